@@ -1,0 +1,8 @@
+//! `ignatius package`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`package` is not built yet")
+}

@@ -1,0 +1,1 @@
+//! One scene, drawn to several outputs.

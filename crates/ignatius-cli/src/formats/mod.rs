@@ -1,0 +1,1 @@
+//! The files that grids, routes and fields are kept in.

@@ -1,0 +1,1 @@
+//! Generators, stress tests and problem packages.

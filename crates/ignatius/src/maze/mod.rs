@@ -1,0 +1,1 @@
+//! The maze of HDU 1026.
