@@ -1,0 +1,309 @@
+//! The raw distances that a search leaves, in the layout of whichever engine ran.
+
+use super::buckets::Marked;
+use super::lane::Lane;
+use super::tiles::{AREA, SIDE, Tile, Tiles, tile_of, within};
+use super::{Ground, Method, Plan, Trail, narrow, wide};
+use crate::step::Total;
+use crate::{Cell, Cost, Error, Grid, memory};
+use std::mem::take;
+
+/// Read access to one layout.
+pub(super) trait Table: Copy {
+    type Value: Total;
+    /// The distance of a cell in the grid, or [`Total::FAR`].
+    fn get(self, cell: Cell) -> Self::Value;
+    /// A number below [`Self::places`] that no other reached cell has.
+    fn place(self, cell: Cell) -> usize;
+    fn places(self) -> usize;
+    /// Writes a row's distances, with infinity for cells not reached.
+    fn copy_row(self, row: usize, out: &mut [f64]) {
+        for (col, out) in out.iter_mut().enumerate() {
+            let value = self.get(Cell::new(row, col));
+            *out = if value < Total::FAR {
+                value.to_cost().to_f64()
+            } else {
+                f64::INFINITY
+            };
+        }
+    }
+}
+
+pub(super) trait Page: Clone {
+    type Value: Total;
+    fn get(&self, position: usize) -> Self::Value;
+    fn get_f64(&self, position: usize) -> f64;
+}
+
+impl Page for narrow::Page {
+    type Value = u64;
+    #[inline(always)]
+    fn get(&self, position: usize) -> u64 {
+        self.get(position)
+    }
+    #[inline(always)]
+    fn get_f64(&self, position: usize) -> f64 {
+        self.get_f64(position)
+    }
+}
+
+impl Page for wide::Page<i32> {
+    type Value = u64;
+    #[inline(always)]
+    fn get(&self, position: usize) -> u64 {
+        if self.0[position] < i32::FAR {
+            self.0[position] as u64
+        } else {
+            u64::MAX
+        }
+    }
+    #[inline(always)]
+    fn get_f64(&self, position: usize) -> f64 {
+        if self.0[position] < i32::FAR {
+            self.0[position].into()
+        } else {
+            f64::INFINITY
+        }
+    }
+}
+
+impl Page for wide::Page<f64> {
+    type Value = f64;
+    #[inline(always)]
+    fn get(&self, position: usize) -> f64 {
+        self.0[position]
+    }
+    #[inline(always)]
+    fn get_f64(&self, position: usize) -> f64 {
+        self.0[position]
+    }
+}
+
+impl<P: Page> Table for (&Tiles, &[P]) {
+    type Value = P::Value;
+    #[inline(always)]
+    fn get(self, cell: Cell) -> P::Value {
+        self.1[self.0.slot(tile_of(cell))].get(within(cell))
+    }
+    #[inline(always)]
+    fn place(self, cell: Cell) -> usize {
+        self.0.slot(tile_of(cell)) * AREA + within(cell)
+    }
+    fn places(self) -> usize {
+        self.1.len() * AREA
+    }
+    fn copy_row(self, row: usize, out: &mut [f64]) {
+        for (col, out) in (0..).zip(out.chunks_mut(SIDE)) {
+            let page = &self.1[self.0.slot(Tile {
+                row: (row / SIDE) as u32,
+                col,
+            })];
+            let values: [f64; SIDE] =
+                std::array::from_fn(|lane| page.get_f64(row % SIDE * SIDE + lane));
+            match out.first_chunk_mut() {
+                Some(whole) => *whole = values,
+                None => out.copy_from_slice(&values[..out.len()]),
+            }
+        }
+    }
+}
+
+impl Table for &Marked {
+    type Value = u64;
+    #[inline(always)]
+    fn get(self, cell: Cell) -> u64 {
+        Marked::get(self, cell)
+    }
+    #[inline(always)]
+    fn place(self, cell: Cell) -> usize {
+        Marked::place(self, cell)
+    }
+    fn places(self) -> usize {
+        self.len()
+    }
+}
+
+/// Distances row by row, with the number of columns.
+impl<T: Total> Table for (&[T], usize) {
+    type Value = T;
+    #[inline(always)]
+    fn get(self, cell: Cell) -> T {
+        self.0[self.place(cell)]
+    }
+    #[inline(always)]
+    fn place(self, cell: Cell) -> usize {
+        cell.row * self.1 + cell.col
+    }
+    fn places(self) -> usize {
+        self.0.len()
+    }
+}
+
+/// A solver keeps every engine's memory here; a field has only that of `method`.
+#[derive(Default)]
+pub(crate) struct Distances {
+    pub method: Method,
+    rows: usize,
+    pub(super) cols: usize,
+    pub(super) tiles: Tiles,
+    pub(super) narrow: Vec<narrow::Page>,
+    pub(super) wide_whole: Vec<wide::Page<i32>>,
+    pub(super) wide_float: Vec<wide::Page<f64>>,
+    pub(super) marked: Marked,
+    pub(super) flat_float: Vec<f64>,
+    pub(super) flat_whole: Vec<u128>,
+}
+
+/// Runs `$body` with `$table` bound to the [`Table`] of the engine that ran.
+macro_rules! with_table {
+    ($distances:expr, $table:ident => $body:expr) => {{
+        use $crate::engine::Method;
+        let all = $distances;
+        match all.method {
+            Method::Narrow => {
+                let $table = (&all.tiles, &all.narrow[..]);
+                $body
+            }
+            Method::WideWhole => {
+                let $table = (&all.tiles, &all.wide_whole[..]);
+                $body
+            }
+            Method::WideFloat => {
+                let $table = (&all.tiles, &all.wide_float[..]);
+                $body
+            }
+            Method::Buckets => {
+                let $table = &all.marked;
+                $body
+            }
+            Method::HeapFloat => {
+                let $table = (&all.flat_float[..], all.cols);
+                $body
+            }
+            Method::HeapWhole => {
+                let $table = (&all.flat_whole[..], all.cols);
+                $body
+            }
+        }
+    }};
+}
+pub(super) use with_table;
+
+impl Distances {
+    pub(super) fn start(&mut self, method: Method, grid: &Grid) -> Result<(), Error> {
+        (self.method, self.rows, self.cols) = (method, grid.rows(), grid.cols());
+        if method.sweeps_tiles() {
+            self.tiles.reset(grid)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Frees the memory of an engine that gave up, so that it is not held beside the next one's.
+    /// A little is kept for the next query.
+    pub(super) fn release_if_large(&mut self) {
+        if with_table!(&*self, table => table.places()) > 1 << 22 {
+            self.take_all();
+        }
+    }
+
+    fn take_all(&mut self) -> Self {
+        let mut taken = Self {
+            method: self.method,
+            rows: self.rows,
+            cols: self.cols,
+            ..Self::default()
+        };
+        if self.method.sweeps_tiles() {
+            taken.tiles = take(&mut self.tiles);
+        }
+        match self.method {
+            Method::Narrow => taken.narrow = take(&mut self.narrow),
+            Method::WideWhole => taken.wide_whole = take(&mut self.wide_whole),
+            Method::WideFloat => taken.wide_float = take(&mut self.wide_float),
+            Method::Buckets => taken.marked = take(&mut self.marked),
+            Method::HeapFloat => taken.flat_float = take(&mut self.flat_float),
+            Method::HeapWhole => taken.flat_whole = take(&mut self.flat_whole),
+        }
+        taken
+    }
+
+    /// The last search's result for a field to keep: moved out if it is large, else copied.
+    pub fn detach(&mut self, grid: &Grid) -> Result<(Self, Ground), Error> {
+        if !self.method.sweeps_tiles() || self.tiles.touched.len() > self.tiles.count / 4 + 1 {
+            let mut taken = self.take_all();
+            // The solver may have grown on a larger grid.
+            let spare = 2 * (taken.tiles.count + 16);
+            taken.narrow.shrink_to(spare);
+            taken.wide_whole.shrink_to(spare);
+            taken.wide_float.shrink_to(spare);
+            return Ok((taken, grid.ground()));
+        }
+        fn reorder<P: Clone>(pages: &[P], old: &Tiles, new: &Tiles) -> Result<Vec<P>, Error> {
+            let slots = new
+                .touched
+                .iter()
+                .enumerate()
+                .map(|(slot, &tile)| if slot == 0 { 0 } else { old.slot(tile) });
+            memory::collect(slots.map(|slot| pages[slot].clone()))
+        }
+        let tiles = self.tiles.sorted()?;
+        let mut copy = Self {
+            method: self.method,
+            rows: self.rows,
+            cols: self.cols,
+            ..Self::default()
+        };
+        match self.method {
+            Method::Narrow => copy.narrow = reorder(&self.narrow, &self.tiles, &tiles)?,
+            Method::WideWhole => copy.wide_whole = reorder(&self.wide_whole, &self.tiles, &tiles)?,
+            _ => copy.wide_float = reorder(&self.wide_float, &self.tiles, &tiles)?,
+        }
+        let ground = Ground::patches(grid, tiles.sorted()?)?;
+        Ok((Self { tiles, ..copy }, ground))
+    }
+
+    /// The raw distance of a cell in the grid.
+    #[inline]
+    pub fn get(&self, cell: Cell) -> Option<Cost> {
+        with_table!(self, table => Some(table.get(cell)).filter(|&value| value < Total::FAR).map(Total::to_cost))
+    }
+
+    pub fn place(&self, cell: Cell) -> usize {
+        with_table!(self, table => table.place(cell))
+    }
+
+    pub fn copy_row(&self, row: usize, out: &mut [f64]) {
+        with_table!(self, table => table.copy_row(row, out));
+    }
+
+    /// Row by row, the cells that may have a distance. Under a small budget they are few.
+    pub fn covered(&self) -> impl Iterator<Item = Cell> {
+        let listed = self.tiles.listed();
+        let everywhere = listed
+            .is_none()
+            .then(|| (0..self.rows).map(|row| (row, 0..self.cols)));
+        let bands = listed.unwrap_or_default().chunk_by(|a, b| a.row == b.row);
+        let in_tiles = bands.flat_map(move |band| {
+            let top = band[0].corner().row;
+            (top..self.rows.min(top + SIDE)).flat_map(move |row| {
+                band.iter().map(move |tile| {
+                    (
+                        row,
+                        tile.corner().col..self.cols.min(tile.corner().col + SIDE),
+                    )
+                })
+            })
+        });
+        let runs = everywhere.into_iter().flatten().chain(in_tiles);
+        runs.flat_map(|(row, cols)| cols.map(move |col| Cell::new(row, col)))
+    }
+
+    pub fn trail<'a>(&'a self, ground: &'a Ground, plan: &'a Plan) -> Trail<'a> {
+        Trail {
+            distances: self,
+            ground,
+            plan,
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Counts a search's work, to hand over from tiles to a queue and to report progress.
+//!
+//! Tile sweeps earn an allowance for each cell that they reach, a fraction of what the queue
+//! would spend on it, and pay for each visit and sweep. When they run into debt, the queue starts
+//! afresh. So no grid costs more than the queue's time plus that fraction. Only counts enter into
+//! this, never a clock: the choice is the same on every machine.
+
+use super::{Plan, Stop};
+use crate::{Error, Grid};
+use std::ops::ControlFlow;
+
+pub(crate) type Monitor = Box<dyn FnMut(f64) -> ControlFlow<()> + Send>;
+
+/// The work between two calls of the monitor.
+const REPORT_EVERY: u64 = 1_000_000;
+
+/// Work is counted in units of about a nanosecond on a 3 GHz core with AVX2.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Work {
+    pub tile_units: u64,
+    pub tile_visits: u64,
+    /// Cells that a queue expanded.
+    pub expansions: u64,
+}
+
+pub(super) struct Meter<'a> {
+    work: &'a mut Work,
+    monitor: Option<&'a mut Monitor>,
+    cells: usize,
+    reached: u64,
+    until_report: u64,
+    /// What the tiles may spend before they have reached anything, and for each cell reached.
+    advance: u64,
+    allowance: u64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(
+        grid: &Grid,
+        plan: &Plan,
+        work: &'a mut Work,
+        monitor: Option<&'a mut Monitor>,
+        may_hand_over: bool,
+    ) -> Self {
+        let allowance = match (plan.simple, plan.model.moves) {
+            (true, _) => 10,
+            (false, 4) => 30,
+            (false, _) => 50,
+        };
+        // A queue has to prepare the whole grid, which a short search should never pay for.
+        let advance = if may_hand_over {
+            allowance * (1000 + grid.len() as u64 / 100)
+        } else {
+            u64::MAX / 2
+        };
+        Self {
+            work,
+            monitor,
+            cells: grid.len(),
+            reached: 0,
+            until_report: REPORT_EVERY,
+            advance,
+            allowance,
+        }
+    }
+
+    /// Records a visit to a tile that reached `cells` for the first time.
+    #[inline(always)]
+    pub fn visit(&mut self, units: u64, cells: u64) -> Result<(), Stop> {
+        self.work.tile_visits += 1;
+        self.work.tile_units += units;
+        self.progress(units, cells)?;
+        if self.work.tile_units > self.advance + self.allowance * self.reached {
+            Err(Stop::Work)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Records that a queue expanded `cells`, at about `units` each.
+    #[inline(always)]
+    pub fn expand(&mut self, units: u64, cells: u64) -> Result<(), Stop> {
+        self.work.expansions += cells;
+        self.progress(units * cells, cells)
+    }
+
+    #[inline(always)]
+    fn progress(&mut self, units: u64, cells: u64) -> Result<(), Stop> {
+        self.reached += cells;
+        self.until_report = self.until_report.saturating_sub(units);
+        if self.until_report == 0 {
+            self.report()
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn report(&mut self) -> Result<(), Stop> {
+        self.until_report = REPORT_EVERY;
+        let share = (self.reached as f64 / self.cells as f64).min(1.0);
+        match self.monitor.as_mut().map(|monitor| monitor(share)) {
+            Some(ControlFlow::Break(())) => Err(Error::Cancelled.into()),
+            _ => Ok(()),
+        }
+    }
+}
