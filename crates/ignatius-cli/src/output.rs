@@ -1,5 +1,4 @@
 //! Output files, written whole or not at all.
-#![allow(dead_code)]
 
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File};

@@ -1,8 +1,31 @@
 //! `ignatius completions`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use clap::CommandFactory;
+use clap_complete::Shell;
+use std::io::{self, Write};
+use std::process::ExitCode;
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`completions` is not built yet")
+/// Print a script that completes commands and flags in your shell
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ignatius completions bash > ~/.local/share/bash-completion/completions/ignatius
+  ignatius completions fish > ~/.config/fish/completions/ignatius.fish
+  source <(ignatius completions zsh)")]
+pub struct Args {
+    /// The shell to complete for
+    shell: Shell,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    // The generator panics when a write fails, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(
+        args.shell,
+        &mut crate::Cli::command(),
+        "ignatius",
+        &mut script,
+    );
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,8 +1,153 @@
 //! `ignatius route`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+mod answer;
+mod batch;
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`route` is not built yet")
+use crate::formats::messages::{self, note};
+use crate::formats::routes::{Answer, At, RouteFormat, RouteWriter};
+use crate::formats::{EndArgs, GridArgs, lists, name_of};
+use crate::output;
+use anyhow::{Context, Result};
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Find the cheapest route across a map, table, picture or raster
+///
+/// The grid may be a text map, an HDU maze, a CSV or other table, a .npy array, a PNG, a Moving AI
+/// map, a GeoTIFF or an ESRI ASCII grid. A cell's value is its weight. Zero is free; negative,
+/// empty and nodata cells are walls.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ignatius route weights.csv --from 0,0 --to 3,4 --moves 8
+  ignatius route island.txt --costs island-costs.csv --format json
+  ignatius route cost.tif --from-xy 500050,5100450 --to-xy 500950,5100050 -o path.geojson
+  ignatius route arena.map --queries arena.map.scen
+
+Exit codes: 0 done; 1 no route, or a cost differs from the one in --queries; 2 bad input")]
+pub struct Args {
+    /// The grid file; - is standard input
+    #[arg(value_name = "GRID", default_value = "-")]
+    path: PathBuf,
+
+    /// Write to this file, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// How to write routes [default: by the output's extension, or text]
+    #[arg(long)]
+    format: Option<RouteFormat>,
+
+    /// Leave out the routes' cells
+    #[arg(long)]
+    cost_only: bool,
+
+    /// Find a route for each line of a Moving AI .scen file, or of a table of
+    /// from_row,from_col,to_row,to_col
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["EndArgs", "price"])]
+    queries: Option<PathBuf>,
+
+    /// How many queries to answer at once [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+
+    /// Check and price your own route, given as a table of row,col or as JSON
+    #[arg(long, value_name = "FILE", conflicts_with = "EndArgs")]
+    price: Option<PathBuf>,
+
+    #[command(flatten)]
+    ends: EndArgs,
+
+    #[command(flatten)]
+    grid: GridArgs,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let output = args
+        .output
+        .as_deref()
+        .filter(|&path| path != Path::new("-"));
+    let mut inputs = args.grid.inputs(&args.path);
+    inputs.extend(args.queries.as_deref().or(args.price.as_deref()));
+    let format = match (args.format, output) {
+        (Some(format), _) => format,
+        (None, None) => RouteFormat::Text,
+        (None, Some(path)) => RouteFormat::of(path).with_context(|| {
+            let name = path.display();
+            format!("{name} is not .txt, .json, .csv or .geojson; name the format with --format")
+        })?,
+    };
+    if let Some(path) = output {
+        output::check(path, &inputs)?;
+    }
+
+    let map = args.grid.load(&args.path)?;
+    let cost_only = args.cost_only || args.queries.is_some() && format == RouteFormat::Text;
+    let writer = RouteWriter {
+        format,
+        map: &map,
+        cost_only,
+    };
+    let all_well = if let Some(path) = &args.queries {
+        let queries = lists::read_queries(path, &map)?;
+        let name = name_of(path);
+        emit(output, &writer, |out| {
+            batch::run(out, &writer, &queries, &name, args.threads)
+        })?
+    } else {
+        let mut solver = messages::watched_solver();
+        let answer = match &args.price {
+            Some(path) => answer::price(&mut solver, &map, lists::read_route(path, &map)?)
+                .with_context(|| name_of(path))?,
+            None => answer::find(
+                &mut solver,
+                &map,
+                &args.ends.starts(&map)?,
+                &args.ends.goals(&map)?,
+            )?,
+        };
+        drop(solver);
+        emit(output, &writer, |out| {
+            Ok(out.write_all(&writer.render(1, &answer)?)?)
+        })?;
+        if let Answer {
+            from,
+            to,
+            outcome: Err(reason),
+            ..
+        } = answer
+            && (format != RouteFormat::Text || output.is_some())
+        {
+            note(format_args!(
+                "no route from {} to {}: {reason}",
+                At(from),
+                At(to)
+            ));
+        }
+        answer.outcome.is_ok()
+    };
+    Ok(ExitCode::from(u8::from(!all_well)))
+}
+
+/// Writes what `body` gives, between the format's beginning and end, to a file or standard output.
+fn emit<T>(
+    path: Option<&Path>,
+    writer: &RouteWriter,
+    body: impl FnOnce(&mut dyn Write) -> Result<T>,
+) -> Result<T> {
+    let fill = |out: &mut dyn Write| -> Result<T> {
+        writer.begin(out)?;
+        let result = body(out)?;
+        writer.end(out)?;
+        out.flush()?;
+        Ok(result)
+    };
+    let Some(path) = path else {
+        return fill(&mut BufWriter::new(io::stdout()));
+    };
+    let mut result = None;
+    output::write(path, |out| fill(out).map(|done| result = Some(done)))?;
+    Ok(result.expect("the file was filled"))
 }

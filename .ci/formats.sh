@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Checks the readers and writers against GDAL, NumPy and Pillow, and the shell and manual files.
+set -euo pipefail
+
+pip install --quiet numpy pillow pyogrio pytest rasterio
+pytest -q -p no:cacheprovider crates/ignatius-cli/tests/formats_peers.py
+"$IGNATIUS" completions bash | bash -n
+python bench/raster.py --ignatius "$IGNATIUS" --sides 200 400 --runs 1 >/dev/null

@@ -1,0 +1,136 @@
+//! The outputs of `field`: cost, nearest source and direction.
+
+use crate::formats::surface::{Surface, SurfaceFormat, Target};
+use crate::formats::{Map, extension_of};
+use crate::output;
+use anyhow::{Result, ensure};
+use ignatius::{Cell, Cost, Field, Source};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Outputs")]
+#[group(required = true, multiple = true)]
+pub struct LayerArgs {
+    /// The cost at each cell; .png or .svg draws it, and - prints it as CSV
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Each cell's nearest source, numbered from 0: first --from, then --from-xy, then --sources
+    #[arg(long, value_name = "FILE")]
+    nearest: Option<PathBuf>,
+
+    /// Each cell's step back to its nearest source: 0 at a source, 1 right, then clockwise to 8
+    #[arg(long, value_name = "FILE")]
+    direction: Option<PathBuf>,
+}
+
+impl LayerArgs {
+    fn picture(&self) -> Option<&Path> {
+        self.output
+            .as_deref()
+            .filter(|path| matches!(&*extension_of(path), "png" | "svg"))
+    }
+
+    /// Where the costs, the nearest sources and the directions go as numbers.
+    fn targets(&self) -> Result<[Option<Target<'_>>; 3]> {
+        let costs = self.output.as_deref().filter(|_| self.picture().is_none());
+        let paths = [costs, self.nearest.as_deref(), self.direction.as_deref()];
+        let [costs, nearest, direction] = paths.map(|path| path.map(Target::new).transpose());
+        Ok([costs?, nearest?, direction?])
+    }
+
+    /// Finds what is wrong with the outputs' names, before any work is done.
+    pub fn check(&self, inputs: &[&Path]) -> Result<()> {
+        self.targets()?;
+        let paths = [&self.output, &self.nearest, &self.direction];
+        let paths: Vec<_> = paths.into_iter().flatten().collect();
+        for (index, path) in paths.iter().enumerate() {
+            output::check(path, inputs)?;
+            let repeated = paths[..index]
+                .iter()
+                .any(|other| output::same_place(path, other));
+            ensure!(!repeated, "{} is given as an output twice", path.display());
+        }
+        Ok(())
+    }
+
+    pub fn check_placement(&self, map: &Map) -> Result<()> {
+        self.targets()?
+            .iter()
+            .flatten()
+            .try_for_each(|target| target.check_placement(map))
+    }
+
+    /// Writes every output, or none.
+    pub fn write(&self, map: &Map, field: &Field, sources: &[Source]) -> Result<()> {
+        let [costs, nearest, direction] = self.targets()?;
+        let mut staged = Vec::new();
+        if let Some(target) = costs {
+            staged.extend(match target.format {
+                SurfaceFormat::Csv => target.stage_with(|out| write_exact(out, map, field))?,
+                _ => target.stage(&Surface {
+                    map,
+                    fill: &|row, costs| copy_row(field, row, costs),
+                })?,
+            });
+        }
+        let nearest_source =
+            |cell| Ok(field.nearest_source(cell)?.map(i32::try_from).transpose()?);
+        let way_back = |cell| direction_code(field, cell);
+        let layers: [(_, &dyn Fn(Cell) -> Result<Option<i32>>); 2] =
+            [(nearest, &nearest_source), (direction, &way_back)];
+        for (target, code) in layers {
+            let Some(target) = target else { continue };
+            let fill = |row, codes: &mut [i32]| {
+                for (col, slot) in codes.iter_mut().enumerate() {
+                    *slot = code(Cell::new(row, col))?.unwrap_or(-1);
+                }
+                Ok(())
+            };
+            staged.extend(target.stage(&Surface { map, fill: &fill })?);
+        }
+        if let Some(path) = self.picture() {
+            let cells: Vec<_> = sources.iter().map(Source::cell).collect();
+            anyhow::bail!("cannot draw {} from {cells:?} yet", path.display());
+        }
+        staged.into_iter().try_for_each(output::Staged::commit)
+    }
+}
+
+/// A row of costs as floats, unless that would round an exact one.
+fn copy_row(field: &Field, row: usize, costs: &mut [f64]) -> Result<()> {
+    const EXACT: f64 = (1_u64 << 53) as f64;
+    field.copy_row(row, costs)?;
+    for (col, &rounded) in costs.iter().enumerate() {
+        ensure!(
+            !(EXACT..f64::INFINITY).contains(&rounded.abs())
+                || field.cost((row, col)).is_some_and(|cost| cost == rounded),
+            "the cost at {row},{col} has more digits than a 64-bit float; a .csv file keeps them all"
+        );
+    }
+    Ok(())
+}
+
+fn write_exact(out: &mut dyn Write, map: &Map, field: &Field) -> Result<()> {
+    let surface = Surface {
+        map,
+        fill: &|row, costs| Ok(field.copy_row(row, costs)?),
+    };
+    surface.write_rows(out, b',', |line, cell, _| {
+        write!(
+            line,
+            "{}",
+            field.cost(cell).unwrap_or(Cost::from(f64::INFINITY))
+        )
+    })
+}
+
+/// The code that ArcGIS's back-link rasters use.
+fn direction_code(field: &Field, cell: Cell) -> Result<Option<i32>> {
+    const CODES: [[i32; 3]; 3] = [[6, 7, 8], [5, 0, 1], [4, 3, 2]];
+    let next = field
+        .next_step(cell)?
+        .or_else(|| field.cost(cell).map(|_| cell));
+    Ok(next.map(|next| CODES[next.row + 1 - cell.row][next.col + 1 - cell.col]))
+}

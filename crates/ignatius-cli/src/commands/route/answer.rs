@@ -1,0 +1,76 @@
+//! Answers one query.
+
+use crate::formats::Map;
+use crate::formats::routes::{Answer, Walk};
+use anyhow::Result;
+use ignatius::{Cell, Cost, Route, Solver};
+
+/// The cheapest route from any of `starts` to any of `goals`. Neither is empty.
+pub fn find(solver: &mut Solver, map: &Map, starts: &[Cell], goals: &[Cell]) -> Result<Answer> {
+    // Starts that cost the same to set out from share a search. Outside a maze, that is all.
+    let fight = |&start: &Cell| map.with_first_fight(start, 0.into()).exact();
+    let mut ranked = starts.to_vec();
+    ranked.sort_by_key(fight);
+    let total = |route: &Route| map.with_first_fight(route.cells()[0], route.cost());
+    let mut best: Option<Route> = None;
+    for group in ranked.chunk_by(|a, b| fight(a) == fight(b)) {
+        if let Some(route) = solver.route_any(&map.grid, group, goals)?
+            && best.as_ref().is_none_or(|best| total(&route) < total(best))
+        {
+            best = Some(route);
+        }
+    }
+    let Some(route) = best else {
+        let walled = |cells: &[Cell]| cells.iter().all(|cell| map.grid.get(cell).is_none());
+        let reason = match (walled(starts), walled(goals)) {
+            (true, true) => "the start and the goal are on walls",
+            (true, false) => "the start is on a wall",
+            (false, true) => "the goal is on a wall",
+            (false, false) => "walls cut the start off from the goal",
+        };
+        let (from, to) = (starts[0], goals[0]);
+        return Ok(Answer {
+            from,
+            to,
+            outcome: Err(reason),
+            expected: None,
+            optimal: None,
+        });
+    };
+    Ok(walked(map, route.cells().to_vec(), route.times()))
+}
+
+/// What someone else's route costs, beside the best between its ends.
+pub fn price(solver: &mut Solver, map: &Map, cells: Vec<Cell>) -> Result<Answer> {
+    map.grid.cost_of(&cells)?;
+    let mut times = vec![map.grid.cost_of(&cells[..1])?];
+    let steps = map
+        .grid
+        .clone()
+        .with_rules(map.grid.rules().with_charge_start(false));
+    for pair in cells.windows(2) {
+        let (sum, step) = (times[times.len() - 1], steps.cost_of(pair)?);
+        times.push(match sum.exact().zip(step.exact()) {
+            Some((sum, step)) => (sum + step).into(),
+            None => (sum.to_f64() + step.to_f64()).into(),
+        });
+    }
+    let answer = walked(map, cells, times.into_iter());
+    let best = find(solver, map, &[answer.from], &[answer.to])?;
+    Ok(Answer {
+        optimal: best.outcome.ok().map(|walk| walk.cost()),
+        ..answer
+    })
+}
+
+fn walked(map: &Map, cells: Vec<Cell>, times: impl Iterator<Item = Cost>) -> Answer {
+    let (from, to) = (cells[0], cells[cells.len() - 1]);
+    let times = times.map(|time| map.with_first_fight(from, time)).collect();
+    Answer {
+        from,
+        to,
+        outcome: Ok(Walk { cells, times }),
+        expected: None,
+        optimal: None,
+    }
+}

@@ -1,0 +1,101 @@
+//! Answers a file of queries on all cores, and prints them in order.
+
+use super::answer;
+use crate::formats::lists::Query;
+use crate::formats::messages::{Progress, note, warn};
+use crate::formats::routes::{Answer, RouteWriter};
+use anyhow::{Context, Result};
+use ignatius::{Cost, Solver};
+use rayon::prelude::*;
+use std::cell::RefCell;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Answers wait in memory until their round ends. More of them keep the threads busier.
+const ROUND_A_THREAD: usize = 128;
+
+thread_local! {
+    static SOLVER: RefCell<Solver> = RefCell::new(Solver::new());
+}
+
+/// Returns whether every query has a route, at the expected cost if the file `name` gives one.
+pub fn run(
+    out: &mut dyn Write,
+    writer: &RouteWriter,
+    queries: &[Query],
+    name: &str,
+    threads: Option<NonZeroUsize>,
+) -> Result<bool> {
+    let threads = threads.map_or(0, |threads| threads.get().min(queries.len()));
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()?;
+    let round = ROUND_A_THREAD * pool.current_num_threads();
+    let (progress, done) = (Progress::new("Routing", queries.len()), AtomicUsize::new(0));
+    let solve = |index: usize| -> Result<(Vec<u8>, Option<Cost>)> {
+        let Query {
+            line,
+            from,
+            to,
+            expected,
+        } = queries[index];
+        let found = SOLVER
+            .with_borrow_mut(|solver| answer::find(solver, writer.map, &[from], &[to]))
+            .with_context(|| format!("{name}: line {line}"))?;
+        progress.set(done.fetch_add(1, Ordering::Relaxed));
+        let cost = found.outcome.as_ref().ok().map(|walk| walk.cost());
+        Ok((
+            writer.render(index + 1, &Answer { expected, ..found })?,
+            cost,
+        ))
+    };
+
+    let (mut unrouted, mut checked, mut differing) = (0, 0, 0);
+    for first in (0..queries.len()).step_by(round) {
+        let indices = (first..queries.len().min(first + round)).into_par_iter();
+        let answers: Vec<_> = pool.install(|| indices.with_max_len(1).map(solve).collect());
+        progress.suspend(|| -> Result<()> {
+            for (query, answer) in queries[first..].iter().zip(answers) {
+                let (bytes, cost) = answer?;
+                out.write_all(&bytes)?;
+                unrouted += usize::from(cost.is_none());
+                let Some(expected) = query.expected else {
+                    continue;
+                };
+                checked += 1;
+                let found = match cost {
+                    Some(cost) if agrees(cost.to_f64(), expected) => continue,
+                    Some(cost) => format!("the cost is {cost}"),
+                    None => "there is no route".to_owned(),
+                };
+                differing += 1;
+                warn(format_args!(
+                    "{name}: line {}: the file says {expected}, but {found}",
+                    query.line
+                ));
+            }
+            Ok(out.flush()?)
+        })?;
+    }
+    drop(progress);
+    if checked > 0 {
+        note(format_args!(
+            "{} of {checked} costs agree with {name}",
+            checked - differing
+        ));
+    }
+    if unrouted > 0 {
+        note(format_args!(
+            "no route for {unrouted} of {} queries",
+            queries.len()
+        ));
+    }
+    Ok(unrouted == 0 && differing == 0)
+}
+
+/// Scenario files round lengths to two decimals, or to six significant digits.
+fn agrees(cost: f64, expected: f64) -> bool {
+    let sixth_digit = 10_f64.powf(expected.log10().floor() - 5.0);
+    (cost - expected).abs() <= 0.51 * sixth_digit.max(0.01)
+}

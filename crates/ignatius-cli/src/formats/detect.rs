@@ -1,0 +1,146 @@
+//! Tells a grid file's format from its content, and from its extension where that leaves doubt.
+
+use super::fields::Delimiter;
+use super::legend::Legend;
+use super::lines::{Line, Lines};
+use super::number::Number;
+use super::source::Source;
+use super::{esri, geotiff, npy, png, scenario, table, text};
+use anyhow::{Result, bail};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// A character a cell
+    Text,
+    /// Cases of HDU 1026
+    Maze,
+    /// Numbers between commas, semicolons, tabs or spaces
+    #[value(alias = "tsv")]
+    Csv,
+    /// A NumPy array
+    Npy,
+    /// A PNG picture
+    Png,
+    /// A Moving AI .map
+    Movingai,
+    /// GeoTIFF or TIFF
+    #[value(alias = "tif", alias = "tiff")]
+    Geotiff,
+    /// ESRI ASCII
+    Asc,
+}
+
+impl Format {
+    pub fn detect(head: &[u8], extension: &str, legend: &Legend) -> Result<Self> {
+        match head {
+            [] => bail!("it is empty"),
+            _ if head.starts_with(npy::MAGIC) => return Ok(Self::Npy),
+            _ if head.starts_with(png::MAGIC) => return Ok(Self::Png),
+            _ if geotiff::has_magic(head) => return Ok(Self::Geotiff),
+            [b'P', b'K', 3, 4, ..] => {
+                bail!(
+                    "it is a zip archive, as .xlsx and .npz files are; save the grid as CSV or .npy"
+                )
+            }
+            [0x1f, 0x8b, ..] => {
+                bail!("it is compressed with gzip; unpack it, or pipe it in from zcat")
+            }
+            [0xff, 0xd8, 0xff, ..] => {
+                bail!("it is a JPEG, which blurs cells; save the grid as a PNG")
+            }
+            _ => {}
+        }
+        let mut lines = Lines::new(Source::from_bytes(head.to_vec()))?;
+        let Some(first) = lines.preview().next() else {
+            bail!("it holds no grid")
+        };
+        let is_binary = |symbol: char| symbol < '\t' || ('\x0e'..'\x1a').contains(&symbol);
+        if lines.preview().any(|line| line.text.contains(is_binary)) {
+            bail!("it is not text, nor a PNG, TIFF or .npy file");
+        }
+        let first_words: Vec<_> = first.text.split_whitespace().take(3).collect();
+        if esri::key_of(&first.text).is_some() {
+            return Ok(Self::Asc);
+        }
+        if matches!(first_words[..], [key, _] if key.eq_ignore_ascii_case("type")) {
+            return Ok(Self::Movingai);
+        }
+        if scenario::is_scenario(&lines) {
+            bail!(
+                "it is a Moving AI scenario; name its map as the grid, and pass this to --queries"
+            );
+        }
+        Ok(match extension {
+            "csv" | "tsv" => Self::Csv,
+            _ if is_maze(&lines) => Self::Maze,
+            _ if is_table(&mut lines, legend) => Self::Csv,
+            _ => Self::Text,
+        })
+    }
+}
+
+/// Whether a line `N M` comes first, or below a title or a count, with a row of a maze under it.
+fn is_maze(lines: &Lines) -> bool {
+    let is_preamble = |line: &&Line| {
+        line.text.trim().parse::<u32>().is_ok()
+            || line
+                .text
+                .contains(|symbol: char| symbol.is_alphabetic() && !"Xx".contains(symbol))
+    };
+    let skipped = lines.preview().take(3).take_while(is_preamble).count();
+    let mut rest = lines
+        .preview()
+        .skip(skipped)
+        .map(|line| line.text.split_whitespace());
+    let Some(mut header) = rest.next() else {
+        return false;
+    };
+    let mut size = || header.next()?.parse::<usize>().ok();
+    let (Some(rows), Some(cols)) = (size(), size()) else {
+        return false;
+    };
+    let is_cells = |word: &str| word.chars().all(|symbol| "0123456789.Xx".contains(symbol));
+    let is_number = |word: &&str| Number::parse(word).is_some();
+
+    let same_line: Vec<_> = header.collect();
+    if !same_line.is_empty() {
+        return same_line.len() >= rows
+            && same_line[..rows]
+                .iter()
+                .all(|row| row.len() == cols && is_cells(row))
+            && cols > 1
+            && !same_line.iter().all(is_number);
+    }
+    // Two numbers on every line are a table with two columns.
+    let below: Vec<Vec<_>> = rest.take(rows).map(Iterator::collect).collect();
+    below
+        .first()
+        .is_some_and(|row| row.len() == 1 || row.iter().all(|word| word.len() == 1))
+        && (cols > 2 || below.iter().flatten().all(|word| is_cells(word)) || below[0].len() == 1)
+        && !below
+            .iter()
+            .all(|row| row.len() == 2 && row.iter().all(is_number))
+        && (below[0].len() != 2 || cols == 2 && below.len() == rows)
+}
+
+fn is_table(lines: &mut Lines, legend: &Legend) -> bool {
+    if legend.named(" ").is_some() {
+        return false;
+    }
+    let is_value = |field: &str| table::is_value(field, legend);
+    let delimiter = Delimiter::detect(lines, is_value);
+    if legend.named(&delimiter.symbol().to_string()).is_some() {
+        return false;
+    }
+    // Spaced symbols are a text map, unless all are digits, which may have a header among them.
+    let has_symbols = |line: &Line| line.text.contains(['.', 'X']);
+    if lines.preview().all(text::is_spaced) && lines.preview().any(has_symbols) {
+        return false;
+    }
+    let is_row = |line: &&Line| {
+        let fields: Vec<_> = delimiter.split(&line.text).take(200).collect();
+        fields.len() > 1 && fields.iter().any(|field| is_value(field))
+    };
+    lines.preview().filter(is_row).count() * 2 >= lines.preview().count()
+        || lines.preview().last().is_some_and(|line| is_row(&line))
+}

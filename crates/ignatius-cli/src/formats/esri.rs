@@ -1,0 +1,201 @@
+//! ESRI ASCII grids, with the coordinate system in a .prj file beside them.
+
+use super::fields::plain_number;
+use super::geo::{Crs, Georeference};
+use super::lines::{Lines, quoted};
+use super::messages::{Progress, warn};
+use super::number::Number;
+use super::source::Source;
+use super::surface::{Pixel, Surface};
+use super::weights::Weights;
+use super::{Raster, Reading};
+use crate::output::{self, Staged};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::HashMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// `dx` and `dy` are GDAL's way to give oblong cells.
+const KEYS: [&str; 10] = [
+    "ncols",
+    "nrows",
+    "xllcorner",
+    "yllcorner",
+    "xllcenter",
+    "yllcenter",
+    "cellsize",
+    "dx",
+    "dy",
+    "nodata_value",
+];
+
+/// The header key that starts `line`.
+pub fn key_of(line: &str) -> Option<&'static str> {
+    let word = line.split_whitespace().next()?;
+    KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(word))
+}
+
+/// Where the coordinate system of the grid at `path` is kept.
+fn prj_path(path: &Path) -> PathBuf {
+    let upper = path.with_extension("PRJ");
+    let lower = path.with_extension("prj");
+    if upper.is_file() && !lower.is_file() {
+        upper
+    } else {
+        lower
+    }
+}
+
+fn read_prj(path: &Path) -> Result<Option<Crs>> {
+    let mut lines = Lines::new(Source::open(path)?)?;
+    let mut parts = Vec::new();
+    while let Some(line) = lines.next_filled()? {
+        parts.push(line.text.trim().to_owned());
+    }
+    // ArcInfo's older form is a keyword to a line, and has no brackets.
+    let is_wkt = parts.first().map(|first| first.contains('['));
+    Ok(is_wkt.map(|is_wkt| Crs::Wkt(parts.join(if is_wkt { "" } else { "\n" }))))
+}
+
+/// GRASS and R write these for a missing cell.
+fn number_of(word: &str) -> Option<Number> {
+    plain_number(word).or(matches!(word, "*" | "NA" | "null").then_some(Number::Real(f64::NAN)))
+}
+
+pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
+    let prj = source.path().map(prj_path).filter(|prj| prj.is_file());
+    let mut lines = Lines::new(source)?;
+    let mut header = HashMap::new();
+    let mut next = lines.next_filled()?;
+    while let Some(line) = &next
+        && let Some(key) = key_of(&line.text)
+    {
+        let (at, value) = (line.number, line.text.trim()[key.len()..].trim());
+        let value = number_of(value).with_context(|| {
+            format!("line {at}: {key} must be a number; found {}", quoted(value))
+        })?;
+        ensure!(
+            header.insert(key, value).is_none(),
+            "line {at}: {key} is given twice"
+        );
+        next = lines.next_filled()?;
+    }
+    let count = |key| match header.get(key) {
+        Some(&Number::Whole(count)) => Ok(usize::try_from(count)?),
+        Some(other) => bail!("{key} must be a whole number; found {other}"),
+        None => bail!("the header has no {key}"),
+    };
+    let (rows, cols) = (count("nrows")?, count("ncols")?);
+    let mut weights = Weights::for_shape(rows, cols, reading.max_cells)?;
+
+    let real = |key: &str| header.get(key).map(|number| number.to_f64());
+    let size = |key| {
+        real(key)
+            .or(real("cellsize"))
+            .context("the header has no cellsize")
+    };
+    let (width, height) = (size("dx")?, size("dy")?);
+    ensure!(width > 0.0 && height > 0.0, "the cell size must be above 0");
+    let edge = |axis: char, size: f64| {
+        real(&format!("{axis}llcorner"))
+            .or(real(&format!("{axis}llcenter")).map(|centre| centre - size / 2.0))
+            .with_context(|| format!("the header has no {axis}llcorner"))
+    };
+    let origin = [edge('x', width)?, edge('y', height)? + rows as f64 * height];
+    let crs = match prj {
+        Some(prj) => read_prj(&prj).with_context(|| prj.display().to_string())?,
+        None => None,
+    };
+    let geo = Georeference::new(origin, [width, 0.0], [0.0, -height], crs)?;
+    let legend = reading
+        .legend
+        .for_file(None, header.get("nodata_value").copied());
+
+    // The format lets lines break anywhere. But where most lines are rows, one that is not has
+    // lost or gained a value, and every cell after it would be out of place.
+    let (mut whole_rows, mut other_lines, mut first_other) = (0, 0, None);
+    let cells = rows * cols;
+    let progress = Progress::new("Reading", cells);
+    while let Some(line) = next {
+        let (at, before) = (line.number, weights.len());
+        for (index, word) in line.text.split_whitespace().enumerate() {
+            number_of(word)
+                .with_context(|| format!("{} is not a number", quoted(word)))
+                .and_then(|number| weights.push(legend.number(number)?))
+                .with_context(|| format!("line {at}, value {}", index + 1))?;
+        }
+        match weights.len() - before {
+            count if count == cols => whole_rows += 1,
+            count => {
+                other_lines += 1;
+                first_other.get_or_insert((at, count));
+            }
+        }
+        progress.set(weights.len());
+        next = if weights.len() > cells {
+            None
+        } else {
+            lines.next_filled()?
+        };
+    }
+    let found = weights.len();
+    if let Some((at, count)) = first_other.filter(|_| whole_rows >= other_lines) {
+        bail!("line {at}: the row has {count} values, but ncols is {cols}");
+    }
+    ensure!(
+        found >= cells,
+        "the file ends after {found} of {cells} values"
+    );
+    ensure!(
+        found == cells,
+        "there are more values than {rows} rows by {cols} columns"
+    );
+    Ok(Raster {
+        geo: Some(geo),
+        ..Raster::new(weights, cols)
+    })
+}
+
+/// The .prj file to go with the grid at `path`, if there is a coordinate system to put in it.
+pub fn stage_prj(path: &Path, geo: Option<&Georeference>) -> Result<Option<Staged>> {
+    let prj = prj_path(path);
+    let crs = geo.and_then(|geo| geo.crs.as_ref());
+    if let Some(wkt) = crs.and_then(Crs::wkt) {
+        return output::stage(&prj, |out| Ok(writeln!(out, "{wkt}")?)).map(Some);
+    }
+    if crs.is_some() {
+        warn("the input's coordinate system cannot be restated as a .prj file; a .tif keeps it");
+    }
+    if prj.exists() {
+        warn(format_args!(
+            "a GIS will apply the old {} to the new grid",
+            prj.display()
+        ));
+    }
+    Ok(None)
+}
+
+/// The grid must be north up.
+pub fn write<T: Pixel>(out: &mut dyn Write, surface: &Surface<T>) -> Result<()> {
+    let geo = surface
+        .map
+        .geo
+        .clone()
+        .unwrap_or_else(Georeference::of_picture);
+    let (rows, cols) = surface.shape();
+    let [left, bottom] = geo.point(rows as f64, 0.0);
+    let (height, width) = geo.cell_size();
+    writeln!(out, "ncols {cols}\nnrows {rows}")?;
+    writeln!(out, "xllcorner {left}\nyllcorner {bottom}")?;
+    // A difference in the last digits is rounding, and ArcGIS reads only square cells.
+    if (height - width).abs() <= 1e-12 * width {
+        writeln!(out, "cellsize {width}")?;
+    } else {
+        writeln!(out, "dx {width}\ndy {height}")?;
+    }
+    // Readers take a grid for integers unless it has decimal points, which `{:?}` always gives.
+    writeln!(out, "NODATA_value {:?}", T::NODATA)?;
+    surface.write_rows(out, b' ', |line, _, value| {
+        write!(line, "{:?}", value.or_nodata())
+    })
+}

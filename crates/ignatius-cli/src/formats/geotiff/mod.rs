@@ -1,0 +1,18 @@
+//! GeoTIFF, and plain TIFF.
+
+mod placement;
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;
+
+/// GDAL's tag for the value of missing cells, as text.
+const NODATA_TAG: u16 = 42113;
+
+pub fn has_magic(head: &[u8]) -> bool {
+    matches!(
+        head,
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..]
+    )
+}

@@ -1,0 +1,213 @@
+//! What a file's values, symbols and colours cost: `--costs` and `--wall`.
+
+use super::fields::{Delimiter, plain_number};
+use super::lines::{Lines, quoted};
+use super::messages::note;
+use super::number::Number;
+use super::sample::Sample;
+use super::source::{Source, name_of};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+/// A weight, or `None` for a wall.
+pub type Weight = Option<Number>;
+
+#[derive(Clone, Default)]
+pub struct Legend {
+    /// Sorted by `key`.
+    numbers: Vec<(Number, Weight)>,
+    /// Symbols as they were typed, and colours as `#rrggbb`.
+    words: BTreeMap<String, Weight>,
+    /// The table's `other` line.
+    other: Option<Weight>,
+    has_table: bool,
+}
+
+#[inline]
+fn key(number: Number) -> (bool, u64) {
+    match number {
+        Number::Whole(whole) => (false, whole),
+        Number::Real(real) => (true, real.to_bits()),
+    }
+}
+
+impl Legend {
+    pub fn new(costs: Option<&Path>, walls: &[String]) -> Result<Self> {
+        let mut legend = Self::default();
+        if let Some(path) = costs {
+            legend.read_table(path).with_context(|| name_of(path))?;
+        }
+        for wall in walls {
+            legend.insert(wall, None);
+        }
+        Ok(legend)
+    }
+
+    fn read_table(&mut self, path: &Path) -> Result<()> {
+        let cost_of = |text: &str| match text.trim().eq_ignore_ascii_case("wall") {
+            true => Some(None),
+            false => plain_number(text).map(Number::weight),
+        };
+        let mut lines = Lines::new(Source::open(path)?)?;
+        // Any symbol may come first, so only the second field tells how a line is split.
+        let delimiter = Delimiter::detect_by_line(&mut lines, |fields| {
+            fields.get(1).is_some_and(|cost| cost_of(cost).is_some())
+        });
+        while let Some(line) = lines.next_filled()? {
+            let at = line.number;
+            let fields: Vec<_> = delimiter.split(&line.text).collect();
+            if fields.iter().all(|field| field.is_empty()) {
+                continue;
+            }
+            let name = &*fields[0];
+            let Some(cost) = fields.get(1).and_then(|cost| cost_of(cost)) else {
+                let is_entry =
+                    name.chars().count() == 1 || colour(name).is_some() || cost_of(name).is_some();
+                ensure!(
+                    !self.has_table && !is_entry,
+                    "line {at}: expected a value or symbol, then a number or \"wall\"; found {}",
+                    quoted(&line.text)
+                );
+                if fields.get(1).is_some_and(|cost| !cost.is_empty()) && at > 1 {
+                    note(format_args!(
+                        "{}: line {at} is taken as a heading",
+                        name_of(path)
+                    ));
+                }
+                continue;
+            };
+            ensure!(
+                !name.is_empty(),
+                "line {at}: the symbol is missing; put a space or a comma in quotes"
+            );
+            // Further columns may describe the class, but `a,1,5` could be meant as 1.5.
+            ensure!(
+                fields
+                    .get(2)
+                    .is_none_or(|extra| plain_number(extra).is_none()),
+                "line {at}: expected one cost; found {}",
+                quoted(&line.text)
+            );
+            if self
+                .insert(name, cost)
+                .is_some_and(|earlier| earlier != cost)
+            {
+                bail!("line {at}: {} already has another cost", quoted(name));
+            }
+            self.has_table = true;
+        }
+        ensure!(
+            self.has_table,
+            "it gives no costs; each line should be like \"41,8\" or \"~,wall\""
+        );
+        Ok(())
+    }
+
+    /// Returns the weight that `name` had before.
+    fn insert(&mut self, name: &str, weight: Weight) -> Option<Weight> {
+        if name.eq_ignore_ascii_case("other") {
+            return self.other.replace(weight);
+        }
+        let Some(number) = plain_number(name) else {
+            return self
+                .words
+                .insert(colour(name).unwrap_or_else(|| name.to_owned()), weight);
+        };
+        self.insert_number(number, weight)
+    }
+
+    fn insert_number(&mut self, number: Number, weight: Weight) -> Option<Weight> {
+        match self
+            .numbers
+            .binary_search_by_key(&key(number), |entry| key(entry.0))
+        {
+            Ok(at) => Some(std::mem::replace(&mut self.numbers[at].1, weight)),
+            Err(at) => {
+                self.numbers.insert(at, (number, weight));
+                None
+            }
+        }
+    }
+
+    /// The legend for a file that stores `sample`s, and marks missing cells with `nodata`.
+    pub fn for_file(&self, sample: Option<Sample>, nodata: Option<Number>) -> Self {
+        let mut legend = Self {
+            numbers: Vec::new(),
+            ..self.clone()
+        };
+        let nodata = nodata
+            .filter(|nodata| nodata.weight().is_some())
+            .map(|value| (value, None));
+        // The user's word on a value comes last, so it outranks the file's.
+        for &(number, weight) in nodata.iter().chain(&self.numbers) {
+            legend.insert_number(sample.map_or(number, |sample| sample.round(number)), weight);
+        }
+        legend
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty() && self.words.is_empty() && self.other.is_none()
+    }
+
+    pub fn has_table(&self) -> bool {
+        self.has_table
+    }
+
+    /// The weight that the user gave to `number`, if any.
+    #[inline]
+    pub fn named_number(&self, number: Number) -> Option<Weight> {
+        let at = self
+            .numbers
+            .binary_search_by_key(&key(number), |entry| key(entry.0))
+            .ok()?;
+        Some(self.numbers[at].1)
+    }
+
+    /// The weight that the user gave to a symbol, a word or a colour, if any.
+    pub fn named(&self, word: &str) -> Option<Weight> {
+        match Number::parse(word) {
+            Some(number) => self.named_number(number),
+            None => self.words.get(word).copied(),
+        }
+    }
+
+    /// The weight of whatever the table does not list, if it says.
+    pub fn other(&self) -> Option<Weight> {
+        self.other
+    }
+
+    /// The weight of a cell that holds `number`. With a table, every value must be in it: a class
+    /// code taken for a cost would give a wrong route and no sign of it.
+    #[inline]
+    pub fn number(&self, number: Number) -> Result<Weight> {
+        if let Some(weight) = self.named_number(number) {
+            return Ok(weight);
+        }
+        match (number.weight(), self.other) {
+            (None, _) => Ok(None),
+            (_, Some(other)) => Ok(other),
+            (weight, None) if !self.has_table => Ok(weight),
+            _ => Err(no_cost(format_args!("the value {number}"))),
+        }
+    }
+}
+
+#[cold]
+pub fn no_cost(what: std::fmt::Arguments) -> anyhow::Error {
+    anyhow::anyhow!("{what} has no cost; give it one in a --costs table, or name it with --wall")
+}
+
+/// `#RGB` or `#RRGGBB`, in the one spelling that pictures are matched by.
+fn colour(name: &str) -> Option<String> {
+    let digits = name.strip_prefix('#')?.to_ascii_lowercase();
+    match digits.len() {
+        _ if !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) => None,
+        3 => Some(format!(
+            "#{}",
+            digits.chars().flat_map(|d| [d, d]).collect::<String>()
+        )),
+        6 => Some(format!("#{digits}")),
+        _ => None,
+    }
+}

@@ -1,0 +1,83 @@
+//! Maps of the Moving AI benchmarks.
+
+use super::legend::{Weight, no_cost};
+use super::lines::{Lines, quoted};
+use super::number::Number;
+use super::text::Symbols;
+use super::weights::Weights;
+use super::{Raster, Reading};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+fn built_in(symbol: char) -> Option<Weight> {
+    match symbol {
+        '.' | 'G' | 'S' => Some(Some(Number::Whole(1))),
+        '@' | 'O' | 'T' => Some(None),
+        _ => None,
+    }
+}
+
+pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
+    let (mut height, mut width) = (None, None);
+    loop {
+        let line = lines
+            .next_filled()?
+            .context("the file ends before the line \"map\"")?;
+        let (at, text) = (line.number, line.text.to_lowercase());
+        match text.split_whitespace().collect::<Vec<_>>()[..] {
+            ["map"] => break,
+            ["type", "octile"] => {}
+            ["type", kind] => {
+                bail!(
+                    "line {at}: maps of type {} are not supported, only octile",
+                    quoted(kind)
+                )
+            }
+            ["height", size] if size.parse::<usize>().is_ok() => height = size.parse().ok(),
+            ["width", size] if size.parse::<usize>().is_ok() => width = size.parse().ok(),
+            _ => bail!(
+                "line {at}: expected \"type octile\", \"height N\", \"width N\" or \"map\"; found {}",
+                quoted(&line.text)
+            ),
+        }
+    }
+    let rows: usize = height.context("the header gives no height")?;
+    let cols: usize = width.context("the header gives no width")?;
+
+    let symbols = Symbols::new(&reading.legend, built_in);
+    let mut weights = Weights::for_shape(rows, cols, reading.max_cells)?;
+    for row in 0..rows {
+        let line = lines
+            .next_filled()?
+            .with_context(|| format!("the file ends after {row} of {rows} rows"))?;
+        let (at, text) = (line.number, line.text.trim());
+        let found = text.chars().count();
+        ensure!(
+            found == cols,
+            "line {at}: the row has {found} cells, but the width is {cols}"
+        );
+        for (column, symbol) in text.chars().enumerate() {
+            let weight = symbols
+                .get(symbol)
+                .ok_or_else(|| unknown(symbol))
+                .with_context(|| format!("line {at}, column {}", column + 1))?;
+            weights.push(weight)?;
+        }
+    }
+    if let Some(line) = lines.next_filled()? {
+        bail!(
+            "line {}: there are more rows than the height of {rows}",
+            line.number
+        );
+    }
+    Ok(Raster::new(weights, cols))
+}
+
+fn unknown(symbol: char) -> anyhow::Error {
+    match symbol {
+        'W' => anyhow!(
+            "'W' is water, which can be crossed but not entered from land, and Ignatius has no \
+             such rule; pass --wall W, or give it a cost with --costs"
+        ),
+        _ => no_cost(format_args!("the symbol {symbol:?}")),
+    }
+}

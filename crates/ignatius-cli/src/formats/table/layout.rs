@@ -1,0 +1,197 @@
+//! Finds a table's cells among its title, column names and row names.
+
+use super::is_value;
+use crate::formats::Reading;
+use crate::formats::fields::{Delimiter, plain_number};
+use crate::formats::lines::{Lines, quoted};
+use crate::formats::messages::note;
+use crate::formats::number::Number;
+use anyhow::{Context, Result, bail, ensure};
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+pub struct Layout {
+    /// The line of the first row of cells.
+    pub first_line: usize,
+    /// Fields in a row, with its name.
+    pub width: usize,
+    /// Whether each row starts with its name.
+    pub index: bool,
+}
+
+struct Row<'a> {
+    line: usize,
+    text: &'a str,
+    fields: Vec<Cow<'a, str>>,
+    values: usize,
+    words: usize,
+}
+
+impl Row<'_> {
+    fn filled(&self) -> usize {
+        self.values + self.words
+    }
+}
+
+impl Layout {
+    pub fn of(lines: &Lines, delimiter: Delimiter, reading: &Reading) -> Result<Self> {
+        let is_value = |field: &str| is_value(field, &reading.legend);
+        let all: Vec<_> = lines
+            .preview()
+            .map(|line| {
+                let fields: Vec<_> = delimiter.split(&line.text).collect();
+                let values = fields.iter().filter(|field| is_value(field)).count();
+                let words = fields.iter().filter(|field| !field.is_empty()).count() - values;
+                Row {
+                    line: line.number,
+                    text: &line.text,
+                    fields,
+                    values,
+                    words,
+                }
+            })
+            .collect();
+        let last = all
+            .iter()
+            .rfind(|row| row.values > 0)
+            .context("it holds no numbers")?;
+
+        // A title may hold a number, as "Costs 2024" does, but it has not the table's shape.
+        let is_heading = |row: &Row| {
+            let misfit = row.fields.len() != last.fields.len() || row.filled() < last.filled();
+            let starts_with_word = !row.fields[0].is_empty() && !is_value(&row.fields[0]);
+            let is_comment = row.text.starts_with('#') && row.words > 0;
+            row.values == 0
+                || row.line < last.line
+                    && (is_comment || starts_with_word && misfit && last.words == 0)
+        };
+        let (above, mut rows) = all.split_at(all.iter().take_while(|row| is_heading(row)).count());
+        let fits = |row: &&Row| {
+            let missing = rows[0].fields.len().checked_sub(row.fields.len());
+            matches!(missing, Some(0 | 1)) && row.filled() > rows[0].filled() / 2
+        };
+        let mut names = above.iter().rfind(|row| row.filled() > 0).filter(fits);
+        if let (Some(names), Some(false)) = (names, reading.table.header) {
+            bail!(
+                "line {}: {} is not a row of numbers",
+                names.line,
+                quoted(names.text)
+            );
+        }
+        match above.iter().find(|row| row.filled() > 0) {
+            Some(row) => note(format_args!(
+                "the cells start on line {}, below the heading {}",
+                rows[0].line,
+                quoted(row.text)
+            )),
+            None if above.is_empty() => {}
+            None => note(format_args!(
+                "the cells start on line {}, below empty rows",
+                rows[0].line
+            )),
+        }
+
+        let (header, index) = (reading.table.header, reading.table.index);
+        let mut doubts = Vec::new();
+        if names.is_none() {
+            let first = &rows[0].fields;
+            let corner = usize::from(!is_value(&first[0]));
+            let doubt = Doubt::of(first[corner..].iter(), corner == 1);
+            if header.is_none() && rows.len() > 1 {
+                doubts.push((
+                    doubt,
+                    format!("line {}", rows[0].line),
+                    "column",
+                    "--header",
+                ));
+            }
+            if header == Some(true) {
+                names = Some(&rows[0]);
+                rows = &rows[1..];
+                ensure!(!rows.is_empty(), "there are no rows below the header");
+            }
+        }
+
+        let width = rows[0].fields.len();
+        let column = || {
+            rows.iter()
+                .filter(|row| row.filled() > 0)
+                .map(|row| &row.fields[0])
+        };
+        let index = index.unwrap_or_else(|| {
+            let distinct: HashSet<_> = column().collect();
+            let labelled = distinct.len() == column().count()
+                && distinct.len() > usize::from(names.is_none())
+                && distinct
+                    .iter()
+                    .all(|label| !label.is_empty() && !is_value(label));
+            // pandas leaves the corner empty, and R leaves it out.
+            let cornerless = names.is_some_and(|names| {
+                (names.fields[0].is_empty() || names.fields.len() + 1 == width)
+                    && column().all(|label| !label.is_empty())
+            });
+            if width > 1 && (labelled || cornerless) {
+                note("the first column is taken as row names; --index no reads it as cells");
+                return true;
+            }
+            if width > 1 {
+                let corner = usize::from(!is_value(&rows[0].fields[0]));
+                let doubt = Doubt::of(column().skip(corner), names.is_some() || corner == 1);
+                doubts.push((doubt, "the first column".to_owned(), "row", "--index"));
+            }
+            false
+        });
+        ensure!(
+            width > usize::from(index),
+            "there are no columns beside the index"
+        );
+
+        let describe = |level: Doubt| {
+            let found = doubts.iter().filter(|doubt| doubt.0 == level);
+            let texts = found.map(|(_, place, what, flag)| {
+                format!("{place} counts up, so it could be {what} numbers or cells: pass {flag} yes or {flag} no")
+            });
+            Some(texts.collect::<Vec<_>>().join("; ")).filter(|text| !text.is_empty())
+        };
+        if let Some(text) = describe(Doubt::Strong) {
+            bail!(text);
+        }
+        if let Some(text) = describe(Doubt::Slight) {
+            note(format_args!("{text} (read as cells)"));
+        }
+        Ok(Self {
+            first_line: rows[0].line,
+            width,
+            index,
+        })
+    }
+}
+
+/// How much a row or column looks like a numbering.
+#[derive(Clone, Copy, PartialEq)]
+enum Doubt {
+    None,
+    /// Such as 1 2 3, with which many a small example starts.
+    Slight,
+    Strong,
+}
+
+impl Doubt {
+    /// `framed` says that something else already points to names, such as an empty corner.
+    fn of<'a>(fields: impl Iterator<Item = &'a Cow<'a, str>>, framed: bool) -> Self {
+        let numbers: Vec<_> = fields.map(|field| plain_number(field)).collect();
+        let counts_from = |start: u64| {
+            numbers
+                .iter()
+                .zip(start..)
+                .all(|(&found, count)| found == Some(Number::Whole(count)))
+        };
+        match (counts_from(0), counts_from(1), numbers.len()) {
+            (false, false, _) | (_, _, 0..=1) => Self::None,
+            _ if framed => Self::Strong,
+            (true, _, 3..) | (_, true, 5..) => Self::Strong,
+            (true, _, _) | (_, true, 3..) => Self::Slight,
+            _ => Self::None,
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Numbers in rows, as spreadsheets and programs save them: CSV, TSV, or with spaces between.
+
+mod layout;
+mod numbers;
+
+use super::fields::{Decimal, Delimiter, is_number};
+use super::legend::{Legend, Weight};
+use super::lines::{Lines, quoted};
+use super::messages::{Progress, note};
+use super::weights::{Weights, check_shape};
+use super::{Raster, Reading};
+use anyhow::{Context, Result, bail, ensure};
+use layout::Layout;
+use numbers::Numbers;
+
+/// How a table is laid out, where the file itself leaves doubt.
+#[derive(clap::Args, Clone, Default, PartialEq)]
+pub struct TableArgs {
+    /// Whether a table's first row names the columns [default: detected]
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+
+    /// Whether a table's first column names the rows [default: detected]
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    index: Option<bool>,
+
+    /// What separates a table's cells [default: detected]
+    #[arg(long, value_name = "NAME")]
+    delimiter: Option<Delimiter>,
+
+    /// A table's decimal mark [default: detected]
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Decimal>,
+}
+
+/// What R, pandas, spreadsheets and people write for a cell with no value.
+fn is_wall_word(field: &str) -> bool {
+    ["#", "wall", "NA", "N/A", "#N/A", "null"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(field))
+}
+
+/// Whether `field` could be a cell, as opposed to a name.
+pub fn is_value(field: &str, legend: &Legend) -> bool {
+    is_number(field) || is_wall_word(field) || legend.named(field).is_some()
+}
+
+pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
+    let (args, legend) = (&reading.table, &reading.legend);
+    let detected = Delimiter::detect(&mut lines, |field| is_value(field, legend));
+    let delimiter = args.delimiter.unwrap_or(detected);
+    let Layout {
+        first_line,
+        width,
+        index,
+    } = Layout::of(&lines, delimiter, reading)?;
+    lines.skip_to(first_line);
+
+    let cols = width - usize::from(index);
+    let mut numbers = Numbers::new(args.decimal, delimiter);
+    let mut weights = Weights::new();
+    let progress = Progress::new("Reading", 0);
+    // Empty rows are walls only if a row with values follows them.
+    let (mut rows, mut empty_rows) = (0, 0);
+    let (mut first_filled, mut last_filled) = (cols, 0);
+    while let Some(line) = lines.next()? {
+        let at = line.number;
+        let fields: Vec<_> = delimiter.split(&line.text).collect();
+        let Some(last) = fields.iter().rposition(|field| !field.trim().is_empty()) else {
+            empty_rows += usize::from(fields.len() >= width || width == 1);
+            continue;
+        };
+        ensure!(
+            fields.len() >= width && last < width,
+            "line {at}: the row has {} fields, but line {first_line} has {width}",
+            fields.len()
+        );
+        rows += empty_rows + 1;
+        check_shape(rows, cols, reading.max_cells)?;
+        for _ in 0..std::mem::take(&mut empty_rows) * cols {
+            weights.push(None)?;
+        }
+        for (col, field) in fields[width - cols..width].iter().enumerate() {
+            let field = field.trim();
+            if !field.is_empty() {
+                first_filled = first_filled.min(col);
+                last_filled = last_filled.max(col);
+            }
+            weight_of(field, at, &mut numbers, legend)
+                .and_then(|weight| weights.push(weight))
+                .with_context(|| format!("line {at}, field {}", col + 1 + width - cols))?;
+        }
+        progress.set(rows);
+    }
+    drop(progress);
+    numbers.finish()?;
+    ensure!(first_filled < cols, "it holds no numbers");
+
+    // A margin of empty columns is where the table sat in its sheet, unless names head them.
+    let keep = if index {
+        0..cols
+    } else {
+        first_filled..last_filled + 1
+    };
+    if keep.len() < cols || empty_rows > 0 {
+        note("empty rows and columns at the table's edge are left out; write \"wall\" to keep one");
+        weights.crop(cols, keep.clone());
+    }
+    Ok(Raster::new(weights, keep.len()))
+}
+
+fn weight_of(field: &str, line: usize, numbers: &mut Numbers, legend: &Legend) -> Result<Weight> {
+    if field.is_empty() {
+        return Ok(None);
+    }
+    if let Some(number) = numbers.parse(field, line)? {
+        return legend.number(number);
+    }
+    match legend
+        .named(field)
+        .or(is_wall_word(field).then_some(None))
+        .or(legend.other())
+    {
+        Some(weight) => Ok(weight),
+        None => bail!(
+            "{} is not a number; if it is a symbol, give it a cost with --costs or --wall",
+            quoted(field)
+        ),
+    }
+}

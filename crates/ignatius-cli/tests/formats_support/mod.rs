@@ -1,0 +1,90 @@
+//! Runs the binary in a scratch folder.
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use serde_json::Value;
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use tempfile::TempDir;
+
+pub struct Folder(TempDir);
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    /// Runs `line`, which is split at spaces. `< FILE` at its end is standard input.
+    pub fn run(&self, line: &str) -> Run {
+        let (line, stdin) = match line.split_once(" < ") {
+            Some((line, name)) => (line, fs::File::open(self.path(name)).unwrap().into()),
+            None => (line, Stdio::null()),
+        };
+        let output = Command::new(env!("CARGO_BIN_EXE_ignatius"))
+            .args(line.split_whitespace())
+            .current_dir(&self.0)
+            .stdin(stdin)
+            .output()
+            .unwrap();
+        Run {
+            code: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+/// A folder with one file, whose rows `content` separates with slashes.
+pub fn grid(name: &str, content: &str) -> Folder {
+    Folder::new().with(name, content.replace(" / ", "\n") + "\n")
+}
+
+impl Run {
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        self.stdout
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    /// Asserts exit code 2, no result, and one error that holds `cause`.
+    #[track_caller]
+    pub fn refuses(self, cause: &str) {
+        assert_eq!((self.code, &*self.stdout), (Some(2), ""), "{self:?}");
+        assert_eq!(self.stderr.matches("error:").count(), 1, "{self:?}");
+        assert!(self.stderr.contains(cause), "wanted {cause:?} in {self:?}");
+    }
+}
