@@ -1,1 +1,3 @@
-//! Generators, stress tests and problem packages.
+//! Judging the maze problem: generators, validators, stress tests and packages.
+
+pub mod input;
