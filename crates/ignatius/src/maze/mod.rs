@@ -22,11 +22,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
 mod itinerary;
 mod print;
 mod read;
 mod textbook;
 
+pub use check::{CheckError, Checker, Fault, Rejection};
 pub use itinerary::{Event, Itinerary};
 pub use print::write_answer;
 pub use read::{InputError, ReadError, Reader};

@@ -133,6 +133,7 @@ impl Parser {
             while self.row + 1 < rows
                 && let Some((row, [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..])) =
                     bytes.split_at_checked(cols)
+                && weigh(row[0]).1
                 && self.cells.extend(row) == Ok(true)
             {
                 self.row += 1;
