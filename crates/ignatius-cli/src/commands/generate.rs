@@ -1,8 +1,54 @@
 //! `ignatius generate`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use crate::judge::family::{Dice, Family};
+use anyhow::{Context, ensure};
+use clap::builder::RangedU64ValueParser;
+use ignatius::Grid;
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`generate` is not built yet")
+/// Write seeded mazes of a named family
+///
+/// The same arguments give the same bytes in every version and on every platform. With sides of up
+/// to 100, the mazes keep to the statement of HDU 1026.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ignatius generate dungeon --rows 20 --cols 60 --seed 7")]
+pub struct Args {
+    /// The kind of maze
+    family: Family,
+    /// The number of rows
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = side())]
+    rows: usize,
+    /// The number of columns
+    #[arg(long, value_name = "M", default_value_t = 100, value_parser = side())]
+    cols: usize,
+    /// The number of mazes
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    cases: u64,
+    /// The seed
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
 }
+
+fn side() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(2..=Grid::MAX_SIDE as u64)
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let Args { rows, cols, .. } = args;
+    ensure!(
+        rows.checked_mul(cols).is_some_and(|cells| cells <= Grid::MAX_CELLS),
+        "a maze of {rows} x {cols} is larger than the limit of {} cells",
+        Grid::MAX_CELLS
+    );
+    let mut dice = Dice::new(args.seed);
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    for _ in 0..args.cases {
+        let case = args.family.make(rows, cols, &mut dice)?;
+        case.write(&mut out).context(CANNOT_WRITE)?;
+    }
+    out.flush().context(CANNOT_WRITE)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+const CANNOT_WRITE: &str = "cannot write the mazes";

@@ -12,9 +12,11 @@ mod solve;
 mod stress;
 mod validate;
 
+use clap::Subcommand;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-#[derive(clap::Subcommand)]
+#[derive(Subcommand)]
 pub enum Command {
     Solve(solve::Args),
     Check(check::Args),
@@ -45,4 +47,15 @@ impl Command {
             Self::Man(args) => man::run(args),
         }
     }
+}
+
+/// Reports arguments that did not parse, or prints the help or version that they asked for.
+pub fn usage_error(error: &clap::Error) -> ExitCode {
+    // `check` is the first command named, though a misplaced option may come before it.
+    let mut words = std::env::args_os().skip(1).flat_map(OsString::into_string);
+    let is_check = words.find(|word| Command::has_subcommand(word)).as_deref() == Some("check");
+    if error.use_stderr() && is_check {
+        return check::fail(error.to_string().trim_end());
+    }
+    error.exit()
 }

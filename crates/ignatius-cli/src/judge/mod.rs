@@ -1,3 +1,10 @@
 //! Judging the maze problem: generators, validators, stress tests and packages.
 
+pub mod case;
+pub mod family;
 pub mod input;
+pub mod package;
+pub mod stress;
+pub mod strict;
+pub mod suite;
+pub mod verdict;
