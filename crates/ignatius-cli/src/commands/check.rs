@@ -114,12 +114,16 @@ fn check(args: &Args) -> anyhow::Result<u8> {
         let files: Vec<_> = args.files[..3].iter().map(PathBuf::as_path).collect();
         output::check(report, &files)?;
     }
-    let (input, output) = (Input::open(Some(call.input))?, Input::open(Some(call.output))?);
+    let (input, output) = (
+        Input::open(Some(call.input))?,
+        Input::open(Some(call.output))?,
+    );
     let checker = Checker::new(BufReader::new(output.stream))
         .with_any_case(call.any_case)
         .with_exact_spacing(call.exact_spacing);
 
-    let (code, message) = match verdict::judge(BufReader::new(input.stream), &input.name, checker)? {
+    let (code, message) = match verdict::judge(BufReader::new(input.stream), &input.name, checker)?
+    {
         Ok(cases) => (0, format!("ok {}", count_cases(cases))),
         Err(wrong) if wrong.fault() == Fault::Format => (2, format!("wrong output format {wrong}")),
         Err(wrong) => (1, format!("wrong answer {wrong}")),

@@ -37,7 +37,8 @@ fn side() -> RangedU64ValueParser<usize> {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args { rows, cols, .. } = args;
     ensure!(
-        rows.checked_mul(cols).is_some_and(|cells| cells <= Grid::MAX_CELLS),
+        rows.checked_mul(cols)
+            .is_some_and(|cells| cells <= Grid::MAX_CELLS),
         "a maze of {rows} x {cols} is larger than the limit of {} cells",
         Grid::MAX_CELLS
     );

@@ -31,7 +31,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     );
     let folder = args.dir.canonicalize()?;
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    if !name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9')) {
+    if !name
+        .bytes()
+        .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
+    {
         message += "\nnote: judges want a folder name made only of a-z and 0-9";
     }
     let _ = writeln!(io::stderr(), "{message}");

@@ -57,7 +57,10 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.save {
         // The solution's own source is the file that a slip would most likely hit.
-        output::check(path, &args.command.iter().map(Path::new).collect::<Vec<_>>())?;
+        output::check(
+            path,
+            &args.command.iter().map(Path::new).collect::<Vec<_>>(),
+        )?;
     }
     let limits = Limits {
         time: args.time_limit,
@@ -81,7 +84,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let cases = cases?;
         if let Some(failure) = program.test(&cases)? {
             drop(progress);
-            let _ = writeln!(io::stderr(), "{} on {name}; shrinking", failure.verdict.name());
+            let _ = writeln!(
+                io::stderr(),
+                "{} on {name}; shrinking",
+                failure.verdict.name()
+            );
             explain(&args, &program, cases, failure)?;
             return Ok(ExitCode::FAILURE);
         }
@@ -90,7 +97,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     drop(progress);
     let passed = count_cases(passed);
-    writeln!(io::stdout(), "passed: {passed} in {fixed_count} fixed and {runs} random inputs")?;
+    writeln!(
+        io::stdout(),
+        "passed: {passed} in {fixed_count} fixed and {runs} random inputs"
+    )?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -112,7 +122,10 @@ fn explain(
         Ok(Some(again.map(|again| failure = again).is_some()))
     })?;
     if started.elapsed() > args.shrink_time {
-        let _ = writeln!(io::stderr(), "note: a longer --shrink-time may give a smaller input");
+        let _ = writeln!(
+            io::stderr(),
+            "note: a longer --shrink-time may give a smaller input"
+        );
     }
     let input = to_text(&shrunk);
     let printed = io::stdout().write_all(report(&input, &failure)?.as_bytes());

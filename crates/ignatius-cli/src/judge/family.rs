@@ -157,7 +157,11 @@ fn detours(case: &mut Case, dice: &mut Dice) {
         for along in (1..long - 1).step_by(2) {
             let door = if along % 4 == 1 { short - 1 } else { 0 };
             for across in (0..short).filter(|&across| across != door) {
-                case[if rows >= cols { (along, across) } else { (across, along) }] = TRAP;
+                case[if rows >= cols {
+                    (along, across)
+                } else {
+                    (across, along)
+                }] = TRAP;
             }
         }
         return;
@@ -170,7 +174,11 @@ fn detours(case: &mut Case, dice: &mut Dice) {
             case[(along, wall)] = TRAP;
         }
         let door = dice.below(wall / 4 + 1);
-        case[if door_is_on_top { (door, wall) } else { (wall, door) }] = FREE;
+        case[if door_is_on_top {
+            (door, wall)
+        } else {
+            (wall, door)
+        }] = FREE;
         door_is_on_top = !door_is_on_top;
         wall += 2 + dice.below(1 + wall.min(9) / 3);
     }

@@ -13,7 +13,9 @@ pub struct Test {
 pub fn fixed() -> anyhow::Result<Vec<Test>> {
     let mut dice = Dice::new(1026);
     let mut make = |family: Family, sizes: &[(usize, usize)]| {
-        let cases = sizes.iter().map(|&(rows, cols)| family.make(rows, cols, &mut dice));
+        let cases = sizes
+            .iter()
+            .map(|&(rows, cols)| family.make(rows, cols, &mut dice));
         cases.collect::<anyhow::Result<Vec<_>>>()
     };
     let drawn = |cases: &[&str]| cases.iter().copied().map(Case::from_rows).collect();
@@ -34,19 +36,31 @@ pub fn fixed() -> anyhow::Result<Vec<Test>> {
         ("must-go-left", vec![turn_left]),
         ("round-a-monster", both_ways(Case::from_rows(".3... ...3."))),
         ("route-after-no-route", drawn(&[".X X.", ".. ..", ".X X."])),
-        ("small-after-large", drawn(&["... ... ...", ".X X.", ".9. 9X. ..."])),
+        (
+            "small-after-large",
+            drawn(&["... ... ...", ".X X.", ".9. 9X. ..."]),
+        ),
         ("many-small", make(Family::Random, &small)?),
         ("open-small", make(Family::Open, &[(12, 12)])?),
         ("all-ones", ones),
-        ("thin", make(Family::Detours, &[(2, 100), (100, 2), (3, 99)])?),
+        (
+            "thin",
+            make(Family::Detours, &[(2, 100), (100, 2), (3, 99)])?,
+        ),
         ("open", make(Family::Open, &full[..1])?),
         ("ties", make(Family::Ties, &full[..2])?),
-        ("perfect", make(Family::Perfect, &[(99, 99), (100, 100), (63, 100)])?),
+        (
+            "perfect",
+            make(Family::Perfect, &[(99, 99), (100, 100), (63, 100)])?,
+        ),
         ("detours", make(Family::Detours, &[(100, 100), (100, 71)])?),
         ("monsters", make(Family::Monsters, &full[..2])?),
         ("unreachable", make(Family::Unreachable, &full)?),
         ("dungeons", make(Family::Dungeon, &full)?),
-        ("random", make(Family::Random, &[(100, 100), (37, 100), (100, 58)])?),
+        (
+            "random",
+            make(Family::Random, &[(100, 100), (37, 100), (100, 58)])?,
+        ),
         ("snake", make(Family::Snake, &full[..1])?),
     ];
     Ok(tests.map(|(name, cases)| Test { name, cases }).into())

@@ -78,10 +78,13 @@ proptest! {
 }
 
 const MAZE: &str = "2 3\n.1.\n.X.\n";
-const RIGHT: &str = "1s:(0,0)->(0,1)\n2s:FIGHT AT (0,1)\n3s:(0,1)->(0,2)\n4s:(0,2)->(1,2)\nFINISH\n";
+const RIGHT: &str =
+    "1s:(0,0)->(0,1)\n2s:FIGHT AT (0,1)\n3s:(0,1)->(0,2)\n4s:(0,2)->(1,2)\nFINISH\n";
 
 fn answer(total: u32, body: &str) -> String {
-    format!("It takes {total} seconds to reach the target position, let me show you the way.\n{body}")
+    format!(
+        "It takes {total} seconds to reach the target position, let me show you the way.\n{body}"
+    )
 }
 
 #[test]
@@ -96,20 +99,44 @@ fn each_fault_is_named_with_its_line_and_the_walk_before_it() {
         (changed("->(0,1)", "->(-1,0)"), Fault::Jump, 2, 1),
         (changed("(0,2)->", "(1,1)->"), Fault::Jump, 5, 3),
         (changed("->(0,2)", "->(1,1)"), Fault::Trap, 4, 2),
-        (changed("FIGHT AT", "(0,1)->(0,2)"), Fault::MissedFight, 3, 2),
+        (
+            changed("FIGHT AT", "(0,1)->(0,2)"),
+            Fault::MissedFight,
+            3,
+            2,
+        ),
         (changed("AT (0,1)", "AT (0,0)"), Fault::MissedFight, 3, 2),
-        (changed("(0,1)->(0,2)", "FIGHT AT (0,1)"), Fault::ExtraFight, 4, 2),
+        (
+            changed("(0,1)->(0,2)", "FIGHT AT (0,1)"),
+            Fault::ExtraFight,
+            4,
+            2,
+        ),
         (changed("3s", "2s"), Fault::Clock, 4, 2),
         (answer(5, RIGHT), Fault::Clock, 1, 4),
         (changed("4s:(0,2)->(1,2)\n", ""), Fault::Unfinished, 5, 3),
         (answer(6, detour), Fault::SlowRoute, 1, 6),
-        ("God please help our poor hero.\n".into(), Fault::WrongNoRoute, 1, 0),
+        (
+            "God please help our poor hero.\n".into(),
+            Fault::WrongNoRoute,
+            1,
+            0,
+        ),
         (changed("FINISH\n", ""), Fault::MissingOutput, 6, 4),
-        (changed("FINISH", "FINISH\nFINISH"), Fault::ExtraOutput, 7, 4),
+        (
+            changed("FINISH", "FINISH\nFINISH"),
+            Fault::ExtraOutput,
+            7,
+            4,
+        ),
     ];
     for (output, fault, line, walked) in table {
         let rejection = judge(&MAZE.parse().unwrap(), Checker::new(output.as_bytes())).unwrap();
-        let seen = (rejection.fault(), rejection.line(), rejection.walked().count());
+        let seen = (
+            rejection.fault(),
+            rejection.line(),
+            rejection.walked().count(),
+        );
         assert_eq!(seen, (fault, line, walked), "{rejection}");
         if fault == Fault::Trap {
             assert_eq!(rejection.cell(), Some(Cell { row: 1, col: 1 }));
@@ -127,7 +154,13 @@ fn case_and_spacing_count_only_when_asked() {
     assert!(accepts(&right.to_uppercase(), true, true));
     assert!(!accepts(&right.to_uppercase(), false, false));
     assert!(accepts(&right.replace('\n', " \r\n"), false, true));
-    for (from, to) in [("\n", " "), ("\n", "\n\n"), (" ", "  "), (" ", "\t"), ("It", " It")] {
+    for (from, to) in [
+        ("\n", " "),
+        ("\n", "\n\n"),
+        (" ", "  "),
+        (" ", "\t"),
+        ("It", " It"),
+    ] {
         assert!(accepts(&right.replace(from, to), false, false));
         assert!(!accepts(&right.replace(from, to), false, true));
     }
@@ -143,5 +176,8 @@ fn endless_output_is_rejected() {
     let step = |s: u32| format!("{s}s:({},0)->({},0)\n", (s + 1) % 2, s % 2);
     let pacing = answer(u32::MAX, &(1..1000).map(step).collect::<String>());
     let rejection = judge(&maze, Checker::new(pacing.as_bytes())).unwrap();
-    assert_eq!((rejection.fault(), rejection.line()), (Fault::SlowRoute, 26));
+    assert_eq!(
+        (rejection.fault(), rejection.line()),
+        (Fault::SlowRoute, 26)
+    );
 }

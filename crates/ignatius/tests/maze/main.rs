@@ -19,7 +19,15 @@ fn config(cases: u32) -> Config {
 
 /// A maze's rows. The palettes give ties, detours and dead ends their share.
 fn rows(most: usize) -> impl Strategy<Value = Vec<String>> {
-    let palettes = [".", "..X", "....X1", "..1", "12", "......XX123456789", ".9X.."];
+    let palettes = [
+        ".",
+        "..X",
+        "....X1",
+        "..1",
+        "12",
+        "......XX123456789",
+        ".9X..",
+    ];
     (1..=most, 1..=most, prop::sample::select(palettes.to_vec())).prop_flat_map(
         |(rows, cols, palette)| {
             let cell = prop::sample::select(palette.chars().collect::<Vec<_>>());

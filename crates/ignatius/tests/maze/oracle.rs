@@ -64,7 +64,12 @@ impl<'a> Oracle<'a> {
         let mut at = (0, 0);
         loop {
             for _ in 1..cost(self.rows, at).unwrap() {
-                lines.push(format!("{}s:FIGHT AT ({},{})\n", lines.len() + 1, at.0, at.1));
+                lines.push(format!(
+                    "{}s:FIGHT AT ({},{})\n",
+                    lines.len() + 1,
+                    at.0,
+                    at.1
+                ));
             }
             let steps = self.optimal_steps(at);
             if steps.is_empty() {
@@ -72,7 +77,10 @@ impl<'a> Oracle<'a> {
             }
             let to = choose(&steps);
             let second = lines.len() + 1;
-            lines.push(format!("{second}s:({},{})->({},{})\n", at.0, at.1, to.0, to.1));
+            lines.push(format!(
+                "{second}s:({},{})->({},{})\n",
+                at.0, at.1, to.0, to.1
+            ));
             at = to;
         }
         format!(
@@ -92,6 +100,8 @@ impl<'a> Oracle<'a> {
             let is_named = |(row, col): &&Place| rest.starts_with(&format!("({row},{col})"));
             *steps.iter().find(is_named).unwrap_or(&steps[0])
         });
-        rebuilt.split_ascii_whitespace().eq(output.split_ascii_whitespace())
+        rebuilt
+            .split_ascii_whitespace()
+            .eq(output.split_ascii_whitespace())
     }
 }

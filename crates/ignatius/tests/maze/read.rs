@@ -26,7 +26,11 @@ fn read(input: impl BufRead) -> Outcome {
         }
     }
     let notes = reader.notes().to_vec();
-    Outcome { mazes, error, notes }
+    Outcome {
+        mazes,
+        error,
+        notes,
+    }
 }
 
 /// Gives its bytes in pieces of the listed sizes, over and over. Size 0 is a hiccup.
@@ -66,7 +70,12 @@ fn spellings(cases: &[Vec<String>]) -> Vec<Vec<u8>> {
         let case = |rows: &Vec<String>| {
             let spread = |row: &String| row.split("").collect::<Vec<_>>().join(blank);
             let body: Vec<_> = rows.iter().map(spread).collect();
-            format!("{}{blank}{}\n{}\n", rows.len(), rows[0].len(), body.join("\n"))
+            format!(
+                "{}{blank}{}\n{}\n",
+                rows.len(),
+                rows[0].len(),
+                body.join("\n")
+            )
         };
         cases.iter().map(case).collect::<String>()
     };
@@ -188,7 +197,11 @@ fn faults_have_a_place_and_a_cause() {
     ];
     for (input, place, cause) in table {
         let error = read_every_way(input.as_bytes(), &[]).error.expect(input);
-        assert_eq!((error.case(), error.line(), error.column()), place, "{error}");
+        assert_eq!(
+            (error.case(), error.line(), error.column()),
+            place,
+            "{error}"
+        );
         assert!(error.message().contains(cause), "{error}");
     }
 }

@@ -78,8 +78,15 @@ fn a_monster_on_the_start_is_fought_first() {
     let route = "1 2 1.".parse::<Maze>().unwrap().solve().unwrap().unwrap();
     let (from, to) = (Cell { row: 0, col: 0 }, Cell { row: 0, col: 1 });
     let events = [
-        Event::Fight { second: 1, at: from },
-        Event::Move { second: 2, from, to },
+        Event::Fight {
+            second: 1,
+            at: from,
+        },
+        Event::Move {
+            second: 2,
+            from,
+            to,
+        },
     ];
     assert_eq!(route.events().collect::<Vec<_>>(), events);
     assert_eq!(route.cells().collect::<Vec<_>>(), [from, to]);

@@ -85,7 +85,10 @@ const MISTAKES: &[Mistake] = &[
         edits: &[
             ("import heapq\n", ""),
             ("[(0, START)]", "[(0, START, 1)]"),
-            ("time, cell = heapq.heappop(queue)", "time, cell, on_path = queue.pop()"),
+            (
+                "time, cell = heapq.heappop(queue)",
+                "time, cell, on_path = queue.pop()",
+            ),
             (
                 "                heapq.heappush(queue, (arrival, after))\n",
                 "            bit = 1 << (after[0] * 100 + after[1])\n            \

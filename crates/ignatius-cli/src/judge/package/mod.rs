@@ -42,8 +42,14 @@ pub fn files(spec: Spec) -> anyhow::Result<Vec<File>> {
         ("problem.yaml", settings),
         (statement, include_str!("files/problem.en.tex")),
         (checker, include_str!("files/check.cpp")),
-        ("input_validators/validate/validate.cpp", include_str!("files/validate.cpp")),
-        ("submissions/accepted/princess.rs", include_str!("files/princess.rs")),
+        (
+            "input_validators/validate/validate.cpp",
+            include_str!("files/validate.cpp"),
+        ),
+        (
+            "submissions/accepted/princess.rs",
+            include_str!("files/princess.rs"),
+        ),
         ("submissions/accepted/dijkstra.py", mistakes::RIGHT),
     ];
     let mut files: Vec<File> = texts.map(|(path, text)| (path.into(), text.into())).into();
@@ -53,9 +59,9 @@ pub fn files(spec: Spec) -> anyhow::Result<Vec<File>> {
         let cases = cases.iter().copied().map(Case::from_rows).collect();
         (format!("data/sample/{number}"), cases)
     });
-    let secrets = (1..).zip(suite::fixed()?).map(|(number, test)| {
-        (format!("data/secret/{number:02}-{}", test.name), test.cases)
-    });
+    let secrets = (1..)
+        .zip(suite::fixed()?)
+        .map(|(number, test)| (format!("data/secret/{number:02}-{}", test.name), test.cases));
     for (stem, cases) in samples.chain(secrets) {
         let input = to_text(&cases);
         files.push((format!("{stem}.ans"), answers(&input)?));
@@ -69,7 +75,10 @@ pub fn write(folder: &Path, files: &[File]) -> anyhow::Result<()> {
     let name = folder.display();
     let is_new = match fs::read_dir(folder) {
         Ok(mut entries) => {
-            ensure!(entries.next().is_none(), "{name} is not empty; name a new or empty folder");
+            ensure!(
+                entries.next().is_none(),
+                "{name} is not empty; name a new or empty folder"
+            );
             false
         }
         Err(error) if error.kind() == ErrorKind::NotFound => true,
@@ -86,7 +95,9 @@ pub fn write(folder: &Path, files: &[File]) -> anyhow::Result<()> {
 /// itself be replaced, and then moves them up.
 fn fill(folder: &Path, files: &[File]) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    let stage = tempfile::Builder::new().prefix(".ignatius-").tempdir_in(folder)?;
+    let stage = tempfile::Builder::new()
+        .prefix(".ignatius-")
+        .tempdir_in(folder)?;
     for (path, contents) in files {
         let path = stage.path().join(path);
         fs::create_dir_all(path.parent().expect("it is inside the stage"))?;

@@ -54,7 +54,9 @@ impl Warden {
             Ok(())
         };
         // SAFETY: `prepare` makes plain system calls, and neither allocates nor locks.
-        unsafe { command.pre_exec(prepare) }.process_group(0).spawn()
+        unsafe { command.pre_exec(prepare) }
+            .process_group(0)
+            .spawn()
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -80,7 +82,8 @@ impl Warden {
         let mut orphans = children();
         // SAFETY: the calls take only integers, and a null pointer where one is allowed.
         unsafe {
-            orphans.retain(|&id| !self.inherited.contains(&id) && libc::kill(id, libc::SIGKILL) == 0);
+            orphans
+                .retain(|&id| !self.inherited.contains(&id) && libc::kill(id, libc::SIGKILL) == 0);
             for &id in &orphans {
                 libc::waitpid(id, std::ptr::null_mut(), 0);
             }

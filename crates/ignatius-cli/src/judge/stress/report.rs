@@ -33,7 +33,11 @@ fn section(title: &str, bytes: &[u8], focus: usize) -> String {
     let mut section = match total {
         0 => format!("\n{title}: none\n"),
         1..=LINES => format!("\n{title}:\n"),
-        _ => format!("\n{title}, lines {} to {} of {total}:\n", first + 1, first + LINES),
+        _ => format!(
+            "\n{title}, lines {} to {} of {total}:\n",
+            first + 1,
+            first + LINES
+        ),
     };
     for line in text.lines().skip(first).take(LINES) {
         for (column, symbol) in line.chars().enumerate().take(WIDTH + 1) {

@@ -61,9 +61,18 @@ impl<F: FnMut(&[Case]) -> anyhow::Result<Option<bool>>> Search<F> {
             |case| case.cols,
             |case, run| Some(case.select(&without(case.rows, 0..0)?, &without(case.cols, run)?)),
         )?;
-        pass(|case| case.cells.len(), |case, run| Some(rewrite(case, run, |_| FREE)))?;
-        pass(|case| case.cells.len(), |case, run| Some(rewrite(case, run, weakest)))?;
-        pass(|case| case.cells.len(), |case, run| Some(rewrite(case, run, weaker)))
+        pass(
+            |case| case.cells.len(),
+            |case, run| Some(rewrite(case, run, |_| FREE)),
+        )?;
+        pass(
+            |case| case.cells.len(),
+            |case, run| Some(rewrite(case, run, weakest)),
+        )?;
+        pass(
+            |case| case.cells.len(),
+            |case, run| Some(rewrite(case, run, weaker)),
+        )
     }
 
     /// Tries `edit` on runs of the `len` items, long runs first, and keeps each edit that fails.
@@ -158,7 +167,12 @@ mod tests {
 
     #[test]
     fn a_fault_that_needs_two_cases_keeps_two() {
-        let families = [Family::Open, Family::Unreachable, Family::Detours, Family::Ties];
+        let families = [
+            Family::Open,
+            Family::Unreachable,
+            Family::Detours,
+            Family::Ties,
+        ];
         let cases = shrunk(&families, |answers| answers.contains("hero.\nFINISH\nIt"));
         assert_eq!(cases, [".X X.", ".. .."].map(Case::from_rows));
     }

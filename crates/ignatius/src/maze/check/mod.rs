@@ -143,7 +143,13 @@ impl<R: BufRead> Checker<R> {
         };
         let Some(hit_points) = maze.hit_points(START) else {
             let found = "a route that starts on a trap";
-            return Err(self.reject_line(first_line, Fault::Trap, right_answer, found, Some(START)));
+            return Err(self.reject_line(
+                first_line,
+                Fault::Trap,
+                right_answer,
+                found,
+                Some(START),
+            ));
         };
         let mut hero = Hero {
             at: START,
@@ -241,7 +247,12 @@ impl<R: BufRead> Checker<R> {
         };
         let Some(step) = (0..4).find(|&step| after_step(hero.at, step) == cell) else {
             let expected = format_args!("a step to a neighbour of {here}");
-            return Err(self.reject(Fault::Jump, expected, format_args!("one to {to}"), Some(cell)));
+            return Err(self.reject(
+                Fault::Jump,
+                expected,
+                format_args!("one to {to}"),
+                Some(cell),
+            ));
         };
         let Some(hit_points) = maze.hit_points(cell) else {
             let found = format_args!("one onto the trap at {to}");
@@ -259,7 +270,9 @@ impl<R: BufRead> Checker<R> {
         words: impl IntoIterator<Item = &'static str>,
     ) -> Result<(), CheckError> {
         words.into_iter().try_for_each(|text| {
-            self.read(Position::Later, format_args!("`{text}`"), |word| word.text(text))
+            self.read(Position::Later, format_args!("`{text}`"), |word| {
+                word.text(text)
+            })
         })
     }
 

@@ -61,7 +61,8 @@ impl Cursor<'_> {
             b"0" if sign == 1 => Some(0),
             [] | [b'0', ..] => None,
             _ => digits.iter().try_fold(0_i64, |n, digit| {
-                n.checked_mul(10)?.checked_add(sign * i64::from(digit - b'0'))
+                n.checked_mul(10)?
+                    .checked_add(sign * i64::from(digit - b'0'))
             }),
         }
     }

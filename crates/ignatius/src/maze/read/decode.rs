@@ -33,7 +33,9 @@ impl Decoder {
     pub(super) fn push(&mut self, byte: u8) -> (Option<char>, bool) {
         match (self.encoding, byte) {
             (Encoding::Utf8, _) => return self.push_utf8(byte),
-            (Encoding::Utf16 { big_endian }, _) => return (self.push_utf16(byte, big_endian), true),
+            (Encoding::Utf16 { big_endian }, _) => {
+                return (self.push_utf16(byte, big_endian), true);
+            }
             (Encoding::Unknown, 0xFF) => self.encoding = Encoding::Utf16 { big_endian: false },
             (Encoding::Unknown, 0xFE | 0) => self.encoding = Encoding::Utf16 { big_endian: true },
             (Encoding::Unknown, 1..0x80) => {

@@ -113,7 +113,11 @@ impl Parser {
             }
             _ => {
                 self.push_visible(symbol);
-                self.show(if symbol.is_control() { '\u{FFFD}' } else { symbol });
+                self.show(if symbol.is_control() {
+                    '\u{FFFD}'
+                } else {
+                    symbol
+                });
             }
         }
     }
@@ -320,8 +324,8 @@ impl Parser {
 
     /// Nothing more may come: the input or its cases have ended.
     fn end_cases(&mut self) {
-        let promised_a_case = self.wants_one_case
-            || (!self.notes.is_empty() && self.case_count != Some(0));
+        let promised_a_case =
+            self.wants_one_case || (!self.notes.is_empty() && self.case_count != Some(0));
         match self.state {
             State::Rows => self.fail(self.missing_rows("the end of the input")),
             State::Header if self.cases_done == 0 && promised_a_case => {
