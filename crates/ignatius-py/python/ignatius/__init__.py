@@ -1,0 +1,23 @@
+"""Exact least-time routes on weighted grids.
+
+Give `route` or `field` any 2-D array of weights. For many queries on one array, or for edits
+between them, make a `Grid`. Cells are (row, col).
+
+>>> import ignatius
+>>> weights = [[1, 9, 1],
+...            [1, 1, 1]]
+>>> ignatius.route(weights, (0, 0), (0, 2)).cost
+4
+>>> ignatius.field(weights, (0, 0)).costs
+array([[0., 9., 4.],
+       [1., 2., 3.]])
+"""
+
+from ._field import Field
+from ._grid import Grid
+from ._native import VERSION as _VERSION
+from ._one_shot import field, route
+from ._route import Route
+
+__all__ = ["Field", "Grid", "Route", "field", "route"]
+__version__: str = _VERSION

@@ -1,0 +1,109 @@
+"""The answer to a query from sources to everywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _cells, _native
+from ._cells import Cell, CellLike
+from ._route import Route, wrap_route
+
+BAND = 1 << 22
+"""The cells written between two chances for Ctrl-C."""
+
+
+class Field:
+    """The least cost between a set of sources and every cell reached.
+
+    A field is a snapshot: later queries and edits do not change it. Its arrays are built when
+    first read. Its methods return None for a cell that is a wall, cut off or over the budget.
+
+    >>> import ignatius
+    >>> field = ignatius.field([[1, 1, 5, 1, 1]], [(0, 0), (0, 4)], budget=3)
+    >>> field
+    <Field of shape (1, 5) from 2 sources, budget 3>
+    >>> field.costs
+    array([[ 0.,  1., inf,  1.,  0.]])
+    >>> field.nearest_sources
+    array([[ 0,  0, -1,  1,  1]])
+    >>> field.cost((0, 3)), field.next_step((0, 3)), field.route((0, 2))
+    (1, (0, 4), None)
+    """
+
+    _native: _native.Field
+    _shape: Cell
+    _query: tuple[str, int, float | None]
+
+    def __init__(self) -> None:
+        raise TypeError("a Field comes from a query, such as ignatius.field")
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The grid's rows and columns."""
+        return self._shape
+
+    @cached_property
+    def costs(self) -> NDArray[np.float64]:
+        """Every cell's cost, with inf where there is none. Exact costs beyond 2**53 are rounded."""
+        return self._array(np.float64, self._native.write_costs)
+
+    @cached_property
+    def nearest_sources(self) -> NDArray[np.int64]:
+        """Every cell's `nearest_source`, with -1 where there is none."""
+        return self._array(np.int64, self._native.write_nearest_sources)
+
+    @cached_property
+    def reached(self) -> NDArray[np.int64]:
+        """The cells that have a cost, row by row, with shape (n, 2).
+
+        Under a small budget this takes time for those cells only, where `costs` fills the grid.
+        """
+        cells = np.empty((self._native.count_reached(), 2), np.int64)
+        self._native.write_reached(cells)
+        return cells
+
+    def cost(self, cell: CellLike) -> int | float | None:
+        """One cell's cost, with its source's start value. An exact cost is an int."""
+        return self._native.cost(_cells.one(cell, self._shape))
+
+    def route(self, cell: CellLike) -> Route | None:
+        """A cheapest route from the nearest source to a cell, or from the cell to that source if
+        the direction is "towards". Its cost leaves out the start value."""
+        return wrap_route(self._native.route(_cells.one(cell, self._shape)))
+
+    def next_step(self, cell: CellLike) -> tuple[int, int] | None:
+        """The neighbour one step nearer the nearest source on a cheapest route; None at it."""
+        return self._native.next_step(_cells.one(cell, self._shape))
+
+    def nearest_source(self, cell: CellLike) -> int | None:
+        """The position, in the list of sources, of the one that gives a cell its cost."""
+        return self._native.nearest_source(_cells.one(cell, self._shape))
+
+    def __repr__(self) -> str:
+        direction, count, budget = self._query
+        sources = "1 source" if count == 1 else f"{count} sources"
+        limit = "" if budget is None else f", budget {budget}"
+        return f"<Field of shape {self._shape} {direction} {sources}{limit}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Field cannot be pickled or copied; send its costs, a Route or the Grid")
+
+    def _array(self, dtype: Any, write: Callable[[int, NDArray[Any]], None]) -> NDArray[Any]:
+        rows, cols = self._shape
+        array = np.empty(self._shape, dtype)
+        step = max(BAND // cols, 1)
+        for top in range(0, rows, step):
+            write(top, array[top : top + step])
+        return array
+
+
+def wrap_field(found: _native.Field, shape: Cell, query: tuple[str, int, float | None]) -> Field:
+    """`query` is the direction, the number of sources and the budget."""
+    field = Field.__new__(Field)
+    field._native, field._shape, field._query = found, shape, query
+    return field

@@ -1,0 +1,86 @@
+"""Queries on an array that is used once."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import _native, _queries, _rules, _weights
+from ._cells import Cell, CellsLike
+from ._field import Field
+from ._route import Route
+from ._rules import Charge, Corners, Direction, Number, Numbers, Rules
+from ._weights import WeightsLike
+
+LONGEST_SAFE_STEP = 8192
+"""With weights below 256, no total of steps this long reaches 2**53, where floats would round."""
+
+
+def route(
+    weights: WeightsLike,
+    start: CellsLike,
+    goal: CellsLike,
+    *,
+    moves: int = 4,
+    charge: Charge = "enter",
+    charge_start: bool = False,
+    cell_size: Number | Numbers = 1,
+    diagonal: Number | None = None,
+    corners: Corners = "allow",
+    wall: Number | Numbers | None = None,
+) -> Route | None:
+    """The cheapest route from `start` to `goal`, or None if there is none.
+
+    This is `Grid(weights, ...).route(start, goal)`. See `Grid` for the weights and the rules.
+
+    >>> import ignatius
+    >>> weights = [[1, 0, 1],
+    ...            [1, 1, 1]]
+    >>> ignatius.route(weights, (0, 0), (0, 2), wall=0).cells.tolist()
+    [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]
+    >>> ignatius.route(weights, (0, 0), (0, 2), wall=0, moves=8).cost
+    2.8284271247461903
+    """
+    rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+    grid, shape = _grid(weights, wall, rules, from_zero=True)
+    return _queries.route(grid, shape, start, goal)
+
+
+def field(
+    weights: WeightsLike,
+    sources: CellsLike,
+    *,
+    budget: Number | None = None,
+    direction: Direction = "from",
+    start_values: Number | Numbers | None = None,
+    moves: int = 4,
+    charge: Charge = "enter",
+    charge_start: bool = False,
+    cell_size: Number | Numbers = 1,
+    diagonal: Number | None = None,
+    corners: Corners = "allow",
+    wall: Number | Numbers | None = None,
+) -> Field:
+    """The cost from the nearest source to every cell.
+
+    This is `Grid(weights, ...).field(sources, ...)`. See `Grid` for the weights and the rules, and
+    `Grid.field` for the rest.
+
+    >>> import ignatius
+    >>> ignatius.field([[2, 3, 7]], [(0, 0)], budget=5).costs
+    array([[ 0.,  3., inf]])
+    """
+    rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+    grid, shape = _grid(weights, wall, rules, from_zero=start_values is None)
+    return _queries.field(grid, shape, sources, budget, direction, start_values)
+
+
+def _grid(weights: Any, wall: Any, rules: Rules, from_zero: bool) -> tuple[_native.Grid, Cell]:
+    array, mask = _weights.read(weights)
+    walls = _weights.walls(wall, array.dtype)
+    # Floats may be kept as bytes only where integer sums are sure to give the same totals.
+    _, _, _, cell_size, diagonal, _ = rules
+    narrow = array.dtype.kind != "f" or (
+        from_zero and max(*cell_size, diagonal or 0) <= LONGEST_SAFE_STEP
+    )
+    rows, cols = array.shape
+    return _native.Grid(_weights.native(array), mask, walls, rules, narrow), (rows, cols)

@@ -1,0 +1,84 @@
+"""The answer to a query between cells."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+
+
+class Route:
+    """A cheapest route. Among equal routes, it is one that keeps close to the straight line.
+
+    `len(route)` counts its cells, both ends included. Routes are equal if their cells and times
+    are.
+
+    >>> import ignatius
+    >>> route = ignatius.route([[2, 3, 7]], (0, 0), (0, 2))
+    >>> route
+    <Route from (0, 0) to (0, 2): cost 10, 3 cells>
+    >>> route.cells.tolist(), route.times.tolist()
+    ([[0, 0], [0, 1], [0, 2]], [0, 3, 10])
+    """
+
+    _native: _native.Route
+    _cost: int | float
+    _length: int
+
+    def __init__(self) -> None:
+        raise TypeError("a Route comes from a query, such as ignatius.route")
+
+    @property
+    def cost(self) -> int | float:
+        """The total: an exact int if weights and step lengths are integers and the charge is not
+        "mean"; otherwise a float."""
+        return self._cost
+
+    @cached_property
+    def cells(self) -> NDArray[np.int64]:
+        """The cells in the order of travel, with shape (n, 2).
+
+        `array[tuple(route.cells.T)]` picks them out of an array.
+        """
+        cells = np.empty((self._length, 2), np.int64)
+        self._native.write_cells(cells)
+        return cells
+
+    @cached_property
+    def times(self) -> NDArray[Any]:
+        """The cost so far at each cell: float64, or int64 if exact (uint64 from 2**63)."""
+        if isinstance(self._cost, float):
+            floats = np.empty(self._length, np.float64)
+            self._native.write_float_times(floats)
+            return floats
+        exact = np.empty(self._length, np.uint64)
+        self._native.write_exact_times(exact)
+        return exact.view(np.int64) if self._cost < 1 << 63 else exact
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Route):
+            return NotImplemented
+        return np.array_equal(self.cells, other.cells) and np.array_equal(self.times, other.times)
+
+    def __repr__(self) -> str:
+        start, goal = map(tuple, self.cells[[0, -1]].tolist())
+        cells = "1 cell" if self._length == 1 else f"{self._length} cells"
+        return f"<Route from {start} to {goal}: cost {self._cost}, {cells}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("_cost", "_length", "cells", "times")}
+
+
+def wrap_route(found: _native.Route | None) -> Route | None:
+    if found is None:
+        return None
+    route = Route.__new__(Route)
+    route._native, route._cost, route._length = found, found.cost(), len(found)
+    return route

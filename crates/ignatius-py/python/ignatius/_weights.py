@@ -1,0 +1,139 @@
+"""Brings any 2-D array-like into a form that the library reads, and checks single weights."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._rules import is_many, number
+
+WeightsLike: TypeAlias = "ArrayLike | Sequence[Sequence[float | None]]"
+
+MAX_SIDE = 1 << 24
+MAX_CELLS = 1 << 31
+WALL = -1
+"""The weight that makes a wall in a grid of any type."""
+
+
+def read(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
+    """The weights as a 2-D array of real numbers, not copied if they are one, and their mask."""
+    array, mask = (weights, None) if type(weights) is np.ndarray else _unwrap(weights)
+    if array.ndim != 2:
+        if array.ndim == 0 and array.dtype.kind in "OSU":
+            raise TypeError(f"weights must be a 2-D array, not {type(weights).__name__}")
+        raise ValueError(f"weights must be a 2-D array, not one of shape {array.shape}")
+    if not 0 < array.size <= MAX_CELLS or max(array.shape) > MAX_SIDE:
+        raise ValueError(
+            f"weights cannot have shape {array.shape}: each side must be 1 to {MAX_SIDE}, "
+            f"with at most {MAX_CELLS} cells"
+        )
+    if array.dtype.kind == "O":
+        array, mask = _from_objects(array, mask)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"weights must be real numbers or booleans, not {array.dtype}")
+    if array.dtype.itemsize > 8:
+        with np.errstate(over="ignore", under="ignore"):
+            rounded = array.astype(np.float64)
+        if ((rounded == np.inf) & (array != np.inf)).any():
+            raise OverflowError("a weight is beyond the range of float64")
+        array = rounded
+    return array, mask
+
+
+def native(array: NDArray[Any]) -> NDArray[Any]:
+    """The array in C order, aligned and of a type that the library has. Copies only if need be."""
+    dtype, flags = array.dtype, array.flags
+    if dtype.char == "e":
+        return array.astype(np.float32, order="C")
+    if dtype.isnative and flags.c_contiguous and flags.aligned:
+        return array
+    return array.astype(dtype.newbyteorder("="), order="C")
+
+
+def walls(wall: Any, dtype: np.dtype[Any]) -> tuple[float, ...]:
+    """Those of the named values that an open cell of this type could have, in rising order."""
+    if wall is None:
+        return ()
+    named = [number(value, "wall") for value in (wall if is_many(wall) else [wall])]
+    if dtype.kind == "b":
+        if 1 in named:
+            raise ValueError("in a boolean array True is open; pass ~weights to make it the wall")
+        return ()
+    held = {_held(value, dtype) for value in named if 0 <= value < math.inf}
+    return tuple(sorted(value for value in held if value is not None))
+
+
+def weight(value: Any, dtype: np.dtype[Any], walls: tuple[float, ...]) -> float:
+    """The value as a cell of this type holds it, or `WALL`."""
+    if value is None or (isinstance(value, np.ndarray) and np.ma.is_masked(value)):
+        return WALL
+    given = number(value, "a weight")
+    if not 0 <= given < math.inf:
+        return WALL
+    if dtype.kind == "b":
+        if given not in (0, 1):
+            raise ValueError(f"a boolean grid holds True or False, not {given}")
+        return 1 if given else WALL
+    if isinstance(value, bool | np.bool_):
+        raise TypeError(f"a grid of {dtype} holds numbers, not {value}; None makes a wall")
+    held = _held(given, dtype)
+    if held is None:
+        if given % 1:
+            raise ValueError(f"a grid of {dtype} holds whole numbers, not {given}")
+        raise OverflowError(f"the weight {given} is out of bounds for {dtype}")
+    return WALL if held in walls else held
+
+
+def _held(value: float, dtype: np.dtype[Any]) -> float | None:
+    """A finite value that is not negative, rounded to a float type; None if it does not fit."""
+    if dtype.kind != "f":
+        bits = 8 * dtype.itemsize - (dtype.kind == "i")
+        return int(value) if value % 1 == 0 and value < 1 << bits else None
+    try:
+        with np.errstate(over="ignore", under="ignore"):
+            rounded = float(dtype.type(value))
+    except OverflowError:
+        return None
+    return rounded if rounded < math.inf else None
+
+
+def _unwrap(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
+    try:
+        if isinstance(weights, list | tuple) and any(hasattr(row, "mask") for row in weights):
+            weights = np.ma.array(weights)
+        array = np.asanyarray(weights)
+    except ValueError as error:
+        raise ValueError(f"weights must be a 2-D array with rows of one length: {error}") from None
+    mask = None
+    if type(array) is not np.ndarray and array.dtype.names is None and np.ma.is_masked(array):
+        # The comparison also turns any byte that NumPy counts as True into 1.
+        mask = np.not_equal(np.ma.getmaskarray(array).view(np.uint8), 0, order="C")
+    return np.asarray(array), mask
+
+
+def _from_objects(
+    array: NDArray[Any], mask: NDArray[np.bool_] | None
+) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """Reads an array of Python objects, in which None is a wall."""
+    missing = np.array([value is None for value in array.flat]).reshape(array.shape)
+    if mask is not None:
+        missing |= mask
+    given = array[~missing].tolist()
+    values = [number(value, "every weight") for value in given]
+    dtype: type[np.generic] = np.float64
+    if all(isinstance(value, bool | np.bool_) for value in given):
+        dtype = np.bool_
+    elif all(type(value) is int for value in values):
+        if max(values) >= 1 << 64:
+            raise OverflowError(f"the weight {max(values)} does not fit in 64 bits")
+        dtype = np.uint64
+        negative = np.array([value < 0 for value in values])
+        values = [value for value in values if value >= 0]
+        missing[~missing] = negative
+    plain = np.zeros(array.shape, dtype)
+    plain[~missing] = np.array(values, dtype)
+    return plain, missing

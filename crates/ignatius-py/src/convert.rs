@@ -1,0 +1,83 @@
+//! Numbers, cells and errors on their way between Python and the library.
+
+use ignatius::{Cell, Cost, Error};
+use numpy::PyReadonlyArray2;
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyInt;
+
+pub type Pair = (usize, usize);
+
+/// A Python `int` or `float`.
+#[derive(Clone, Copy)]
+pub struct Number(pub Cost);
+
+impl<'py> FromPyObject<'_, 'py> for Number {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        if value.is_instance_of::<PyInt>()
+            && let Ok(exact) = value.extract::<i128>()
+        {
+            return Ok(Self(exact.into()));
+        }
+        Ok(Self(value.extract::<f64>()?.into()))
+    }
+}
+
+/// How a grid's numbers are given to Python.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Totals {
+    /// Integers where the library has them exactly.
+    AsComputed,
+    /// Always floats: the user's weights were floats, even if they are stored as bytes.
+    Floats,
+}
+
+#[derive(IntoPyObject)]
+pub enum Total {
+    Small(i64),
+    Large(i128),
+    Float(f64),
+}
+
+impl Totals {
+    pub fn of(self, cost: Cost) -> Total {
+        match cost.exact().filter(|_| self == Self::AsComputed) {
+            Some(exact) => i64::try_from(exact).map_or(Total::Large(exact), Total::Small),
+            None => Total::Float(cost.to_f64()),
+        }
+    }
+}
+
+/// The cells of an array of shape (n, 2), none of them negative.
+pub fn cells(array: &PyReadonlyArray2<i64>) -> PyResult<Vec<Cell>> {
+    let (pairs, _) = array.as_slice()?.as_chunks();
+    let cell = |&[row, col]: &[i64; 2]| Cell::new(row as usize, col as usize);
+    collect(pairs.iter().map(cell)).map_err(raise)
+}
+
+/// Writes cells to the memory of an array of shape (n, 2).
+pub fn write_cells(cells: impl Iterator<Item = Cell>, out: &mut [i64]) {
+    for (out, cell) in out.as_chunks_mut().0.iter_mut().zip(cells) {
+        *out = [cell.row as i64, cell.col as i64];
+    }
+}
+
+/// `Iterator::collect` that reports a lack of memory instead of aborting.
+pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Error> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(items.len())?;
+    list.extend(items);
+    Ok(list)
+}
+
+pub fn raise(error: Error) -> PyErr {
+    let message = error.to_string();
+    match error {
+        Error::Outside { .. } => PyIndexError::new_err(message),
+        Error::Overflow => PyOverflowError::new_err(message),
+        Error::OutOfMemory => PyMemoryError::new_err(message),
+        _ => PyValueError::new_err(message),
+    }
+}

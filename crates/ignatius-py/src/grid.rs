@@ -1,0 +1,236 @@
+//! A grid that many Python threads may query and edit at once.
+
+use crate::convert::{self, Number, Pair, Total, Totals, raise};
+use crate::field::Field;
+use crate::route::Route;
+use crate::search::{CORES, Pool, lock};
+use crate::weights::{self, Copied};
+use ignatius::{Charge, Corners, Cost, Direction, FieldOptions, Moves, Rules, Source};
+use numpy::prelude::*;
+use numpy::{Element, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use std::sync::{Arc, Mutex};
+
+/// Grids up to this size share solvers that last as long as the process. A larger grid keeps its
+/// own, so that their memory is freed with it.
+const SHARES_SOLVERS: usize = 1 << 22;
+static SHARED_SOLVERS: Pool = Pool::new();
+
+/// `moves`, `charge`, `charge_start`, `cell_size`, `diagonal` and `corners`, checked by Python.
+#[derive(FromPyObject)]
+struct Settings<'py>(
+    u8,
+    Bound<'py, PyAny>,
+    bool,
+    (f64, f64),
+    Option<f64>,
+    Bound<'py, PyAny>,
+);
+
+impl Settings<'_> {
+    fn rules(&self) -> PyResult<Rules> {
+        let Self(moves, charge, charge_start, (height, width), diagonal, corners) = self;
+        let unknown = |name| Err(PyValueError::new_err(format!("unknown rule {name}")));
+        let rules = Rules::new()
+            .with_moves(match moves {
+                4 => Moves::Four,
+                _ => Moves::Eight,
+            })
+            .with_charge(match charge.extract()? {
+                "enter" => Charge::Enter,
+                "leave" => Charge::Leave,
+                "mean" => Charge::Mean,
+                other => return unknown(other),
+            })
+            .with_corners(match corners.extract()? {
+                "allow" => Corners::Allow,
+                "one-open" => Corners::OneOpen,
+                "forbid" => Corners::Forbid,
+                other => return unknown(other),
+            })
+            .with_charge_start(*charge_start)
+            .with_cell_size(*height, *width)
+            .map_err(raise)?;
+        diagonal.map_or(Ok(rules), |length| {
+            rules.with_diagonal(length).map_err(raise)
+        })
+    }
+}
+
+#[pyclass(frozen, module = "ignatius._native")]
+pub struct Grid {
+    /// A query works on the grid as it was when it began; an edit meanwhile makes a copy.
+    current: Mutex<Arc<ignatius::Grid>>,
+    own_solvers: Option<Pool>,
+    totals: Totals,
+    /// If the weights were narrowed, the least weight that no longer fits.
+    #[pyo3(get)]
+    ceiling: Option<u64>,
+}
+
+impl Grid {
+    fn snapshot(&self, py: Python) -> Arc<ignatius::Grid> {
+        Arc::clone(&lock(py, &self.current))
+    }
+
+    fn solvers(&self) -> &Pool {
+        self.own_solvers.as_ref().unwrap_or(&SHARED_SOLVERS)
+    }
+
+    /// Writes each open cell's weight to `out`, and whether each cell is a wall to `walls`.
+    fn write<T: Element + Default>(
+        &self,
+        mut out: PyReadwriteArray2<T>,
+        mut walls: PyReadwriteArray2<u8>,
+        convert: impl Fn(Cost) -> T + Send,
+    ) -> PyResult<()> {
+        let py = out.py();
+        let (grid, out, walls) = (
+            self.snapshot(py),
+            out.as_slice_mut()?,
+            walls.as_slice_mut()?,
+        );
+        py.detach(move || {
+            let cells =
+                (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
+            for (cell, (out, wall)) in cells.zip(out.iter_mut().zip(walls)) {
+                let weight = grid.get(cell);
+                (*out, *wall) = (
+                    weight.map_or_else(T::default, &convert),
+                    weight.is_none().into(),
+                );
+            }
+        });
+        Ok(())
+    }
+}
+
+#[pymethods]
+impl Grid {
+    /// With `narrow`, the weights are kept in the smallest type that holds them now.
+    #[new]
+    fn new<'py>(
+        weights: &Bound<'py, PyUntypedArray>,
+        mask: Option<PyReadonlyArray2<bool>>,
+        walls: Vec<Bound<'py, PyAny>>,
+        rules: Settings,
+        narrow: bool,
+    ) -> PyResult<Self> {
+        let rules = rules.rules()?;
+        let Copied { mut grid, ceiling } = weights::copy(weights, &walls, narrow)?;
+        if let Some(mask) = mask {
+            grid = grid.with_mask(mask.as_slice()?).map_err(raise)?;
+        }
+        Ok(Self {
+            own_solvers: (weights.len() > SHARES_SOLVERS).then(Pool::new),
+            current: Mutex::new(Arc::new(grid.with_rules(rules))),
+            totals: match weights.dtype().kind() {
+                b'f' => Totals::Floats,
+                _ => Totals::AsComputed,
+            },
+            ceiling,
+        })
+    }
+
+    fn get(&self, py: Python, cell: Pair) -> Option<Total> {
+        let weight = lock(py, &self.current).get(cell)?;
+        Some(self.totals.of(weight))
+    }
+
+    fn set(&self, py: Python, cell: Pair, weight: Number) -> PyResult<()> {
+        let outcome = Arc::make_mut(&mut lock(py, &self.current)).set(cell, weight.0);
+        outcome.map_err(raise)
+    }
+
+    fn write_integers(
+        &self,
+        out: PyReadwriteArray2<u64>,
+        walls: PyReadwriteArray2<u8>,
+    ) -> PyResult<()> {
+        self.write(out, walls, |weight| {
+            weight.exact().expect("the weights are integers") as u64
+        })
+    }
+
+    fn write_floats(
+        &self,
+        out: PyReadwriteArray2<f64>,
+        walls: PyReadwriteArray2<u8>,
+    ) -> PyResult<()> {
+        self.write(out, walls, Cost::to_f64)
+    }
+
+    fn route(&self, py: Python, start: Pair, goal: Pair) -> PyResult<Option<Route>> {
+        let grid = self.snapshot(py);
+        let route = self
+            .solvers()
+            .run(py, |solver| solver.route(&grid, start, goal))?;
+        Ok(Route::wrap(route, self.totals))
+    }
+
+    fn route_any(
+        &self,
+        py: Python,
+        starts: PyReadonlyArray2<i64>,
+        goals: PyReadonlyArray2<i64>,
+    ) -> PyResult<Option<Route>> {
+        let (starts, goals) = (convert::cells(&starts)?, convert::cells(&goals)?);
+        let grid = self.snapshot(py);
+        let route = self
+            .solvers()
+            .run(py, |solver| solver.route_any(&grid, starts, goals))?;
+        Ok(Route::wrap(route, self.totals))
+    }
+
+    /// `ends` lists each start and then its goal.
+    fn routes(
+        &self,
+        py: Python,
+        ends: PyReadonlyArray2<i64>,
+        threads: Option<usize>,
+    ) -> PyResult<Vec<Option<Route>>> {
+        let (grid, ends) = (self.snapshot(py), convert::cells(&ends)?);
+        let threads = threads.map_or(*CORES, |threads| threads.min(*CORES));
+        let routes = self
+            .solvers()
+            .run_all(py, ends.len() / 2, threads, |solver, index| {
+                solver.route(&grid, ends[2 * index], ends[2 * index + 1])
+            })?;
+        convert::collect(routes.map(|route| Route::wrap(route, self.totals))).map_err(raise)
+    }
+
+    fn field(
+        &self,
+        py: Python,
+        sources: PyReadonlyArray2<i64>,
+        start_values: Option<Vec<Number>>,
+        budget: Option<Number>,
+        towards: bool,
+    ) -> PyResult<Field> {
+        let (grid, cells) = (self.snapshot(py), convert::cells(&sources)?);
+        let starts = start_values.unwrap_or_default();
+        let sources = cells.iter().enumerate().map(|(index, &cell)| {
+            Source::new(cell, starts.get(index).map_or(0.into(), |start| start.0))
+        });
+        let mut options = FieldOptions::new();
+        if let Some(Number(budget)) = budget {
+            options = options.with_budget(budget);
+        }
+        if towards {
+            options = options.with_direction(Direction::Towards);
+        }
+        let field = self
+            .solvers()
+            .run(py, |solver| solver.field_with(&grid, sources, options))?;
+        Ok(Field {
+            field,
+            totals: self.totals,
+        })
+    }
+
+    fn cost_of(&self, py: Python, cells: PyReadonlyArray2<i64>) -> PyResult<Total> {
+        let cost = self.snapshot(py).cost_of(&convert::cells(&cells)?);
+        Ok(self.totals.of(cost.map_err(raise)?))
+    }
+}

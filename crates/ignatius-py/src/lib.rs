@@ -1,0 +1,22 @@
+//! The module `ignatius._native`, which the Python package wraps.
+//!
+//! The Python side checks arguments, brings arrays into C order and allocates the arrays of the
+//! results. This side copies the weights, runs the searches and fills those arrays.
+
+mod convert;
+mod field;
+mod grid;
+#[cfg(target_os = "linux")]
+mod huge_pages;
+mod route;
+mod search;
+mod weights;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{field::Field, grid::Grid, route::Route};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

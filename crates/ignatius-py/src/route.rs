@@ -1,0 +1,47 @@
+//! A route, held until Python asks for its arrays.
+
+use crate::convert::{Total, Totals, write_cells};
+use numpy::{PyReadwriteArray1, PyReadwriteArray2};
+use pyo3::prelude::*;
+
+#[pyclass(frozen, module = "ignatius._native")]
+pub struct Route {
+    route: ignatius::Route,
+    totals: Totals,
+}
+
+impl Route {
+    pub fn wrap(route: Option<ignatius::Route>, totals: Totals) -> Option<Self> {
+        route.map(|route| Self { route, totals })
+    }
+}
+
+#[pymethods]
+impl Route {
+    fn __len__(&self) -> usize {
+        self.route.cells().len()
+    }
+
+    fn cost(&self) -> Total {
+        self.totals.of(self.route.cost())
+    }
+
+    fn write_cells(&self, mut out: PyReadwriteArray2<i64>) -> PyResult<()> {
+        write_cells(self.route.cells().iter().copied(), out.as_slice_mut()?);
+        Ok(())
+    }
+
+    fn write_exact_times(&self, mut out: PyReadwriteArray1<u64>) -> PyResult<()> {
+        for (out, time) in out.as_slice_mut()?.iter_mut().zip(self.route.times()) {
+            *out = time.exact().expect("the total is exact") as u64;
+        }
+        Ok(())
+    }
+
+    fn write_float_times(&self, mut out: PyReadwriteArray1<f64>) -> PyResult<()> {
+        for (out, time) in out.as_slice_mut()?.iter_mut().zip(self.route.times()) {
+            *out = time.to_f64();
+        }
+        Ok(())
+    }
+}
