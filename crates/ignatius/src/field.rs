@@ -122,7 +122,7 @@ impl Field {
     }
 
     /// The neighbour that is one step nearer the cell's [nearest source](Self::nearest_source) on
-    /// a cheapest route. `None` at that source, and where the cell has no cost.
+    /// a cheapest route. `None` at that source, and where no route within the budget passes.
     ///
     /// Repeating it always ends at the source, though not always by the cells of
     /// [`route`](Self::route). O(1), except that the first call on free ground takes O(reached).
@@ -132,10 +132,9 @@ impl Field {
     pub fn next_step(&self, cell: impl Into<Cell>) -> Result<Option<Cell>, Error> {
         let cell = cell.into();
         self.check(cell)?;
-        if self.cost_at(cell).is_none() {
-            Ok(None)
-        } else {
-            self.parent(cell)
+        match self.distances.get(cell) {
+            Some(raw) if self.plan.may_pass(raw, || self.ground.weight(cell)) => self.parent(cell),
+            _ => Ok(None),
         }
     }
 

@@ -40,6 +40,8 @@ mod route;
 mod rules;
 mod solver;
 mod step;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 pub use cell::Cell;

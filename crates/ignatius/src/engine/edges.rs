@@ -24,8 +24,8 @@ impl<L: WideLane> Window<L> {
     }
 
     #[inline(always)]
-    pub fn load(&mut self, grid: &Grid, tile: Tile) {
-        lane::load::<L, 1, STRIDE>(grid, tile, &mut self.0[Self::index(-1, -1)..]);
+    pub fn load<S: Simd>(&mut self, simd: S, grid: &Grid, tile: Tile) {
+        lane::load::<S, L, 1, STRIDE>(simd, grid, tile, &mut self.0[Self::index(-1, -1)..]);
     }
 
     #[inline(always)]

@@ -1,8 +1,10 @@
 //! The number types that tiles are swept in, and the loading of weights as them.
 
+use super::level::apart;
 use super::tiles::{SIDE, Tile};
 use crate::Grid;
 use crate::weights::{Store, Stored, with_store};
+use fearless_simd::Simd;
 
 pub(super) trait Lane: Copy + PartialOrd {
     /// The distance of a cell not reached, and the weight of a wall.
@@ -54,12 +56,13 @@ pub(super) fn convert<W: Stored, L: Lane>(
 /// Loads a tile's weights, with a rim of `RIM` cells around it, into rows `STRIDE` apart. Cells
 /// outside the grid are walls.
 #[inline(always)]
-pub(super) fn load<L: Lane, const RIM: usize, const STRIDE: usize>(
+pub(super) fn load<S: Simd, L: Lane, const RIM: usize, const STRIDE: usize>(
+    simd: S,
     grid: &Grid,
     tile: Tile,
     out: &mut [L],
 ) {
-    with_store!(grid.weights(), store => load_from::<_, L, RIM, STRIDE>(grid, store, tile, out));
+    with_store!(grid.weights(), store => apart!(simd, load_from::<_, L, RIM, STRIDE>(grid, store, tile, out)));
 }
 
 #[inline(always)]

@@ -28,3 +28,21 @@ macro_rules! on_level {
     }};
 }
 pub(crate) use on_level;
+
+/// Runs `$body` with the instructions of `$simd`, in a function of its own. Large bodies that are
+/// inlined into one loop take minutes to compile, and crowd each other out of the registers.
+macro_rules! apart {
+    ($simd:expr, $body:expr) => {
+        $crate::engine::level::call_apart(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use apart;
+
+#[inline(never)]
+pub(crate) fn call_apart<S: fearless_simd::Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    simd.vectorize(body)
+}

@@ -328,7 +328,7 @@ impl Search<'_, '_> {
 
     #[inline(always)]
     fn load_costs<S: Simd>(&self, simd: S, tile: Tile, desk: &mut Desk) {
-        lane::load::<u16, 0, SIDE>(self.grid, tile, &mut desk.costs.0);
+        lane::load::<S, u16, 0, SIDE>(simd, self.grid, tile, &mut desk.costs.0);
         if self.plan.model.height != 1.0 {
             let length = u16x16::splat(simd, self.plan.model.height as u16);
             for row in 0..SIDE {

@@ -46,6 +46,7 @@ pub(crate) struct Plan {
     /// A total is its raw distance, plus `offset`, plus `own_weight` times its cell's weight.
     offset: i128,
     own_weight: i128,
+    charges_own_start: bool,
     budget: Option<Cost>,
 }
 
@@ -123,7 +124,8 @@ impl Plan {
             model.charge = Charge::Enter;
         }
         let seed_weight = i128::from(rules.charge_start() && !towards) + swapped;
-        let own_weight = i128::from(rules.charge_start() && towards) - swapped;
+        let charges_own_start = rules.charge_start() && towards;
+        let own_weight = i128::from(charges_own_start) - swapped;
         let slack = if swapped > 0 { dearest_step } else { 0.0 };
         let offset = if whole && !sources.is_empty() {
             lowest_start
@@ -189,6 +191,7 @@ impl Plan {
             exact,
             offset,
             own_weight,
+            charges_own_start,
             budget,
         })
     }
@@ -196,14 +199,35 @@ impl Plan {
     /// The cost that the user sees for a raw distance, or `None` if it is over the budget.
     #[inline]
     pub fn total(&self, raw: Cost, weight: impl FnOnce() -> Cost) -> Option<Cost> {
+        self.total_with(self.own_weight, raw, weight)
+    }
+
+    /// Whether a route within the budget may pass through a cell. Towards the sources, passing
+    /// through is cheaper than starting there if the start is charged.
+    pub fn may_pass(&self, raw: Cost, weight: impl FnOnce() -> Cost) -> bool {
+        self.total_with(
+            self.own_weight - i128::from(self.charges_own_start),
+            raw,
+            weight,
+        )
+        .is_some()
+    }
+
+    #[inline]
+    fn total_with(
+        &self,
+        own_weight: i128,
+        raw: Cost,
+        weight: impl FnOnce() -> Cost,
+    ) -> Option<Cost> {
         if self.limit.is_some_and(|limit| raw > limit) {
             return None;
         }
         let total = if self.whole {
-            let own = if self.own_weight == 0 {
+            let own = if own_weight == 0 {
                 0
             } else {
-                self.own_weight * weight().floor()
+                own_weight * weight().floor()
             };
             let total = Cost::from(raw.floor().saturating_add(self.offset + own));
             if self.exact {
@@ -211,7 +235,7 @@ impl Plan {
             } else {
                 total.to_f64().into()
             }
-        } else if self.own_weight == 0 {
+        } else if own_weight == 0 {
             raw
         } else {
             (raw.to_f64() + weight().to_f64()).into()

@@ -167,7 +167,7 @@ impl<L: WideLane> Search<'_, '_, L> {
         while let Some(slot) = self.agenda.next() {
             let tile = self.tiles.touched[slot];
             let [upright, turned] = &mut desk.views;
-            upright.window.load(self.grid, tile);
+            upright.window.load(simd, self.grid, tile);
             upright.window.turn_into(simd, &mut turned.window);
             for view in &mut desk.views {
                 view.downwards

@@ -1,0 +1,65 @@
+//! How much work searches do, by the engines' own counters.
+
+use super::scenes::{self, Dice, Kind};
+use crate::engine::Method;
+use crate::{FieldOptions, Solver};
+
+#[test]
+fn short_queries_do_the_same_work_on_any_size_of_grid() {
+    let visits = |side: usize| {
+        let world = scenes::plain(side, side, |row, col| {
+            Some(1 + (row * 7 + col * 13) as u64 % 9)
+        });
+        let (grid, mut solver) = (scenes::grid(&world, Kind::U8), Solver::new());
+        solver.route(&grid, (60, 60), (70, 70)).unwrap().unwrap();
+        let route = solver.engine.work;
+        solver
+            .field_with(&grid, [(60, 60)], FieldOptions::new().with_budget(30))
+            .unwrap();
+        (
+            route.tile_visits,
+            solver.engine.work.tile_visits,
+            route.expansions + solver.engine.work.expansions,
+        )
+    };
+    assert_eq!(visits(128), visits(1024));
+    assert!(matches!(visits(128), (1..40, 1..40, 0)));
+}
+
+#[test]
+fn routes_head_for_their_goal() {
+    let (grid, mut solver) = (
+        scenes::grid(&scenes::plain(512, 512, |_, _| Some(3)), Kind::U8),
+        Solver::new(),
+    );
+    solver
+        .route(&grid, (200, 100), (200, 400))
+        .unwrap()
+        .unwrap();
+    assert!(
+        solver.engine.work.tile_visits < 30,
+        "{:?}",
+        solver.engine.work
+    );
+}
+
+#[test]
+fn open_ground_stays_on_the_tiles() {
+    let dice = &mut Dice(3);
+    let mut world = scenes::plain(300, 300, |row, _| {
+        (row == 0 || dice.below(5) > 0).then(|| dice.pick(&[1, 1, 1, 7]))
+    });
+    let mut solver = Solver::new();
+    for (eight, charge, method) in [
+        (false, "enter", Method::Narrow),
+        (false, "leave", Method::Narrow),
+        (true, "enter", Method::WideWhole),
+        (true, "mean", Method::WideFloat),
+    ] {
+        (world.eight, world.charge, world.diagonal) = (eight, charge, Some(2.0));
+        solver
+            .field(&scenes::grid(&world, Kind::U8), [(0, 0)])
+            .unwrap();
+        assert_eq!(solver.engine.distances.method, method);
+    }
+}
