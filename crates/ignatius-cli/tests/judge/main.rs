@@ -1,0 +1,9 @@
+//! The judging commands, run as users and judges run them.
+
+mod check;
+mod generate;
+mod package;
+#[cfg(unix)]
+mod stress;
+mod support;
+mod validate;

@@ -1,0 +1,60 @@
+use crate::support::{ignatius, run};
+use std::fs;
+use std::process::Command;
+
+#[test]
+fn the_rust_submission_builds_alone_and_prints_every_answer() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (folder, program) = (
+        scratch.path().join("princess"),
+        scratch.path().join("program"),
+    );
+    assert_eq!(
+        ignatius(&["package", folder.to_str().unwrap()], "").code,
+        Some(0)
+    );
+    let mut rustc = Command::new("rustc");
+    rustc.args(["-Dwarnings", "-o"]).arg(&program);
+    assert!(
+        rustc
+            .arg(folder.join("submissions/accepted/princess.rs"))
+            .status()
+            .unwrap()
+            .success()
+    );
+
+    let mut tests = 0;
+    for entry in ["data/sample", "data/secret"]
+        .iter()
+        .flat_map(|data| folder.join(data).read_dir().unwrap())
+    {
+        let path = entry.unwrap().path();
+        if path.extension().unwrap() == "in" {
+            let input = fs::read_to_string(&path).unwrap();
+            let answer = fs::read_to_string(path.with_extension("ans")).unwrap();
+            assert_eq!(ignatius(&["validate"], &input).code, Some(0));
+            assert!(
+                run(Command::new(&program), &input).stdout == answer,
+                "{path:?}"
+            );
+            tests += 1;
+        }
+    }
+    assert_eq!(tests, 25);
+}
+
+#[test]
+fn only_an_empty_folder_is_filled() {
+    let folder = tempfile::tempdir().unwrap();
+    let name = folder.path().to_str().unwrap();
+    assert_eq!(
+        ignatius(&["package", name, "--spec", "2025-09"], "").code,
+        Some(0)
+    );
+    assert_eq!(folder.path().read_dir().unwrap().count(), 7);
+
+    let again = ignatius(&["package", name], "");
+    assert!(again.code == Some(2) && again.stderr.contains("not empty"));
+    let settings = fs::read_to_string(folder.path().join("problem.yaml")).unwrap();
+    assert!(settings.contains("2025-09"));
+}
