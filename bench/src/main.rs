@@ -1,0 +1,115 @@
+//! Times Ignatius against other solvers, and checks every answer. `run.py` makes the tables.
+
+mod export;
+mod families;
+mod map;
+mod peers;
+mod row;
+mod sections;
+mod worst;
+
+use anyhow::Result;
+use clap::builder::RangedU64ValueParser;
+use clap::{Parser, ValueEnum};
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Section {
+    /// Four-move routes between opposite corners
+    Routes,
+    /// Eight-move mean f64 fields from the centre
+    Fields,
+    /// Short routes and small budgets with a reused solver, on a small grid and a large one
+    Short,
+    /// Moving AI scenarios
+    Movingai,
+    /// Our routes and fields at 1,000 and 10,000 a side
+    Scaling,
+    /// A batch of routes on one thread and on two
+    Batches,
+    /// Grids built to hurt tile sweeps
+    Worst,
+    /// Times nothing: writes the grids as .npy files, and lists them with their ends
+    Export,
+}
+
+/// Times Ignatius against other solvers, and checks every answer
+#[derive(Parser)]
+struct Options {
+    section: Section,
+    /// Only these families, worst cases or maps
+    #[arg(short, long, value_delimiter = ',')]
+    family: Vec<String>,
+    /// Cells a side
+    #[arg(short = 'n', long, value_delimiter = ',', value_parser = within(16, 20_000))]
+    size: Vec<usize>,
+    /// Only these solvers
+    #[arg(short, long, value_delimiter = ',', value_parser = row::SOLVERS)]
+    solver: Vec<String>,
+    /// Only this task, in a section that has several, as its rows name it
+    #[arg(short, long)]
+    task: Option<String>,
+    /// Grids a row, each with its own seed and ends [default: 16, 4 or 1, by size]
+    #[arg(long, value_parser = within(1, 1 << 20))]
+    seeds: Option<usize>,
+    /// Runs on each grid, of which the fastest counts [default: 3, or fewer if they are slow]
+    #[arg(short, long, value_parser = within(1, 1 << 30))]
+    repeats: Option<usize>,
+    /// Queries in a batch, or scenarios taken from a map
+    #[arg(short, long, default_value_t = 64, value_parser = within(1, 1 << 20))]
+    queries: usize,
+    /// The folder that holds movingai/ [default: $IGNATIUS_DATA]
+    #[arg(long)]
+    data: Option<PathBuf>,
+    /// The folder that `export` writes to
+    #[arg(long)]
+    out: Option<PathBuf>,
+    /// Print task, case, size, solver and seconds a query, parted by tabs
+    #[arg(long)]
+    tsv: bool,
+}
+
+fn within(least: u64, most: u64) -> RangedU64ValueParser<usize> {
+    (least..=most).into()
+}
+
+impl Options {
+    /// Each chosen family at each chosen size.
+    fn cases<'a>(&'a self, families: &[&'a str], sizes: &[usize]) -> Vec<(&'a str, usize)> {
+        let chosen: Vec<&str> = self.family.iter().map(String::as_str).collect();
+        let families = if chosen.is_empty() { families } else { &chosen };
+        let sizes = if self.size.is_empty() {
+            sizes
+        } else {
+            &self.size
+        };
+        let at = |&side| families.iter().map(move |&family| (family, side));
+        sizes.iter().flat_map(at).collect()
+    }
+
+    fn seeds(&self, side: usize) -> std::ops::Range<u64> {
+        0..self.seeds.unwrap_or(match side {
+            ..=300 => 16,
+            301..=2000 => 4,
+            _ => 1,
+        }) as u64
+    }
+
+    fn wants_task(&self, task: &str) -> bool {
+        self.task.as_deref().is_none_or(|chosen| chosen == task)
+    }
+}
+
+fn main() -> Result<()> {
+    let options = &Options::parse();
+    match options.section {
+        Section::Routes => sections::routes(options),
+        Section::Fields => sections::fields(options),
+        Section::Short => sections::short(options),
+        Section::Movingai => sections::movingai(options),
+        Section::Scaling => sections::scaling(options),
+        Section::Batches => sections::batches(options),
+        Section::Worst => sections::worst(options),
+        Section::Export => export::run(options),
+    }
+}
