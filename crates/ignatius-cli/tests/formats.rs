@@ -59,6 +59,7 @@ fn tables_as_spreadsheets_and_programs_save_them() {
         "4,1.5,2,\n7,,3,\n",
         "Costs 2024,,\n,,\n4,1.5,2\n7,,3\n,,\n\n",
         "Exported,2024\n4,1.5,2\n7,,3\n",
+        "My map\n4 1.5 2\n7 nan 3\n",
         "Walking times in 2024\n4 1.5 2\n7 wall 3\n",
         "# 2 rows, 3 columns\n4 1.5 2\n7 inf 3\n",
         ",,,\n,4,1.5,2\n,7,,3\n",
@@ -348,12 +349,7 @@ fn survives_damage(sample: &[u8], line: &str) {
         let run = folder.run(&format!("{line} --max-cells 100000 -o out.csv"));
         let refused = run.code == Some(2);
         prop_assert!(matches!(run.code, Some(0..=2)), "{run:?}");
-        prop_assert_eq!(
-            run.stderr.matches("error:").count(),
-            usize::from(refused),
-            "{:?}",
-            run
-        );
+        prop_assert_eq!(run.errors(), usize::from(refused), "{:?}", run);
         prop_assert_eq!(folder.names().len(), if refused { 2 } else { 3 });
         Ok(())
     });

@@ -230,7 +230,7 @@ def test_coordinate_systems(crs):
 @pytest.mark.parametrize("anchor", ["Area", "Point"])
 @pytest.mark.parametrize("change", [Affine.scale(1, 0.5), Affine.rotation(30)])
 def test_oblong_rotated_and_centred_cells(change, anchor):
-    save("in.tif", walled(), nodata=-9999, transform=NORTH_UP * change)
+    save("in.tif", walled(), nodata=-9999, transform=NORTH_UP @ change)
     with rasterio.open("in.tif", "r+") as raster:
         raster.update_tags(AREA_OR_POINT=anchor)
         height = np.hypot(raster.transform.b, raster.transform.e)

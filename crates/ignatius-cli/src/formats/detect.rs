@@ -1,6 +1,6 @@
 //! Tells a grid file's format from its content, and from its extension where that leaves doubt.
 
-use super::fields::Delimiter;
+use super::fields::{Delimiter, is_number};
 use super::legend::Legend;
 use super::lines::{Line, Lines};
 use super::number::Number;
@@ -100,7 +100,7 @@ fn is_maze(lines: &Lines) -> bool {
         return false;
     };
     let is_cells = |word: &str| word.chars().all(|symbol| "0123456789.Xx".contains(symbol));
-    let is_number = |word: &&str| Number::parse(word).is_some();
+    let is_plain = |word: &&str| Number::parse(word).is_some();
 
     let same_line: Vec<_> = header.collect();
     if !same_line.is_empty() {
@@ -109,7 +109,7 @@ fn is_maze(lines: &Lines) -> bool {
                 .iter()
                 .all(|row| row.len() == cols && is_cells(row))
             && cols > 1
-            && !same_line.iter().all(is_number);
+            && !same_line.iter().all(is_plain);
     }
     // Two numbers on every line are a table with two columns.
     let below: Vec<Vec<_>> = rest.take(rows).map(Iterator::collect).collect();
@@ -119,7 +119,7 @@ fn is_maze(lines: &Lines) -> bool {
         && (cols > 2 || below.iter().flatten().all(|word| is_cells(word)) || below[0].len() == 1)
         && !below
             .iter()
-            .all(|row| row.len() == 2 && row.iter().all(is_number))
+            .all(|row| row.len() == 2 && row.iter().all(is_plain))
         && (below[0].len() != 2 || cols == 2 && below.len() == rows)
 }
 
@@ -137,10 +137,16 @@ fn is_table(lines: &mut Lines, legend: &Legend) -> bool {
     if lines.preview().all(text::is_spaced) && lines.preview().any(has_symbols) {
         return false;
     }
-    let is_row = |line: &&Line| {
-        let fields: Vec<_> = delimiter.split(&line.text).take(200).collect();
-        fields.len() > 1 && fields.iter().any(|field| is_value(field))
+    // A drawing with spaces for floor also splits into fields, but they are not numbers.
+    let is_cell = |field: &str| {
+        is_number(field) || is_value(field) && (delimiter != Delimiter::Space || field.len() > 1)
     };
-    lines.preview().filter(is_row).count() * 2 >= lines.preview().count()
-        || lines.preview().last().is_some_and(|line| is_row(&line))
+    let (mut rows, mut unsplit, mut last_is_row) = (0, 0, false);
+    for line in lines.preview() {
+        let fields: Vec<_> = delimiter.split(&line.text).take(200).collect();
+        last_is_row = fields.len() > 1 && fields.iter().any(|field| is_cell(field));
+        rows += usize::from(last_is_row);
+        unsplit += usize::from(fields.len() == 1);
+    }
+    rows > unsplit || last_is_row
 }

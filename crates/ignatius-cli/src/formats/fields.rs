@@ -30,7 +30,9 @@ impl Delimiter {
 
     /// The delimiter under which most of the first lines satisfy `is_good`.
     pub fn detect_by_line(lines: &mut Lines, is_good: impl Fn(&[Cow<str>]) -> bool) -> Self {
-        Self::best(lines, |fields| (usize::from(is_good(fields)), 0))
+        Self::best(lines, |fields| {
+            (usize::from(is_good(fields)), usize::from(fields.len() > 1))
+        })
     }
 
     /// Excel's `sep=;` line settles the matter, and is taken from `lines`.

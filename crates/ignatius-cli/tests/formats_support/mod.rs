@@ -69,6 +69,13 @@ pub fn grid(name: &str, content: &str) -> Folder {
 }
 
 impl Run {
+    pub fn errors(&self) -> usize {
+        self.stderr
+            .lines()
+            .filter(|line| line.starts_with("error:"))
+            .count()
+    }
+
     #[track_caller]
     pub fn ok(self) -> String {
         assert_eq!(self.code, Some(0), "{self:?}");
@@ -84,7 +91,7 @@ impl Run {
     #[track_caller]
     pub fn refuses(self, cause: &str) {
         assert_eq!((self.code, &*self.stdout), (Some(2), ""), "{self:?}");
-        assert_eq!(self.stderr.matches("error:").count(), 1, "{self:?}");
+        assert_eq!(self.errors(), 1, "{self:?}");
         assert!(self.stderr.contains(cause), "wanted {cause:?} in {self:?}");
     }
 }

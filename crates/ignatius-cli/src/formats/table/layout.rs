@@ -68,7 +68,7 @@ impl Layout {
         let (above, mut rows) = all.split_at(all.iter().take_while(|row| is_heading(row)).count());
         let fits = |row: &&Row| {
             let missing = rows[0].fields.len().checked_sub(row.fields.len());
-            matches!(missing, Some(0 | 1)) && row.filled() > rows[0].filled() / 2
+            row.values == 0 && matches!(missing, Some(0 | 1)) && row.filled() > rows[0].filled() / 2
         };
         let mut names = above.iter().rfind(|row| row.filled() > 0).filter(fits);
         if let (Some(names), Some(false)) = (names, reading.table.header) {
@@ -125,10 +125,12 @@ impl Layout {
                 && distinct
                     .iter()
                     .all(|label| !label.is_empty() && !is_value(label));
-            // pandas leaves the corner empty, and R leaves it out.
-            let cornerless = names.is_some_and(|names| {
-                (names.fields[0].is_empty() || names.fields.len() + 1 == width)
-                    && column().all(|label| !label.is_empty())
+            // pandas leaves the corner empty. R leaves it out, and quotes the row names alone.
+            let has_quoted_name =
+                |row: &Row| row.text.starts_with('"') && row.text.matches('"').count() == 2;
+            let cornerless = names.is_some_and(|names| match names.fields.len() == width {
+                true => names.fields[0].is_empty() && column().all(|label| !label.is_empty()),
+                false => rows.iter().all(has_quoted_name),
             });
             if width > 1 && (labelled || cornerless) {
                 note("the first column is taken as row names; --index no reads it as cells");
