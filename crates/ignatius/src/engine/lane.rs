@@ -5,6 +5,7 @@ use super::tiles::{SIDE, Tile};
 use crate::Grid;
 use crate::weights::{Store, Stored, with_store};
 use fearless_simd::Simd;
+use std::hint::select_unpredictable;
 
 pub(super) trait Lane: Copy + PartialOrd {
     /// The distance of a cell not reached, and the weight of a wall.
@@ -45,11 +46,7 @@ pub(super) fn convert<W: Stored, L: Lane>(
     out: &mut [L],
 ) {
     for (out, &weight) in out.iter_mut().zip(weights) {
-        *out = if is_wall(weight) {
-            L::FAR
-        } else {
-            L::from_weight(weight)
-        };
+        *out = select_unpredictable(is_wall(weight), L::FAR, L::from_weight(weight));
     }
 }
 
@@ -105,7 +102,7 @@ fn load_from<W: Stored, L: Lane, const RIM: usize, const STRIDE: usize>(
             None => convert_at_end(store, start, out),
         }
         for (out, outside) in out.iter_mut().zip(outside) {
-            *out = if outside { L::FAR } else { *out };
+            *out = select_unpredictable(outside, L::FAR, *out);
         }
     }
 }

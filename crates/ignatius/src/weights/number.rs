@@ -130,7 +130,8 @@ macro_rules! floats {
             }
             #[inline(always)]
             fn is_wall(self, _: bool, _: Self) -> bool {
-                !((self >= 0.0) & (self < Self::INFINITY))
+                // Adding zero turns -0 into 0. Comparing bits vectorises, where comparing floats does not.
+                (self + 0.0).to_bits() >= Self::INFINITY.to_bits()
             }
             #[inline(always)]
             fn to_f64(self) -> f64 {
