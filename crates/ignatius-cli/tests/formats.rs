@@ -85,6 +85,7 @@ fn tables_as_spreadsheets_and_programs_save_them() {
         field("g.csv", "1,1\n,\n1,1\n", "").ok(),
         "0,1\ninf,inf\ninf,inf\n"
     );
+    assert_eq!(field("g.csv", "a,b,c,\n1,5,,\n", "").ok(), "0,5,inf\n");
     assert_eq!(field("g.csv", "10\n20\n", "").ok(), "0\n20\n");
 }
 
@@ -195,6 +196,12 @@ fn costs_give_meaning_to_symbols_and_classes() {
     );
     assert_eq!(run("41 11 90\n", "90 wall\nother 3\n").ok(), "0,3,inf\n");
     assert_eq!(run("road,bog\n", "road,1\nbog,6\n").ok(), "0,6\n");
+    for costs in [
+        "cost,class\n2,11\n8,41\n",
+        "Name,Code,Cost\nlake,11,2\nwood,41,8\n",
+    ] {
+        assert_eq!(run("41 11 41\n", costs).ok(), "0,2,10\n");
+    }
     run("41 11\n", "41,8\n").refuses("g: line 1, field 2: the value 11 has no cost");
     run("..\n", "~,high\n").refuses("c: line 1");
     run("..\n", "~,1\n~,2\n").refuses("c: line 2: \"~\" already has another cost");
@@ -248,6 +255,8 @@ fn faults_are_named_with_their_place() {
         ),
         ("1,oops,2\n7,5,5\n".to_owned(), "line 1, field 2"),
         ("oops,4,2\n7,5,5\n".to_owned(), "line 1, field 1"),
+        ("oops,,2\n7,5,5\n".to_owned(), "line 1, field 1"),
+        ("#DIV/0!,4,2\n7,5,5\n".to_owned(), "line 1, field 1"),
         ("1;2,5\n1;2.5\n".to_owned(), "line 2, field 2"),
         ("...\n..\n".to_owned(), "line 2: the row has 2 cells"),
         (

@@ -16,6 +16,7 @@ use std::process::ExitCode;
 /// It reads the same grids as `route`. Each output's extension sets its format: .npy, .csv, .asc
 /// (ESRI ASCII) or .tif (GeoTIFF). The last two keep the input's georeferencing.
 #[derive(clap::Args)]
+#[command(override_usage = "ignatius field [OPTIONS] [GRID] --from <ROW,COL>... --output <FILE>")]
 #[command(after_help = "\
 Examples:
   ignatius field weights.csv --from 0,0 --budget 6 -o -

@@ -3,6 +3,7 @@
 use super::fields::{Delimiter, is_number};
 use super::legend::Legend;
 use super::lines::{Line, Lines};
+use super::messages::note;
 use super::number::Number;
 use super::source::Source;
 use super::{esri, geotiff, npy, png, scenario, table, text};
@@ -72,7 +73,14 @@ impl Format {
         }
         Ok(match extension {
             "csv" | "tsv" => Self::Csv,
-            _ if is_maze(&lines) => Self::Maze,
+            _ if is_maze(&lines) => {
+                if !head.contains(&b'.') {
+                    note(
+                        "reading an HDU maze, where a digit costs one more than it says; without the line of sizes, digits are weights",
+                    );
+                }
+                Self::Maze
+            }
             _ if is_table(&mut lines, legend) => Self::Csv,
             _ => Self::Text,
         })

@@ -161,6 +161,10 @@ pub fn stage_prj(path: &Path, geo: Option<&Georeference>) -> Result<Option<Stage
     let prj = prj_path(path);
     let crs = geo.and_then(|geo| geo.crs.as_ref());
     if let Some(wkt) = crs.and_then(Crs::wkt) {
+        // The file may be there already as the input's own, which must not be touched.
+        if matches!(read_prj(&prj), Ok(Some(Crs::Wkt(old))) if old == wkt) {
+            return Ok(None);
+        }
         return output::stage(&prj, |out| Ok(writeln!(out, "{wkt}")?)).map(Some);
     }
     if crs.is_some() {

@@ -2,7 +2,6 @@
 
 use super::fields::{Delimiter, plain_number};
 use super::lines::{Lines, quoted};
-use super::messages::note;
 use super::number::Number;
 use super::sample::Sample;
 use super::source::{Source, name_of};
@@ -50,18 +49,22 @@ impl Legend {
             false => plain_number(text).map(Number::weight),
         };
         let mut lines = Lines::new(Source::open(path)?)?;
-        // Any symbol may come first, so only the second field tells how a line is split.
+        // Any symbol may come first, so only a later field tells how a line is split.
         let delimiter = Delimiter::detect_by_line(&mut lines, |fields| {
-            fields.get(1).is_some_and(|cost| cost_of(cost).is_some())
+            fields.iter().skip(1).any(|cost| cost_of(cost).is_some())
         });
+        // The fields of the symbol and of its cost, if a header says.
+        let mut columns = None;
         while let Some(line) = lines.next_filled()? {
             let at = line.number;
             let fields: Vec<_> = delimiter.split(&line.text).collect();
             if fields.iter().all(|field| field.is_empty()) {
                 continue;
             }
-            let name = &*fields[0];
-            let Some(cost) = fields.get(1).and_then(|cost| cost_of(cost)) else {
+            let field = |index: usize| fields.get(index).map_or("", |field| field);
+            let (name, cost) = columns.unwrap_or((0, 1));
+            let name = field(name);
+            let Some(cost) = cost_of(field(cost)) else {
                 let is_entry =
                     name.chars().count() == 1 || colour(name).is_some() || cost_of(name).is_some();
                 ensure!(
@@ -69,12 +72,7 @@ impl Legend {
                     "line {at}: expected a value or symbol, then a number or \"wall\"; found {}",
                     quoted(&line.text)
                 );
-                if fields.get(1).is_some_and(|cost| !cost.is_empty()) && at > 1 {
-                    note(format_args!(
-                        "{}: line {at} is taken as a heading",
-                        name_of(path)
-                    ));
-                }
+                columns = named_columns(&fields);
                 continue;
             };
             ensure!(
@@ -83,9 +81,7 @@ impl Legend {
             );
             // Further columns may describe the class, but `a,1,5` could be meant as 1.5.
             ensure!(
-                fields
-                    .get(2)
-                    .is_none_or(|extra| plain_number(extra).is_none()),
+                plain_number(field(2)).is_none() || columns.is_some_and(|found| found != (0, 1)),
                 "line {at}: expected one cost; found {}",
                 quoted(&line.text)
             );
@@ -191,6 +187,17 @@ impl Legend {
             _ => Err(no_cost(format_args!("the value {number}"))),
         }
     }
+}
+
+/// Where a header puts the symbol and its cost.
+fn named_columns(header: &[impl AsRef<str>]) -> Option<(usize, usize)> {
+    let find = |names: &[&str]| {
+        let is_named = |field: &str| names.iter().any(|name| name.eq_ignore_ascii_case(field));
+        header.iter().position(|field| is_named(field.as_ref()))
+    };
+    let cost = find(&["cost", "weight", "resistance", "friction"])?;
+    let symbol = find(&["symbol", "value", "code", "colour", "color"]).or(find(&["class"]));
+    Some((symbol.unwrap_or(usize::from(cost == 0)), cost))
 }
 
 #[cold]

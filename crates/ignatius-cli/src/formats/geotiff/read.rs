@@ -19,6 +19,9 @@ const GDAL_METADATA_TAG: u16 = 42112;
 /// Cells to decode at once: enough to share among threads, and little beside the grid.
 const WINDOW_CELLS: usize = 1 << 20;
 
+/// A small image may have tiles far larger than itself, up to this whatever the limit on cells.
+const LARGE_TILE_CELLS: u64 = 4096 * 4096;
+
 pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
     let options = OpenOptions {
         // Windows end where blocks do, so no block is wanted twice.
@@ -71,6 +74,12 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
     }
     let legend = reading.legend.for_file(Some(sample), nodata);
     let blocks = Blocks::of(image, band - 1)?;
+    check_shape(
+        blocks.height,
+        blocks.width,
+        reading.max_cells.max(LARGE_TILE_CELLS),
+    )
+    .context("its tiles")?;
     let mask = file.ifds().iter().find(|ifd| {
         ifd.tag(SUBFILE_TYPE_TAG).and_then(|tag| tag.value.as_u32()) == Some(FULL_SIZE_MASK)
     });

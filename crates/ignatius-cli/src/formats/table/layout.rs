@@ -17,6 +17,8 @@ pub struct Layout {
     pub width: usize,
     /// Whether each row starts with its name.
     pub index: bool,
+    /// For each field, whether a header gives it a name. Empty if there is no header.
+    pub named: Vec<bool>,
 }
 
 struct Row<'a> {
@@ -58,12 +60,15 @@ impl Layout {
 
         // A title may hold a number, as "Costs 2024" does, but it has not the table's shape.
         let is_heading = |row: &Row| {
-            let misfit = row.fields.len() != last.fields.len() || row.filled() < last.filled();
-            let starts_with_word = !row.fields[0].is_empty() && !is_value(&row.fields[0]);
-            let is_comment = row.text.starts_with('#') && row.words > 0;
-            row.values == 0
-                || row.line < last.line
-                    && (is_comment || starts_with_word && misfit && last.words == 0)
+            let is_word = |field: &str| !field.is_empty() && !is_value(field);
+            let is_padded = row.filled() <= 2
+                && row.filled() < last.filled()
+                && row.fields[row.filled()..]
+                    .iter()
+                    .all(|field| field.is_empty());
+            let is_comment = row.text.starts_with("# ") && row.words > 0;
+            let is_title = is_word(&row.fields[0]) && last.words == 0 || is_comment;
+            row.values == 0 || is_title && (row.fields.len() != last.fields.len() || is_padded)
         };
         let (above, mut rows) = all.split_at(all.iter().take_while(|row| is_heading(row)).count());
         let fits = |row: &&Row| {
@@ -161,10 +166,19 @@ impl Layout {
         if let Some(text) = describe(Doubt::Slight) {
             note(format_args!("{text} (read as cells)"));
         }
+        let named = names.map_or(Vec::new(), |names| {
+            let unnamed = width.saturating_sub(names.fields.len());
+            let named = names.fields.iter().map(|name| !name.is_empty());
+            std::iter::repeat_n(false, unnamed)
+                .chain(named)
+                .take(width)
+                .collect()
+        });
         Ok(Self {
             first_line: rows[0].line,
             width,
             index,
+            named,
         })
     }
 }

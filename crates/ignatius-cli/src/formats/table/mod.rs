@@ -53,6 +53,7 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
         first_line,
         width,
         index,
+        mut named,
     } = Layout::of(&lines, delimiter, reading)?;
     lines.skip_to(first_line);
 
@@ -62,7 +63,8 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
     let progress = Progress::new("Reading", 0);
     // Empty rows are walls only if a row with values follows them.
     let (mut rows, mut empty_rows) = (0, 0);
-    let (mut first_filled, mut last_filled) = (cols, 0);
+    named.resize(width, false);
+    let mut used = named.split_off(width - cols);
     while let Some(line) = lines.next()? {
         let at = line.number;
         let fields: Vec<_> = delimiter.split(&line.text).collect();
@@ -82,10 +84,7 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
         }
         for (col, field) in fields[width - cols..width].iter().enumerate() {
             let field = field.trim();
-            if !field.is_empty() {
-                first_filled = first_filled.min(col);
-                last_filled = last_filled.max(col);
-            }
+            used[col] |= !field.is_empty();
             weight_of(field, at, &mut numbers, legend)
                 .and_then(|weight| weights.push(weight))
                 .with_context(|| format!("line {at}, field {}", col + 1 + width - cols))?;
@@ -94,14 +93,14 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
     }
     drop(progress);
     numbers.finish()?;
-    ensure!(first_filled < cols, "it holds no numbers");
 
-    // A margin of empty columns is where the table sat in its sheet, unless names head them.
-    let keep = if index {
-        0..cols
-    } else {
-        first_filled..last_filled + 1
-    };
+    // A margin of columns with no name and no value is where the table sat in its sheet.
+    let end = used
+        .iter()
+        .rposition(|&used| used)
+        .context("it holds no numbers")?
+        + 1;
+    let keep = used.iter().take_while(|&&used| !used && !index).count()..end;
     if keep.len() < cols || empty_rows > 0 {
         note("empty rows and columns at the table's edge are left out; write \"wall\" to keep one");
         weights.crop(cols, keep.clone());
