@@ -8,6 +8,7 @@ mod field;
 mod grid;
 #[cfg(target_os = "linux")]
 mod huge_pages;
+mod maze;
 mod route;
 mod search;
 mod weights;
@@ -15,7 +16,7 @@ mod weights;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::{field::Field, grid::Grid, route::Route};
+    use crate::{field::Field, grid::Grid, maze::solve_maze, route::Route};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -13,11 +13,13 @@ array([[0., 9., 4.],
        [1., 2., 3.]])
 """
 
+from . import compat
 from ._field import Field
 from ._grid import Grid
+from ._maze import solve_maze
 from ._native import VERSION as _VERSION
 from ._one_shot import field, route
 from ._route import Route
 
-__all__ = ["Field", "Grid", "Route", "field", "route"]
+__all__ = ["Field", "Grid", "Route", "compat", "field", "route", "solve_maze"]
 __version__: str = _VERSION

@@ -90,7 +90,7 @@ def _integers(value: Any, name: str) -> NDArray[Any]:
     if array.dtype.kind == "O" or not isinstance(value, np.ndarray):
         # NumPy makes floats or objects of integers that share no type, such as -1 and 2**63.
         array = np.array(value, object)
-        if all(isinstance(n, numbers.Integral) and type(n) is not bool for n in array.flat):
+        if all(not isinstance(n, bool) and isinstance(n, numbers.Integral) for n in array.flat):
             return array
     raise TypeError(f"{name} must be given as (row, col) in integers, not {reprlib.repr(value)}")
 

@@ -198,7 +198,7 @@ class Grid:
     def __setstate__(self, state: dict[str, Any]) -> None:
         array = state["weights"].astype(state["dtype"], copy=False)
         mask = np.unpackbits(state["walls"], count=array.size).reshape(array.shape)
-        Grid.__init__(self, np.ma.array(array, mask=mask), **state["rules"])
+        Grid.__init__(self, np.ma.array(array, mask=mask.view(np.bool_)), **state["rules"])
 
     def _load(self, array: NDArray[Any], mask: NDArray[np.bool_] | None, narrow: bool) -> None:
         self._native = _native.Grid(_weights.native(array), mask, self._walls, self._rules, narrow)

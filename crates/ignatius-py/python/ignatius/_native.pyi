@@ -4,12 +4,14 @@ from typing import Any, Final, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["VERSION", "Field", "Grid", "Route"]
+__all__ = ["VERSION", "Field", "Grid", "Route", "solve_maze"]
 
 _Cell: TypeAlias = tuple[int, int]
 _Cells: TypeAlias = NDArray[np.int64]
 
 VERSION: Final[str]
+
+def solve_maze(text: bytes) -> tuple[str, list[str]]: ...
 
 @final
 class Route:

@@ -27,8 +27,10 @@ def field(
     if start_values is not None:
         if not _rules.is_many(start_values):
             start_values = [start_values] * len(cells)
-        start_values = [_rules.number(value, "a start value") for value in start_values]
+        start_values = [_rules.number(value, "each of start_values") for value in start_values]
         if len(start_values) != len(cells):
-            raise ValueError(f"there are {len(cells)} sources but {len(start_values)} start_values")
+            raise ValueError(
+                f"start_values needs one value a source: {len(cells)}, not {len(start_values)}"
+            )
     found = grid.field(cells, start_values, budget, direction == "towards")
     return wrap_field(found, shape, (direction, len(cells), budget))

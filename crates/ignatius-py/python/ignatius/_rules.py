@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -39,7 +39,7 @@ def is_many(value: Any) -> bool:
     """Whether a value is a collection, where one number would also do."""
     if isinstance(value, np.ndarray):
         return value.ndim > 0
-    return hasattr(value, "__iter__") and not isinstance(value, str | bytes)
+    return hasattr(value, "__iter__") and not isinstance(value, str | bytes | Mapping)
 
 
 def choice(value: Any, name: str, options: tuple[str, ...]) -> None:
@@ -78,5 +78,7 @@ def rules(
         if len(sides) != 2:
             raise ValueError(f"cell_size must be one number or (height, width), not {cell_size!r}")
         height, width = sides
+    if type(diagonal) is bool:
+        raise TypeError("diagonal is the length of a diagonal step; moves=8 allows such steps")
     length = None if diagonal is None else float(number(diagonal, "diagonal"))
     return moves, charge, bool(charge_start), (height, width), length, corners

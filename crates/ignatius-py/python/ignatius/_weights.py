@@ -58,6 +58,10 @@ def walls(wall: Any, dtype: np.dtype[Any]) -> tuple[float, ...]:
     """Those of the named values that an open cell of this type could have, in rising order."""
     if wall is None:
         return ()
+    if getattr(wall, "ndim", 0) > 1:
+        raise TypeError(
+            "wall takes weights; for a mask of walls, pass np.ma.array(weights, mask=mask)"
+        )
     named = [number(value, "wall") for value in (wall if is_many(wall) else [wall])]
     if dtype.kind == "b":
         if 1 in named:

@@ -1,0 +1,136 @@
+"""Threads, processes and signals."""
+
+import multiprocessing
+import signal
+import sys
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+import ignatius
+
+SIDE = 2200
+CORNERS = (0, 0), (SIDE - 1, SIDE - 1)
+MAZES = (b"9 9\n" + b".........\n" * 9) * 400_000
+needs_timer = pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs setitimer")
+
+
+@pytest.fixture(scope="module")
+def slow():
+    """Weights of every size on eight moves, the slowest kind of grid."""
+    weights = 10 ** np.random.default_rng(0).uniform(-3, 6, (SIDE, SIDE))
+    return ignatius.Grid(weights, moves=8, charge="mean")
+
+
+@pytest.fixture
+def problem():
+    rng = np.random.default_rng(1)
+    grid = ignatius.Grid(rng.integers(1, 10, (90, 90)))
+    pairs = rng.integers(0, 90, (60, 2, 2))
+    return grid, pairs, [grid.route(*pair) for pair in pairs]
+
+
+@contextmanager
+def alarms(handler):
+    """Calls the handler as often as Python looks for signals."""
+
+    def handle(*_):
+        handler()
+        signal.setitimer(signal.ITIMER_REAL, 0.005)
+
+    previous = signal.signal(signal.SIGALRM, handle)
+    signal.setitimer(signal.ITIMER_REAL, 0.005)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+
+
+def test_threads_share_a_grid(problem):
+    grid, pairs, expected = problem
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(grid.route, pairs[:, 0], pairs[:, 1])) == expected
+        assert list(pool.map(grid.routes, [pairs] * 4)) == [expected] * 4
+
+
+def test_edits_among_queries_are_whole_and_none_is_lost():
+    grid = ignatius.Grid(np.ones((60, 60), int))
+
+    def edit_and_ask(col):
+        grid[59, col] = 10 * col + 1
+        grid[0, 30] = 1 if col % 2 else None
+        return grid.route((0, 0), (0, 59)).cost
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(edit_and_ask, range(60))) <= {59, 61}
+    assert [grid[59, col] for col in range(60)] == [10 * col + 1 for col in range(60)]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_processes(problem, method):
+    grid, pairs, expected = problem
+    assert grid.routes(pairs) == expected
+    with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
+        assert pool.submit(grid.routes, pairs).result() == expected
+
+
+def test_the_gil_is_released(slow):
+    # With no forced switches, this thread runs only when the other lets go of the GIL.
+    done = []
+    worker = threading.Thread(target=lambda: done.append(slow.route(*CORNERS)))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        worker.start()
+        assert not done
+    finally:
+        sys.setswitchinterval(interval)
+        worker.join()
+    assert done[0].cost > 0
+
+
+@needs_timer
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda grid: grid.route(*CORNERS),
+        lambda grid: grid.field((0, 0)),
+        lambda grid: grid.routes([CORNERS] * 8),
+        lambda grid: grid.routes([CORNERS] * 8, threads=1),
+        lambda _: ignatius.solve_maze(MAZES),
+    ],
+)
+def test_ctrl_c_stops_a_call(slow, call):
+    # Python alone would run the handler only once, after the call, so the second is from within.
+    expected = slow.route((5, 5), (20, 20))
+    calls = []
+
+    def interrupt_the_second_time():
+        calls.append(None)
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), alarms(interrupt_the_second_time):
+        call(slow)
+    assert slow.route((5, 5), (20, 20)) == expected
+
+
+@needs_timer
+def test_a_signal_handler_may_query_and_edit_the_busy_grid(slow):
+    expected, near = slow.route(*CORNERS), slow.route((5, 5), (20, 20))
+    answers = []
+
+    def query_and_edit():
+        answers.append(slow.route((5, 5), (20, 20)))
+        slow[7, 7] = slow[7, 7]
+
+    with alarms(query_and_edit):
+        route = slow.route(*CORNERS)
+    assert route == expected
+    assert answers and all(answer == near for answer in answers)

@@ -1,0 +1,153 @@
+"""Bad input raises the usual exception, with the cause."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import ignatius
+from ignatius.compat import route_through_array
+
+ONES = np.ones((2, 3), np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("weights", "error", "cause"),
+    [
+        ([1, 2], ValueError, r"2-D array, not one of shape \(2,\)"),
+        (np.ones((2, 2, 3)), ValueError, r"shape \(2, 2, 3\)"),
+        (5, ValueError, r"shape \(\)"),
+        ([[]], ValueError, r"cannot have shape \(1, 0\)"),
+        (np.broadcast_to(1, (10**6, 10**6)), ValueError, "at most 2147483648 cells"),
+        ([[1, 2], [3]], ValueError, "rows of one length"),
+        (None, TypeError, "not NoneType"),
+        ("map.png", TypeError, "not str"),
+        ([["1", "2"]], TypeError, "real numbers"),
+        ([[1j]], TypeError, "complex128"),
+        (np.zeros((1, 1), "m8[s]"), TypeError, "timedelta"),
+        (np.zeros((1, 1), "i4,i4"), TypeError, "real numbers"),
+        ([[None, "2"]], TypeError, "every weight must be a number, not str"),
+        ([[1, 2**64]], OverflowError, "64 bits"),
+    ],
+)
+def test_weights(weights, error, cause):
+    with pytest.raises(error, match=cause):
+        ignatius.Grid(weights)
+    with pytest.raises(error, match=cause):
+        ignatius.route(weights, (0, 0), (0, 0))
+
+
+@pytest.mark.parametrize(
+    ("cell", "error", "cause"),
+    [
+        ((2, 0), IndexError, r"\(2, 0\) is outside the grid of 2 rows and 3 columns"),
+        ([0, 3], IndexError, r"\(0, 3\) is outside"),
+        ((-1, 0), IndexError, "do not count from the end"),
+        ((0, 10**30), IndexError, "outside"),
+        (np.array([0, 2**64 - 1], np.uint64), IndexError, "18446744073709551615"),
+        ((0.0, 1.0), TypeError, "integers"),
+        (np.array([0.5, 1]), TypeError, "integers"),
+        ((True, False), TypeError, "integers"),
+        ((slice(None), 0), TypeError, "integers"),
+        ("01", TypeError, "integers"),
+        (None, TypeError, "integers"),
+        ({0, 1}, TypeError, "set"),
+        ({(0, 0): 5}, TypeError, "dict"),
+        (1, ValueError, r"\(row, col\)"),
+        ((0, 0, 0), ValueError, r"\(row, col\)"),
+        ([(0, 0), (1,)], ValueError, r"\(row, col\)"),
+        (np.ma.masked_equal([0, 1], 1), ValueError, "masked"),
+        (np.nonzero(np.eye(2)), ValueError, r"np.argwhere|\(row, col\)"),
+    ],
+)
+def test_cells(cell, error, cause):
+    grid = ignatius.Grid(ONES)
+    field = grid.field((0, 0))
+    for use in (
+        lambda cell: grid.route(cell, (0, 0)),
+        lambda cell: grid.route((0, 0), cell),
+        lambda cell: grid.__setitem__(cell, 1),
+        grid.__getitem__,
+        grid.field,
+        field.cost,
+        field.route,
+        field.next_step,
+        field.nearest_source,
+    ):
+        with pytest.raises(error, match=cause):
+            use(cell)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "error", "cause"),
+    [
+        ({"moves": 6}, ValueError, "moves must be 4 or 8, not 6"),
+        ({"moves": "8"}, TypeError, "moves must be an integer"),
+        ({"charge": "avg"}, ValueError, "'enter', 'leave' or 'mean', not 'avg'"),
+        ({"corners": True}, ValueError, "corners must be"),
+        ({"charge_start": "no"}, TypeError, "charge_start"),
+        ({"cell_size": (30, -30)}, ValueError, "cell size must be a positive number"),
+        ({"cell_size": (1, 2, 3)}, ValueError, r"\(height, width\)"),
+        ({"cell_size": "30"}, TypeError, "cell_size must be a number"),
+        ({"diagonal": np.nan}, ValueError, "diagonal must be a positive number"),
+        ({"diagonal": True}, TypeError, "moves=8"),
+        ({"wall": "X"}, TypeError, "wall must be a number"),
+        ({"wall": ONES > 0}, TypeError, "np.ma.array"),
+        ({"budget": np.nan}, ValueError, "budget"),
+        ({"budget": [1]}, TypeError, "budget"),
+        ({"direction": "to"}, ValueError, "'from' or 'towards'"),
+        ({"start_values": [1, 2]}, ValueError, "one value a source"),
+        ({"start_values": {0: 2}}, TypeError, "start_values"),
+        ({"start_values": [np.inf]}, ValueError, "start value must be a finite number"),
+    ],
+)
+def test_keywords(keywords, error, cause):
+    with pytest.raises(error, match=cause):
+        ignatius.field(ONES, (0, 0), **keywords)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "weight", "error", "cause"),
+    [
+        ("u1", 1.5, ValueError, "whole numbers, not 1.5"),
+        ("u1", "1", TypeError, "number"),
+        ("u1", False, TypeError, "None makes a wall"),
+        ("f4", 1e300, OverflowError, "float32"),
+        ("f8", 10**400, OverflowError, "float64"),
+        ("?", 2, ValueError, "True or False"),
+    ],
+)
+def test_a_failed_edit_changes_nothing(dtype, weight, error, cause):
+    grid = ignatius.Grid(ONES.astype(dtype))
+    with pytest.raises(error, match=cause):
+        grid[0, 0] = weight
+    assert grid[0, 0] == 1
+
+
+HUGE = ignatius.Grid(np.full((1, 4), 2**63, np.uint64))
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "cause"),
+    [
+        (lambda g: g.routes([(0, 0), (1, 1)]), ValueError, r"\(n, 2, 2\)"),
+        (lambda g: g.routes([(0, 0, 1, 1)] * 40 + [(0, 0, 1, 3)]), IndexError, r"pairs\[40\]"),
+        (lambda g: g.routes([], threads=0), ValueError, "at least 1"),
+        (lambda g: g.field(np.ones((3, 2), bool)), ValueError, r"mask of shape \(3, 2\)"),
+        (lambda g: g.cost_of([]), ValueError, "no cells"),
+        (lambda g: g.cost_of([(0, 0), (1, 1)]), ValueError, "step 1 .* not one move"),
+        (lambda g: pickle.dumps(g.field((0, 0))), TypeError, "send its costs"),
+        (lambda g: list(g), TypeError, "not iterable"),
+        (lambda _: HUGE.route((0, 0), (0, 3)), OverflowError, "64 bits"),
+        (lambda _: HUGE.routes([(0, 0, 0, 1), (0, 0, 0, 3)] * 9), OverflowError, "64 bits"),
+        (lambda _: ignatius.Grid([[True]], wall=True), ValueError, "~weights"),
+        (lambda _: ignatius.Route(), TypeError, "comes from a query"),
+        (lambda _: ignatius.Field(), TypeError, "comes from a query"),
+        (lambda _: route_through_array(ONES, (0, 0), (-3, 0)), ValueError, r"end \(-3, 0\)"),
+        (lambda _: route_through_array([ONES], (0, 0, 0), (0, 1, 1)), ValueError, "2-D"),
+        (lambda _: route_through_array([[-1, 1]], (0, 0), (0, 1)), ValueError, "no minimum-cost"),
+    ],
+)
+def test_calls(call, error, cause):
+    with pytest.raises(error, match=cause):
+        call(ignatius.Grid(ONES))
