@@ -1,0 +1,175 @@
+//! The key beside the board. It lists only what the picture holds.
+
+use super::symbols;
+use crate::draw::font::Type;
+use crate::draw::ground::{Bitmap, Ground, Scale};
+use crate::draw::palette::{self, Rgb};
+use crate::draw::scene::{Scene, Subject};
+use crate::draw::shape::{Anchor, Point, Shape};
+use crate::draw::words::number;
+use std::rc::Rc;
+
+pub const WIDTH: f32 = 190.0;
+const LABEL: Type = Type::regular(15.0);
+const TICK: Type = Type::regular(12.0);
+const ROW: f32 = 32.0;
+const RADIUS: f32 = 10.5;
+
+/// The legend, drawn from the origin, and its height.
+pub fn legend(scene: &Scene, ground: &Ground, shows_monsters: bool) -> (Vec<Shape>, f32) {
+    let mut shapes = Vec::new();
+    let mut y = 0.0;
+    for (symbol, label) in entries(scene, ground, shows_monsters) {
+        shapes.push(Shape::stamp([13.0, y + 12.0], symbol));
+        shapes.push(Shape::text(
+            [36.0, y + 12.0],
+            Anchor::Start,
+            label,
+            LABEL,
+            palette::INK,
+        ));
+        y += ROW;
+    }
+    if let Some(scale) = ground.scale.filter(|scale| scale.most > scale.least) {
+        let name = scene.name_of(ground.shade);
+        shapes.push(Shape::text(
+            [0.0, y + 20.0],
+            Anchor::Start,
+            name,
+            LABEL,
+            palette::INK,
+        ));
+        y = ramp(ground, scale, [0.0, y + 36.0], &mut shapes);
+    }
+    (shapes, y)
+}
+
+fn entries(
+    scene: &Scene,
+    ground: &Ground,
+    shows_monsters: bool,
+) -> Vec<(Vec<Shape>, &'static str)> {
+    let line = |colour| vec![Shape::line([[-10.0, 0.0], [10.0, 0.0]], 6.0, colour)];
+    let start = if scene.subject == Subject::Surface {
+        "Source"
+    } else {
+        "Start"
+    };
+    let mut entries = Vec::new();
+    let mut add =
+        |is_shown: bool, symbol, label| entries.extend(is_shown.then_some((symbol, label)));
+    add(!scene.starts.is_empty(), symbols::start(RADIUS), start);
+    add(!scene.goals.is_empty(), symbols::goal(RADIUS), "Goal");
+    let route = if scene.attempt.is_some() {
+        "Optimal route"
+    } else {
+        "Route"
+    };
+    add(scene.route.is_some(), line(palette::ROUTE), route);
+    if let Some(attempt) = &scene.attempt {
+        add(attempt.walk.is_some(), line(palette::ATTEMPT), "The answer");
+        add(
+            attempt.fault.is_some(),
+            symbols::fault(RADIUS),
+            "First fault",
+        );
+    }
+    if shows_monsters {
+        let first = scene.cells().find_map(|cell| scene.monster(cell));
+        let fought = scene
+            .route
+            .iter()
+            .flat_map(|walk| walk.places())
+            .find_map(|&cell| scene.monster(cell));
+        for (hit_points, fill, label) in [
+            (first, palette::MONSTER, "Monster, hit points"),
+            (fought, palette::ROUTE, "Monster fought"),
+        ] {
+            entries.extend(
+                hit_points.map(|hit_points| (symbols::monster(hit_points, RADIUS, fill), label)),
+            );
+        }
+    }
+    entries.extend(ground.wall.map(|fill| (swatch(fill), scene.wall_name())));
+    entries.extend(ground.unreached.map(|fill| (swatch(fill), "Not reached")));
+    entries
+}
+
+fn swatch(fill: Rgb) -> Vec<Shape> {
+    let square = |half: f32, fill| Shape::Rect {
+        corner: [-half; 2],
+        size: [half * 2.0; 2],
+        fill,
+    };
+    vec![
+        square(10.0, palette::mix(fill, palette::WALL, 0.35)),
+        square(9.0, fill),
+    ]
+}
+
+/// Draws the ramp and its values, and returns where they end.
+fn ramp(
+    ground: &Ground,
+    scale: Scale,
+    corner @ [left, top]: Point,
+    shapes: &mut Vec<Shape>,
+) -> f32 {
+    const STEPS: u8 = 45;
+    let (width, height) = (180.0, 14.0);
+    let bitmap = Bitmap {
+        width: STEPS.into(),
+        height: 1,
+        pixels: (0..STEPS).collect(),
+        palette: (0..STEPS)
+            .map(|step| ground.ramp.at(f64::from(step) / f64::from(STEPS - 1)))
+            .collect(),
+    };
+    let edge = palette::mix(palette::PAPER, palette::WALL, 0.35);
+    shapes.push(Shape::Rect {
+        corner: [left - 1.0, top - 1.0],
+        size: [width + 2.0, height + 2.0],
+        fill: edge,
+    });
+    shapes.push(Shape::Cells {
+        corner,
+        size: [width, height],
+        bitmap: Rc::new(bitmap),
+    });
+
+    let bottom = top + height;
+    let room = |value: f64| TICK.width(&number(value, 3));
+    let middle = scale.middle().filter(|&middle| {
+        room(middle) / 2.0 + room(scale.least).max(room(scale.most)) < width * 0.42
+    });
+    for (value, anchor) in [
+        (Some(scale.least), Anchor::Start),
+        (middle, Anchor::Middle),
+        (Some(scale.most), Anchor::End),
+    ] {
+        let Some(value) = value else { continue };
+        let x = left + width * scale.share(value) as f32;
+        shapes.push(Shape::line(
+            [[x, bottom + 1.0], [x, bottom + 4.0]],
+            1.0,
+            edge,
+        ));
+        shapes.push(Shape::text(
+            [x, bottom + 13.0],
+            anchor,
+            number(value, 3),
+            TICK,
+            palette::MUTED,
+        ));
+    }
+    if scale.is_logarithmic() {
+        shapes.push(Shape::text(
+            [left, bottom + 32.0],
+            Anchor::Start,
+            "logarithmic scale",
+            TICK,
+            palette::MUTED,
+        ));
+        return bottom + 40.0;
+    }
+    bottom + 20.0
+}

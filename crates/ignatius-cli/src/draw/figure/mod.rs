@@ -1,0 +1,158 @@
+//! A scene laid out as shapes, for PNG, SVG and GIF: a heading, a board for each panel, a legend.
+
+mod board;
+mod legend;
+mod symbols;
+mod track;
+
+use super::font::Type;
+use super::ground::Ground;
+use super::palette;
+use super::scene::Scene;
+use super::shape::{Anchor, Point, Shape};
+use super::words::wrap;
+use board::Board;
+use std::rc::Rc;
+use track::Track;
+
+const MARGIN: f32 = 32.0;
+const TITLE: Type = Type::bold(24.0);
+const SUMMARY: Type = Type::regular(16.0);
+const HEADING: Type = Type::bold(16.0);
+/// Room for a heading or a line of the itinerary, under or over a narrow board.
+const NARROWEST_PANEL: f32 = 230.0;
+
+/// How much an output can hold, which bounds its size whatever the grid's.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// Pixels of ground for each point.
+    pub density: f32,
+    /// The most points in a route's line.
+    pub points: usize,
+    /// Whether to leave room for a line of the itinerary under each board.
+    pub captions: bool,
+}
+
+pub struct Figure<'a> {
+    pub size: Point,
+    /// All that lies under the routes.
+    pub backdrop: Vec<Shape>,
+    tracks: Vec<Track<'a>>,
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(scene: &'a Scene, detail: Detail) -> Self {
+        let mut board = Board::new(scene);
+        let shows_monsters = board.shows_monsters(scene);
+        let ground = Ground::new(
+            scene,
+            scene.shade(shows_monsters),
+            board.block(detail.density),
+        );
+        let (legend, legend_height) = legend::legend(scene, &ground, shows_monsters);
+        let values = board
+            .value_font(scene, ground.shade)
+            .map(|font| (ground.shade, font));
+        let bitmap = Rc::new(ground.bitmap);
+
+        let panels = scene.panels();
+        let [board_width, board_height] = board.size();
+        let pitch = board.gutter() + board_width.max(NARROWEST_PANEL).ceil() + MARGIN;
+        let legend_left = MARGIN + pitch * panels.len() as f32;
+        let width = legend_left + legend::WIDTH + MARGIN * 0.75;
+
+        let mut backdrop = Vec::new();
+        let mut top = MARGIN - 6.0;
+        for (text, font, colour) in [
+            (&scene.title, TITLE, palette::INK),
+            (&scene.summary, SUMMARY, palette::MUTED),
+        ] {
+            for line in wrap(text, |line| font.width(line) <= width - MARGIN * 2.0) {
+                backdrop.push(Shape::text(
+                    [MARGIN, top + font.size * 0.75],
+                    Anchor::Start,
+                    line,
+                    font,
+                    colour,
+                ));
+                top += font.size * 1.5;
+            }
+        }
+        top += if panels.len() > 1 { 72.0 } else { 38.0 };
+
+        let mut tracks = Vec::new();
+        for (index, panel) in panels.into_iter().enumerate() {
+            board.corner = [MARGIN + pitch * index as f32 + board.gutter(), top];
+            if let Some(heading) = panel.heading {
+                let at = [board.corner[0], top - 42.0];
+                backdrop.push(Shape::text(
+                    at,
+                    Anchor::Start,
+                    heading,
+                    HEADING,
+                    panel.colour,
+                ));
+            }
+            board.ground(&bitmap, &mut backdrop);
+            let track = Track::new(scene, panel, board, values, detail);
+            backdrop.extend(track.casing());
+            if let Some((shade, font)) = values {
+                board.values(scene, shade, font, &bitmap, &mut backdrop);
+            }
+            if shows_monsters {
+                board.monsters(scene, &mut backdrop);
+            }
+            tracks.push(track);
+        }
+        backdrop.push(Shape::stamp([legend_left, top], legend));
+
+        let caption = if detail.captions { 28.0 } else { 0.0 };
+        let height = top + (board_height + caption).max(legend_height) + MARGIN;
+        Self {
+            size: [width.ceil(), height.ceil()],
+            backdrop,
+            tracks,
+        }
+    }
+
+    /// The finished picture.
+    pub fn still(mut self) -> Vec<Shape> {
+        let mut shapes = std::mem::take(&mut self.backdrop);
+        shapes.extend(self.trails(0, usize::MAX));
+        shapes.extend(self.marks(None));
+        shapes
+    }
+
+    /// What the walks leave behind between two beats.
+    pub fn trails(&self, from: usize, to: usize) -> Vec<Shape> {
+        self.tracks
+            .iter()
+            .flat_map(|track| track.stretch(from..=to))
+            .collect()
+    }
+
+    /// What lies over the trails at a moment, in beats; or when all is over.
+    pub fn marks(&self, moment: Option<f64>) -> Vec<Shape> {
+        self.tracks
+            .iter()
+            .flat_map(|track| track.marks(moment))
+            .collect()
+    }
+
+    /// Each walk's line of the itinerary at a beat.
+    pub fn captions(&self, beat: usize) -> Vec<Shape> {
+        let caption = |track: &Track| {
+            let (walk, [left, top]) = (track.panel.walk?, track.board.corner);
+            let at = [left, top + track.board.size()[1] + 28.0];
+            let line = walk.line(beat.min(walk.last_beat()));
+            Some(Shape::text(
+                at,
+                Anchor::Start,
+                line,
+                HEADING,
+                track.panel.colour,
+            ))
+        };
+        self.tracks.iter().filter_map(caption).collect()
+    }
+}

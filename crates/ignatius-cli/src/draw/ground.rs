@@ -1,0 +1,241 @@
+//! The layer under the marks: walls, and open cells shaded by weight or by arrival.
+//!
+//! A pixel stands for a block of cells. It takes the mean of the open ones, darkened by the share
+//! of walls, so a thin wall fades when the grid is scaled down but is never skipped.
+
+use super::palette::{self, Ramp, Rgb};
+use super::scene::{Scene, Shade, Subject};
+use ignatius::{Cell, Cost};
+
+/// Steps along a ramp. One more level stands for cells that were not reached.
+const LEVELS: usize = 48;
+/// Steps in the share of walls, short of all.
+const WALL_SHARES: usize = 5;
+const ALL_WALL: usize = (LEVELS + 1) * WALL_SHARES;
+
+/// A picture of at most 256 colours.
+pub struct Bitmap {
+    pub width: usize,
+    pub height: usize,
+    /// Places in the palette, row by row.
+    pub pixels: Vec<u8>,
+    pub palette: Vec<Rgb>,
+}
+
+impl Bitmap {
+    pub fn at(&self, x: usize, y: usize) -> Rgb {
+        self.palette[usize::from(self.pixels[y * self.width + x])]
+    }
+}
+
+/// The rows and columns of cells that one pixel stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Block {
+    pub rows: usize,
+    pub cols: usize,
+}
+
+impl Block {
+    pub const CELL: Self = Self { rows: 1, cols: 1 };
+}
+
+pub struct Ground {
+    pub bitmap: Bitmap,
+    pub shade: Shade,
+    pub ramp: Ramp,
+    /// `None` if no cell has a value.
+    pub scale: Option<Scale>,
+    /// The colour of walls, if there are any.
+    pub wall: Option<Rgb>,
+    /// The colour of open cells without a value, if there are any.
+    pub unreached: Option<Rgb>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    sum: f64,
+    valued: u32,
+    unreached: u32,
+    walls: u32,
+}
+
+impl Ground {
+    pub fn new(scene: &Scene, shade: Shade, block: Block) -> Self {
+        let (tallies, least, most) = tally(scene, shade, block);
+        let mean = |tally: &Tally| (tally.valued > 0).then(|| tally.sum / f64::from(tally.valued));
+        let scale =
+            (least <= most).then(|| Scale::new(least, most, tallies.iter().filter_map(mean)));
+        let pixel = |tally: &Tally| {
+            let open = tally.valued + tally.unreached;
+            if open == 0 {
+                return ALL_WALL as u8;
+            }
+            let level = match (mean(tally), scale) {
+                (Some(mean), Some(scale)) => {
+                    (scale.share(mean) * (LEVELS - 1) as f64).round() as usize
+                }
+                _ => LEVELS,
+            };
+            let walls = f64::from(tally.walls) / f64::from(tally.walls + open);
+            let walls = ((walls * WALL_SHARES as f64).round() as usize)
+                .clamp(usize::from(tally.walls > 0), WALL_SHARES - 1);
+            (level * WALL_SHARES + walls) as u8
+        };
+        let (ramp, wall, unreached) = match (scene.subject, shade) {
+            (Subject::Surface, _) => (Ramp::Surface, palette::PALE_WALL, palette::PAPER),
+            (_, Shade::Arrival) => (Ramp::Time, palette::WALL, palette::UNREACHED),
+            (_, Shade::Weight) => (Ramp::Weight, palette::WALL, palette::UNREACHED),
+        };
+        let colour = |index: usize| {
+            let open = match index / WALL_SHARES {
+                LEVELS => unreached,
+                level if level < LEVELS => ramp.at(level as f64 / (LEVELS - 1) as f64),
+                _ => wall,
+            };
+            palette::mix(
+                open,
+                wall,
+                (index % WALL_SHARES) as f64 / WALL_SHARES as f64,
+            )
+        };
+        Self {
+            bitmap: Bitmap {
+                width: scene.grid.cols().div_ceil(block.cols),
+                height: scene.grid.rows().div_ceil(block.rows),
+                pixels: tallies.iter().map(pixel).collect(),
+                palette: (0..=ALL_WALL).map(colour).collect(),
+            },
+            shade,
+            ramp,
+            scale,
+            wall: tallies.iter().any(|tally| tally.walls > 0).then_some(wall),
+            unreached: tallies
+                .iter()
+                .any(|tally| tally.unreached > 0)
+                .then_some(unreached),
+        }
+    }
+
+    /// A palette for the same pixels that keeps the walls and drops the shading.
+    pub fn unshaded(&self) -> Vec<Rgb> {
+        let lightest = |index| {
+            if index == ALL_WALL {
+                index
+            } else {
+                index % WALL_SHARES
+            }
+        };
+        let plain = |index| match index {
+            0 => palette::BARE,
+            _ => self.bitmap.palette[index],
+        };
+        (0..=ALL_WALL).map(lightest).map(plain).collect()
+    }
+
+    /// Whether at least half of a pixel's cells are walls.
+    pub fn is_mostly_wall(&self, x: usize, y: usize) -> bool {
+        let index = usize::from(self.bitmap.pixels[y * self.bitmap.width + x]);
+        index == ALL_WALL || index % WALL_SHARES * 2 >= WALL_SHARES
+    }
+
+    /// How far along the ramp a pixel is, from 0 to 1.
+    pub fn share(&self, x: usize, y: usize) -> Option<f64> {
+        let level = usize::from(self.bitmap.pixels[y * self.bitmap.width + x]) / WALL_SHARES;
+        (level < LEVELS).then(|| level as f64 / (LEVELS - 1) as f64)
+    }
+}
+
+/// A tally for each block, and the least and greatest value of any cell.
+fn tally(scene: &Scene, shade: Shade, block: Block) -> (Vec<Tally>, f64, f64) {
+    let (rows, cols) = (scene.grid.rows(), scene.grid.cols());
+    let width = cols.div_ceil(block.cols);
+    let mut tallies = vec![Tally::default(); width * rows.div_ceil(block.rows)];
+    let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
+    let mut values = vec![0.0; cols];
+    for row in 0..rows {
+        let weight = |col| scene.grid.get(Cell::new(row, col));
+        match shade {
+            Shade::Arrival => {
+                (scene.field.copy_row(row, &mut values)).expect("the field is the grid's")
+            }
+            Shade::Weight => {
+                for (col, value) in values.iter_mut().enumerate() {
+                    *value = weight(col).map_or(f64::INFINITY, Cost::to_f64);
+                }
+            }
+        }
+        let line = &mut tallies[row / block.rows * width..];
+        for (x, (tally, values)) in line.iter_mut().zip(values.chunks(block.cols)).enumerate() {
+            for (col, &value) in (x * block.cols..).zip(values) {
+                if value.is_finite() {
+                    tally.sum += value;
+                    tally.valued += 1;
+                    (least, most) = (least.min(value), most.max(value));
+                } else if weight(col).is_some() {
+                    tally.unreached += 1;
+                } else {
+                    tally.walls += 1;
+                }
+            }
+        }
+    }
+    (tallies, least, most)
+}
+
+/// Where values fall on a ramp.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    pub least: f64,
+    pub most: f64,
+    /// For a logarithmic scale, how far above the least value it stops being linear.
+    knee: Option<f64>,
+}
+
+impl Scale {
+    /// Linear, unless a few high values would leave most of the picture in one colour.
+    fn new(least: f64, most: f64, values: impl Iterator<Item = f64>) -> Self {
+        let crowd: Vec<f64> = values
+            .map(|value| value - least)
+            .filter(|&rise| rise > 0.0)
+            .collect();
+        let low: Vec<f64> = crowd
+            .iter()
+            .copied()
+            .filter(|&rise| rise < (most - least) / 10.0)
+            .collect();
+        let knee =
+            (low.len() * 2 > crowd.len()).then(|| low.iter().sum::<f64>() / low.len() as f64 / 4.0);
+        let knee = knee.filter(|knee| ((most - least) / knee).is_normal());
+        Self { least, most, knee }
+    }
+
+    pub fn is_logarithmic(&self) -> bool {
+        self.knee.is_some()
+    }
+
+    pub fn share(&self, value: f64) -> f64 {
+        let bend = |value: f64| match self.knee {
+            Some(knee) => ((value - self.least) / knee).ln_1p(),
+            None => value - self.least,
+        };
+        if self.most > self.least {
+            (bend(value) / bend(self.most)).clamp(0.0, 1.0)
+        } else {
+            0.0
+        }
+    }
+
+    /// A round value near the middle of the ramp, if there is one.
+    pub fn middle(&self) -> Option<f64> {
+        let span = self.most - self.least;
+        let rise = self.knee.map_or(span / 2.0, |knee| {
+            ((span / knee).ln_1p() / 2.0).exp_m1() * knee
+        });
+        let unit = 10f64.powf(rise.log10().floor());
+        let rounded = |unit: f64| ((self.least + rise) / unit).round() * unit;
+        [unit, unit / 2.0]
+            .map(rounded)
+            .into_iter()
+            .find(|&value| (0.35..0.65).contains(&self.share(value)))
+    }
+}

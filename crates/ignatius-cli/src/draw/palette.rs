@@ -1,0 +1,70 @@
+//! The colours.
+//!
+//! Marks differ along blue to orange and in lightness, which the common kinds of colour blindness
+//! keep, and each has a shape of its own. Every ramp runs from light to dark.
+
+pub type Rgb = [u8; 3];
+
+pub const PAPER: Rgb = [0xff, 0xff, 0xff];
+pub const INK: Rgb = [0x1b, 0x22, 0x33];
+pub const MUTED: Rgb = [0x58, 0x63, 0x75];
+pub const WALL: Rgb = [0x2c, 0x36, 0x4c];
+/// Walls beside a ramp that itself ends in a dark colour.
+pub const PALE_WALL: Rgb = [0xc3, 0xc7, 0xcf];
+pub const UNREACHED: Rgb = [0xe9, 0xe9, 0xee];
+/// Open ground that a search has yet to reach.
+pub const BARE: Rgb = [0xf3, 0xf3, 0xf5];
+pub const MONSTER: Rgb = [0xf6, 0xb9, 0x4a];
+pub const ROUTE: Rgb = [0x17, 0x5c, 0xe0];
+pub const ATTEMPT: Rgb = [0xc9, 0x3c, 0x12];
+pub const GOAL: Rgb = [0xff, 0xdd, 0x33];
+
+#[derive(Clone, Copy)]
+pub enum Ramp {
+    /// Arrival times, quiet enough to lie under a route.
+    Time,
+    /// Weights, as quiet.
+    Weight,
+    /// A cost surface that is itself the subject.
+    Surface,
+}
+
+impl Ramp {
+    /// The colour at `share`, from 0 to 1.
+    pub fn at(self, share: f64) -> Rgb {
+        let [low, middle, high] = match self {
+            Self::Time => [[0xff, 0xfb, 0xe8], [0xc6, 0xe9, 0xd2], [0x6c, 0xbe, 0xc6]],
+            Self::Weight => [[0xfd, 0xf9, 0xec], [0xe9, 0xc5, 0x8b], [0xa5, 0x68, 0x3a]],
+            Self::Surface => return colorous::VIRIDIS.eval_continuous(1.0 - share).into_array(),
+        };
+        if share < 0.5 {
+            mix(low, middle, share * 2.0)
+        } else {
+            mix(middle, high, share * 2.0 - 1.0)
+        }
+    }
+}
+
+/// `from`, moved `share` of the way to `to`.
+pub fn mix(from: Rgb, to: Rgb, share: f64) -> Rgb {
+    [0, 1, 2].map(|i| (f64::from(from[i]) * (1.0 - share) + f64::from(to[i]) * share).round() as u8)
+}
+
+/// The colour for text on `ground`.
+pub fn ink_on(ground: Rgb) -> Rgb {
+    let [red, green, blue] = ground.map(u32::from);
+    if 3 * red + 6 * green + blue > 1150 {
+        INK
+    } else {
+        PAPER
+    }
+}
+
+/// The square of the distance between two colours.
+pub fn distance(a: Rgb, b: Rgb) -> u32 {
+    (0..3).map(|i| u32::from(a[i].abs_diff(b[i])).pow(2)).sum()
+}
+
+pub fn hex([red, green, blue]: Rgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,204 @@
+//! What is shown, whatever it is drawn on.
+
+use super::palette::{self, Rgb};
+use super::words::number;
+use ignatius::{Cell, Cost, Field, Grid};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    /// A case of HDU 1026: walls are traps, and weights above 1 are monsters.
+    Maze,
+    /// A route across any other grid.
+    Terrain,
+    /// A cost field by itself.
+    Surface,
+}
+
+/// What the colour of the ground tells.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Shade {
+    /// What each cell costs to cross
+    Weight,
+    /// The least total from the start to each cell
+    Arrival,
+}
+
+pub struct Scene<'a> {
+    pub subject: Subject,
+    pub title: String,
+    /// A sentence or two under the title.
+    pub summary: String,
+    pub grid: &'a Grid,
+    /// The least cost from the starts.
+    pub field: &'a Field,
+    /// `None` leaves the choice to [`Self::shade`].
+    pub shade: Option<Shade>,
+    pub starts: Vec<Cell>,
+    pub goals: Vec<Cell>,
+    pub route: Option<Walk>,
+    pub attempt: Option<Attempt>,
+}
+
+/// A contestant's answer, as far as its first fault.
+pub struct Attempt {
+    pub walk: Option<Walk>,
+    pub fault: Option<Cell>,
+}
+
+/// One copy of the grid, with the walk that is drawn on it.
+#[derive(Clone, Copy)]
+pub struct Panel<'a> {
+    /// Set when there is another panel to tell this one from.
+    pub heading: Option<&'static str>,
+    pub walk: Option<&'a Walk>,
+    pub colour: Rgb,
+    pub fault: Option<Cell>,
+}
+
+impl Scene<'_> {
+    pub fn panels(&self) -> Vec<Panel<'_>> {
+        let best = Panel {
+            heading: None,
+            walk: self.route.as_ref(),
+            colour: palette::ROUTE,
+            fault: None,
+        };
+        let Some(attempt) = &self.attempt else {
+            return vec![best];
+        };
+        let theirs = Panel {
+            heading: Some(match attempt.walk {
+                Some(_) => "The answer",
+                None => "The answer: no route",
+            }),
+            walk: attempt.walk.as_ref(),
+            colour: palette::ATTEMPT,
+            fault: attempt.fault,
+        };
+        let heading = Some(match best.walk {
+            Some(_) => "An optimal route",
+            None => "There is no route",
+        });
+        vec![theirs, Panel { heading, ..best }]
+    }
+
+    /// The last beat of the longest walk.
+    pub fn last_beat(&self) -> usize {
+        let ends = self
+            .panels()
+            .into_iter()
+            .filter_map(|panel| panel.walk.map(Walk::last_beat));
+        ends.max().unwrap_or(0)
+    }
+
+    /// The hit points of the monster on a cell, if there is one.
+    pub fn monster(&self, cell: Cell) -> Option<u8> {
+        let weight = self
+            .grid
+            .get(cell)
+            .filter(|_| self.subject == Subject::Maze)?;
+        (weight > 1).then(|| weight.to_f64() as u8 - 1)
+    }
+
+    /// The shade asked for; or else weights, unless they are all alike or show as monsters.
+    pub fn shade(&self, shows_monsters: bool) -> Shade {
+        self.shade.unwrap_or_else(|| {
+            let mut weights = self.cells().filter_map(|cell| self.grid.get(cell));
+            let first = weights.next();
+            if shows_monsters || weights.all(|weight| Some(weight) == first) {
+                Shade::Arrival
+            } else {
+                Shade::Weight
+            }
+        })
+    }
+
+    /// What a legend calls a shade.
+    pub fn name_of(&self, shade: Shade) -> &'static str {
+        match (shade, self.subject) {
+            (Shade::Weight, Subject::Maze) => "Seconds to cross",
+            (Shade::Weight, _) => "Cell weight",
+            (Shade::Arrival, Subject::Maze) => "Seconds from the start",
+            (Shade::Arrival, Subject::Terrain) => "Cost from the start",
+            (Shade::Arrival, Subject::Surface) => "Least cost",
+        }
+    }
+
+    pub fn wall_name(&self) -> &'static str {
+        if self.subject == Subject::Maze {
+            "Trap"
+        } else {
+            "Wall"
+        }
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let cols = self.grid.cols();
+        (0..self.grid.rows()).flat_map(move |row| (0..cols).map(move |col| Cell::new(row, col)))
+    }
+}
+
+/// A route in beats. A beat is a step, or a second of a fight; beat 0 is the start.
+pub struct Walk {
+    /// Where the hero is after each beat. Never empty.
+    places: Vec<Cell>,
+    /// The cost so far after each beat. `None` in a maze, where a beat is a second.
+    totals: Option<Vec<Cost>>,
+}
+
+impl Walk {
+    /// A walk of a step a beat, from its cells and the cost so far at each.
+    pub fn by_the_step(places: Vec<Cell>, totals: Vec<Cost>) -> Self {
+        Self {
+            places,
+            totals: Some(totals),
+        }
+    }
+
+    /// A walk through a maze, from the hero's cell at each second; `None` if there are none.
+    pub fn by_the_second(places: Vec<Cell>) -> Option<Self> {
+        (!places.is_empty()).then_some(Self {
+            places,
+            totals: None,
+        })
+    }
+
+    pub fn places(&self) -> &[Cell] {
+        &self.places
+    }
+
+    pub fn totals(&self) -> Option<&[Cost]> {
+        self.totals.as_deref()
+    }
+
+    pub fn last_beat(&self) -> usize {
+        self.places.len() - 1
+    }
+
+    pub fn total(&self) -> Cost {
+        self.totals
+            .as_ref()
+            .map_or(self.last_beat().into(), |totals| totals[self.last_beat()])
+    }
+
+    pub fn is_fight(&self, beat: usize) -> bool {
+        beat > 0 && self.places.get(beat) == self.places.get(beat - 1)
+    }
+
+    /// The line of the itinerary for a beat.
+    pub fn line(&self, beat: usize) -> String {
+        let (from, to) = (self.places[beat.saturating_sub(1)], self.places[beat]);
+        match &self.totals {
+            _ if beat == 0 => format!("Start at {to}"),
+            Some(totals) => format!("{from}->{to} cost {}", number(totals[beat], 7)),
+            None if from == to => format!("{beat}s:FIGHT AT {to}"),
+            None => format!("{beat}s:{from}->{to}"),
+        }
+    }
+}
+
+/// Where `to` is among the nine cells round `from`, counted row by row: 1 is up, and 4 is the same.
+pub fn way(from: Cell, to: Cell) -> usize {
+    (to.row + 1 - from.row) * 3 + (to.col + 1 - from.col)
+}
