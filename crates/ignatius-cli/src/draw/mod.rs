@@ -2,21 +2,23 @@
 //!
 //! A [`Scene`] says what is shown. `ground` shades its cells for every output; `figure` lays it
 //! out as shapes for PNG, SVG and GIF; `terminal` and `page` have layouts of their own.
-#![allow(dead_code)]
 
 mod figure;
 mod font;
 mod gif;
 mod ground;
+mod page;
 mod palette;
 mod png;
 mod raster;
 mod scene;
 mod shape;
 mod svg;
+pub mod terminal;
 pub mod words;
 
-pub use scene::{Scene, Subject};
+pub use page::Page;
+pub use scene::{Attempt, Scene, Shade, Subject, Walk};
 
 use crate::formats::extension_of;
 use crate::output;
@@ -68,7 +70,7 @@ pub fn field_picture(grid: &Grid, field: &Field, sources: &[Cell], path: &Path) 
         summary: format!("{} × {} cells, with {source}", grid.rows(), grid.cols()),
         grid,
         field,
-        shade: Some(scene::Shade::Arrival),
+        shade: Some(Shade::Arrival),
         starts: if sources.len() <= MOST_MARKS {
             sources.to_vec()
         } else {

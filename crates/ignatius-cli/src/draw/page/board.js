@@ -1,0 +1,178 @@
+// One panel, as a stack of canvases. A frame repaints only the layers that it changes, and adds
+// only the new steps to the trail, so its cost does not grow with the route.
+
+/** Room round the grid for marks that overhang it. */
+const PAD = 12;
+const LARGEST_CELL = 96;
+const THINNEST = 24;
+
+/** Red, green and blue as a word of an ImageData. */
+const wordOf = (rgb) => new Uint32Array(Uint8Array.of(...rgb, 255).buffer)[0];
+const FRONTIER = wordOf(COLOURS.frontier.match(/\w\w/g).map((pair) => parseInt(pair, 16)));
+
+function coloursOf({ pixels, palette }) {
+  const words = palette.map(wordOf);
+  return Uint32Array.from(atob(pixels), (symbol) => words[symbol.charCodeAt(0)]);
+}
+
+class Board {
+  constructor(shown, panel) {
+    Object.assign(this, { shown, panel });
+    this.bare = coloursOf(shown.bare);
+    this.reached = coloursOf(shown.reached);
+    this.image = new ImageData(shown.width, shown.height);
+    this.ground = element("canvas", { width: shown.width, height: shown.height });
+    this.layers = [element("canvas"), element("canvas"), element("canvas")];
+    this.room = element("div", { className: "room", role: "img", ariaLabel: shown.summary }, this.ground, ...this.layers);
+    this.room.style.setProperty("--aspect", shown.cols / shown.rows);
+    this.caption = element("figcaption");
+    this.figure = element("figure", {}, this.room, this.caption);
+    if (panel.heading) this.figure.prepend(element("h2", {}, panel.heading));
+    this.figure.style.color = panel.colour;
+  }
+
+  /** Sizes the canvases to the room, and paints what never moves. */
+  layOut() {
+    const { rows, cols } = this.shown;
+    const room = [this.room.clientWidth, this.room.clientHeight];
+    const fit = Math.max(Math.min((room[0] - PAD) / cols, (room[1] - PAD) / rows, LARGEST_CELL), 1e-9);
+    const pixels = fit * devicePixelRatio;
+    this.unit = pixels >= 8 ? Math.floor(pixels) / devicePixelRatio : fit;
+    this.size = [cols, rows].map((count) => Math.max(count * this.unit, THINNEST));
+    const place = (canvas, pad) => {
+      const [left, top] = [0, 1].map((axis) => `${Math.round((room[axis] - this.size[axis]) / 2) - pad}px`);
+      const [width, height] = this.size.map((length) => `${length + 2 * pad}px`);
+      Object.assign(canvas.style, { left, top, width, height });
+    };
+    place(this.ground, 0);
+    this.ground.style.imageRendering = (this.size[0] / this.shown.width) * devicePixelRatio >= 3 ? "pixelated" : "auto";
+    [this.still, this.trail, this.marks] = this.layers.map((canvas) => {
+      place(canvas, PAD);
+      return new Pen(canvas, this.size[0] + 2 * PAD, this.size[1] + 2 * PAD);
+    });
+
+    this.radius = Math.max(this.unit * 0.34, 8);
+    this.monsterRadius = Math.max(this.unit * 0.29, Math.min(this.unit, 14) * 0.42);
+    const length = (this.panel.walk?.last ?? 0) * this.unit;
+    const sparse = Math.min(3, Math.max((this.size[0] * this.size[1] * 0.08) / length, 0.7));
+    this.lineWidth = Math.max(this.unit * 0.2, Math.min(this.unit, 13) * 0.42, sparse);
+    this.painted = 0;
+    this.paintStill();
+  }
+
+  centre([row, col]) {
+    return [PAD + ((col + 0.5) * this.size[0]) / this.shown.cols, PAD + ((row + 0.5) * this.size[1]) / this.shown.rows];
+  }
+
+  /** The sample under a pointer, or null. */
+  sampleUnder({ clientX, clientY }) {
+    const box = this.ground.getBoundingClientRect();
+    const [down, across] = [(clientY - box.top) / box.height, (clientX - box.left) / box.width];
+    if (Math.min(down, across) < 0 || Math.max(down, across) >= 1) return null;
+    return this.shown.sampleAt([Math.floor(down * this.shown.rows), Math.floor(across * this.shown.cols)]);
+  }
+
+  paintStill() {
+    const { shown, still, unit } = this;
+    if (unit >= 14) {
+      const [right, bottom] = this.size.map((length) => PAD + length);
+      const rule = (from, to) => still.line([from, to], 1, `${COLOURS.wall}18`);
+      const edge = (index) => this.centre([index - 0.5, index - 0.5]);
+      for (let col = 1; col < shown.cols; col++) rule([edge(col)[0], PAD], [edge(col)[0], bottom]);
+      for (let row = 1; row < shown.rows; row++) rule([PAD, edge(row)[1]], [right, edge(row)[1]]);
+    }
+    if (!shown.showsMonsters) return;
+    shown.weights.forEach((weight, sample) => {
+      if (weight > 1) still.monster(this.centre(shown.cellOf(sample)), this.monsterRadius, weight - 1);
+    });
+  }
+
+  /** Shades the cells that cost at most `behind`, and marks those up to `front` as the frontier. */
+  paintGround(behind, front, shades) {
+    const key = `${behind} ${front} ${shades}`;
+    if (key === this.groundKey) return;
+    this.groundKey = key;
+    const { times } = this.shown;
+    const pixels = new Uint32Array(this.image.data.buffer);
+    const inside = shades ? this.reached : this.bare;
+    for (let sample = 0; sample < pixels.length; sample++) {
+      const time = times[sample];
+      pixels[sample] = time > front ? this.bare[sample] : time > behind ? FRONTIER : inside[sample];
+    }
+    this.ground.getContext("2d").putImageData(this.image, 0, 0);
+  }
+
+  /** Shows the walk at a moment in beats, or before it begins if that is null. */
+  paintWalk(moment) {
+    const { walk, fault } = this.panel;
+    const now = Math.min(moment ?? 0, walk?.last ?? 0);
+    const beat = Math.ceil(now);
+    if (walk) this.extendTrail(Math.floor(now));
+    this.caption.textContent = walk && moment !== null ? walk.line(beat) : "";
+
+    this.marks.clear();
+    for (const cell of this.shown.starts) this.paintEnd("start", cell);
+    for (const cell of this.shown.goals) this.paintEnd("goal", cell);
+    if (moment === null) return;
+    if (walk) this.paintHero(beat, 1 - (beat - now));
+    if (fault && now === (walk?.last ?? 0)) this.paintEnd("fault", fault);
+  }
+
+  extendTrail(beat) {
+    if (beat < this.painted) {
+      this.trail.clear();
+      this.painted = 0;
+    }
+    if (beat === this.painted) return;
+    const { walk, colour } = this.panel;
+    const points = [this.centre(walk.cell(this.painted))];
+    // Steps much smaller than a pixel are taken several at a time.
+    const stride = Math.max(1, Math.floor(1 / this.unit));
+    for (let at = this.painted + stride; at < beat; at += stride) {
+      if (stride > 1 || walk.ways[at] !== walk.ways[at - 1]) points.push(this.centre(walk.cell(at)));
+    }
+    points.push(this.centre(walk.cell(beat)));
+    for (let first = 0; first < points.length - 1; first += 256) {
+      this.trail.line(points.slice(first, first + 257), this.lineWidth, colour);
+    }
+    for (let at = this.painted; this.shown.showsMonsters && at <= beat; at++) {
+      if (at === beat || !walk.isFight(at + 1)) this.paintFought(this.trail, walk.cell(at));
+    }
+    this.painted = beat;
+  }
+
+  paintFought(pen, cell) {
+    const hitPoints = this.shown.monster(cell);
+    if (hitPoints) pen.monster(this.centre(cell), this.monsterRadius + 0.3, hitPoints, this.panel.colour);
+  }
+
+  paintEnd(mark, cell) {
+    this.marks[mark](this.centre(cell), this.radius);
+    this.paintBadge(this.centre(cell), this.shown.monster(cell));
+  }
+
+  /** A monster's hit points, on the shoulder of the mark that hides it. */
+  paintBadge([x, y], hitPoints) {
+    const reach = this.radius * 0.85;
+    if (hitPoints) this.marks.monster([x + reach, y - reach], Math.max(this.radius * 0.5, 5), hitPoints);
+  }
+
+  paintHero(beat, progress) {
+    const { walk, colour } = this.panel;
+    const left = walk.cell(Math.max(beat - 1, 0));
+    const [from, to] = [this.centre(left), this.centre(walk.cell(beat))];
+    const at = [0, 1].map((axis) => from[axis] + (to[axis] - from[axis]) * progress);
+    if (walk.isFight(beat)) {
+      const reach = this.radius * (1.45 + 0.4 * (1 - progress));
+      this.marks.star(at, 9, reach, reach * 0.7, COLOURS.monster);
+    } else if (progress < 1) {
+      this.marks.line([from, at], this.lineWidth, colour);
+      this.paintFought(this.marks, left);
+    }
+    this.marks.hero(at, this.radius, colour, [0, 1].map((axis) => Math.sign(to[axis] - from[axis])));
+    let blowsLeft = 0;
+    while (walk.isFight(beat + blowsLeft + 1)) blowsLeft++;
+    if (walk.isFight(beat) || progress === 1) this.paintBadge(at, blowsLeft);
+  }
+}
+

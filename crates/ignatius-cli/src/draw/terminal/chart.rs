@@ -1,0 +1,314 @@
+//! A grid as characters: a few to a cell if it fits, or else scaled down.
+
+use super::screen::{Glyph, Line, coloured, plain};
+use crate::draw::ground::{Block, Ground};
+use crate::draw::palette::{self, Rgb};
+use crate::draw::scene::{Panel, Scene, Shade, Subject, way};
+use crate::draw::words::number;
+use ignatius::Cell;
+
+/// Weights from light to heavy, where there is no colour.
+const SHADES: [char; 4] = ['.', ':', '+', '%'];
+/// A taller grid is scaled down, so that it does not flood the scrollback.
+const MOST_LINES: usize = 500;
+
+pub struct Chart<'a> {
+    scene: &'a Scene<'a>,
+    has_colour: bool,
+    /// Columns for each block.
+    pitch: usize,
+    /// The cells that a character stands for.
+    pub block: Block,
+    ground: Ground,
+    blank: Vec<Line>,
+}
+
+impl<'a> Chart<'a> {
+    pub fn new(scene: &'a Scene, width: usize, has_colour: bool) -> Self {
+        let (rows, cols) = (scene.grid.rows(), scene.grid.cols());
+        let pitch = (width / cols).clamp(1, if cols <= 24 { 3 } else { 2 });
+        let fits = cols <= width && rows <= MOST_LINES;
+        let side = cols.div_ceil(width);
+        // A character is twice as tall as it is wide, and in colour its halves can differ.
+        let half = Block {
+            rows: side.max(rows.div_ceil(MOST_LINES * 2)),
+            cols: side,
+        };
+        let block = if fits {
+            Block::CELL
+        } else {
+            Block {
+                rows: half.rows * 2,
+                ..half
+            }
+        };
+        let shade = scene.shade(fits && scene.subject == Subject::Maze);
+        let mut chart = Self {
+            scene,
+            has_colour,
+            pitch: if fits { pitch } else { 1 },
+            block,
+            ground: Ground::new(scene, shade, if !fits && has_colour { half } else { block }),
+            blank: Vec::new(),
+        };
+        let line = |y| {
+            (0..chart.ground.bitmap.width)
+                .flat_map(|x| chart.blank_cell(x, y))
+                .collect()
+        };
+        chart.blank = (0..rows.div_ceil(block.rows)).map(line).collect();
+        chart
+    }
+
+    pub fn is_scaled(&self) -> bool {
+        self.block != Block::CELL
+    }
+
+    pub fn width(&self) -> usize {
+        self.blank[0].len()
+    }
+
+    /// The column and line of a cell's symbol.
+    pub fn place(&self, cell: Cell) -> (usize, usize) {
+        (
+            cell.col / self.block.cols * self.pitch + self.pitch / 3,
+            cell.row / self.block.rows,
+        )
+    }
+
+    /// The panel with the hero at a beat, or when all is over.
+    pub fn draw(&self, panel: &Panel, beat: Option<usize>) -> Vec<Line> {
+        let mut lines = self.blank.clone();
+        let beat = beat.filter(|&beat| panel.walk.is_some_and(|walk| beat <= walk.last_beat()));
+        let places = panel.walk.map_or(&[][..], |walk| {
+            &walk.places()[..=beat.unwrap_or(walk.last_beat())]
+        });
+        let mut cells = places.to_vec();
+        cells.dedup();
+        for (index, &cell) in cells.iter().enumerate() {
+            let before = index.checked_sub(1).map(|index| cells[index]);
+            self.pass(
+                &mut lines,
+                [before, cells.get(index + 1).copied()],
+                cell,
+                panel.colour,
+            );
+        }
+        let mut mark = |cell: Cell, symbol: char, paper: Rgb| {
+            let digit = self.monster(cell).map(|points| char::from(b'0' + points));
+            self.fill(
+                &mut lines,
+                cell,
+                self.padded(symbol, digit, palette::ink_on(paper), paper),
+            );
+        };
+        self.scene
+            .starts
+            .iter()
+            .for_each(|&cell| mark(cell, 'S', palette::ROUTE));
+        self.scene
+            .goals
+            .iter()
+            .for_each(|&cell| mark(cell, 'G', palette::GOAL));
+        match (panel.walk.zip(beat), panel.fault) {
+            (Some((walk, beat)), _) if walk.is_fight(beat) => {
+                mark(places[beat], '*', palette::ATTEMPT)
+            }
+            (Some((_, beat)), _) => mark(places[beat], '@', panel.colour),
+            (None, Some(fault)) => mark(fault, '!', palette::ATTEMPT),
+            (None, None) => {}
+        }
+        lines
+    }
+
+    /// The entries of the legend.
+    pub fn key(&self) -> Vec<Line> {
+        let (scene, ground) = (self.scene, &self.ground);
+        let entry = |symbol: Line, label: &str| [symbol, plain(" "), plain(label)].concat();
+        let tile = |text: &str, paper| coloured(text, palette::ink_on(paper), paper);
+        let mut key = vec![
+            entry(tile("S", palette::ROUTE), "start"),
+            entry(tile("G", palette::GOAL), "goal"),
+        ];
+        if scene.panels().iter().any(|panel| panel.walk.is_some()) {
+            let symbol = match (self.has_colour, self.is_scaled()) {
+                (true, false) => "━━",
+                (true, true) => "██",
+                (false, false) => ">v<^",
+                (false, true) => "o",
+            };
+            key.push(entry(
+                coloured(symbol, palette::ROUTE, ground.ramp.at(0.0)),
+                "route",
+            ));
+        }
+        if scene
+            .attempt
+            .as_ref()
+            .is_some_and(|attempt| attempt.fault.is_some())
+        {
+            key.push(entry(tile("!", palette::ATTEMPT), "first fault"));
+        }
+        if !self.is_scaled() && scene.cells().any(|cell| scene.monster(cell).is_some()) {
+            key.push(entry(tile("1-9", palette::MONSTER), "monster"));
+            key.push(entry(
+                tile(if self.has_colour { "1-9" } else { "*" }, palette::ROUTE),
+                "fought",
+            ));
+        }
+        if let Some(wall) = ground.wall {
+            key.push(entry(
+                tile(&self.wall_symbol().to_string(), wall),
+                &scene.wall_name().to_lowercase(),
+            ));
+        }
+        if let Some(scale) = ground.scale.filter(|scale| scale.most > scale.least) {
+            let name = scene.name_of(ground.shade).to_lowercase();
+            let label = format!(
+                "{name}, {} to {}",
+                number(scale.least, 3),
+                number(scale.most, 3)
+            );
+            if self.has_colour {
+                let ramp = (0..6).flat_map(|step| tile(" ", ground.ramp.at(f64::from(step) / 5.0)));
+                key.push(entry(ramp.collect(), &label));
+            } else if self.shows_shades() {
+                key.push(entry(plain(&String::from_iter(SHADES)), &label));
+            }
+        }
+        key
+    }
+
+    fn monster(&self, cell: Cell) -> Option<u8> {
+        self.scene.monster(cell).filter(|_| !self.is_scaled())
+    }
+
+    fn wall_symbol(&self) -> char {
+        match self.scene.subject {
+            _ if self.has_colour => ' ',
+            Subject::Maze => 'X',
+            _ => '#',
+        }
+    }
+
+    /// Whether every weight is a digit, and shown as one.
+    fn shows_digits(&self) -> bool {
+        let is_small = self.ground.scale.is_some_and(|scale| scale.most < 10.0);
+        is_small
+            && self.ground.shade == Shade::Weight
+            && self.scene.subject != Subject::Maze
+            && !self.is_scaled()
+    }
+
+    fn shows_shades(&self) -> bool {
+        (self.ground.shade == Shade::Weight || self.scene.shade.is_some()) && !self.has_colour
+    }
+
+    fn blank_cell(&self, x: usize, y: usize) -> Line {
+        let bitmap = &self.ground.bitmap;
+        if self.has_colour && self.is_scaled() {
+            return coloured(
+                "▀",
+                bitmap.at(x, y * 2),
+                bitmap.at(x, (y * 2 + 1).min(bitmap.height - 1)),
+            );
+        }
+        let (cell, paper) = (Cell::new(y, x), bitmap.at(x, y));
+        if let Some(points) = self.monster(cell) {
+            return self.padded(
+                char::from(b'0' + points),
+                None,
+                palette::INK,
+                palette::MONSTER,
+            );
+        }
+        let digit = self
+            .scene
+            .grid
+            .get(cell)
+            .and_then(|weight| weight.exact())
+            .filter(|_| self.shows_digits());
+        let symbol = match (digit, self.ground.share(x, y)) {
+            _ if self.ground.is_mostly_wall(x, y) => self.wall_symbol(),
+            (Some(digit), _) => char::from(b'0' + digit as u8),
+            _ if self.has_colour => ' ',
+            (None, Some(share)) if self.shows_shades() => SHADES[(share * 3.99) as usize],
+            _ => '.',
+        };
+        self.padded(symbol, None, palette::INK, paper)
+    }
+
+    /// A cell's columns: its symbol, with another after it if there is room.
+    fn padded(&self, symbol: char, after: Option<char>, ink: Rgb, paper: Rgb) -> Line {
+        let symbols = [' ', symbol, after.unwrap_or(' ')];
+        let symbols = symbols[usize::from(self.pitch < 3)..]
+            .iter()
+            .take(self.pitch);
+        symbols
+            .map(|&symbol| Glyph {
+                symbol,
+                colours: Some((ink, paper)),
+            })
+            .collect()
+    }
+
+    fn fill(&self, lines: &mut [Line], cell: Cell, glyphs: Line) {
+        let (x, y) = self.place(cell);
+        lines[y][x - self.pitch / 3..][..self.pitch].copy_from_slice(&glyphs);
+    }
+
+    /// Draws the route through a cell, between the cells before and after it.
+    fn pass(&self, lines: &mut [Line], neighbours: [Option<Cell>; 2], cell: Cell, colour: Rgb) {
+        let (x, y) = self.place(cell);
+        if self.is_scaled() {
+            let glyph = &mut lines[y][x];
+            match &mut glyph.colours {
+                _ if !self.has_colour => glyph.symbol = 'o',
+                Some((upper, _)) if cell.row % self.block.rows < self.block.rows / 2 => {
+                    *upper = colour
+                }
+                Some((_, lower)) => *lower = colour,
+                None => {}
+            }
+        } else if let Some(points) = self.monster(cell) {
+            let (digit, star) = (char::from(b'0' + points), (!self.has_colour).then_some('*'));
+            let symbol = star.filter(|_| self.pitch == 1).unwrap_or(digit);
+            self.fill(
+                lines,
+                cell,
+                self.padded(symbol, star, palette::PAPER, colour),
+            );
+        } else {
+            let ways = neighbours.map(|neighbour| neighbour.map(|neighbour| way(cell, neighbour)));
+            let has = |way| self.has_colour && ways.contains(&Some(way));
+            let paper = self.ground.bitmap.at(cell.col, cell.row);
+            let mut glyphs = self.padded(self.turn(ways), has(RIGHT).then_some('━'), colour, paper);
+            if self.pitch == 3 && has(LEFT) {
+                glyphs[0].symbol = '━';
+            }
+            self.fill(lines, cell, glyphs);
+        }
+    }
+
+    /// A piece of line that joins two ways, or else an arrow.
+    fn turn(&self, [back, on]: [Option<usize>; 2]) -> char {
+        let Some(on) = on else { return 'o' };
+        if !self.has_colour {
+            return char::from(br"\^/<o>/v\"[on]);
+        }
+        match back.map(|back| (back.min(on), back.max(on))) {
+            Some((LEFT, RIGHT)) => '━',
+            Some((UP, DOWN)) => '┃',
+            Some((UP, LEFT)) => '┛',
+            Some((UP, RIGHT)) => '┗',
+            Some((LEFT, DOWN)) => '┓',
+            Some((RIGHT, DOWN)) => '┏',
+            _ => ['╲', '┃', '╱', '━', 'o', '━', '╱', '┃', '╲'][on],
+        }
+    }
+}
+
+const UP: usize = 1;
+const LEFT: usize = 3;
+const RIGHT: usize = 5;
+const DOWN: usize = 7;
