@@ -22,7 +22,7 @@ maturin sdist --out "$scratch"
     pytest=(python -m pytest --quiet -p no:cacheprovider)
     "${pytest[@]}" "$crate/tests" "$root/docs/python.md" --doctest-glob=python.md
     "${pytest[@]}" --doctest-modules --pyargs ignatius
-    python -m mypy.stubtest ignatius
+    python -m mypy.stubtest ignatius._native
     python "$root/bench/small_call.py" --arrays 5 --rounds 1 > /dev/null
 )
 mypy

@@ -4,7 +4,7 @@
 //! quicker than a plain copy, and every later pass gains too. Each type is simply tried in turn: an
 //! array that does not fit nearly always shows it in the first block.
 
-use crate::convert::{Number, raise};
+use crate::convert::{Number, collect, raise};
 use fearless_simd::{Level, dispatch};
 use ignatius::{Error, Grid, Weight};
 use numpy::{Element, PyArray2, PyUntypedArray, prelude::*};
@@ -78,17 +78,19 @@ macro_rules! floats {
 
             #[inline(always)]
             fn narrow<N: Narrow>(block: &[Self], wall: Option<Self>, out: &mut [N]) -> bool {
-                // From here up floats are one apart, so a sum's low bits are the rounded addend.
-                const SHIFT: $number = 1.0 / <$number>::EPSILON;
+                // Around here floats are one apart, so a sum's low bits are the rounded addend.
+                const SHIFT: $number = 1.5 / <$number>::EPSILON;
                 let wall = wall.unwrap_or(Self::NAN);
+                // Gathering bits vectorises; gathering the results of comparisons does not.
                 let mut misfits: $bits = 0;
                 for (out, &value) in out.iter_mut().zip(block) {
                     let open = (value >= 0.0) & (value < Self::INFINITY) & (value != wall);
+                    let value = if open { value } else { -1.0 };
                     let shifted = value + SHIFT;
-                    let fits = (shifted - SHIFT == value) & (value < N::WALL as Self);
-                    misfits |= <$bits>::from(open & !fits).wrapping_neg();
-                    let closed = <$bits>::from(!open).wrapping_neg();
-                    *out = N::truncate((shifted.to_bits() | closed).into());
+                    let fraction = (shifted - SHIFT) - value;
+                    let successor = (shifted.to_bits() + 1) ^ SHIFT.to_bits();
+                    misfits |= fraction.to_bits() | (successor & !(N::WALL as $bits));
+                    *out = N::truncate(shifted.to_bits().into());
                 }
                 misfits == 0
             }
@@ -166,7 +168,8 @@ fn copy_as<'py, W: Given + FromPyObjectOwned<'py>>(
         py.detach(|| array.copy(narrow))
     };
     let Copied { mut grid, ceiling } = copied.map_err(raise)?;
-    for wall in &walls[..walls.len().saturating_sub(ceiling.is_some().into())] {
+    // Narrowing has dealt with the last.
+    for wall in walls.iter().rev().skip(ceiling.is_some().into()) {
         grid = grid.with_wall(wall.extract::<Number>()?.0);
     }
     Ok(Copied { grid, ceiling })
@@ -176,7 +179,7 @@ fn copy_as<'py, W: Given + FromPyObjectOwned<'py>>(
 fn copy_booleans(array: &Bound<PyUntypedArray>) -> PyResult<Copied> {
     let bytes = array.call_method1("view", (numpy::dtype::<u8>(array.py()),))?;
     let bytes = bytes.cast::<PyArray2<u8>>()?.try_readonly()?;
-    let open = crate::convert::collect(bytes.as_slice()?.iter().map(|&byte| byte != 0));
+    let open = collect(bytes.as_slice()?.iter().map(|&byte| byte != 0));
     let grid = open.and_then(|open| Grid::new(bytes.shape()[0], bytes.shape()[1], open));
     Ok(Copied {
         grid: grid.map_err(raise)?,

@@ -60,7 +60,9 @@ def test_fields(seed):
         assert repr(once.cost(cell)) == repr(field.cost(cell))
         route, source = field.route(cell), field.nearest_source(cell)
         if cell not in expected:
-            assert (route, source, field.cost(cell), field.next_step(cell)) == (None,) * 4
+            assert (route, source, field.cost(cell)) == (None, None, None)
+            # A cell that is too dear to start from may still lie on another's route.
+            assert field.next_step(cell) is None or ("budget" in query and rules["charge_start"])
             continue
         assert source == field.nearest_sources[cell]
         assert values[source] + grid.cost_of(route.cells) == pytest.approx(expected[cell])

@@ -11,22 +11,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 Cell: TypeAlias = tuple[int, int]
-CellLike: TypeAlias = "Sequence[int | np.integer[Any]] | NDArray[np.integer[Any]]"
-CellsLike: TypeAlias = "CellLike | Iterable[CellLike] | NDArray[np.bool_]"
+CellLike: TypeAlias = Sequence[int | np.integer[Any]] | NDArray[np.integer[Any]]
+CellsLike: TypeAlias = CellLike | Iterable[CellLike] | NDArray[np.bool_]
 
 
-def is_plain(value: Any, shape: Cell) -> bool:
-    """Whether this is a tuple of two ints inside the grid, which needs no more checks."""
-    if type(value) is not tuple or len(value) != 2:
-        return False
+def quick(value: Any, shape: Cell) -> Cell | None:
+    """One cell inside the grid, in a usual form. None for anything that needs a closer look."""
+    if type(value) is np.ndarray and value.shape == (2,) and value.dtype.kind in "iu":
+        value = value.tolist()
+    elif type(value) not in (tuple, list) or len(value) != 2:
+        return None
     row, col = value
-    return type(row) is int and type(col) is int and 0 <= row < shape[0] and 0 <= col < shape[1]
+    if type(row) is not int or type(col) is not int:
+        if type(row) is not np.int64 or type(col) is not np.int64:
+            return None
+        row, col = int(row), int(col)
+    return (row, col) if 0 <= row < shape[0] and 0 <= col < shape[1] else None
 
 
 def one(value: Any, shape: Cell) -> Cell:
     """One cell of the grid."""
-    if is_plain(value, shape):
-        return value[0], value[1]
+    if plain := quick(value, shape):
+        return plain
     array = _integers(value, "a cell")
     if array.shape != (2,):
         raise ValueError(f"a cell must be (row, col), not {reprlib.repr(value)}")
@@ -36,8 +42,8 @@ def one(value: Any, shape: Cell) -> Cell:
 
 def many(value: Any, shape: Cell, name: str) -> NDArray[np.int64]:
     """A cell, several cells or a boolean mask of the grid, as an array of shape (n, 2)."""
-    if is_plain(value, shape):
-        return np.array([value], np.int64)
+    if plain := quick(value, shape):
+        return np.array([plain], np.int64)
     if getattr(value, "dtype", None) == np.bool_:
         if value.shape != shape:
             raise ValueError(f"{name} is a mask of shape {value.shape}, but the grid's is {shape}")
@@ -100,7 +106,7 @@ def _inside(array: NDArray[Any], shape: Cell, name: str) -> NDArray[np.int64]:
     rows, cols = shape
     if len(cells) > 16:
         highest = (int(cells[:, 0].max()), int(cells[:, 1].max()))
-        suspects = [] if cells.min() >= 0 and is_plain(highest, shape) else cells.tolist()
+        suspects = [] if cells.min() >= 0 and quick(highest, shape) else cells.tolist()
     else:
         suspects = cells.tolist()
     for index, (row, col) in enumerate(suspects):

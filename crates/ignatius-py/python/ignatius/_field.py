@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, NoReturn
 
 import numpy as np
@@ -38,6 +37,9 @@ class Field:
     _native: _native.Field
     _shape: Cell
     _query: tuple[str, int, float | None]
+    _costs: NDArray[np.float64] | None = None
+    _nearest_sources: NDArray[np.int64] | None = None
+    _reached: NDArray[np.int64] | None = None
 
     def __init__(self) -> None:
         raise TypeError("a Field comes from a query, such as ignatius.field")
@@ -47,25 +49,31 @@ class Field:
         """The grid's rows and columns."""
         return self._shape
 
-    @cached_property
+    @property
     def costs(self) -> NDArray[np.float64]:
         """Every cell's cost, with inf where there is none. Exact costs beyond 2**53 are rounded."""
-        return self._array(np.float64, self._native.write_costs)
+        if self._costs is None:
+            self._costs = self._array(np.float64, self._native.write_costs)
+        return self._costs
 
-    @cached_property
+    @property
     def nearest_sources(self) -> NDArray[np.int64]:
         """Every cell's `nearest_source`, with -1 where there is none."""
-        return self._array(np.int64, self._native.write_nearest_sources)
+        if self._nearest_sources is None:
+            self._nearest_sources = self._array(np.int64, self._native.write_nearest_sources)
+        return self._nearest_sources
 
-    @cached_property
+    @property
     def reached(self) -> NDArray[np.int64]:
         """The cells that have a cost, row by row, with shape (n, 2).
 
         Under a small budget this takes time for those cells only, where `costs` fills the grid.
         """
-        cells = np.empty((self._native.count_reached(), 2), np.int64)
-        self._native.write_reached(cells)
-        return cells
+        if self._reached is None:
+            cells = np.empty((self._native.count_reached(), 2), np.int64)
+            self._native.write_reached(cells)
+            self._reached = cells
+        return self._reached
 
     def cost(self, cell: CellLike) -> int | float | None:
         """One cell's cost, with its source's start value. An exact cost is an int."""
@@ -77,7 +85,10 @@ class Field:
         return wrap_route(self._native.route(_cells.one(cell, self._shape)))
 
     def next_step(self, cell: CellLike) -> tuple[int, int] | None:
-        """The neighbour one step nearer the nearest source on a cheapest route; None at it."""
+        """The neighbour one step nearer the nearest source on a cheapest route.
+
+        None at that source, and where no route within the budget passes.
+        """
         return self._native.next_step(_cells.one(cell, self._shape))
 
     def nearest_source(self, cell: CellLike) -> int | None:

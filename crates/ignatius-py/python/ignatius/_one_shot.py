@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from . import _native, _queries, _rules, _weights
 from ._cells import Cell, CellsLike
 from ._field import Field
@@ -75,12 +77,16 @@ def field(
 
 
 def _grid(weights: Any, wall: Any, rules: Rules, from_zero: bool) -> tuple[_native.Grid, Cell]:
+    # Floats may be kept as bytes only where integer sums are sure to give the same totals.
+    _, _, _, (height, width), diagonal, _ = rules
+    narrow = from_zero and height + width + (diagonal or 0) <= LONGEST_SAFE_STEP
+    if type(weights) is np.ndarray and wall is None and narrow:
+        try:
+            return _native.Grid(weights, None, (), rules, narrow), weights.shape
+        except (TypeError, ValueError):
+            pass  # The longer way converts the array, or names what is wrong with it.
     array, mask = _weights.read(weights)
     walls = _weights.walls(wall, array.dtype)
-    # Floats may be kept as bytes only where integer sums are sure to give the same totals.
-    _, _, _, cell_size, diagonal, _ = rules
-    narrow = array.dtype.kind != "f" or (
-        from_zero and max(*cell_size, diagonal or 0) <= LONGEST_SAFE_STEP
-    )
+    narrow |= array.dtype.kind != "f"
     rows, cols = array.shape
     return _native.Grid(_weights.native(array), mask, walls, rules, narrow), (rows, cols)

@@ -11,8 +11,8 @@ from ._route import Route, wrap_route
 
 
 def route(grid: _native.Grid, shape: Cell, start: Any, goal: Any) -> Route | None:
-    if _cells.is_plain(start, shape) and _cells.is_plain(goal, shape):
-        return wrap_route(grid.route(start, goal))
+    if (first := _cells.quick(start, shape)) and (last := _cells.quick(goal, shape)):
+        return wrap_route(grid.route(first, last))
     starts, goals = _cells.many(start, shape, "start"), _cells.many(goal, shape, "goal")
     return wrap_route(grid.route_any(starts, goals))
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -28,6 +27,8 @@ class Route:
     _native: _native.Route
     _cost: int | float
     _length: int
+    _cells: NDArray[np.int64] | None = None
+    _times: NDArray[Any] | None = None
 
     def __init__(self) -> None:
         raise TypeError("a Route comes from a query, such as ignatius.route")
@@ -38,19 +39,26 @@ class Route:
         "mean"; otherwise a float."""
         return self._cost
 
-    @cached_property
+    @property
     def cells(self) -> NDArray[np.int64]:
         """The cells in the order of travel, with shape (n, 2).
 
         `array[tuple(route.cells.T)]` picks them out of an array.
         """
-        cells = np.empty((self._length, 2), np.int64)
-        self._native.write_cells(cells)
-        return cells
+        if self._cells is None:
+            cells = np.empty((self._length, 2), np.int64)
+            self._native.write_cells(cells)
+            self._cells = cells
+        return self._cells
 
-    @cached_property
+    @property
     def times(self) -> NDArray[Any]:
         """The cost so far at each cell: float64, or int64 if exact (uint64 from 2**63)."""
+        if self._times is None:
+            self._times = self._read_times()
+        return self._times
+
+    def _read_times(self) -> NDArray[Any]:
         if isinstance(self._cost, float):
             floats = np.empty(self._length, np.float64)
             self._native.write_float_times(floats)
@@ -73,7 +81,12 @@ class Route:
         return f"<Route from {start} to {goal}: cost {self._cost}, {cells}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("_cost", "_length", "cells", "times")}
+        return {
+            "_cost": self.cost,
+            "_length": len(self),
+            "_cells": self.cells,
+            "_times": self.times,
+        }
 
 
 def wrap_route(found: _native.Route | None) -> Route | None:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import numbers
 import operator
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Number: TypeAlias = "float | np.integer[Any] | np.floating[Any]"
-Numbers: TypeAlias = "Sequence[Number] | NDArray[Any]"
+Number: TypeAlias = float | np.integer[Any] | np.floating[Any]
+Numbers: TypeAlias = Sequence[Number] | NDArray[Any]
 Charge: TypeAlias = Literal["enter", "leave", "mean"]
 Corners: TypeAlias = Literal["allow", "one-open", "forbid"]
 Direction: TypeAlias = Literal["from", "towards"]
@@ -55,7 +56,16 @@ def integer(value: Any, name: str) -> int:
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
 
 
-def rules(
+def rules(*given: Any) -> Rules:
+    """The keywords of `RULE_NAMES` as plain values. The library checks the range of the lengths."""
+    try:
+        return _remembered(*given)
+    except TypeError:
+        pass  # Either a value is unhashable, or the fault is about to be raised again.
+    return _checked(*given)
+
+
+def _checked(
     moves: int,
     charge: Charge,
     charge_start: bool,
@@ -63,7 +73,6 @@ def rules(
     diagonal: Number | None,
     corners: Corners,
 ) -> Rules:
-    """The rules as plain values. The library checks the range of the lengths."""
     moves = integer(moves, "moves")
     if moves not in (4, 8):
         raise ValueError(f"moves must be 4 or 8, not {moves}")
@@ -71,7 +80,7 @@ def rules(
     choice(corners, "corners", ("allow", "one-open", "forbid"))
     if type(charge_start) is not bool and not isinstance(charge_start, np.bool_):
         raise TypeError(f"charge_start must be True or False, not {charge_start!r}")
-    if type(cell_size) is int or not is_many(cell_size):
+    if not is_many(cell_size):
         height = width = float(number(cell_size, "cell_size"))
     else:
         sides = [float(number(side, "cell_size")) for side in cell_size]
@@ -82,3 +91,7 @@ def rules(
         raise TypeError("diagonal is the length of a diagonal step; moves=8 allows such steps")
     length = None if diagonal is None else float(number(diagonal, "diagonal"))
     return moves, charge, bool(charge_start), (height, width), length, corners
+
+
+# On a small grid, the checks would take a tenth of the call.
+_remembered = lru_cache(maxsize=32, typed=True)(_checked)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._rules import is_many, number
 
-WeightsLike: TypeAlias = "ArrayLike | Sequence[Sequence[float | None]]"
+WeightsLike: TypeAlias = ArrayLike | Sequence[Sequence[float | None]]
 
 MAX_SIDE = 1 << 24
 MAX_CELLS = 1 << 31
