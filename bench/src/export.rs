@@ -1,25 +1,57 @@
-//! Writes the families as .npy files, so that Python times the same grids.
+//! Writes grids as .npy files, so that Python times the same ones.
+//!
+//! Each query is listed as case, size and file; the row and column of its start, its goal and the
+//! source for a field; and its least cost with four moves.
 
 use crate::map::{Map, Weights};
-use crate::{Options, families};
+use crate::peers::dijkstra::bucket_route;
+use crate::{Options, families, scenarios};
 use anyhow::{Context, Result};
+use ignatius::Cell;
 use std::io::Write;
 
-/// Lists each file as family, side, path, and the row and column of the start, goal and centre.
-pub fn run(options: &Options) -> Result<()> {
-    let folder = options.out.as_ref().context("export needs --out")?;
-    std::fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+pub fn families(options: &Options) -> Result<()> {
     for (family, side) in options.cases(&families::NAMES, &[1000]) {
         for seed in options.seeds(side) {
-            let path = folder.join(format!("{family}-{side}-{seed}.npy"));
-            std::fs::write(&path, npy(&families::generate(family, side, seed)?))
-                .with_context(|| path.display().to_string())?;
+            let map = families::generate(family, side, seed)?;
+            let file = save(options, &format!("{family}-{side}-{seed}"), &map)?;
             let (from, to) = families::ends(side, seed);
-            let cells = [from, to, families::centre(side)].map(|c| format!("{}\t{}", c.row, c.col));
-            let (path, cells) = (path.display(), cells.join("\t"));
-            writeln!(std::io::stdout(), "{family}\t{side}\t{path}\t{cells}")?;
+            list(family, &file, &map, [from, to, families::centre(side)])?;
         }
     }
+    Ok(())
+}
+
+pub fn movingai(options: &Options) -> Result<()> {
+    for (name, map, queries) in scenarios::load(options)? {
+        let file = save(options, &name, &map)?;
+        for query in queries {
+            list(&name, &file, &map, [query.from, query.to, query.from])?;
+        }
+    }
+    Ok(())
+}
+
+fn save(options: &Options, name: &str, map: &Map) -> Result<String> {
+    let folder = options.out.as_ref().context("an export needs --out")?;
+    let file = format!("{name}.npy");
+    std::fs::create_dir_all(folder)
+        .and_then(|()| std::fs::write(folder.join(&file), npy(map)))
+        .with_context(|| format!("writing {file} in {}", folder.display()))?;
+    Ok(file)
+}
+
+fn list(case: &str, file: &str, map: &Map, cells: [Cell; 3]) -> Result<()> {
+    let route = bucket_route(map, cells[0], cells[1]);
+    let least = route.with_context(|| format!("no route in {file}"))?.cost;
+    let cells = cells
+        .map(|cell| format!("{}\t{}", cell.row, cell.col))
+        .join("\t");
+    let size = map.rows.max(map.cols);
+    writeln!(
+        std::io::stdout(),
+        "{case}\t{size}\t{file}\t{cells}\t{least}"
+    )?;
     Ok(())
 }
 

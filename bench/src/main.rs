@@ -5,6 +5,7 @@ mod families;
 mod map;
 mod peers;
 mod row;
+mod scenarios;
 mod sections;
 mod worst;
 
@@ -29,8 +30,10 @@ enum Section {
     Batches,
     /// Grids built to hurt tile sweeps
     Worst,
-    /// Times nothing: writes the grids as .npy files, and lists them with their ends
+    /// Times nothing: writes the families as .npy files, and lists their queries
     Export,
+    /// The same for the Moving AI maps
+    ExportMovingai,
 }
 
 /// Times Ignatius against other solvers, and checks every answer
@@ -110,6 +113,7 @@ fn main() -> Result<()> {
         Section::Scaling => sections::scaling(options),
         Section::Batches => sections::batches(options),
         Section::Worst => sections::worst(options),
-        Section::Export => export::run(options),
+        Section::Export => export::families(options),
+        Section::ExportMovingai => export::movingai(options),
     }
 }

@@ -7,9 +7,10 @@ use std::io::Write;
 use std::time::Instant;
 
 /// `ignatius` starts from the weights; `reused` keeps its grid and solver from an earlier query.
-pub const SOLVERS: [&str; 8] = [
+pub const SOLVERS: [&str; 9] = [
     "ignatius",
     "reused",
+    "one-thread",
     "two-threads",
     "buckets",
     "heap",

@@ -55,10 +55,11 @@ fn spiral(row: usize, col: usize, ground: u8) -> u8 {
     let ring = row.min(col).min(TILE - row).min(TILE - col);
     // Swapping one cell of each ring cuts the corridors and opens the walls, just past the cut.
     let swapped = ring > 0 && col == ring && row == ring + 1;
-    if ring.is_multiple_of(2) != swapped {
-        1
-    } else {
-        ground
+    match ring {
+        // Dearer rims keep a route's search from running straight past the spirals.
+        0 => 9,
+        _ if ring.is_multiple_of(2) != swapped => 1,
+        _ => ground,
     }
 }
 

@@ -75,25 +75,32 @@ impl Queue for FloatHeap {
     }
 }
 
-/// Dial's ring: one bucket for each cost that a byte's weight can reach from the present one.
+/// Dial's ring: a bucket for each cost that one step can reach, rounded up to a power of two.
 struct Buckets {
-    ring: [Vec<u32>; 256],
+    ring: Vec<Vec<u32>>,
     now: u32,
     waiting: usize,
+}
+
+impl Buckets {
+    fn at(&mut self, cost: u32) -> &mut Vec<u32> {
+        let mask = self.ring.len() - 1;
+        &mut self.ring[cost as usize & mask]
+    }
 }
 
 impl Queue for Buckets {
     type Cost = u32;
 
     fn put(&mut self, cost: u32, index: usize) {
-        self.ring[cost as usize % 256].push(index as u32);
+        self.at(cost).push(index as u32);
         self.waiting += 1;
     }
 
     fn take(&mut self) -> Option<(u32, usize)> {
         self.waiting = self.waiting.checked_sub(1)?;
         loop {
-            if let Some(index) = self.ring[self.now as usize % 256].pop() {
+            if let Some(index) = self.at(self.now).pop() {
                 return Some((self.now, index as usize));
             }
             self.now += 1;
@@ -118,8 +125,10 @@ pub fn bucket_route(map: &Map, from: Cell, to: Cell) -> Option<Path> {
     let Weights::Bytes { values, wall } = &map.weights else {
         return heap_route(map, from, to);
     };
+    let open = values.iter().map(|&w| if w == *wall { 0 } else { w });
+    let dearest = usize::from(open.fold(0, u8::max));
     let buckets = Buckets {
-        ring: [const { Vec::new() }; 256],
+        ring: vec![Vec::new(); (dearest + 1).next_power_of_two()],
         now: 0,
         waiting: 0,
     };

@@ -24,7 +24,7 @@ pub fn row(options: &Options, (family, side): (&str, usize)) -> Result<()> {
     let grid = map.clone().into_grid(Model::Four)?;
     grid.route(queries[0].from, queries[0].to)?;
 
-    let solvers = ["two-threads", "reused"];
+    let solvers = ["two-threads", "one-thread"];
     let mut row = Row::new(options, "batch", (family, side), &solvers);
     for (solver, threads) in solvers.into_iter().zip([2, 1]) {
         row.measure(solver, || {
