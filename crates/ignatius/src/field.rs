@@ -1,6 +1,6 @@
 //! Cost fields.
 
-use crate::engine::{Distances, Forest, Ground, Plan, Trail};
+use crate::engine::{Distances, Forest, Ground, Plan, Trace, Trail};
 use crate::step::MOVES;
 use crate::{Cell, Cost, Error, Grid, Route, Rules, memory};
 use std::fmt;
@@ -133,7 +133,9 @@ impl Field {
         let cell = cell.into();
         self.check(cell)?;
         match self.distances.get(cell) {
-            Some(raw) if self.plan.may_pass(raw, || self.ground.weight(cell)) => self.parent(cell),
+            Some(raw) if self.plan.may_pass(raw, || self.ground.weight(cell)) => Ok(self
+                .parent(cell)?
+                .map(|direction| cell.offset(MOVES[direction]))),
             _ => Ok(None),
         }
     }
@@ -177,33 +179,42 @@ impl Field {
         if self.cost_at(cell).is_none() {
             return Ok(None);
         }
-        let mut cells = if self.plan.seeds.len() == 1 {
+        let trace = if self.plan.seeds.len() == 1 {
             self.trail().straight(cell, None)?
         } else {
-            let mut steps = vec![cell];
-            while let Some(next) = self.parent(steps[steps.len() - 1])? {
-                memory::push(&mut steps, next)?;
+            let mut steps = Trace {
+                end: cell,
+                moves: Vec::new(),
+                source: cell,
+            };
+            while let Some(direction) = self.parent(steps.source)? {
+                memory::push(&mut steps.moves, direction as u8)?;
+                steps.source = steps.source.offset(MOVES[direction]);
             }
             // Keeping to the line can lead to another source that is just as near.
-            let straight = self.trail().straight(cell, steps.last().copied())?;
-            if straight.last() == steps.last() {
+            let straight = self.trail().straight(cell, Some(steps.source))?;
+            if straight.source == steps.source {
                 straight
             } else {
                 steps
             }
         };
-        if !self.towards {
-            cells.reverse();
-        }
-        Route::new(&self.ground, self.rules, self.exact_routes, cells).map(Some)
+        Route::new(
+            &self.ground,
+            self.rules,
+            self.exact_routes,
+            trace,
+            self.towards,
+        )
+        .map(Some)
     }
 
-    fn parent(&self, cell: Cell) -> Result<Option<Cell>, Error> {
-        let direction = match self.trail().descent(cell) {
-            Some(known) => known,
-            None => self.forest()?.parent(self.distances.place(cell)),
-        };
-        Ok(direction.map(|direction| cell.offset(MOVES[direction])))
+    /// The move from a reached cell to its parent.
+    fn parent(&self, cell: Cell) -> Result<Option<usize>, Error> {
+        match self.trail().descent(cell) {
+            Some(known) => Ok(known),
+            None => Ok(self.forest()?.parent(self.distances.place(cell))),
+        }
     }
 
     fn trail(&self) -> Trail<'_> {

@@ -1,9 +1,10 @@
 //! The grid: weights and rules.
 
 use crate::engine::Ground;
+use crate::price::{self, Times};
 use crate::step::Model;
 use crate::weights::{Range, Weights};
-use crate::{Cell, Cost, Error, Field, Route, Rules, Solver, Source, Weight, route};
+use crate::{Cell, Cost, Error, Field, Route, Rules, Solver, Source, Weight};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -192,9 +193,17 @@ impl Grid {
     ///
     /// # Errors
     /// [`Error::IllegalStep`] for the first step that breaks a rule; [`Error::EmptyRoute`];
-    /// [`Error::Overflow`].
+    /// [`Error::Overflow`]; [`Error::OutOfMemory`].
     pub fn cost_of(&self, cells: &[Cell]) -> Result<Cost, Error> {
-        route::cost_of(&self.ground(), self.rules, self.has_exact_totals(), cells)
+        let moves = price::legal_moves(self, cells)?;
+        Ok(Times::new(
+            &self.ground(),
+            self.rules,
+            self.has_exact_totals(),
+            cells,
+            &moves,
+        )?
+        .last())
     }
 
     pub(crate) fn len(&self) -> usize {

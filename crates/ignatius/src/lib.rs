@@ -35,6 +35,7 @@ mod field;
 mod grid;
 pub mod maze;
 mod memory;
+mod price;
 mod query;
 mod route;
 mod rules;

@@ -141,13 +141,12 @@ impl Solver {
             return Ok(None);
         };
         let ground = grid.ground();
-        let mut cells = self
+        let trace = self
             .engine
             .distances
             .trail(&ground, &plan)
             .straight(goal, None)?;
-        cells.reverse();
-        Route::new(&ground, grid.rules(), grid.has_exact_totals(), cells).map(Some)
+        Route::new(&ground, grid.rules(), grid.has_exact_totals(), trace, false).map(Some)
     }
 
     fn spread(
@@ -182,11 +181,13 @@ impl Solver {
         if self.engine.reach(grid, &plan, &[from])?.is_none() {
             return Ok(None);
         }
-        self.engine
-            .distances
-            .trail(&grid.ground(), &plan)
-            .in_order(from)
-            .map(Some)
+        Ok(Some(
+            self.engine
+                .distances
+                .trail(&grid.ground(), &plan)
+                .in_order(from)?
+                .moves,
+        ))
     }
 }
 

@@ -16,6 +16,16 @@ pub(crate) const MOVES: [(isize, isize); 8] = [
     (-1, -1),
 ];
 
+/// The moves in a set that has a bit for each.
+#[inline(always)]
+pub(crate) fn each_move(mut moves: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let direction = (moves != 0).then(|| moves.trailing_zeros() as usize);
+        moves &= moves.wrapping_sub(1);
+        direction
+    })
+}
+
 /// Integers below this are exact in an `f64`.
 pub(crate) const EXACT_IN_F64: f64 = (1u64 << 53) as f64;
 

@@ -1,21 +1,25 @@
 //! A bucket queue (Dial's algorithm), for corridors, where a tile has few cells worth sweeping.
 //!
-//! When a step pays only the cell entered, the first touch of a cell is its cheapest. So one word
-//! holds a cell's cost and whether it is taken, and nothing is queued twice. Whether a neighbour is
-//! new cannot be predicted, so new cells are first collected without branches, then filed.
+//! When a step pays only the cell entered, the first touch of a cell is its cheapest. So nothing is
+//! queued twice, and one word holds a cell's weight until it is touched and its distance after.
+//!
+//! Cells of the least weight, which in a maze are nearly all, fall due in the order that they are
+//! found. They skip the buckets for a first-in, first-out line, which takes them without a branch:
+//! whether a neighbour is new is a coin toss that the processor cannot predict.
 
-use super::lane::{self, Lane};
 use super::level::{Level, on_level};
 use super::meter::Meter;
 use super::plan::SMALL_STEP;
 use super::{Plan, Stop};
 use crate::step::step_cost;
-use crate::weights::with_store;
+use crate::weights::{Stored, with_store};
 use crate::{Cell, Charge, Error, Grid, memory};
+use std::hint::select_unpredictable;
 
-/// Set in the word of a cell that has its distance. Walls have every bit set.
-const TAKEN: u16 = 1 << 15;
-const WALL: u16 = u16::FAR;
+/// A word is a distance if it is below `WALL`, and a weight plus `UNTOUCHED` if it is above.
+const UNTOUCHED: u32 = 1 << 31;
+const WALL: u32 = UNTOUCHED - 1;
+const NEVER: u32 = u32::MAX;
 const RING: usize = SMALL_STEP as usize + 1;
 const EXPANSION_UNITS: u64 = 8;
 
@@ -23,9 +27,7 @@ const EXPANSION_UNITS: u64 = 8;
 #[derive(Default)]
 pub(super) struct Marked {
     stride: usize,
-    words: Vec<u16>,
-    /// Meaningful only where the word says so, so it is never cleared.
-    distances: Vec<u32>,
+    words: Vec<u32>,
 }
 
 impl Marked {
@@ -41,37 +43,103 @@ impl Marked {
     /// A cell's distance, or `u64::MAX`.
     #[inline(always)]
     pub fn get(&self, cell: Cell) -> u64 {
-        let place = self.place(cell);
-        let is_reached = (TAKEN..WALL).contains(&self.words[place]);
-        u64::from(self.distances[place]) | u64::from(!is_reached).wrapping_neg()
+        let word = self.words[self.place(cell)];
+        select_unpredictable(word < WALL, word.into(), u64::MAX)
+    }
+
+    /// The words left of, below, right of and above a cell. Distances are lower than all others.
+    #[inline(always)]
+    pub fn around(&self, cell: Cell) -> [u64; 4] {
+        neighbours(self.place(cell), self.stride).map(|place| self.words[place].into())
     }
 
     fn fill(&mut self, level: Level, grid: &Grid) -> Result<(), Error> {
         let (cols, stride) = (grid.cols(), grid.cols() + 1);
         let len = (grid.rows() + 2) * stride;
         self.stride = stride;
-        memory::grow(&mut self.words, len, WALL)?;
-        memory::grow(&mut self.distances, len, 0)?;
-        self.words.truncate(len);
-        self.words[..stride].fill(WALL);
-        self.words[len - stride..].fill(WALL);
-        let rows = self.words[stride..].chunks_exact_mut(stride);
+        self.words.clear();
+        self.words.try_reserve_exact(len)?;
+        self.words.resize(stride, WALL);
         on_level!(level, _simd => with_store!(grid.weights(), store => {
-            for (words, weights) in rows.zip(store.values.chunks_exact(cols)) {
-                lane::convert(weights, store.wall_test(), words);
-                words[cols] = WALL;
+            let is_wall = store.wall_test();
+            let mut words = [WALL; 256];
+            for row in store.values.chunks_exact(cols) {
+                for weights in row.chunks(words.len()) {
+                    for (word, &weight) in words.iter_mut().zip(weights) {
+                        *word = select_unpredictable(is_wall(weight), WALL, UNTOUCHED | weight.to_small());
+                    }
+                    self.words.extend_from_slice(&words[..weights.len()]);
+                }
+                self.words.push(WALL);
             }
         }));
+        self.words.resize(len, WALL);
         Ok(())
+    }
+}
+
+#[inline(always)]
+fn neighbours(place: usize, stride: usize) -> [usize; 4] {
+    [place - 1, place + stride, place + 1, place - stride]
+}
+
+/// The cells due at each time, modulo the ring's length.
+#[derive(Default)]
+struct Ring {
+    buckets: Vec<Vec<u32>>,
+    /// A bit for each bucket that holds any, so that long gaps are skipped at once.
+    occupied: [u64; RING / 64],
+}
+
+impl Ring {
+    fn clear(&mut self) {
+        self.buckets.resize_with(RING, Vec::new);
+        self.buckets.iter_mut().for_each(Vec::clear);
+        self.occupied = [0; _];
+    }
+
+    #[inline(always)]
+    fn file(&mut self, time: u32, place: usize) -> Result<(), Error> {
+        let bucket = time as usize % RING;
+        self.occupied[bucket / 64] |= 1 << (bucket % 64);
+        memory::push(&mut self.buckets[bucket], place as u32)
+    }
+
+    /// Takes a cell that is due at `first`, the earliest time, and moves `first` on if need be.
+    #[inline(always)]
+    fn take(&mut self, first: &mut u32) -> usize {
+        let bucket = *first as usize % RING;
+        let place = self.buckets[bucket].pop().expect("the bucket is occupied");
+        if self.buckets[bucket].is_empty() {
+            self.occupied[bucket / 64] &= !(1 << (bucket % 64));
+            *first = self.first_from(*first);
+        }
+        place as usize
+    }
+
+    #[inline(always)]
+    fn first_from(&self, now: u32) -> u32 {
+        let mut time = now;
+        while time < now + RING as u32 {
+            let bits = self.occupied[time as usize % RING / 64] >> (time % 64);
+            if bits != 0 {
+                return time + bits.trailing_zeros();
+            }
+            time = (time | 63) + 1;
+        }
+        NEVER
     }
 }
 
 #[derive(Default)]
 pub(super) struct Buckets {
-    /// The cells due at each time, modulo the ring's length, and a bit for each that has any.
-    ring: Vec<Vec<u32>>,
-    occupied: [u64; RING / 64],
-    fresh: Vec<u32>,
+    ring: Ring,
+    /// The earliest time in the ring.
+    first: u32,
+    /// The cheapest cells wait in `line[head..tail]`, each with its distance in the upper half.
+    line: Vec<u64>,
+    head: usize,
+    tail: usize,
 }
 
 impl Buckets {
@@ -83,106 +151,116 @@ impl Buckets {
         cells: &mut Marked,
         meter: &mut Meter<'_>,
     ) -> Result<(), Stop> {
-        // Places are 32 bits, which the wall around a very thin grid could exceed.
-        if u32::try_from((grid.rows() as u64 + 2) * (grid.cols() as u64 + 1)).is_err() {
-            return Err(Stop::Range);
-        }
         cells.fill(level, grid)?;
-        self.ring.resize_with(RING, Vec::new);
-        self.ring.iter_mut().for_each(Vec::clear);
-        self.occupied = [0; _];
+        self.ring.clear();
+        (self.first, self.head, self.tail) = (NEVER, 0, 0);
         let mut seeds = memory::collect(
             plan.seeds
                 .iter()
-                .map(|seed| (seed.raw.floor() as u64, cells.place(seed.cell))),
+                .map(|seed| (seed.raw.floor() as u32, cells.place(seed.cell))),
         )?;
         seeds.sort_unstable_by(|a, b| b.cmp(a));
         let goals = memory::collect(plan.goals.iter().map(|&goal| cells.place(goal)))?;
-        let (length, mut cutoff) = (plan.model.height as u64, plan.cutoff() as u64);
-        let (mut now, mut since_check) = (0, 0);
+        let last_safe = WALL - 2 * RING as u32;
+        let mut cutoff = plan.cutoff() as u32;
+        // Looking at the goals must not cost more than the search itself.
+        let (batch, mut unchecked) = (256 + 4 * goals.len(), 0);
 
-        while let Some(time) = [self.next_time(now), seeds.last().map(|seed| seed.0)]
-            .into_iter()
-            .flatten()
-            .min()
-        {
-            now = time;
-            if now > cutoff {
-                break;
-            }
-            if now > u64::from(u32::MAX) - RING as u64 {
+        loop {
+            let in_line = self.line[..self.tail]
+                .get(self.head)
+                .map_or(NEVER, |entry| (entry >> 32) as u32);
+            let next_seed = seeds.last().map_or(NEVER, |seed| seed.0);
+            let now = in_line.min(self.first).min(next_seed);
+            if now == NEVER || now > cutoff {
+                return Ok(());
+            } else if now > last_safe {
                 return Err(Stop::Range);
             }
-            while let Some((_, place)) = seeds.pop_if(|seed| seed.0 == now) {
-                if cells.words[place] < TAKEN || now < cells.distances[place].into() {
-                    cells.words[place] |= TAKEN;
-                    cells.distances[place] = now as u32;
-                    self.file(now, place as u32)?;
+            if let Some((time, place)) = seeds.pop_if(|seed| seed.0 == now) {
+                if time < cells.words[place] {
+                    cells.words[place] = time;
+                    self.ring.file(time, place)?;
+                    self.first = time;
                 }
+                continue;
             }
-            let (expanded, found) = self.expand(now, cells)?;
-            for index in 0..found {
-                let place = self.fresh[index];
-                let weight = u64::from(cells.words[place as usize] & !TAKEN);
-                let distance = now + step_cost(Charge::Enter, weight, weight, length);
-                cells.distances[place as usize] = distance as u32;
-                self.file(distance, place)?;
-            }
-            // Looking at the goals must not cost more than the search itself.
-            since_check += expanded;
-            if since_check >= 32 + 4 * goals.len() {
-                meter.expand(EXPANSION_UNITS, std::mem::take(&mut since_check) as u64)?;
-                for &goal in goals.iter().filter(|&&goal| cells.words[goal] >= TAKEN) {
-                    cutoff = cutoff.min(u64::from(cells.distances[goal]) + plan.slack as u64);
+            self.make_room(4 * batch)?;
+            let expanded =
+                self.expand(plan, cells, batch, cutoff.min(next_seed - 1).min(last_safe))?;
+            meter.expand(EXPANSION_UNITS, expanded as u64)?;
+            unchecked += expanded;
+            if unchecked >= batch {
+                unchecked = 0;
+                for &goal in goals.iter().filter(|&&goal| cells.words[goal] < WALL) {
+                    cutoff = cutoff.min(cells.words[goal] + plan.slack as u32);
                 }
             }
         }
-        meter.expand(EXPANSION_UNITS, since_check as u64)
     }
 
-    /// The first time from `now` on at which a cell is due.
-    #[inline(always)]
-    fn next_time(&self, now: u64) -> Option<u64> {
-        let mut time = now;
-        while time < now + RING as u64 {
-            let bits = self.occupied[time as usize % RING / 64] >> (time % 64);
-            if bits != 0 {
-                return Some(time + u64::from(bits.trailing_zeros()));
+    /// Makes room for `more` cells in the line.
+    fn make_room(&mut self, more: usize) -> Result<(), Error> {
+        if self.line.len() - self.tail < more {
+            self.line.copy_within(self.head..self.tail, 0);
+            (self.head, self.tail) = (0, self.tail - self.head);
+            if self.line.len() < 2 * (self.tail + more) {
+                memory::grow(&mut self.line, 3 * (self.tail + more), 0)?;
             }
-            time = (time | 63) + 1;
         }
-        None
+        Ok(())
     }
 
-    #[inline(always)]
-    fn file(&mut self, time: u64, place: u32) -> Result<(), Error> {
-        let bucket = time as usize % RING;
-        self.occupied[bucket / 64] |= 1 << (bucket % 64);
-        memory::push(&mut self.ring[bucket], place)
-    }
-
-    /// Empties the bucket of `now`, taking its cells' untouched neighbours into `fresh`. Returns
-    /// how many cells it held and how many it found.
-    #[inline(always)]
-    fn expand(&mut self, now: u64, cells: &mut Marked) -> Result<(usize, usize), Error> {
-        let bucket = now as usize % RING;
-        self.occupied[bucket / 64] &= !(1 << (bucket % 64));
-        let due = &mut self.ring[bucket];
-        if self.fresh.len() < 4 * due.len() {
-            memory::grow(&mut self.fresh, 8 * due.len(), 0)?;
-        }
-        let (words, fresh, stride) = (&mut cells.words[..], &mut self.fresh[..], cells.stride);
-        let (expanded, mut found) = (due.len(), 0);
-        for &place in due.iter() {
-            let place = place as usize;
-            for next in [place - 1, place + 1, place - stride, place + stride] {
+    /// Expands up to `most` cells that are due by `until`, in order. Returns how many.
+    #[inline(never)]
+    fn expand(
+        &mut self,
+        plan: &Plan,
+        cells: &mut Marked,
+        most: usize,
+        until: u32,
+    ) -> Result<usize, Error> {
+        let length = plan.model.height as u64;
+        let cost =
+            |word: u32| step_cost(Charge::Enter, 0, u64::from(word - UNTOUCHED), length) as u32;
+        let cheapest = UNTOUCHED + plan.least_weight as u32;
+        let (words, line, stride, cheapest_cost) = (
+            &mut cells.words[..],
+            &mut self.line[..],
+            cells.stride,
+            cost(cheapest),
+        );
+        let (mut first, mut head, mut tail, mut left) = (self.first, self.head, self.tail, most);
+        while left > 0 {
+            let in_line = if head < tail {
+                (line[head] >> 32) as u32
+            } else {
+                NEVER
+            };
+            let (now, place) = if in_line <= first.min(until) {
+                head += 1;
+                (in_line, line[head - 1] as u32 as usize)
+            } else if first <= until {
+                (first, self.ring.take(&mut first))
+            } else {
+                break;
+            };
+            let soonest = now + cheapest_cost;
+            for next in neighbours(place, stride) {
                 let word = words[next];
-                words[next] = word | TAKEN;
-                fresh[found] = next as u32;
-                found += usize::from(word < TAKEN);
+                if word > cheapest {
+                    words[next] = now + cost(word);
+                    first = first.min(words[next]);
+                    self.ring.file(words[next], next)?;
+                } else {
+                    words[next] = select_unpredictable(word == cheapest, soonest, word);
+                    line[tail] = u64::from(soonest) << 32 | next as u64;
+                    tail += usize::from(word == cheapest);
+                }
             }
+            left -= 1;
         }
-        due.clear();
-        Ok((expanded, found))
+        (self.first, self.head, self.tail) = (first, head, tail);
+        Ok(most - left)
     }
 }

@@ -4,8 +4,9 @@ use super::buckets::Marked;
 use super::lane::Lane;
 use super::tiles::{AREA, SIDE, Tile, Tiles, tile_of, within};
 use super::{Ground, Method, Plan, Trail, narrow, wide};
-use crate::step::Total;
+use crate::step::{MOVES, Total};
 use crate::{Cell, Cost, Error, Grid, memory};
+use std::hint::select_unpredictable;
 use std::mem::take;
 
 /// Read access to one layout.
@@ -16,6 +17,12 @@ pub(super) trait Table: Copy {
     /// A number below [`Self::places`] that no other reached cell has.
     fn place(self, cell: Cell) -> usize;
     fn places(self) -> usize;
+    /// The least distance among a cell's four neighbours, and the moves to those that have it.
+    /// One of them must have been reached.
+    #[inline(always)]
+    fn lowest(self, ground: &Ground, cell: Cell) -> (Self::Value, u8) {
+        lowest_anywhere(self, ground, cell)
+    }
     /// Writes a row's distances, with infinity for cells not reached.
     fn copy_row(self, row: usize, out: &mut [f64]) {
         for (col, out) in out.iter_mut().enumerate() {
@@ -29,10 +36,39 @@ pub(super) trait Table: Copy {
     }
 }
 
+#[inline(always)]
+fn lowest_of<T: Total>([a, b, c, d]: [T; 4]) -> (T, u8) {
+    let lower = |a: T, b: T| select_unpredictable(a < b, a, b);
+    let least = lower(lower(a, b), lower(c, d));
+    (
+        least,
+        u8::from(a == least)
+            | u8::from(b == least) << 1
+            | u8::from(c == least) << 2
+            | u8::from(d == least) << 3,
+    )
+}
+
+#[inline(always)]
+fn lowest_anywhere<D: Table>(table: D, ground: &Ground, cell: Cell) -> (D::Value, u8) {
+    let mut around = [Total::FAR; 4];
+    for (distance, offset) in around.iter_mut().zip(MOVES) {
+        if ground.contains(cell.offset(offset)) {
+            *distance = table.get(cell.offset(offset));
+        }
+    }
+    lowest_of(around)
+}
+
 pub(super) trait Page: Clone {
     type Value: Total;
     fn get(&self, position: usize) -> Self::Value;
     fn get_f64(&self, position: usize) -> f64;
+    /// [`Table::lowest`] for a cell whose neighbours are at these positions.
+    #[inline(always)]
+    fn lowest(&self, positions: [usize; 4]) -> (Self::Value, u8) {
+        lowest_of(positions.map(|position| self.get(position)))
+    }
 }
 
 impl Page for narrow::Page {
@@ -44,6 +80,12 @@ impl Page for narrow::Page {
     #[inline(always)]
     fn get_f64(&self, position: usize) -> f64 {
         self.get_f64(position)
+    }
+    #[inline(always)]
+    fn lowest(&self, positions: [usize; 4]) -> (u64, u8) {
+        let (least, moves) =
+            lowest_of(positions.map(|position| u64::from(self.above_base(position))));
+        (self.base + least, moves)
     }
 }
 
@@ -92,6 +134,17 @@ impl<P: Page> Table for (&Tiles, &[P]) {
     fn places(self) -> usize {
         self.1.len() * AREA
     }
+    #[inline(always)]
+    fn lowest(self, ground: &Ground, cell: Cell) -> (P::Value, u8) {
+        let inner = 1..SIDE - 1;
+        if inner.contains(&(cell.row % SIDE)) & inner.contains(&(cell.col % SIDE)) {
+            let at = within(cell);
+            self.1[self.0.slot(tile_of(cell))]
+                .lowest([at - 1, at + SIDE, at + 1, at - SIDE].map(|at| at % AREA))
+        } else {
+            lowest_anywhere(self, ground, cell)
+        }
+    }
     fn copy_row(self, row: usize, out: &mut [f64]) {
         for (col, out) in (0..).zip(out.chunks_mut(SIDE)) {
             let page = &self.1[self.0.slot(Tile {
@@ -120,6 +173,10 @@ impl Table for &Marked {
     }
     fn places(self) -> usize {
         self.len()
+    }
+    #[inline(always)]
+    fn lowest(self, _: &Ground, cell: Cell) -> (u64, u8) {
+        lowest_of(self.around(cell))
     }
 }
 

@@ -4,7 +4,7 @@ use super::agenda::ordered;
 use super::meter::Meter;
 use super::tiles::tile_of;
 use super::{Plan, Stop};
-use crate::step::{MOVES, Total, step_cost};
+use crate::step::{MOVES, Total, each_move, step_cost};
 use crate::weights::{Store, Stored, with_store};
 use crate::{Cell, Error, Grid, memory};
 use std::cmp::Reverse;
@@ -19,6 +19,15 @@ pub(super) trait HeapTotal: Total {
     const TOO_DEAR: Self;
     /// An integer of at most 80 bits that sorts as the total does.
     fn key(self) -> u128;
+
+    #[inline(always)]
+    fn capped(self) -> Self {
+        if self < Self::TOO_DEAR {
+            self
+        } else {
+            Self::TOO_DEAR
+        }
+    }
 }
 
 impl HeapTotal for f64 {
@@ -72,7 +81,7 @@ fn run<T: HeapTotal, W: Stored, const MOVE_COUNT: usize>(
         return Ok(());
     }
     let (rows, cols, model) = (grid.rows(), grid.cols(), plan.model);
-    let factors = model.factors::<T>();
+    let (factors, is_wall) = (model.factors::<T>(), store.wall_test());
     let mut cutoff = plan.limit.map_or(T::FAR, T::from_cost);
     let mut heap = BinaryHeap::new();
     heap.try_reserve(plan.seeds.len()).map_err(Error::from)?;
@@ -104,30 +113,35 @@ fn run<T: HeapTotal, W: Stored, const MOVE_COUNT: usize>(
         let left = T::from_weight(store.values[index]);
         let beside =
             |(down, right): (isize, isize)| index.wrapping_add_signed(down * cols as isize + right);
-        for direction in 0..MOVE_COUNT {
-            let (next, next_index) = (cell.offset(MOVES[direction]), beside(MOVES[direction]));
-            if next.row >= rows || next.col >= cols {
-                continue;
-            }
-            let Some(entered) = store.open(next_index) else {
-                continue;
-            };
+        let gains = |direction: usize| {
+            let entered = store.values[beside(MOVES[direction])];
             let total = distance.plus(step_cost(
                 model.charge,
                 left,
                 T::from_weight(entered),
                 factors[direction],
             ));
-            let total = if total < T::TOO_DEAR {
-                total
-            } else {
-                T::TOO_DEAR
-            };
-            if total < distances[next_index]
-                && model.passes(direction, |offset| store.open(beside(offset)).is_some())
-            {
-                distances[next_index] = total;
-                heap.push(entry(total, next));
+            !is_wall(entered) & (total.capped() < distances[beside(MOVES[direction])])
+        };
+        // Which neighbours gain cannot be predicted, so they are first found without branches.
+        let mut gaining = 0;
+        if (1..rows - 1).contains(&cell.row) && (1..cols - 1).contains(&cell.col) {
+            (0..MOVE_COUNT)
+                .for_each(|direction| gaining |= u8::from(gains(direction)) << direction);
+        } else {
+            for (direction, &offset) in MOVES[..MOVE_COUNT].iter().enumerate() {
+                gaining |= u8::from(grid.index(cell.offset(offset)).is_ok() && gains(direction))
+                    << direction;
+            }
+        }
+        for direction in each_move(gaining) {
+            if model.passes(direction, |offset| store.open(beside(offset)).is_some()) {
+                let next = beside(MOVES[direction]);
+                let entered = T::from_weight(store.values[next]);
+                distances[next] = distance
+                    .plus(step_cost(model.charge, left, entered, factors[direction]))
+                    .capped();
+                heap.push(entry(distances[next], cell.offset(MOVES[direction])));
             }
         }
     }

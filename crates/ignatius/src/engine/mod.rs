@@ -28,7 +28,7 @@ pub(crate) use distances::Distances;
 pub(crate) use forest::Forest;
 pub(crate) use ground::Ground;
 pub(crate) use plan::Plan;
-pub(crate) use trail::Trail;
+pub(crate) use trail::{Trace, Trail};
 
 use crate::step::EXACT_IN_F64;
 use crate::{Cell, Cost, Error, Grid};

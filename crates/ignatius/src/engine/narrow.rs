@@ -63,19 +63,20 @@ pub(super) struct Page {
     columns: [Line; 2],
     /// The cost of entering each cell of each side; a lower bound until the first visit.
     entry_costs: [Line; 4],
-    base: u64,
+    pub base: u64,
 }
 
 impl Page {
+    #[inline(always)]
+    pub fn above_base(&self, position: usize) -> u16 {
+        self.cells.0[position]
+    }
+
     /// The distance at a position within the tile, or `u64::MAX`.
     #[inline(always)]
     pub fn get(&self, position: usize) -> u64 {
         let value = self.cells.0[position];
-        if value == FAR {
-            u64::MAX
-        } else {
-            self.base + u64::from(value)
-        }
+        std::hint::select_unpredictable(value == FAR, u64::MAX, self.base + u64::from(value))
     }
 
     #[inline(always)]

@@ -5,8 +5,8 @@
 //! fewest steps to the nearest exit.
 
 use super::distances::Table;
-use super::trail::{Line, Tracer, each_move};
-use crate::step::MOVES;
+use super::trail::{Line, Tracer};
+use crate::step::{MOVES, each_move};
 use crate::{Cell, Error, memory};
 
 /// Depths are kept in blocks of this many places, made on demand, so that a small plateau is cheap.
@@ -23,27 +23,33 @@ pub(super) struct Crossing {
 }
 
 impl Crossing {
-    /// Extends `cells` from its last, which is on a plateau, to an exit: a seed, or a cell with a
-    /// lower parent. Returns the exit.
+    /// Extends `trace` by the moves from `start`, which is on a plateau, to an exit: a seed, or a
+    /// cell with a lower parent. Returns the exit.
     #[cold]
     pub fn cross<D: Table>(
         &mut self,
         tracer: &Tracer<'_, D>,
         line: Option<Line>,
-        cells: &mut Vec<Cell>,
+        start: Cell,
+        trace: &mut Vec<u8>,
     ) -> Result<Cell, Error> {
-        let (start, kept) = (cells[cells.len() - 1], cells.len());
+        let kept = trace.len();
         let distance = tracer.table.get(start);
         // The level parents of a cell, or `None` if it is an exit.
         let onward = |cell: Cell| {
-            let parents = tracer.parents(cell, distance);
-            (parents.lower == 0 && tracer.root(cell, distance).is_none()).then_some(parents.level)
+            let parents = tracer
+                .root(cell, distance)
+                .is_none()
+                .then(|| tracer.parents(cell, distance))?;
+            (parents.lower == 0).then_some(parents.level)
         };
         if let Some(line) = line {
-            if let Some(exit) = head_for_source(line, tracer.plan.model.moves, onward, cells)? {
+            if let Some(exit) =
+                head_for_source(line, tracer.plan.model.moves, onward, start, trace)?
+            {
                 return Ok(exit);
             }
-            cells.truncate(kept);
+            trace.truncate(kept);
         }
 
         if self.depths.is_empty() {
@@ -76,7 +82,6 @@ impl Crossing {
             exit,
         );
         for depth in (1..depth).rev() {
-            memory::push(cells, cell)?;
             let mut moves = 0;
             for (direction, &offset) in MOVES[..tracer.plan.model.moves].iter().enumerate() {
                 let child = cell.offset(offset);
@@ -86,9 +91,11 @@ impl Crossing {
                     && tracer.parents(child, distance).level >> (direction ^ 2) & 1 == 1;
                 moves |= u8::from(is_next) << direction;
             }
-            cell = cell.offset(MOVES[line.choose(cell, moves)]);
+            let direction = line.choose(cell, moves);
+            memory::push(trace, direction as u8 ^ 2)?;
+            cell = cell.offset(MOVES[direction]);
         }
-        cells[kept..].reverse();
+        trace[kept..].reverse();
         Ok(exit)
     }
 
@@ -111,13 +118,14 @@ impl Crossing {
     }
 }
 
-/// Extends `cells` by moves that each leave one fewer to the line's source, as far as an exit.
+/// Extends `trace` by moves that each leave one fewer to the line's source, as far as an exit.
 /// Returns `None` if it gets stuck first.
 fn head_for_source(
     line: Line,
     move_count: usize,
     onward: impl Fn(Cell) -> Option<u8>,
-    cells: &mut Vec<Cell>,
+    mut cell: Cell,
+    trace: &mut Vec<u8>,
 ) -> Result<Option<Cell>, Error> {
     let moves_left = |cell: Cell| {
         let (rows, cols) = (
@@ -130,15 +138,16 @@ fn head_for_source(
             rows + cols
         }
     };
-    let mut cell = cells[cells.len() - 1];
+
     while let Some(moves) = onward(cell) {
         let nearer = each_move(moves)
             .filter(|&direction| moves_left(cell.offset(MOVES[direction])) < moves_left(cell));
-        match nearer.fold(0, |moves, direction| moves | 1 << direction) {
+        let direction = match nearer.fold(0, |moves, direction| moves | 1 << direction) {
             0 => return Ok(None),
-            moves => cell = cell.offset(MOVES[line.choose(cell, moves)]),
-        }
-        memory::push(cells, cell)?;
+            moves => line.choose(cell, moves),
+        };
+        memory::push(trace, direction as u8)?;
+        cell = cell.offset(MOVES[direction]);
     }
     Ok(Some(cell))
 }

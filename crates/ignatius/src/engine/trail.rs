@@ -7,9 +7,9 @@
 use super::distances::{Table, with_table};
 use super::plateau::Crossing;
 use super::{Distances, Forest, Ground, Plan};
-use crate::step::{Arithmetic, MOVES, Total, step_cost};
+use crate::step::{Arithmetic, MOVES, Total, each_move, step_cost};
 use crate::weights::with_store;
-use crate::{Cell, Charge, Error, memory};
+use crate::{Cell, Error, memory};
 
 /// A finished search, ready to be traced.
 #[derive(Clone, Copy)]
@@ -19,24 +19,31 @@ pub(crate) struct Trail<'a> {
     pub(super) plan: &'a Plan,
 }
 
+/// A route as it was traced: backwards.
+pub(crate) struct Trace {
+    pub end: Cell,
+    /// The moves that lead from the end to the source.
+    pub moves: Vec<u8>,
+    pub source: Cell,
+}
+
 impl Trail<'_> {
-    /// The cells from `end` back to a seed, keeping close to the line between `end` and `source`.
-    /// With no source given, one is found first.
-    pub fn straight(self, end: Cell, source: Option<Cell>) -> Result<Vec<Cell>, Error> {
+    /// Traces a cell back to a seed, keeping close to the line between it and `source`. With no
+    /// source given, one is found first.
+    pub fn straight(self, end: Cell, source: Option<Cell>) -> Result<Trace, Error> {
         with_table!(self.distances, table => {
             let tracer = Tracer::new(self, table);
             let source = match source.or(tracer.only_seed) {
                 Some(source) => source,
-                None => tracer.walk(end, None)?.pop().expect("a walk has a cell"),
+                None => tracer.walk(end, None)?.source,
             };
             tracer.walk(end, Some(Line { source, end }))
         })
     }
 
-    /// The moves from `end` back to the only seed, taking the first tight one each time. There
-    /// must be four moves and no free cell.
-    pub fn in_order(self, end: Cell) -> Result<Vec<u8>, Error> {
-        with_table!(self.distances, table => Tracer::new(self, table).in_order(end))
+    /// Traces a cell back to a seed, taking the first tight move each time.
+    pub fn in_order(self, end: Cell) -> Result<Trace, Error> {
+        with_table!(self.distances, table => Tracer::new(self, table).walk(end, None))
     }
 
     /// The move from a cell to its parent, or `Some(None)` at a seed. `None` on a plateau, where
@@ -71,20 +78,21 @@ impl Line {
             )
         };
         let (down, right) = from_source(self.end);
-        let score = |&direction: &usize| {
-            let (row, col) = from_source(cell.offset(MOVES[direction]));
-            ((row * right - col * down).abs(), row * row + col * col)
-        };
-        each_move(moves).min_by_key(score).expect("there is a move")
+        let (row, col) = from_source(cell);
+        let mut best = u128::MAX;
+        for direction in each_move(moves) {
+            let (row, col) = (
+                row + MOVES[direction].0 as i64,
+                col + MOVES[direction].1 as i64,
+            );
+            let (aside, away) = (
+                (row * right - col * down).unsigned_abs(),
+                (row * row + col * col) as u64,
+            );
+            best = best.min(u128::from(aside) << 64 | u128::from(away << 3 | direction as u64));
+        }
+        best as usize % 8
     }
-}
-
-pub(super) fn each_move(mut moves: u8) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let direction = (moves != 0).then(|| moves.trailing_zeros() as usize);
-        moves &= moves.wrapping_sub(1);
-        direction
-    })
 }
 
 /// The moves from a cell to the neighbours that a cheapest route can reach it from, as bits.
@@ -151,26 +159,22 @@ impl<'a, D: Table> Tracer<'a, D> {
         }
     }
 
+    /// The parents of a cell that is not a [root](Self::root).
     #[inline(always)]
     pub fn parents(&self, cell: Cell, distance: D::Value) -> Parents {
-        let (model, spot) = (&self.plan.model, self.ground.locate(cell));
-        let entered = self.weight(spot.index((0, 0)));
         let mut parents = Parents::default();
         if self.plan.simple {
-            // One cost serves all four steps, which leaves nothing to branch on.
-            let cost = step_cost(Charge::Enter, entered, entered, self.factors[0]);
-            let mut tight = 0;
-            for (direction, &offset) in MOVES[..4].iter().enumerate() {
-                tight |= u8::from(self.distance(cell.offset(offset)).plus(cost) == distance)
-                    << direction;
-            }
-            *(if cost == Total::ZERO {
+            // One cost serves all four steps, so the tight ones come from the lowest neighbours.
+            let (least, moves) = self.table.lowest(self.ground, cell);
+            *(if least == distance {
                 &mut parents.level
             } else {
                 &mut parents.lower
-            }) = tight;
+            }) = moves;
             return parents;
         }
+        let (model, spot) = (&self.plan.model, self.ground.locate(cell));
+        let entered = self.weight(spot.index((0, 0)));
         let (mut candidates, mut before) = (0, [distance; 8]);
         for (direction, &offset) in MOVES[..model.moves].iter().enumerate() {
             before[direction] = self.distance(cell.offset(offset));
@@ -218,47 +222,54 @@ impl<'a, D: Table> Tracer<'a, D> {
         }
     }
 
-    fn walk(&self, end: Cell, line: Option<Line>) -> Result<Vec<Cell>, Error> {
-        let mut cells = Vec::new();
-        cells.try_reserve(
-            line.map_or(0, |line| {
-                line.source.row.abs_diff(end.row) + line.source.col.abs_diff(end.col)
-            }) + 1,
-        )?;
-        cells.push(end);
-        let (mut cell, mut crossing) = (end, Crossing::default());
-        loop {
-            let distance = self.table.get(cell);
-            if self.root(cell, distance).is_some() {
-                return Ok(cells);
-            }
-            let parents = self.parents(cell, distance);
-            if parents.lower == 0 {
-                cell = crossing.cross(self, line, &mut cells)?;
-                continue;
-            }
-            cell = cell.offset(
-                MOVES[match line {
-                    Some(line) => line.choose(cell, parents.lower | parents.rounded),
-                    None => parents.lower.trailing_zeros() as usize,
-                }],
-            );
-            memory::push(&mut cells, cell)?;
+    fn walk(&self, end: Cell, line: Option<Line>) -> Result<Trace, Error> {
+        if self.plan.simple {
+            self.walk_as::<true>(end, line)
+        } else {
+            self.walk_as::<false>(end, line)
         }
     }
 
-    fn in_order(&self, mut cell: Cell) -> Result<Vec<u8>, Error> {
-        let source = self.only_seed.expect("there is one seed");
+    /// `SIMPLE` repeats [`Plan::simple`], so that its short loop is compiled by itself.
+    #[inline(never)]
+    fn walk_as<const SIMPLE: bool>(&self, end: Cell, line: Option<Line>) -> Result<Trace, Error> {
         let mut moves = Vec::new();
-        moves.try_reserve(2 * (source.row.abs_diff(cell.row) + source.col.abs_diff(cell.col)))?;
-        while cell != source {
-            let direction = self
-                .parents(cell, self.table.get(cell))
-                .lower
-                .trailing_zeros();
+        let seed = self.plan.seeds[0].cell;
+        moves.try_reserve(
+            (seed.row.abs_diff(end.row) + seed.col.abs_diff(end.col)).min(1 << 12) * 2,
+        )?;
+        let (mut cell, mut distance, mut crossing) =
+            (end, self.table.get(end), Crossing::default());
+        while self.root(cell, distance).is_none() {
+            let choices = if SIMPLE {
+                let (least, choices) = self.table.lowest(self.ground, cell);
+                if std::mem::replace(&mut distance, least) == least {
+                    0
+                } else {
+                    choices
+                }
+            } else {
+                let parents = self.parents(cell, distance);
+                parents.lower | if line.is_some() { parents.rounded } else { 0 }
+            };
+            if choices == 0 {
+                cell = crossing.cross(self, line, cell, &mut moves)?;
+                continue;
+            }
+            let direction = match line {
+                Some(line) => line.choose(cell, choices),
+                None => choices.trailing_zeros() as usize,
+            };
             memory::push(&mut moves, direction as u8)?;
-            cell = cell.offset(MOVES[direction as usize]);
+            cell = cell.offset(MOVES[direction % 8]);
+            if !SIMPLE {
+                distance = self.table.get(cell);
+            }
         }
-        Ok(moves)
+        Ok(Trace {
+            end,
+            moves,
+            source: cell,
+        })
     }
 }

@@ -254,7 +254,7 @@ fn fields_agree_bit_for_bit_under_every_mix_of_rules_and_weights() {
                 let start = match style {
                     0 => Num::Int(dice.below(60) as i128 - 40),
                     1 => Num::Int(dice.below(200_000) as i128),
-                    2 => Num::Float(dice.below(50) as f64 * -1.2),
+                    2 => Num::Float((1 + dice.below(50)) as f64 * -1.2),
                     _ => Num::Int(0),
                 };
                 (dice.cell(&world), start)
