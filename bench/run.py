@@ -39,6 +39,9 @@ def arguments() -> argparse.Namespace:
     parser.add_argument(
         "--smoke", action="store_true", help="use tiny sizes, and write to bench/target/smoke"
     )
+    parser.add_argument(
+        "--full", action="store_true", help="run the slow peers on every family at 4,000 a side"
+    )
     args = parser.parse_args()
     for name in args.sections:
         if name not in SECTIONS:
@@ -48,7 +51,7 @@ def arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = arguments()
-    tools = Tools(args.venv.resolve(), args.data, args.reference, args.smoke)
+    tools = Tools(args.venv.resolve(), args.data, args.reference, args.smoke, args.full)
     page = Page(ROOT / "docs" / "performance.md")
     if args.smoke:
         copy = BENCH / "target" / "smoke" / page.path.name

@@ -29,8 +29,8 @@ from .solvers import Array, Cell, CellSize
 REPEATS = 3
 # A solver is not run again on the same input once it has used this many seconds.
 PATIENCE = 0.25
-# Above this side, a library's methods keep their ranking from the last size.
-LARGEST_TRIAL = 2000
+# For a larger grid, a library's methods are ranked on one of this side.
+TRIAL_SIDE = 1000
 # These add in f32, so on float weights they can miss the cheapest route by a little.
 SINGLE_PRECISION = ("pyastar2d", "dijkstra3d")
 
@@ -45,10 +45,12 @@ class Query:
     least: float
 
 
-def exported(args: argparse.Namespace, section: str) -> Iterator[tuple[str, int, list[Query]]]:
+def exported(
+    bench: str, section: str, filters: list[str]
+) -> Iterator[tuple[str, int, list[Query]]]:
     """The Rust benchmark's grids and queries, with their least four-move costs."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [args.bench, section, "--out", folder, *args.filters]
+        command = [bench, section, "--out", folder, *filters]
         listing = subprocess.check_output(command, text=True)
         lines = [line.split("\t") for line in listing.splitlines()]
         for (case, size), group in groupby(lines, lambda line: line[:2]):
@@ -116,14 +118,15 @@ def time_routes(library: str, methods: list[str], queries: list[Query]) -> list[
 
 
 def routes(args: argparse.Namespace, section: str) -> None:
-    rankings: dict[tuple[str, str], list[str]] = {}
-    for case, size, queries in exported(args, section):
+    for case, size, queries in exported(args.bench, section, args.filters):
+        trial = queries[len(queries) // 2]
+        if section == "export" and size > TRIAL_SIDE:
+            smaller = ["--family", case, "--size", str(TRIAL_SIDE), "--seeds", "1"]
+            [(_, _, [trial])] = exported(args.bench, section, smaller)
         times = {}
         for library, methods in solvers.ROUTE_SOLVERS.items():
-            key = case, library
-            if len(methods) > 1 and (size <= LARGEST_TRIAL or key not in rankings):
-                rankings[key] = rank(library, queries[len(queries) // 2])
-            if found := time_routes(library, rankings.get(key, [*methods]), queries):
+            ranking = rank(library, trial) if len(methods) > 1 else [*methods]
+            if found := time_routes(library, ranking, queries):
                 times[library] = found
         report("route", case, size, times)
 
@@ -146,7 +149,7 @@ def time_fields(weights: Array, source: Cell, cell_size: CellSize, times: Times)
 
 
 def fields(args: argparse.Namespace) -> None:
-    for case, size, queries in exported(args, "export"):
+    for case, size, queries in exported(args.bench, "export", args.filters):
         times: Times = defaultdict(list)
         for query in queries:
             time_fields(query.weights, query.source, (1, 1), times)

@@ -13,8 +13,6 @@ PYTHON_PEERS = ["scikit-image", "tcod", "pyastar2d", "dijkstra3d"]
 FIELD_PEERS = ["scikit-image", "tcod", "dijkstra3d"]
 FIELD_LEADS = {"Lead over scikit-image": FIELD_PEERS[:1], "Over the fastest": FIELD_PEERS}
 ROUTE_TARGETS = {"digits": 30, "dungeon": 20, "terrain": 55, "open": 5, "maze": 5}
-# The slow peers take seconds a query at the largest size, so there they run only these families.
-MAIN_FAMILIES = ",".join(ROUTE_TARGETS)
 MILLISECONDS, MICROSECONDS = 1e-3, 1e-6
 
 
@@ -31,8 +29,13 @@ def sides(tools: Tools) -> tuple[int, int, int]:
 
 
 def sized(tools: Tools, *sizes: int) -> list[str]:
-    few = ["--seeds", "2", "--queries", "4"] if tools.smoke else []
-    return ["--size", ",".join(map(str, sizes)), *few]
+    tiny = ["--seeds", "2", "--queries", "4"] if tools.smoke else []
+    return ["--size", ",".join(map(str, sizes)), *tiny]
+
+
+def few(tools: Tools, families: str) -> list[str]:
+    """The slow peers take seconds a query at the large size, so only a full run gives them all."""
+    return [] if tools.full else ["--family", families]
 
 
 def slowdowns(results: Results, peer: str) -> dict[str, float]:
@@ -41,10 +44,8 @@ def slowdowns(results: Results, peer: str) -> dict[str, float]:
 
 def python_routes(tools: Tools) -> Report:
     small, side, large = sides(tools)
-    results = tools.measure("routes", *sized(tools, small, side, large), "--family", MAIN_FAMILIES)
-    others = "dense,contrast,roads"
-    results |= tools.measure("routes", *sized(tools, small, side), "--family", others)
-    results = dict(sorted(results.items(), key=lambda item: item[0].size))
+    results = tools.measure("routes", *sized(tools, small, side))
+    results |= tools.measure("routes", *sized(tools, large), *few(tools, "digits,terrain,maze"))
     headline = {key.case: times for key, times in select(results, "route", side).items()}
     return Report(
         [comparison(results, ["ignatius", *PYTHON_PEERS], {"Lead": PYTHON_PEERS})],
@@ -62,7 +63,7 @@ def python_fields(tools: Tools) -> Report:
     small, side, large = sides(tools)
     results = tools.measure("fields", *sized(tools, small))
     results |= tools.measure("fields", "--size", str(side), "--seeds", "2")
-    results |= tools.measure("fields", *sized(tools, large), "--family", "digits,terrain")
+    results |= tools.measure("fields", *sized(tools, large), *few(tools, "digits"))
     targets = []
     for name, bound in {"digits": 22, "terrain": 40}.items():
         ratio = lead(results[Key("field", name, side)], "ignatius", ["scikit-image"])
@@ -96,9 +97,9 @@ def rust_routes(tools: Tools) -> Report:
     plain, crates = ["buckets", "heap"], ["pathfinding", "grid_pathfinding"]
     results = tools.rust("routes", *sized(tools, small, side))
     everyone = ["ignatius", "reused", *plain, *crates]
-    for families, solvers in (MAIN_FAMILIES, everyone), ("dense,contrast,roads", everyone[:4]):
-        chosen = ["--family", families, "--solver", ",".join(solvers)]
-        results |= tools.rust("routes", *sized(tools, large), *chosen)
+    if not tools.full:
+        results |= tools.rust("routes", *sized(tools, large), "--solver", ",".join(everyone[:4]))
+    results |= tools.rust("routes", *sized(tools, large), *few(tools, "digits,terrain,maze"))
     headline = select(results, "route", side)
     return Report(
         [comparison(results, everyone, {"Lead": plain + crates})],
@@ -147,7 +148,7 @@ def short(tools: Tools) -> Report:
 
 def movingai(tools: Tools) -> Report:
     results = tools.rust(
-        "movingai", "--data", tools.data, "--queries", "2" if tools.smoke else "40"
+        "movingai", "--data", tools.data, "--queries", "2" if tools.smoke else "24"
     )
     published, cutting = select(results, "forbid"), select(results, "allow")
     ratios = {key.case: lead(times, "reused", ["astar"]) for key, times in published.items()}
@@ -190,7 +191,7 @@ def batches(tools: Tools) -> Report:
 
 
 def worst(tools: Tools) -> Report:
-    results = tools.rust("worst", *sized(tools, sides(tools)[1]))
+    results = tools.rust("worst", "--size", str(sides(tools)[1]), "--seeds", "2")
     routes, fields = select(results, "route"), select(results, "field")
     leads = {"Lead over the heap": ["heap"]}
     return Report(
@@ -227,7 +228,8 @@ def raster_files(tools: Tools) -> Report:
 
 
 def small_calls(tools: Tools) -> Report:
-    return Report([output(tools.python, "small_call.py")])
+    options = ["--arrays", "5", "--rounds", "1"] if tools.smoke else []
+    return Report([output(tools.python, "small_call.py", *options)])
 
 
 SECTIONS: dict[str, Callable[[Tools], Report]] = {

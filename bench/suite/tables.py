@@ -1,7 +1,7 @@
 """Measurements, and the Markdown made from them."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -61,7 +61,7 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) ->
 def comparison(
     results: Results,
     solvers: Sequence[str],
-    leads: dict[str, Sequence[str]],
+    leads: Mapping[str, Sequence[str]],
     unit: float | None = None,
 ) -> str:
     """A row for each case, in `unit` seconds a query, or else in nanoseconds a cell.

@@ -40,6 +40,8 @@ class Tools:
     reference_folder: Path | None
     # Tiny sizes, which test the benchmark and measure nothing.
     smoke: bool
+    # Every peer on every family at the large size.
+    full: bool
 
     @property
     def data(self) -> Path:
@@ -53,6 +55,8 @@ class Tools:
 
     @cached_property
     def ignatius(self) -> Path:
+        if self.smoke and "IGNATIUS" in os.environ:
+            return Path(os.environ["IGNATIUS"]).resolve()
         return build(ROOT, "ignatius-cli", "ignatius")
 
     @cached_property
