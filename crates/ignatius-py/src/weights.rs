@@ -77,6 +77,7 @@ macro_rules! floats {
             const WIDEST_TRIED: usize = 1;
 
             #[inline(always)]
+            #[expect(clippy::manual_range_contains, reason = "`contains` branches")]
             fn narrow<N: Narrow>(block: &[Self], wall: Option<Self>, out: &mut [N]) -> bool {
                 // Around here floats are one apart, so a sum's low bits are the rounded addend.
                 const SHIFT: $number = 1.5 / <$number>::EPSILON;
