@@ -94,7 +94,10 @@ impl Field {
             });
         }
         self.distances.copy_row(row, out);
-        if !self.plan.reads_as_stored() {
+        if !self
+            .plan
+            .totals_in_place(out, |col| self.ground.weight(Cell::new(row, col)).to_f64())
+        {
             for (col, value) in out
                 .iter_mut()
                 .enumerate()

@@ -137,15 +137,10 @@ impl Solver {
         goals: &[Cell],
     ) -> Result<Option<Route>, Error> {
         let plan = Plan::for_route(grid, sources, goals)?;
-        let Some(goal) = self.engine.reach(grid, &plan, goals)? else {
+        let ground = grid.ground();
+        let Some(trace) = self.engine.route(grid, &ground, &plan, goals)? else {
             return Ok(None);
         };
-        let ground = grid.ground();
-        let trace = self
-            .engine
-            .distances
-            .trail(&ground, &plan)
-            .straight(goal, None)?;
         Route::new(&ground, grid.rules(), grid.has_exact_totals(), trace, false).map(Some)
     }
 

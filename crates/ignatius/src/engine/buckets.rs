@@ -47,6 +47,15 @@ impl Marked {
         select_unpredictable(word < WALL, word.into(), u64::MAX)
     }
 
+    pub fn copy_row(&self, row: usize, out: &mut [f64]) {
+        for (out, &word) in out
+            .iter_mut()
+            .zip(&self.words[self.place(Cell::new(row, 0))..])
+        {
+            *out = select_unpredictable(word < WALL, f64::from(word as i32), f64::INFINITY);
+        }
+    }
+
     /// The words left of, below, right of and above a cell. Distances are lower than all others.
     #[inline(always)]
     pub fn around(&self, cell: Cell) -> [u64; 4] {
@@ -246,18 +255,22 @@ impl Buckets {
                 break;
             };
             let soonest = now + cheapest_cost;
-            for next in neighbours(place, stride) {
-                let word = words[next];
+            let around = &mut words[place - stride..=place + stride];
+            let room: &mut [u64; 4] = line[tail..].first_chunk_mut().expect("room was made");
+            let mut found = 0;
+            for next in neighbours(stride, stride) {
+                let (word, next_place) = (around[next], place - stride + next);
                 if word > cheapest {
-                    words[next] = now + cost(word);
-                    first = first.min(words[next]);
-                    self.ring.file(words[next], next)?;
+                    around[next] = now + cost(word);
+                    first = first.min(around[next]);
+                    self.ring.file(around[next], next_place)?;
                 } else {
-                    words[next] = select_unpredictable(word == cheapest, soonest, word);
-                    line[tail] = u64::from(soonest) << 32 | next as u64;
-                    tail += usize::from(word == cheapest);
+                    around[next] = select_unpredictable(word == cheapest, soonest, word);
+                    room[found % 4] = u64::from(soonest) << 32 | next_place as u64;
+                    found += usize::from(word == cheapest);
                 }
             }
+            tail += found;
             left -= 1;
         }
         (self.first, self.head, self.tail) = (first, head, tail);

@@ -2,6 +2,7 @@
 
 use super::buckets::Marked;
 use super::lane::Lane;
+use super::level::{Level, on_level};
 use super::tiles::{AREA, SIDE, Tile, Tiles, tile_of, within};
 use super::{Ground, Method, Plan, Trail, narrow, wide};
 use crate::step::{MOVES, Total};
@@ -64,6 +65,14 @@ pub(super) trait Page: Clone {
     type Value: Total;
     fn get(&self, position: usize) -> Self::Value;
     fn get_f64(&self, position: usize) -> f64;
+    #[inline(always)]
+    fn copy_row(&self, row: usize, out: &mut [f64; SIDE]) {
+        let mut values = [0.0; SIDE];
+        for (lane, value) in values.iter_mut().enumerate() {
+            *value = self.get_f64(row * SIDE + lane);
+        }
+        *out = values;
+    }
     /// [`Table::lowest`] for a cell whose neighbours are at these positions.
     #[inline(always)]
     fn lowest(&self, positions: [usize; 4]) -> (Self::Value, u8) {
@@ -101,11 +110,11 @@ impl Page for wide::Page<i32> {
     }
     #[inline(always)]
     fn get_f64(&self, position: usize) -> f64 {
-        if self.0[position] < i32::FAR {
-            self.0[position].into()
-        } else {
-            f64::INFINITY
-        }
+        select_unpredictable(
+            self.0[position] < i32::FAR,
+            self.0[position].into(),
+            f64::INFINITY,
+        )
     }
 }
 
@@ -146,17 +155,20 @@ impl<P: Page> Table for (&Tiles, &[P]) {
         }
     }
     fn copy_row(self, row: usize, out: &mut [f64]) {
-        for (col, out) in (0..).zip(out.chunks_mut(SIDE)) {
-            let page = &self.1[self.0.slot(Tile {
+        let page = |col: usize| {
+            &self.1[self.0.slot(Tile {
                 row: (row / SIDE) as u32,
-                col,
-            })];
-            let values: [f64; SIDE] =
-                std::array::from_fn(|lane| page.get_f64(row % SIDE * SIDE + lane));
-            match out.first_chunk_mut() {
-                Some(whole) => *whole = values,
-                None => out.copy_from_slice(&values[..out.len()]),
+                col: col as u32,
+            })]
+        };
+        let (whole, rest) = out.as_chunks_mut::<SIDE>();
+        on_level!(Level::new(), _simd => {
+            for (col, out) in whole.iter_mut().enumerate() {
+                page(col).copy_row(row % SIDE, out);
             }
+        });
+        for (lane, out) in rest.iter_mut().enumerate() {
+            *out = page(whole.len()).get_f64(row % SIDE * SIDE + lane);
         }
     }
 }
@@ -173,6 +185,9 @@ impl Table for &Marked {
     }
     fn places(self) -> usize {
         self.len()
+    }
+    fn copy_row(self, row: usize, out: &mut [f64]) {
+        Marked::copy_row(self, row, out);
     }
     #[inline(always)]
     fn lowest(self, _: &Ground, cell: Cell) -> (u64, u8) {

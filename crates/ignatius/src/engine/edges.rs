@@ -3,6 +3,7 @@
 //! The rules are applied here once a visit, so that the sweeps only add and compare.
 
 use super::lane;
+use super::level::apart;
 use super::row::{Row, WideLane};
 use super::tiles::{AREA, SIDE, Tile};
 use crate::step::{Model, step_cost};
@@ -143,18 +144,44 @@ impl<L: WideLane> Edges<L> {
     }
 
     #[inline(always)]
-    pub fn price<S: Simd, const DIAGONALS: bool>(
+    pub fn price<S: Simd, const DIAGONALS: bool, const UPWARDS: bool>(
         &mut self,
         simd: S,
         pricer: Pricer<L>,
         window: &Window<L>,
-        upwards: bool,
+    ) {
+        // Each arm gives the loop its rules as constants, which takes the branches out of it.
+        macro_rules! with {
+            ($($field:ident: $value:expr),*) => {
+                apart!(simd, self.fill::<S, DIAGONALS, UPWARDS>(simd, Pricer { $($field: $value,)* ..pricer }, window))
+            };
+        }
+        match (pricer.charge, pricer.corners) {
+            (Charge::Mean, Corners::Allow) if L::FAR_ABSORBS && !UPWARDS => {
+                with!(charge: Charge::Mean, corners: Corners::Allow)
+            }
+            (Charge::Enter, Corners::Allow) => {
+                with!(charge: Charge::Enter, corners: Corners::Allow)
+            }
+            (Charge::Enter, Corners::Forbid) if DIAGONALS => {
+                with!(charge: Charge::Enter, corners: Corners::Forbid)
+            }
+            _ => with!(),
+        }
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd, const DIAGONALS: bool, const UPWARDS: bool>(
+        &mut self,
+        simd: S,
+        pricer: Pricer<L>,
+        window: &Window<L>,
     ) {
         for lower in 1..SIDE {
             let row = lower as isize;
             macro_rules! price {
                 ($table:ident, $shift:literal) => {
-                    let (from, to) = if upwards {
+                    let (from, to) = if UPWARDS {
                         ((row, 0), (row - 1, $shift))
                     } else {
                         ((row - 1, $shift), (row, 0))

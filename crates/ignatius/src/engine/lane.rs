@@ -40,11 +40,7 @@ impl Lane for f64 {
 
 /// Converts a run of weights, with [`Lane::FAR`] for walls.
 #[inline(always)]
-pub(super) fn convert<W: Stored, L: Lane>(
-    weights: &[W],
-    is_wall: impl Fn(W) -> bool,
-    out: &mut [L],
-) {
+fn convert<W: Stored, L: Lane>(weights: &[W], is_wall: impl Fn(W) -> bool, out: &mut [L]) {
     for (out, &weight) in out.iter_mut().zip(weights) {
         *out = select_unpredictable(is_wall(weight), L::FAR, L::from_weight(weight));
     }
@@ -78,8 +74,12 @@ fn load_from<W: Stored, L: Lane, const RIM: usize, const STRIDE: usize>(
     let (top, left) = (corner.row.wrapping_sub(RIM), corner.col.wrapping_sub(RIM));
     let (bottom, right) = (corner.row + SIDE + RIM, corner.col + SIDE + RIM);
     if corner.row >= RIM && corner.col >= RIM && bottom <= grid.rows() && right <= cols {
+        let (values, out) = (
+            &store.values[top * cols + left..],
+            &mut out[..(side - 1) * STRIDE + side],
+        );
         for row in 0..side {
-            let weights = &store.values[(top + row) * cols + left..][..side];
+            let weights = &values[row * cols..row * cols + side];
             convert_row::<W, L, RIM>(weights, is_wall, &mut out[row * STRIDE..][..side]);
         }
         return;
@@ -117,8 +117,16 @@ fn convert_row<W: Stored, L: Lane, const RIM: usize>(
     let mut middle = [L::FAR; SIDE];
     convert(&weights[RIM..RIM + SIDE], is_wall, &mut middle);
     out[RIM..RIM + SIDE].copy_from_slice(&middle);
-    convert(&weights[..RIM], is_wall, &mut out[..RIM]);
-    convert(&weights[RIM + SIDE..], is_wall, &mut out[RIM + SIDE..]);
+    for rim in 0..RIM {
+        // Together, the two ends are converted as a vector and not by a branch each.
+        let mut ends = [L::FAR; 2];
+        convert(
+            &[weights[rim], weights[RIM + SIDE + rim]],
+            is_wall,
+            &mut ends,
+        );
+        [out[rim], out[RIM + SIDE + rim]] = ends;
+    }
 }
 
 #[cold]

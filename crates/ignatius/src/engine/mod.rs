@@ -19,6 +19,7 @@ mod narrow;
 mod plan;
 mod plateau;
 mod row;
+mod sight;
 mod tiles;
 mod trail;
 mod transpose;
@@ -152,6 +153,25 @@ impl Engine {
             self.distances.release_if_large();
         }
         unreachable!("one of the heaps suits every plan, and neither gives up")
+    }
+
+    /// The cheapest route to the first of the cheapest goals.
+    pub fn route(
+        &mut self,
+        grid: &Grid,
+        ground: &Ground,
+        plan: &Plan,
+        goals: &[Cell],
+    ) -> Result<Option<Trace>, Error> {
+        if self.forced.is_none()
+            && let Some(trace) = sight::straight_line(grid, plan)?
+        {
+            self.work = Work::default();
+            return Ok(Some(trace));
+        }
+        let goal = self.reach(grid, plan, goals)?;
+        goal.map(|goal| self.distances.trail(ground, plan).straight(goal, None))
+            .transpose()
     }
 
     /// Searches, and returns the first of the cheapest goals.

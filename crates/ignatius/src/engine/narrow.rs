@@ -9,7 +9,7 @@
 use super::agenda::Agenda;
 use super::bound::{Bound, gap};
 use super::lane::{self, Lane};
-use super::level::{Level, on_level};
+use super::level::{Level, apart, on_level};
 use super::meter::Meter;
 use super::tiles::{AREA, BLANK, SIDE, Tile, Tiles, tile_of, within};
 use super::transpose::Transpose;
@@ -18,6 +18,7 @@ use crate::step::Arithmetic;
 use crate::step::step_cost;
 use crate::{Cell, Charge, Grid, memory};
 use fearless_simd::{prelude::*, u16x16};
+use std::hint::select_unpredictable;
 
 const FAR: u16 = u16::FAR;
 /// Distances stay below this, so that one more step, and the bound within a tile, never saturate.
@@ -76,17 +77,17 @@ impl Page {
     #[inline(always)]
     pub fn get(&self, position: usize) -> u64 {
         let value = self.cells.0[position];
-        std::hint::select_unpredictable(value == FAR, u64::MAX, self.base + u64::from(value))
+        select_unpredictable(value == FAR, u64::MAX, self.base + u64::from(value))
     }
 
     #[inline(always)]
     pub fn get_f64(&self, position: usize) -> f64 {
         let value = self.cells.0[position];
-        if value == FAR {
-            f64::INFINITY
-        } else {
-            self.base as f64 + f64::from(value)
-        }
+        select_unpredictable(
+            value == FAR,
+            f64::INFINITY,
+            self.base as i64 as f64 + f64::from(value),
+        )
     }
 
     #[inline(always)]
@@ -131,26 +132,65 @@ impl<S: Simd> Arithmetic for u16x16<S> {
     }
 }
 
-/// Relaxes every column downwards and upwards. Returns whether any distance fell.
+/// Relaxes every column of `from` downwards and upwards, into `to`. Returns whether any distance fell.
 #[inline(always)]
 fn sweep<S: Simd>(
     simd: S,
-    cells: &mut Square,
+    from: &Square,
+    to: &mut Square,
     costs: &Square,
-    mut down: u16x16<S>,
-    mut up: u16x16<S>,
+    [mut down, mut up]: [u16x16<S>; 2],
 ) -> bool {
     let mut changed = u16x16::splat(simd, 0);
-    // The two directions take turns, so that each hides the other's latency.
-    for upper in 0..SIDE {
-        for (row, carried) in [(upper, &mut down), (SIDE - 1 - upper, &mut up)] {
-            let before = cells.row(simd, row);
-            *carried = before.min(carried.plus(costs.row(simd, row)));
-            changed |= *carried ^ before;
-            cells.set_row(row, *carried);
-        }
+    // The two directions take turns, so that each hides the other's latency. They cross in the
+    // middle, and each finishes the rows that the other began.
+    macro_rules! relax {
+        ($($upper:literal)*) => {$(
+            for (row, carried) in [($upper, &mut down), (SIDE - 1 - $upper, &mut up)] {
+                let known = if $upper < SIDE / 2 { from } else { &*to }.row(simd, row);
+                *carried = known.min(carried.plus(costs.row(simd, row)));
+                if $upper >= SIDE / 2 {
+                    changed |= *carried ^ from.row(simd, row);
+                }
+                to.set_row(row, *carried);
+            }
+        )*};
     }
+    relax!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     changed.simd_ne(0).any_true()
+}
+
+/// Sweeps a tile one way and the other until nothing falls, and returns the number of sweeps.
+#[inline(always)]
+fn settle<S: Simd>(
+    simd: S,
+    page: &mut Page,
+    desk: &mut Desk,
+    [top, bottom, left, right]: [u16x16<S>; 4],
+) -> u64 {
+    let Desk {
+        costs,
+        turned_costs,
+        turned,
+        spare,
+    } = desk;
+    let mut sweeps = 1;
+    *spare = page.cells;
+    // A sweep leaves nothing to gain in its own direction, so one idle sweep ends the visit.
+    while sweep(simd, spare, &mut page.cells, costs, [top, bottom]) || sweeps == 1 {
+        page.cells.turn_into(simd, spare);
+        sweeps += 1;
+        if !sweep(simd, spare, turned, turned_costs, [left, right]) {
+            break;
+        }
+        turned.turn_into(simd, spare);
+        sweeps += 1;
+    }
+    page.columns = [
+        turned.row(simd, 0).to_array(),
+        turned.row(simd, SIDE - 1).to_array(),
+    ];
+    sweeps
 }
 
 struct Search<'a, 'm> {
@@ -163,11 +203,12 @@ struct Search<'a, 'm> {
     meter: &'a mut Meter<'m>,
 }
 
-/// The visited tile's step costs, and its costs and distances transposed.
+/// The visited tile's step costs, its costs and distances transposed, and room for a copy.
 struct Desk {
     costs: Square,
     turned_costs: Square,
     turned: Square,
+    spare: Square,
 }
 
 pub(super) fn search(
@@ -206,6 +247,7 @@ pub(super) fn search(
         costs: blank,
         turned_costs: blank,
         turned: blank,
+        spare: blank,
     };
     on_level!(level, simd => {
         while let Some(slot) = search.agenda.next() {
@@ -279,32 +321,7 @@ impl Search<'_, '_> {
             }
         }
 
-        // A sweep leaves nothing to gain in its own direction, so one idle sweep ends the visit.
-        let mut sweeps = 1;
-        sweep(simd, &mut page.cells, &desk.costs, beyond[0], beyond[1]);
-        loop {
-            page.cells.turn_into(simd, &mut desk.turned);
-            sweeps += 1;
-            if !sweep(
-                simd,
-                &mut desk.turned,
-                &desk.turned_costs,
-                beyond[2],
-                beyond[3],
-            ) {
-                break;
-            }
-            desk.turned.turn_into(simd, &mut page.cells);
-            sweeps += 1;
-            if !sweep(simd, &mut page.cells, &desk.costs, beyond[0], beyond[1]) {
-                break;
-            }
-        }
-        page.columns = [
-            desk.turned.row(simd, 0).to_array(),
-            desk.turned.row(simd, SIDE - 1).to_array(),
-        ];
-
+        let sweeps = apart!(simd, settle(simd, page, desk, beyond));
         let reached = census(simd, &page.cells)?;
         self.agenda.status[slot].reached = reached;
         self.meter.visit(

@@ -245,9 +245,39 @@ impl Plan {
             .then_some(total)
     }
 
-    /// Whether every raw distance is its own total.
-    pub fn reads_as_stored(&self) -> bool {
-        self.offset == 0 && self.own_weight == 0 && self.budget.is_none()
+    /// Turns raw distances into totals, or infinity, as [`Self::total`] does but faster. It returns
+    /// false, having done nothing, if floats could round where integers would not.
+    pub fn totals_in_place(&self, values: &mut [f64], weight: impl Fn(usize) -> f64) -> bool {
+        if self.whole && self.farthest >= EXACT_IN_F64 {
+            return false;
+        }
+        if self.own_weight != 0 {
+            let own_weight = self.own_weight as f64;
+            for (index, value) in values
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, value)| value.is_finite())
+            {
+                *value += own_weight * weight(index);
+            }
+        }
+        if self.offset != 0 || self.budget.is_some() {
+            let budget = self.budget.unwrap_or(f64::INFINITY.into());
+            let (offset, rounded) = (self.offset as f64, budget.to_f64());
+            let budget = if budget < rounded {
+                rounded.next_down()
+            } else {
+                rounded
+            };
+            for value in values {
+                *value = if *value + offset <= budget {
+                    *value + offset
+                } else {
+                    f64::INFINITY
+                };
+            }
+        }
+        true
     }
 
     pub fn overflows(total: Cost) -> bool {

@@ -8,7 +8,7 @@
 use super::agenda::Agenda;
 use super::bound::Bound;
 use super::edges::{Edges, Pricer, Window};
-use super::level::{Level, on_level};
+use super::level::{Level, apart, on_level};
 use super::meter::Meter;
 use super::row::{Row, WideLane};
 use super::tiles::{AREA, BLANK, SIDE, Tile, Tiles, tile_of, within};
@@ -171,13 +171,13 @@ impl<L: WideLane> Search<'_, '_, L> {
             upright.window.turn_into(simd, &mut turned.window);
             for view in &mut desk.views {
                 view.downwards
-                    .price::<S, DIAGONALS>(simd, view.pricer, &view.window, false);
+                    .price::<S, DIAGONALS, false>(simd, view.pricer, &view.window);
                 if !view.pricer.is_symmetric() {
                     view.upwards
-                        .price::<S, DIAGONALS>(simd, view.pricer, &view.window, true);
+                        .price::<S, DIAGONALS, true>(simd, view.pricer, &view.window);
                 }
             }
-            let (fallen, rows) = self.settle::<S, DIAGONALS>(simd, slot, desk);
+            let (fallen, rows) = apart!(simd, self.settle::<S, DIAGONALS>(simd, slot, desk));
 
             let reached = self.census(simd, slot)?;
             let known = std::mem::replace(&mut self.agenda.status[slot].reached, reached);

@@ -28,16 +28,14 @@ fn short_queries_do_the_same_work_on_any_size_of_grid() {
 
 #[test]
 fn routes_head_for_their_goal() {
-    let (grid, mut solver) = (
-        scenes::grid(&scenes::plain(512, 512, |_, _| Some(3)), Kind::U8),
-        Solver::new(),
-    );
+    let world = scenes::plain(512, 512, |row, col| ((row, col) != (200, 250)).then_some(3));
+    let (grid, mut solver) = (scenes::grid(&world, Kind::U8), Solver::new());
     solver
         .route(&grid, (200, 100), (200, 400))
         .unwrap()
         .unwrap();
     assert!(
-        solver.engine.work.tile_visits < 30,
+        (1..30).contains(&solver.engine.work.tile_visits),
         "{:?}",
         solver.engine.work
     );
