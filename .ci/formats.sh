@@ -2,7 +2,8 @@
 # Checks the readers and writers against GDAL, NumPy and Pillow, and the shell and manual files.
 set -euo pipefail
 
-pip install --quiet numpy pillow pyogrio pytest rasterio
+pip install --quiet mypy numpy pillow pyogrio pytest rasterio
 pytest -q -p no:cacheprovider crates/ignatius-cli/tests/formats_peers.py
 "$IGNATIUS" completions bash | bash -n
+mypy --strict bench/raster.py
 python bench/raster.py --ignatius "$IGNATIUS" --sides 200 400 --runs 1 >/dev/null

@@ -63,6 +63,22 @@ fn what_is_written_can_be_read_back() {
 }
 
 #[test]
+fn a_picture_can_go_with_the_other_outputs() {
+    let folder = grid("g", "123 / 4#6");
+    folder
+        .run("field g --from 0,0 -o f.svg --nearest n.csv")
+        .ok();
+    assert!(folder.read("f.svg").contains("<svg"));
+    assert_eq!(folder.read("n.csv"), "0,0,0\n0,-1,0\n");
+    folder.run("field g --from 0,0 -o f.png").ok();
+    assert!(
+        std::fs::read(folder.path("f.png"))
+            .unwrap()
+            .starts_with(b"\x89PNG")
+    );
+}
+
+#[test]
 fn an_ascii_grid_keeps_its_place() {
     let header = "ncols 2\nnrows 1\nxllcenter 5\nyllcenter 25\ncellsize 10\n";
     let folder = grid("g.asc", &format!("{header}1 1")).with("g.prj", "LOCAL_CS[\"site\"]\n");

@@ -90,7 +90,9 @@ def test_geotiff_types_with_a_predictor(dtype):
     assert_reads("in.tif", sample(dtype))
 
 
-@pytest.mark.parametrize(("dtype", "bits"), [("uint8", 1), ("uint8", 4), ("uint16", 12), ("float32", 16)])
+@pytest.mark.parametrize(
+    ("dtype", "bits"), [("uint8", 1), ("uint8", 4), ("uint16", 12), ("float32", 16)]
+)
 def test_geotiff_packed_bits(dtype, bits):
     save("in.tif", (sample("uint16") % 2 ** min(bits, 12)).astype(dtype), nbits=bits)
     assert_reads("in.tif", gdal_cells("in.tif"))

@@ -142,6 +142,24 @@ impl Legend {
         legend
     }
 
+    /// The legend for True and False. False is the wall, unless the user makes True the wall.
+    pub fn for_booleans(mut self) -> Self {
+        let [no, yes] = [0, 1].map(Number::Whole);
+        if !self.has_table && self.named_number(no).is_none() {
+            self.insert_number(no, (self.named_number(yes) == Some(None)).then_some(yes));
+        }
+        self
+    }
+
+    /// The numbers named as walls, if every other number is its own weight.
+    pub fn only_walls(&self) -> Option<Vec<Number>> {
+        let walls = self
+            .numbers
+            .iter()
+            .map(|&(number, weight)| weight.is_none().then_some(number));
+        (!self.has_table && self.other.is_none()).then(|| walls.collect())?
+    }
+
     pub fn is_empty(&self) -> bool {
         self.numbers.is_empty() && self.words.is_empty() && self.other.is_none()
     }

@@ -2,7 +2,6 @@
 
 use super::lines::quoted;
 use super::messages::Progress;
-use super::number::Number;
 use super::sample::{Kind, Sample};
 use super::source::Source;
 use super::surface::{Pixel, Surface};
@@ -111,8 +110,12 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
     } else {
         '<'
     });
-    let is_bool = code == "b1";
     let legend = reading.legend.for_file(Some(sample), None);
+    let legend = if code == "b1" {
+        legend.for_booleans()
+    } else {
+        legend
+    };
 
     let mut weights = Weights::for_shape(rows, cols, reading.max_cells)?.stored_as(sample);
     let cells = rows * cols;
@@ -135,16 +138,7 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
                 .chunks_exact_mut(sample.size())
                 .for_each(<[u8]>::reverse);
         }
-        let pushed = sample.each(&bytes, |number| {
-            // False is a wall, unless the user speaks of 0 or makes True the wall.
-            let weight = if is_bool && number == Number::Whole(0) && !legend.has_table() {
-                let inverted = legend.named_number(Number::Whole(1)) == Some(None);
-                inverted.then_some(Number::Whole(1))
-            } else {
-                legend.number(number)?
-            };
-            weights.push(weight)
-        });
+        let pushed = weights.extend(sample, &bytes, &legend);
         pushed.with_context(|| match (weights.len(), fortran_order) {
             (at, false) => format!("cell {},{}", at / cols, at % cols),
             (at, true) => format!("cell {},{}", at % rows, at / rows),

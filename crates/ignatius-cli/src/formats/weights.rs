@@ -2,8 +2,10 @@
 //!
 //! Narrow weights are smaller and faster to search, and a file's own type says little: land cover
 //! comes as `f32` and mazes as `int64`. So every reader starts with bytes, and the store widens
-//! when a value does not fit. A wall is an integer type's largest value, or NaN.
+//! when a value does not fit. A wall is an integer type's largest value, or among floats
+//! anything that is no weight.
 
+use super::legend::Legend;
 use super::number::Number;
 use super::sample::Sample;
 use anyhow::{Result, bail, ensure};
@@ -129,7 +131,7 @@ impl Weights {
     }
 
     /// Adds a weight, or a wall for `None`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, weight: Option<Number>) -> Result<()> {
         self.has_zero |= matches!(weight, Some(Number::Whole(0)));
         let pushed = with_vec!(&mut self.values, vec => Store::pack(weight).map(|w| vec.push(w)));
@@ -137,6 +139,55 @@ impl Weights {
             Some(()) => Ok(()),
             None => self.widen(weight),
         }
+    }
+
+    /// Adds the weight of each `sample` in `bytes`. After an error, `len` is the cell at fault.
+    pub fn extend(&mut self, sample: Sample, bytes: &[u8], legend: &Legend) -> Result<()> {
+        if sample.size() == 1 {
+            return self.extend_bytes(sample, bytes, legend);
+        }
+        let walls = legend
+            .only_walls()
+            .filter(|_| sample.is_float() && sample.size() == 4);
+        for chunk in bytes.chunks(4096) {
+            match (&mut self.values, &walls) {
+                // Once `f32` values have needed `f32`, the rest are copied in loops that vectorise.
+                (Values::F32(vec), Some(walls)) => {
+                    let start = vec.len();
+                    vec.extend(
+                        chunk
+                            .as_chunks()
+                            .0
+                            .iter()
+                            .map(|&value| f32::from_ne_bytes(value)),
+                    );
+                    let added = &mut vec[start..];
+                    for wall in walls.iter().map(|wall| wall.to_f64() as f32) {
+                        added
+                            .iter_mut()
+                            .for_each(|w| *w = if *w == wall { f32::NAN } else { *w });
+                    }
+                    self.has_zero |= added.contains(&0.0);
+                }
+                _ => sample.each(chunk, |number| self.push(legend.number(number)?))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Bytes, as land cover comes in, are looked up in the legend once for each value.
+    fn extend_bytes(&mut self, sample: Sample, bytes: &[u8], legend: &Legend) -> Result<()> {
+        let mut known = [None; 256];
+        for &byte in bytes {
+            let slot = &mut known[usize::from(byte)];
+            match *slot {
+                Some(weight) => self.push(weight)?,
+                None => sample.each(&[byte], |number| {
+                    self.push(*slot.insert(legend.number(number)?))
+                })?,
+            }
+        }
+        Ok(())
     }
 
     #[cold]

@@ -25,6 +25,9 @@ pub struct LayerArgs {
     direction: Option<PathBuf>,
 }
 
+/// A layer's value at a cell, or `None` where the cell was not reached.
+type Code<'a> = &'a dyn Fn(Cell) -> Result<Option<i32>>;
+
 impl LayerArgs {
     fn picture(&self) -> Option<&Path> {
         self.output
@@ -78,8 +81,7 @@ impl LayerArgs {
         let nearest_source =
             |cell| Ok(field.nearest_source(cell)?.map(i32::try_from).transpose()?);
         let way_back = |cell| direction_code(field, cell);
-        let layers: [(_, &dyn Fn(Cell) -> Result<Option<i32>>); 2] =
-            [(nearest, &nearest_source), (direction, &way_back)];
+        let layers: [(_, Code); 2] = [(nearest, &nearest_source), (direction, &way_back)];
         for (target, code) in layers {
             let Some(target) = target else { continue };
             let fill = |row, codes: &mut [i32]| {
@@ -92,7 +94,7 @@ impl LayerArgs {
         }
         if let Some(path) = self.picture() {
             let cells: Vec<_> = sources.iter().map(Source::cell).collect();
-            anyhow::bail!("cannot draw {} from {cells:?} yet", path.display());
+            crate::draw::field_picture(&map.grid, field, &cells, path)?;
         }
         staged.into_iter().try_for_each(output::Staged::commit)
     }

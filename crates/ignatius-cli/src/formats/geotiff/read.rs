@@ -111,11 +111,15 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
                 *missing |= level.iter().all(|&byte| byte == 0);
             }
         }
-        let mut missing = missing.into_iter();
-        let pushed = sample.each(&bytes, |number| match missing.next() {
-            Some(true) => weights.push(None),
-            _ => weights.push(legend.number(number)?),
-        });
+        let pushed = if missing.is_empty() {
+            weights.extend(sample, &bytes, &legend)
+        } else {
+            let mut missing = missing.into_iter();
+            sample.each(&bytes, |number| match missing.next() {
+                Some(true) => weights.push(None),
+                _ => weights.push(legend.number(number)?),
+            })
+        };
         pushed
             .with_context(|| format!("cell {},{}", weights.len() / cols, weights.len() % cols))?;
         progress.set(top + height);
