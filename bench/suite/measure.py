@@ -157,7 +157,8 @@ def fields(args: argparse.Namespace) -> None:
 
 
 def read_raster(path: Path, classes: dict[str, Any] | None) -> tuple[Array, CellSize]:
-    with rasterio.open(path) as file:
+    # Without this setting, GDAL rounds the numbers of a text raster to f32.
+    with rasterio.Env(AAIGRID_DATATYPE="Float64"), rasterio.open(path) as file:
         values, (width, height) = file.read(1, masked=True), file.res
     if classes is None:
         return values.astype(np.float64).filled(np.inf), (height, width)

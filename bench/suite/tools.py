@@ -22,7 +22,7 @@ class MissingInput(Exception):
 def output(*command: str | Path) -> str:
     """Run a command in bench/, and return what it prints. Its errors pass through."""
     return subprocess.check_output(
-        command, cwd=BENCH, encoding="utf-8", env=os.environ | {"PYTHONUTF8": "1"}
+        [*map(str, command)], cwd=BENCH, encoding="utf-8", env=os.environ | {"PYTHONUTF8": "1"}
     )
 
 
