@@ -33,9 +33,7 @@ def stress(submission: Path) -> None:
     assert result.returncode == (verdict != "passed"), result
     if verdict != "passed":
         assert run(IGNATIUS, "validate", saved).returncode == 0
-        cells = sum(
-            len(row) for row in saved.read_text().splitlines() if " " not in row
-        )
+        cells = sum(len(row) for row in saved.read_text().splitlines() if " " not in row)
         print(f"{submission.stem}: {verdict} on {cells} cells")
         assert is_large or cells <= 20
 

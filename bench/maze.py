@@ -102,9 +102,7 @@ def one_large_maze(args: argparse.Namespace, mazes: Path, answers: Path) -> None
         if answer != expected or not answer.startswith(b"It takes"):
             sys.exit("the methods disagree, or the dungeon has no route")
         total = int(answer.split(maxsplit=3)[2])
-        memory = (
-            f"{result.peak_bytes / MIB:.0f} | {result.peak_bytes / args.side**2:.2f}"
-        )
+        memory = f"{result.peak_bytes / MIB:.0f} | {result.peak_bytes / args.side**2:.2f}"
         print(f"| {method} | {total:,} | {result.seconds:.2f} | {memory} |")
 
 
@@ -115,9 +113,7 @@ def main() -> None:
     default = os.environ.get("IGNATIUS", "target/release/ignatius")
     parser.add_argument("--ignatius", default=default, help="the binary to measure")
     parser.add_argument("--cases", type=int, default=2000, help="how many dungeons")
-    parser.add_argument(
-        "--side", type=int, default=10_000, help="the large maze; 0 skips it"
-    )
+    parser.add_argument("--side", type=int, default=10_000, help="the large maze; 0 skips it")
     parser.add_argument("--repeats", type=int, default=5, help="runs of each solver")
     parser.add_argument("baseline", nargs="*", help="another solver's command")
     args = parser.parse_args()

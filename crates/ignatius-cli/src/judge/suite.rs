@@ -40,8 +40,8 @@ pub fn fixed() -> anyhow::Result<Vec<Test>> {
             "small-after-large",
             drawn(&["... ... ...", ".X X.", ".9. 9X. ..."]),
         ),
-        ("many-small", make(Family::Random, &small)?),
         ("open-small", make(Family::Open, &[(12, 12)])?),
+        ("many-small", make(Family::Random, &small)?),
         ("all-ones", ones),
         (
             "thin",
