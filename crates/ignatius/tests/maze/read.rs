@@ -186,6 +186,7 @@ fn faults_have_a_place_and_a_cause() {
         ("1 1\n.\n7\n", (2, 3, 2), "one number"),
         ("1 1\n.\nSample Output\n", (2, 3, 1), "expected a header"),
         ("..X\n...\n", (1, 1, 1), "expected a header"),
+        ("binary\x01\n1 1\n.\n", (1, 1, 1), "expected a header"),
         ("-1 5\n", (1, 1, 1), "found `-`"),
         ("2,2\n..\n..\n", (1, 1, 2), "found `,`"),
         ("0 5\n", (1, 1, 4), "no cells"),

@@ -113,6 +113,9 @@ impl Parser {
             }
             _ => {
                 self.push_visible(symbol);
+                if let State::Failing { may_be_title, .. } = &mut self.state {
+                    *may_be_title &= !symbol.is_control();
+                }
                 self.show(if symbol.is_control() {
                     '\u{FFFD}'
                 } else {
