@@ -192,20 +192,20 @@ pub struct Scale {
 }
 
 impl Scale {
-    /// Linear, unless a few high values would leave most of the picture in one colour.
+    /// Linear, unless a few high values would leave most of the picture in one colour. It then
+    /// bends so that the median falls in the middle of the ramp.
     fn new(least: f64, most: f64, values: impl Iterator<Item = f64>) -> Self {
-        let crowd: Vec<f64> = values
+        let span = most - least;
+        let mut rises: Vec<f64> = values
             .map(|value| value - least)
             .filter(|&rise| rise > 0.0)
             .collect();
-        let low: Vec<f64> = crowd
-            .iter()
-            .copied()
-            .filter(|&rise| rise < (most - least) / 10.0)
-            .collect();
-        let knee =
-            (low.len() * 2 > crowd.len()).then(|| low.iter().sum::<f64>() / low.len() as f64 / 4.0);
-        let knee = knee.filter(|knee| ((most - least) / knee).is_normal());
+        let middle = rises.len() / 2;
+        let knee = (!rises.is_empty())
+            .then(|| *rises.select_nth_unstable_by(middle, f64::total_cmp).1)
+            .filter(|&median| median < span / 4.0)
+            .map(|median| median * (median / (span - 2.0 * median)))
+            .filter(|knee| (span / knee).is_normal());
         Self { least, most, knee }
     }
 

@@ -91,6 +91,19 @@ impl Scene<'_> {
         ends.max().unwrap_or(0)
     }
 
+    pub fn is_end(&self, cell: Cell) -> bool {
+        self.starts.contains(&cell) || self.goals.contains(&cell)
+    }
+
+    /// The hit points of the first monster on the best route.
+    pub fn first_fought(&self) -> Option<u8> {
+        self.route
+            .as_ref()?
+            .places()
+            .iter()
+            .find_map(|&cell| self.monster(cell))
+    }
+
     /// The hit points of the monster on a cell, if there is one.
     pub fn monster(&self, cell: Cell) -> Option<u8> {
         let weight = self

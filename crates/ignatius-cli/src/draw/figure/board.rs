@@ -172,13 +172,14 @@ impl Board {
         bitmap: &Bitmap,
         shapes: &mut Vec<Shape>,
     ) {
-        for cell in scene.cells() {
+        let is_maze = scene.subject == Subject::Maze;
+        for cell in scene.cells().filter(|&cell| is_maze || !scene.is_end(cell)) {
             let Some(text) = value(scene, shade, cell) else {
                 continue;
             };
             let ground = bitmap.at(cell.col, cell.row);
             let [x, y] = self.centre(cell);
-            shapes.push(if scene.subject == Subject::Maze {
+            shapes.push(if is_maze {
                 let at = [
                     x - self.cell[0] / 2.0 + 3.5,
                     y - self.cell[1] / 2.0 + font.size * 0.4 + 4.0,
@@ -205,10 +206,15 @@ impl Board {
 
     pub fn monsters(&self, scene: &Scene, shapes: &mut Vec<Shape>) {
         let stamps = self.monster_stamps(palette::MONSTER);
-        shapes.extend(scene.cells().filter_map(|cell| {
-            let stamp = &stamps[usize::from(scene.monster(cell)?)];
-            Some(Shape::stamp(self.centre(cell), Rc::clone(stamp)))
-        }));
+        shapes.extend(
+            scene
+                .cells()
+                .filter(|&cell| !scene.is_end(cell))
+                .filter_map(|cell| {
+                    let stamp = &stamps[usize::from(scene.monster(cell)?)];
+                    Some(Shape::stamp(self.centre(cell), Rc::clone(stamp)))
+                }),
+        );
     }
 }
 

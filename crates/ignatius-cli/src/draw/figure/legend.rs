@@ -76,11 +76,7 @@ fn entries(
     }
     if shows_monsters {
         let first = scene.cells().find_map(|cell| scene.monster(cell));
-        let fought = scene
-            .route
-            .iter()
-            .flat_map(|walk| walk.places())
-            .find_map(|&cell| scene.monster(cell));
+        let fought = scene.first_fought();
         for (hit_points, fill, label) in [
             (first, palette::MONSTER, "Monster, hit points"),
             (fought, palette::ROUTE, "Monster fought"),

@@ -7,8 +7,13 @@ use std::f32::consts::PI;
 
 const ORIGIN: Point = [0.0, 0.0];
 
-/// A number on a disc.
-pub fn badge(text: &str, radius: f32, font: Type, fill: Rgb) -> Vec<Shape> {
+/// A number on a disc that fits it.
+pub fn label(text: &str, font: Type, fill: Rgb) -> Vec<Shape> {
+    let radius = (font.width(text) * 0.5 + font.size * 0.3).max(font.size * 0.85);
+    badge(text, radius, font, fill)
+}
+
+fn badge(text: &str, radius: f32, font: Type, fill: Rgb) -> Vec<Shape> {
     vec![
         Shape::disc(ORIGIN, radius, fill),
         Shape::text(ORIGIN, Anchor::Middle, text, font, palette::ink_on(fill)),

@@ -3,8 +3,8 @@
 use super::board::{self, Board};
 use super::{Detail, symbols};
 use crate::draw::font::Type;
-use crate::draw::palette;
-use crate::draw::scene::{Panel, Scene, Shade, Subject};
+use crate::draw::palette::{self, Rgb};
+use crate::draw::scene::{Panel, Scene, Shade, Subject, Walk};
 use crate::draw::shape::{Point, Shape};
 use ignatius::Cell;
 use std::ops::RangeInclusive;
@@ -37,8 +37,8 @@ impl<'a> Track<'a> {
             values: values.filter(|_| scene.subject != Subject::Maze),
             fought: board.monster_stamps(panel.colour),
             width: (board.unit() * 0.2)
-                .max(board.unit().min(13.0) * 0.42)
-                .max(3.0),
+                .max(board.unit().min(12.0) * 0.52)
+                .max(3.5),
             spacing: 0.5,
         };
         if let Some(walk) = panel.walk {
@@ -90,62 +90,64 @@ impl<'a> Track<'a> {
 
     /// The ends and the fault; and the hero, at a `moment` in beats before the walk is over.
     pub fn marks(&self, moment: Option<f64>) -> Vec<Shape> {
-        let radius = (self.board.unit() * 0.34).max(if self.scene.starts.len() > 50 {
-            4.0
-        } else {
-            10.0
-        });
+        let (scene, radius) = (self.scene, self.mark_radius());
         let mut shapes = Vec::new();
         for (cells, symbol) in [
-            (&self.scene.starts, symbols::start(radius)),
-            (&self.scene.goals, symbols::goal(radius)),
+            (&scene.starts, symbols::start(radius)),
+            (&scene.goals, symbols::goal(radius)),
         ] {
             let symbol: Rc<[Shape]> = symbol.into();
             for &cell in cells {
+                let is_passed = moment.is_none() && self.visits(cell);
                 shapes.push(Shape::stamp(self.board.centre(cell), Rc::clone(&symbol)));
-                shapes.extend(self.uncover(cell, radius));
+                shapes.extend(self.uncover(cell, is_passed));
             }
         }
-        let walk = self.panel.walk;
-        if let (Some(walk), Some(moment)) = (
-            walk,
-            moment.filter(|&moment| moment <= walk.map_or(0, |walk| walk.last_beat()) as f64),
-        ) {
-            let beat = moment.ceil() as usize;
-            let (from, to) = (walk.places()[beat.saturating_sub(1)], walk.places()[beat]);
-            shapes.extend(self.hero(
-                from,
-                to,
-                1.0 - (beat as f64 - moment) as f32,
-                walk.is_fight(beat),
-                radius,
-            ));
-        } else if let Some(fault) = self.panel.fault {
-            let centre = self.board.centre(fault);
-            if let Some(&last) = walk
-                .and_then(|walk| walk.places().last())
-                .filter(|_| !walk.is_some_and(|walk| walk.places().contains(&fault)))
-            {
-                shapes.extend(self.dots(self.board.centre(last), centre));
+        match (self.panel.walk.zip(moment), self.panel.fault) {
+            (Some((walk, moment)), _) if moment <= walk.last_beat() as f64 => {
+                shapes.extend(self.hero(walk, moment))
             }
-            shapes.push(Shape::stamp(centre, symbols::fault(radius)));
-            shapes.extend(self.uncover(fault, radius));
+            (_, Some(fault)) => {
+                let centre = self.board.centre(fault);
+                if let Some(walk) = self.panel.walk.filter(|_| !self.visits(fault)) {
+                    shapes.extend(
+                        self.dots(self.board.centre(walk.places()[walk.last_beat()]), centre),
+                    );
+                }
+                shapes.push(Shape::stamp(centre, symbols::fault(radius)));
+                shapes.extend(self.uncover(fault, false));
+            }
+            _ => {}
         }
         shapes
     }
 
-    fn hero(&self, from: Cell, to: Cell, progress: f32, fights: bool, radius: f32) -> Vec<Shape> {
+    fn mark_radius(&self) -> f32 {
+        let is_crowded = self.scene.starts.len() + self.scene.goals.len() > 50;
+        (self.board.unit() * 0.34).max(if is_crowded { 4.0 } else { 10.0 })
+    }
+
+    fn visits(&self, cell: Cell) -> bool {
+        self.panel
+            .walk
+            .is_some_and(|walk| walk.places().contains(&cell))
+    }
+
+    fn hero(&self, walk: &Walk, moment: f64) -> Vec<Shape> {
+        let (beat, radius) = (moment.ceil() as usize, self.mark_radius());
+        let progress = 1.0 - (beat as f64 - moment) as f32;
+        let (from, to) = (walk.places()[beat.saturating_sub(1)], walk.places()[beat]);
         let gaze =
             [to.col.cmp(&from.col), to.row.cmp(&from.row)].map(|order| f32::from(order as i8));
-        let (start, end) = (self.board.centre(from), self.board.centre(to));
-        let at = between(start, end, progress);
+        let start = self.board.centre(from);
+        let at = between(start, self.board.centre(to), progress);
         let mut shapes = Vec::new();
-        if fights {
+        if walk.is_fight(beat) {
             shapes.push(Shape::stamp(
                 at,
                 [symbols::blow(radius * (2.1 - 0.6 * progress))],
             ));
-        } else {
+        } else if !self.scene.is_end(from) {
             shapes.push(Shape::line([start, at], self.width, self.panel.colour));
             shapes.extend(self.number(from).map(|number| Shape::stamp(start, number)));
         }
@@ -153,15 +155,21 @@ impl<'a> Track<'a> {
             at,
             symbols::hero(radius, self.panel.colour, gaze),
         ));
+        let blows_left = (beat + 1..).take_while(|&beat| walk.is_fight(beat)).count();
+        if blows_left > 0 && (walk.is_fight(beat) || progress == 1.0) {
+            shapes.push(self.on_shoulder(at, &blows_left.to_string(), palette::MONSTER));
+        }
         shapes
     }
 
     /// What a cell of the walk shows over the line.
     fn number(&self, cell: Cell) -> Option<Rc<[Shape]>> {
+        if self.scene.is_end(cell) {
+            return None;
+        }
         if let Some((shade, font)) = self.values {
             let text = board::value(self.scene, shade, cell)?;
-            let radius = (font.width(&text) * 0.5 + font.size * 0.3).max(font.size * 0.85);
-            return Some(symbols::badge(&text, radius, font, self.panel.colour).into());
+            return Some(symbols::label(&text, font, self.panel.colour).into());
         }
         let hit_points = self
             .scene
@@ -170,15 +178,23 @@ impl<'a> Track<'a> {
         Some(Rc::clone(&self.fought[usize::from(hit_points)]))
     }
 
-    /// The number that a mark of `radius` hides, moved to the mark's shoulder.
-    fn uncover(&self, cell: Cell, radius: f32) -> Option<Shape> {
-        let [x, y] = self.board.centre(cell);
-        let small = (radius * 0.5).max(5.5);
-        let badge = match self.scene.monster(cell) {
-            Some(hit_points) => symbols::monster(hit_points, small, palette::MONSTER),
-            None => return None,
+    /// The number that a mark hides, if any.
+    fn uncover(&self, cell: Cell, is_passed: bool) -> Option<Shape> {
+        let (text, fill) = match self.values {
+            Some((shade, _)) => (board::value(self.scene, shade, cell)?, palette::PAPER),
+            None => (self.scene.monster(cell)?.to_string(), palette::MONSTER),
         };
-        Some(Shape::stamp([x + radius * 0.85, y - radius * 0.85], badge))
+        let fill = if is_passed { self.panel.colour } else { fill };
+        Some(self.on_shoulder(self.board.centre(cell), &text, fill))
+    }
+
+    fn on_shoulder(&self, [x, y]: Point, text: &str, fill: Rgb) -> Shape {
+        let radius = self.mark_radius();
+        let font = Type::bold((radius * 0.56).max(7.5));
+        Shape::stamp(
+            [x + radius * 0.85, y - radius * 0.85],
+            symbols::label(text, font, fill),
+        )
     }
 
     /// A dotted line, for a step that cannot be taken.

@@ -55,7 +55,7 @@ class Board {
     this.monsterRadius = Math.max(this.unit * 0.29, Math.min(this.unit, 14) * 0.42);
     const length = (this.panel.walk?.last ?? 0) * this.unit;
     const sparse = Math.min(3, Math.max((this.size[0] * this.size[1] * 0.08) / length, 0.7));
-    this.lineWidth = Math.max(this.unit * 0.2, Math.min(this.unit, 13) * 0.42, sparse);
+    this.lineWidth = Math.max(this.unit * 0.2, Math.min(this.unit, 12) * 0.52, sparse);
     this.painted = 0;
     this.paintStill();
   }
@@ -83,7 +83,8 @@ class Board {
     }
     if (!shown.showsMonsters) return;
     shown.weights.forEach((weight, sample) => {
-      if (weight > 1) still.monster(this.centre(shown.cellOf(sample)), this.monsterRadius, weight - 1);
+      const cell = shown.cellOf(sample);
+      if (weight > 1 && !shown.isEnd(cell)) still.monster(this.centre(cell), this.monsterRadius, weight - 1);
     });
   }
 
@@ -110,6 +111,8 @@ class Board {
     if (walk) this.extendTrail(Math.floor(now));
     this.caption.textContent = walk && moment !== null ? walk.line(beat) : "";
 
+    // The hero carries the count of the monster that he is on.
+    this.heroCell = walk && moment !== null ? String(walk.cell(beat)) : null;
     this.marks.clear();
     for (const cell of this.shown.starts) this.paintEnd("start", cell);
     for (const cell of this.shown.goals) this.paintEnd("goal", cell);
@@ -143,12 +146,12 @@ class Board {
 
   paintFought(pen, cell) {
     const hitPoints = this.shown.monster(cell);
-    if (hitPoints) pen.monster(this.centre(cell), this.monsterRadius + 0.3, hitPoints, this.panel.colour);
+    if (hitPoints && !this.shown.isEnd(cell)) pen.monster(this.centre(cell), this.monsterRadius + 0.3, hitPoints, this.panel.colour);
   }
 
   paintEnd(mark, cell) {
     this.marks[mark](this.centre(cell), this.radius);
-    this.paintBadge(this.centre(cell), this.shown.monster(cell));
+    if (String(cell) !== this.heroCell) this.paintBadge(this.centre(cell), this.shown.monster(cell));
   }
 
   /** A monster's hit points, on the shoulder of the mark that hides it. */

@@ -75,6 +75,11 @@ class Case {
     ];
   }
 
+  isEnd([row, col]) {
+    const isHere = (end) => end[0] === row && end[1] === col;
+    return this.starts.some(isHere) || this.goals.some(isHere);
+  }
+
   /** The hit points of the monster that is drawn on a cell, or 0. */
   monster(cell) {
     return this.showsMonsters ? Math.max(Number(this.weights[this.sampleAt(cell)]) - 1, 0) : 0;

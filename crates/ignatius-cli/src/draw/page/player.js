@@ -50,7 +50,7 @@ function paint() {
   const beat = Math.ceil(moment ?? 0);
   const front = waves[wave].cost;
   // Where waves are many and thin, the frontier is several deep so that it can be seen.
-  const depth = Math.ceil(waves.length / 120);
+  const depth = Math.ceil(waves.length / 60);
   const isOver = moment !== null || position === end();
   const behind = isOver ? front : (waves[wave - depth]?.cost ?? -Infinity);
   for (const board of boards) {

@@ -151,6 +151,8 @@ impl<'a> Chart<'a> {
         }
         if !self.is_scaled() && scene.cells().any(|cell| scene.monster(cell).is_some()) {
             key.push(entry(tile("1-9", palette::MONSTER), "monster"));
+        }
+        if !self.is_scaled() && scene.first_fought().is_some() {
             key.push(entry(
                 tile(if self.has_colour { "1-9" } else { "*" }, palette::ROUTE),
                 "fought",

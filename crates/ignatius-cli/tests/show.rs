@@ -1,0 +1,373 @@
+//! `ignatius show`, as a user runs it. `show_live.py` has what needs a browser or a terminal.
+
+use std::fs::{self, File};
+use std::io::Cursor;
+use std::process::{Command, Output, Stdio};
+use tempfile::TempDir;
+
+const MAZE: &str = "3 4\n.1X.\n..2.\nX9X1\n";
+const SHUT: &str = "2 2\n.X\nX.\n";
+const ROUTE: [u8; 3] = [0x17, 0x5c, 0xe0];
+
+struct Desk(TempDir);
+
+impl Desk {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, content) in files {
+            fs::write(folder.path().join(name), content).unwrap();
+        }
+        Self(folder)
+    }
+
+    /// Runs `line` as a shell would: `NAME=value` first, and `< FILE` last.
+    fn run(&self, line: &str) -> Output {
+        let (line, stdin) = match line.split_once(" < ") {
+            Some((line, name)) => (line, File::open(self.0.path().join(name)).unwrap().into()),
+            None => (line, Stdio::null()),
+        };
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ignatius"));
+        for name in ["NO_COLOR", "CLICOLOR_FORCE", "COLORTERM", "COLUMNS"] {
+            command.env_remove(name);
+        }
+        for word in line.split(' ') {
+            match word.split_once('=') {
+                Some((name, value)) => command.env(name, value),
+                None => command.arg(word),
+            };
+        }
+        command.current_dir(&self.0).stdin(stdin).output().unwrap()
+    }
+
+    fn text(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert!(output.status.success(), "{line}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn error(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert_eq!(output.status.code(), Some(2), "{line}: {output:?}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+
+    /// Runs `line`, which ends with an output's name, and returns that file.
+    fn file(&self, line: &str) -> Vec<u8> {
+        self.text(line);
+        fs::read(self.0.path().join(line.rsplit(' ').next().unwrap())).unwrap()
+    }
+
+    fn generate(&self, name: &str, family: &str) {
+        fs::write(
+            self.0.path().join(name),
+            self.text(&format!("generate {family}")),
+        )
+        .unwrap();
+    }
+}
+
+#[test]
+fn a_pipe_gets_every_case_in_plain_text() {
+    let desk = Desk::with(&[("two.txt", &format!("{MAZE}{SHUT}"))]);
+    let expected = "\
+two.txt, case 1
+8 seconds: 5 walking and 3 fighting.
+
+ S  1  X  .
+ >  >  2* v
+ X  9  X  G1
+
+S start   G goal   >v<^ route   1-9 monster   * fought   X trap
+Fights: 2s at (1,2), 1s at (2,3).
+
+two.txt, case 2
+No route: traps cut the start off from the goal.
+
+ S  X
+ X  G
+
+S start   G goal   X trap
+";
+    assert_eq!(desk.text("show two.txt"), expected);
+    assert_eq!(
+        desk.text("show < two.txt"),
+        expected.replace("two.txt, case", "Case")
+    );
+    assert!(expected.ends_with(&desk.text("show two.txt --case 2")));
+    assert!(expected.starts_with(&desk.text("show two.txt --case 1 --play")));
+}
+
+#[test]
+fn colour_follows_the_environment() {
+    let desk = Desk::with(&[("m.txt", MAZE)]);
+    assert!(
+        desk.text("CLICOLOR_FORCE=1 show m.txt")
+            .contains("\x1b[48;5;")
+    );
+    assert!(
+        desk.text("CLICOLOR_FORCE=1 COLORTERM=truecolor show m.txt")
+            .contains("\x1b[48;2;23;92;224m")
+    );
+    assert_eq!(
+        desk.text("NO_COLOR=1 CLICOLOR_FORCE=1 show m.txt"),
+        desk.text("show m.txt")
+    );
+}
+
+#[test]
+fn no_line_is_wider_than_the_window() {
+    let desk = Desk::with(&[("wrong.txt", "God please help our poor hero.\nFINISH\n")]);
+    desk.generate("m.txt", "perfect --rows 21 --cols 45 --seed 1");
+    for width in [1, 7, 44, 45, 80, 90, 93, 200] {
+        for (colour, flags) in [
+            ("", ""),
+            ("CLICOLOR_FORCE=1 ", ""),
+            ("", " --check wrong.txt"),
+        ] {
+            let text = desk.text(&format!("COLUMNS={width} {colour}show m.txt{flags}"));
+            let text = anstream::adapter::strip_str(&text).to_string();
+            assert!(
+                text.lines().all(|line| line.chars().count() <= width),
+                "{width}:\n{text}"
+            );
+            assert_eq!(
+                text.contains("Scaled"),
+                (7..45).contains(&width),
+                "{width}:\n{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn costs_are_those_of_route() {
+    let desk = Desk::with(&[
+        ("w.csv", "1,5,2\n2,-1,7\n3,1,1\n"),
+        ("m.txt", "2 3\n4.9\n2..\n"),
+    ]);
+    for (query, summary) in [
+        ("w.csv", "Cost 7 from (0,0) to (2,2), in 4 steps."),
+        (
+            "w.csv --to 0,2 --to 2,0 --charge-start",
+            "Cost 6 from (0,0) to (2,0)",
+        ),
+        ("w.csv --to 1,1", "No route: the goal is on a wall."),
+        ("- < w.csv", "Cost 7 "),
+        ("m.txt", "7 seconds: 3 walking and 4 fighting."),
+        (
+            "m.txt --from 0,2 --from 1,0",
+            "4 seconds: 2 walking and 2 fighting.",
+        ),
+        (
+            "m.txt --moves 8 --diagonal 1",
+            "Cost 6 from (0,0) to (1,2), in 2 steps.",
+        ),
+    ] {
+        let text = desk.text(&format!("show {query}"));
+        assert!(
+            text.lines().nth(1).unwrap().starts_with(summary),
+            "{query}:\n{text}"
+        );
+        let answer = desk.run(&format!("route --format json {query}")).stdout;
+        let cost = &serde_json::from_slice::<serde_json::Value>(&answer).unwrap()["cost"];
+        assert!(
+            summary.contains(&cost.to_string().replace("null", "No route")),
+            "{query}: {cost}"
+        );
+    }
+}
+
+/// The official text for a walk. Each word of `walk` is a cell, and a repeated one is a fight.
+fn answer(walk: &str) -> String {
+    let cells: Vec<_> = walk.split(' ').collect();
+    let seconds = cells.len() - 1;
+    let mut text = format!(
+        "It takes {seconds} seconds to reach the target position, let me show you the way.\n"
+    );
+    for (second, step) in (1..).zip(cells.windows(2)) {
+        text += &match (step[0], step[1]) {
+            (from, to) if from == to => format!("{second}s:FIGHT AT ({to})\n"),
+            (from, to) => format!("{second}s:({from})->({to})\n"),
+        };
+    }
+    text + "FINISH\n"
+}
+
+const RIGHT: &str = "0,0 1,0 1,1 1,2 1,2 1,2 1,3 2,3 2,3";
+
+#[test]
+fn the_first_fault_is_marked() {
+    for (walk, fault, (row, col)) in [
+        ("0,0 1,0 2,0", "Line 3 of the answer, a trap", (2, 0)),
+        ("0,0 1,0 1,3", "Line 3 of the answer, a jump", (1, 3)),
+        (
+            "0,0 1,0 1,1 1,2 1,2 1,3",
+            "Line 6 of the answer, a missed fight",
+            (1, 2),
+        ),
+        ("0,0 1,0 1,1", "an unfinished route", (1, 1)),
+        (
+            "0,0 0,1 0,1 1,1 1,2 1,2 1,2 1,3 2,3 2,3",
+            "The step (0,0)->(0,1) is the first to lose time",
+            (0, 1),
+        ),
+    ] {
+        let desk = Desk::with(&[("m.txt", MAZE), ("out.txt", &answer(walk))]);
+        let text = desk.text("show m.txt --check - < out.txt");
+        let lines: Vec<_> = text.lines().collect();
+        assert!(lines[1].contains(fault), "{text}");
+        assert_eq!(lines[3], "The answer         An optimal route");
+        assert_eq!(lines[4 + row].find('!'), Some(col * 3 + 1), "{text}");
+        assert!(lines[5].ends_with(" >  >  2* v"), "{text}");
+    }
+}
+
+#[test]
+fn the_wrong_case_is_found_or_chosen() {
+    let (right, wrong) = (answer(RIGHT), answer("0,0 1,0 2,0"));
+    let desk = Desk::with(&[
+        ("m.txt", &MAZE.repeat(3)),
+        ("right.txt", &right.repeat(3)),
+        ("long.txt", &right.repeat(4)),
+        ("wrong.txt", &format!("{right}{wrong}{wrong}")),
+    ]);
+    for (flags, start) in [
+        (
+            "right.txt",
+            "m.txt, case 1\nAll 3 answers are right. 8 seconds",
+        ),
+        (
+            "long.txt",
+            "m.txt, case 3\nLine 31 of the answer, extra output",
+        ),
+        ("wrong.txt", "m.txt, case 2\nLine 13 of the answer, a trap"),
+        ("wrong.txt --case 1", "m.txt, case 1\nThe answer is right."),
+        (
+            "wrong.txt --case 3",
+            "m.txt, case 3\nLine 17 of the answer, a trap",
+        ),
+    ] {
+        let text = desk.text(&format!("show m.txt --check {flags}"));
+        assert!(text.starts_with(start), "{flags}:\n{text}");
+    }
+}
+
+#[test]
+fn bad_input_is_named_and_writes_nothing() {
+    let desk = Desk::with(&[
+        ("m.txt", MAZE),
+        ("bad.txt", "2 2\n..\n.?\n"),
+        ("w.csv", "1,2\n3,4\n"),
+        ("ragged.csv", "1,2\n3,4\n5,6,7\n"),
+        ("m.svg", MAZE),
+    ]);
+    for (line, message) in [
+        ("bad.txt -o a.png", "bad.txt: case 1, line 3, column 2"),
+        ("missing.txt -o a.html", "missing.txt: "),
+        ("m.txt -o a.jpg", "a.jpg is not .png, .svg, .gif or .html"),
+        ("m.txt --case 2", "there is no case 2; the file has 1"),
+        ("m.txt --to 3,0", "outside the grid"),
+        ("m.txt --max-cells 11", "12 cells"),
+        ("m.txt --check missing.txt", "missing.txt: "),
+        ("w.csv --check m.txt", "--check needs HDU mazes"),
+        ("--check -", "only one input can be standard input"),
+        ("m.svg -o m.svg", "never overwritten"),
+        ("- < ragged.csv", "error: standard input: line 3"),
+    ] {
+        let error = desk.error(&format!("show {line}"));
+        assert!(error.contains(message), "{line}: {error}");
+    }
+    assert_eq!(fs::read_dir(&desk.0).unwrap().count(), 5);
+}
+
+#[test]
+fn a_title_stays_text() {
+    let desk = Desk::with(&[("m.txt", MAZE)]);
+    let show = "show m.txt --title </script><!--&\x1b@@style@@";
+    assert!(
+        desk.text(show)
+            .starts_with("</script><!--&\u{fffd}@@style@@\n")
+    );
+    for (name, scripts) in [("a.svg", 0), ("a.html", 2)] {
+        let text = String::from_utf8(desk.file(&format!("{show} -o {name}"))).unwrap();
+        assert!(text.contains("<title>&lt;/script&gt;&lt;!--&amp;\u{fffd}@@style@@</title>"));
+        assert_eq!(text.matches("</script>").count(), scripts);
+        assert!(!text.contains("<!--"));
+    }
+}
+
+#[test]
+fn a_scaled_png_keeps_its_route() {
+    let desk = Desk::with(&[("strip.txt", &format!("{}\n", ".".repeat(4000)).repeat(5))]);
+    let file = desk.file("show strip.txt --from 2,0 --to 2,3999 -o a.png");
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut bytes).unwrap().width as usize;
+    assert!(width < 2400, "{width}");
+    let rows = bytes.as_chunks::<3>().0.chunks(width);
+    let crossed = rows.filter(|row| row.iter().filter(|&&pixel| pixel == ROUTE).count() > 1500);
+    assert!(crossed.count() >= 4);
+}
+
+#[test]
+fn a_large_svg_is_bounded() {
+    let desk = Desk::with(&[]);
+    for (family, most) in [
+        ("monsters --rows 100 --cols 100", 700_000),
+        ("perfect --rows 901 --cols 901", 1_000_000),
+    ] {
+        desk.generate("m.txt", &format!("{family} --seed 1"));
+        let size = desk.file("show m.txt -o a.svg").len();
+        assert!(size < most, "{family}: {size}");
+    }
+}
+
+#[test]
+fn a_gif_is_bounded_and_its_trail_grows() {
+    let desk = Desk::with(&[
+        ("long.txt", &format!("1 3000\n{}\n", "9".repeat(3000))),
+        ("shut.txt", SHUT),
+    ]);
+    let frames = |name: &str| {
+        let file = desk.file(&format!("show {name} -o a.gif"));
+        assert!(file.len() < 1_000_000, "{}", file.len());
+        let decoder = gif::DecodeOptions::new()
+            .read_info(Cursor::new(file))
+            .unwrap();
+        let palette = decoder.global_palette().unwrap().as_chunks::<3>().0;
+        let route = palette.iter().position(|&colour| colour == ROUTE).unwrap() as u8;
+        let paints_route = |frame: gif::Frame| frame.buffer.contains(&route);
+        decoder
+            .into_iter()
+            .map(|frame| paints_route(frame.unwrap()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(frames("long.txt"), [true; 202]);
+    assert_eq!(frames("shut.txt"), [false]);
+}
+
+#[test]
+fn odd_grids_can_be_drawn() {
+    let tall = "1\n".repeat(1500);
+    for (name, grid) in [
+        ("one.txt", "1 1\n.\n"),
+        ("trap.txt", "1 1\nX\n"),
+        ("free.csv", "0,0\n0,0\n"),
+        ("wide.csv", "1e-300,1e300\n1,1e-20\n"),
+        ("exact.csv", "1,9223372036854775807\n-1,1\n"),
+        ("tall.csv", &tall),
+    ] {
+        let desk = Desk::with(&[(name, grid)]);
+        assert!(
+            desk.text(&format!("CLICOLOR_FORCE=1 show {name}"))
+                .starts_with(name)
+        );
+        for output in ["a.svg", "a.html"] {
+            let text = String::from_utf8(desk.file(&format!("show {name} -o {output}"))).unwrap();
+            assert!(
+                text.contains(name) && !text.contains("NaN"),
+                "{name}, {output}"
+            );
+        }
+    }
+}
