@@ -86,24 +86,12 @@ impl Ground {
             (_, Shade::Arrival) => (Ramp::Time, palette::WALL, palette::UNREACHED),
             (_, Shade::Weight) => (Ramp::Weight, palette::WALL, palette::UNREACHED),
         };
-        let colour = |index: usize| {
-            let open = match index / WALL_SHARES {
-                LEVELS => unreached,
-                level if level < LEVELS => ramp.at(level as f64 / (LEVELS - 1) as f64),
-                _ => wall,
-            };
-            palette::mix(
-                open,
-                wall,
-                (index % WALL_SHARES) as f64 / WALL_SHARES as f64,
-            )
-        };
         Self {
             bitmap: Bitmap {
                 width: scene.grid.cols().div_ceil(block.cols),
                 height: scene.grid.rows().div_ceil(block.rows),
                 pixels: tallies.iter().map(pixel).collect(),
-                palette: (0..=ALL_WALL).map(colour).collect(),
+                palette: colours(ramp, wall, unreached),
             },
             shade,
             ramp,
@@ -114,6 +102,13 @@ impl Ground {
                 .any(|tally| tally.unreached > 0)
                 .then_some(unreached),
         }
+    }
+
+    /// Changes to a ramp that 256 colours can show.
+    pub fn coarsen(&mut self) {
+        let palette = &mut self.bitmap.palette;
+        self.ramp = self.ramp.coarse();
+        *palette = colours(self.ramp, palette[ALL_WALL], palette[LEVELS * WALL_SHARES]);
     }
 
     /// A palette for the same pixels that keeps the walls and drops the shading.
@@ -143,6 +138,19 @@ impl Ground {
         let level = usize::from(self.bitmap.pixels[y * self.bitmap.width + x]) / WALL_SHARES;
         (level < LEVELS).then(|| level as f64 / (LEVELS - 1) as f64)
     }
+}
+
+/// For each level, a colour for each share of walls; and last the walls' own.
+fn colours(ramp: Ramp, wall: Rgb, unreached: Rgb) -> Vec<Rgb> {
+    let open = (0..LEVELS).map(|level| ramp.at(level as f64 / (LEVELS - 1) as f64));
+    let walled = |open| {
+        (0..WALL_SHARES)
+            .map(move |walls| palette::mix(open, wall, walls as f64 / WALL_SHARES as f64))
+    };
+    open.chain([unreached])
+        .flat_map(walled)
+        .chain([wall])
+        .collect()
 }
 
 /// A tally for each block, and the least and greatest value of any cell.

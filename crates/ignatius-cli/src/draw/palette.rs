@@ -27,15 +27,42 @@ pub enum Ramp {
     Weight,
     /// A cost surface that is itself the subject.
     Surface,
+    /// A few colours, with nothing between them.
+    Steps(&'static [Rgb]),
 }
 
 impl Ramp {
+    /// The like of this ramp among xterm's 256 colours. The nearest of them to each of its own
+    /// would stray into grey and pink.
+    pub fn coarse(self) -> Self {
+        match self {
+            Self::Time => Self::Steps(&[
+                [255, 255, 215],
+                [215, 255, 215],
+                [175, 255, 215],
+                [175, 215, 215],
+                [135, 215, 215],
+            ]),
+            Self::Weight => Self::Steps(&[
+                [255, 255, 215],
+                [255, 215, 175],
+                [215, 175, 135],
+                [215, 175, 95],
+                [175, 135, 95],
+            ]),
+            _ => self,
+        }
+    }
+
     /// The colour at `share`, from 0 to 1.
     pub fn at(self, share: f64) -> Rgb {
         let [low, middle, high] = match self {
             Self::Time => [[0xff, 0xfb, 0xe8], [0xc6, 0xe9, 0xd2], [0x6c, 0xbe, 0xc6]],
             Self::Weight => [[0xfd, 0xf9, 0xec], [0xe9, 0xc5, 0x8b], [0xa5, 0x68, 0x3a]],
             Self::Surface => return colorous::VIRIDIS.eval_continuous(1.0 - share).into_array(),
+            Self::Steps(steps) => {
+                return steps[(share * (steps.len() - 1) as f64).round() as usize];
+            }
         };
         if share < 0.5 {
             mix(low, middle, share * 2.0)

@@ -91,6 +91,10 @@ impl<'a> Track<'a> {
     /// The ends and the fault; and the hero, at a `moment` in beats before the walk is over.
     pub fn marks(&self, moment: Option<f64>) -> Vec<Shape> {
         let (scene, radius) = (self.scene, self.mark_radius());
+        let places = self.panel.walk.map_or(&[][..], Walk::places);
+        let walked = moment
+            .and_then(|moment| places.get(..=moment.ceil() as usize))
+            .unwrap_or(places);
         let mut shapes = Vec::new();
         for (cells, symbol) in [
             (&scene.starts, symbols::start(radius)),
@@ -98,9 +102,11 @@ impl<'a> Track<'a> {
         ] {
             let symbol: Rc<[Shape]> = symbol.into();
             for &cell in cells {
-                let is_passed = moment.is_none() && self.visits(cell);
                 shapes.push(Shape::stamp(self.board.centre(cell), Rc::clone(&symbol)));
-                shapes.extend(self.uncover(cell, is_passed));
+                // The hero carries the count of the monster that he is on.
+                if moment.is_none() || walked.last() != Some(&cell) {
+                    shapes.extend(self.uncover(cell, walked.contains(&cell)));
+                }
             }
         }
         match (self.panel.walk.zip(moment), self.panel.fault) {
@@ -109,7 +115,7 @@ impl<'a> Track<'a> {
             }
             (_, Some(fault)) => {
                 let centre = self.board.centre(fault);
-                if let Some(walk) = self.panel.walk.filter(|_| !self.visits(fault)) {
+                if let Some(walk) = self.panel.walk.filter(|_| !places.contains(&fault)) {
                     shapes.extend(
                         self.dots(self.board.centre(walk.places()[walk.last_beat()]), centre),
                     );
@@ -125,12 +131,6 @@ impl<'a> Track<'a> {
     fn mark_radius(&self) -> f32 {
         let is_crowded = self.scene.starts.len() + self.scene.goals.len() > 50;
         (self.board.unit() * 0.34).max(if is_crowded { 4.0 } else { 10.0 })
-    }
-
-    fn visits(&self, cell: Cell) -> bool {
-        self.panel
-            .walk
-            .is_some_and(|walk| walk.places().contains(&cell))
     }
 
     fn hero(&self, walk: &Walk, moment: f64) -> Vec<Shape> {

@@ -1,6 +1,6 @@
 //! A grid as characters: a few to a cell if it fits, or else scaled down.
 
-use super::screen::{Glyph, Line, coloured, plain};
+use super::screen::{Glyph, Line, Screen, coloured, plain};
 use crate::draw::ground::{Block, Ground};
 use crate::draw::palette::{self, Rgb};
 use crate::draw::scene::{Panel, Scene, Shade, Subject, way};
@@ -24,7 +24,8 @@ pub struct Chart<'a> {
 }
 
 impl<'a> Chart<'a> {
-    pub fn new(scene: &'a Scene, width: usize, has_colour: bool) -> Self {
+    pub fn new(scene: &'a Scene, width: usize, screen: Screen) -> Self {
+        let has_colour = screen.has_colour();
         let (rows, cols) = (scene.grid.rows(), scene.grid.cols());
         let pitch = (width / cols).clamp(1, if cols <= 24 { 3 } else { 2 });
         let fits = cols <= width && rows <= MOST_LINES;
@@ -42,7 +43,7 @@ impl<'a> Chart<'a> {
                 ..half
             }
         };
-        let shade = scene.shade(fits && scene.subject == Subject::Maze);
+        let shade = scene.shade(scene.subject == Subject::Maze);
         let mut chart = Self {
             scene,
             has_colour,
@@ -51,6 +52,9 @@ impl<'a> Chart<'a> {
             ground: Ground::new(scene, shade, if !fits && has_colour { half } else { block }),
             blank: Vec::new(),
         };
+        if !screen.has_every_colour() {
+            chart.ground.coarsen();
+        }
         let line = |y| {
             (0..chart.ground.bitmap.width)
                 .flat_map(|x| chart.blank_cell(x, y))

@@ -19,7 +19,7 @@ const GAP: usize = 3;
 /// Prints the scene on standard output.
 pub fn print(scene: &Scene) -> Result<()> {
     let screen = Screen::detect();
-    let chart = Chart::new(scene, screen.width, screen.has_colour());
+    let chart = Chart::new(scene, screen.width, screen);
     let mut lines = paragraph(&scene.title, screen.width);
     lines.extend(paragraph(&scene.summary, screen.width));
     lines.push(Line::new());

@@ -77,7 +77,7 @@ fn run(scene: &Scene, signal: &AtomicUsize) -> Result<Ending> {
     let screen = Screen::detect();
     let can_scroll = scene.grid.cols() * 2 <= PIPE_WIDTH;
     let width = if can_scroll { PIPE_WIDTH } else { window().0 };
-    let chart = Chart::new(scene, width, screen.has_colour());
+    let chart = Chart::new(scene, width, screen);
     let last = scene.last_beat() as f64;
     let pace = BEATS_A_SECOND.max(last / LONGEST);
 

@@ -76,6 +76,10 @@ impl Screen {
         self.depth != Depth::None
     }
 
+    pub fn has_every_colour(&self) -> bool {
+        self.depth == Depth::Full
+    }
+
     /// `line` with its escape sequences.
     pub fn render(&self, line: &[Glyph]) -> String {
         let mut text = String::new();
