@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             )
         }
         (Loaded::Map(map), None) => {
-            let exhibit = Exhibit::of_map(map, &args.ends, args.given.case);
+            let exhibit = Exhibit::of_map(&map, &args.ends, args.given.case);
             args.show(medium, [exhibit].into_iter())
         }
         (Loaded::Mazes(mazes), Some(output)) => {

@@ -9,8 +9,10 @@ use ignatius::{Cell, Cost};
 
 /// Steps along a ramp. One more level stands for cells that were not reached.
 const LEVELS: usize = 48;
-/// Steps in the share of walls, short of all.
-const WALL_SHARES: usize = 5;
+/// How dark each step in the share of walls is, short of all. A maze that is half walls stays
+/// light enough for its route to stand out.
+const WALL_TINTS: [f64; 5] = [0.0, 0.16, 0.26, 0.38, 0.7];
+const WALL_SHARES: usize = WALL_TINTS.len();
 const ALL_WALL: usize = (LEVELS + 1) * WALL_SHARES;
 
 /// A picture of at most 256 colours.
@@ -143,10 +145,7 @@ impl Ground {
 /// For each level, a colour for each share of walls; and last the walls' own.
 fn colours(ramp: Ramp, wall: Rgb, unreached: Rgb) -> Vec<Rgb> {
     let open = (0..LEVELS).map(|level| ramp.at(level as f64 / (LEVELS - 1) as f64));
-    let walled = |open| {
-        (0..WALL_SHARES)
-            .map(move |walls| palette::mix(open, wall, walls as f64 / WALL_SHARES as f64))
-    };
+    let walled = |open| WALL_TINTS.map(|tint| palette::mix(open, wall, tint));
     open.chain([unreached])
         .flat_map(walled)
         .chain([wall])

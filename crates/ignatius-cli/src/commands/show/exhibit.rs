@@ -27,9 +27,9 @@ pub struct Exhibit {
 }
 
 impl Exhibit {
-    pub fn of_map(map: Map, ends: &EndArgs, case: Option<usize>) -> Result<Self> {
-        let mut exhibit = Self::unsolved(&map, &ends.starts(&map)?, ends.goals(&map)?, case);
-        exhibit.route = exhibit.cheapest(&map)?.map(|route| {
+    pub fn of_map(map: &Map, ends: &EndArgs, case: Option<usize>) -> Result<Self> {
+        let mut exhibit = Self::unsolved(map, &ends.starts(map)?, ends.goals(map)?, case);
+        exhibit.route = exhibit.cheapest(map)?.map(|route| {
             let totals = route
                 .times()
                 .map(|time| map.with_first_fight(route.cells()[0], time));

@@ -16,7 +16,7 @@ const HEAD_BYTES: u64 = 1 << 16;
 pub enum Loaded {
     /// At least one, and at least as many as `--case` counts.
     Mazes(Vec<Maze>),
-    Map(Map),
+    Map(Box<Map>),
 }
 
 /// What was given among the flags of [`GridArgs`]. It adds none of its own.
@@ -68,7 +68,7 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>> {
 
 pub fn load(path: &Path, grid: &GridArgs, given: &Given) -> Result<Loaded> {
     if given.others || given.format.is_some_and(|format| format != Format::Maze) {
-        return grid.load(path).map(Loaded::Map);
+        return grid.load(path).map(Box::new).map(Loaded::Map);
     }
     let name = || name_of(path);
     let (mut rest, mut head) = (open(path).with_context(name)?, Vec::new());
@@ -85,9 +85,12 @@ pub fn load(path: &Path, grid: &GridArgs, given: &Given) -> Result<Loaded> {
             .map(Loaded::Mazes)
             .with_context(name)
     } else if path != Path::new("-") && path.is_file() {
-        grid.load(path).map(Loaded::Map)
+        grid.load(path).map(Box::new).map(Loaded::Map)
     } else {
-        load_stream(whole, grid).map(Loaded::Map).with_context(name)
+        load_stream(whole, grid)
+            .map(Box::new)
+            .map(Loaded::Map)
+            .with_context(name)
     }
 }
 

@@ -14,6 +14,7 @@ use std::rc::Rc;
 const LONGEST: f32 = 800.0;
 /// The side that smaller grids grow to, as far as the largest cell allows.
 const USUAL: f32 = 680.0;
+const USUAL_IN_A_PAIR: f32 = 450.0;
 const LARGEST_CELL: f32 = 72.0;
 /// A long, thin grid is stretched to this.
 const THINNEST: f32 = 24.0;
@@ -37,7 +38,12 @@ impl Board {
         let tallness = (height / width).clamp(0.25, 4.0) as f32;
         let shape = [(1.0 / tallness).min(1.0), tallness.min(1.0)];
         let side = (counts[0] as f32 * shape[0]).max(counts[1] as f32 * shape[1]);
-        let unit = (USUAL / side).clamp(8.0, LARGEST_CELL).min(LONGEST / side);
+        let usual = if scene.attempt.is_some() {
+            USUAL_IN_A_PAIR
+        } else {
+            USUAL
+        };
+        let unit = (usual / side).clamp(8.0, LARGEST_CELL).min(LONGEST / side);
         let cell = [0, 1].map(|axis| {
             // Cells of whole pixels are all of one size.
             let length = match unit * shape[axis] {
@@ -82,7 +88,7 @@ impl Board {
 
     pub fn monster_radius(&self) -> f32 {
         (self.unit() * 0.29)
-            .max(self.unit().min(14.0) * 0.42)
+            .max(self.unit().min(25.0) * 0.41)
             .max(3.7)
     }
 

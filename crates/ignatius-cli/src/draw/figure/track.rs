@@ -52,6 +52,7 @@ impl<'a> Track<'a> {
             while track.points(walk.places()).len() > detail.points {
                 track.spacing *= 1.4;
             }
+            track.width = track.width.max(track.spacing * 0.75);
         }
         track
     }

@@ -52,7 +52,7 @@ class Board {
     });
 
     this.radius = Math.max(this.unit * 0.34, 8);
-    this.monsterRadius = Math.max(this.unit * 0.29, Math.min(this.unit, 14) * 0.42);
+    this.monsterRadius = Math.max(this.unit * 0.29, Math.min(this.unit, 25) * 0.41);
     const length = (this.panel.walk?.last ?? 0) * this.unit;
     const sparse = Math.min(3, Math.max((this.size[0] * this.size[1] * 0.08) / length, 0.7));
     this.lineWidth = Math.max(this.unit * 0.2, Math.min(this.unit, 12) * 0.52, sparse);
