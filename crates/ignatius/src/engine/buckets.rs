@@ -7,12 +7,14 @@
 //! found. They skip the buckets for a first-in, first-out line, which takes them without a branch:
 //! whether a neighbour is new is a coin toss that the processor cannot predict.
 
-use super::level::{Level, on_level};
+use super::distances::{Table, lowest_of};
+use super::level::Level;
 use super::meter::Meter;
+use super::padded::{Padded, neighbours};
 use super::plan::SMALL_STEP;
-use super::{Plan, Stop};
+use super::{Ground, Plan, Stop};
 use crate::step::step_cost;
-use crate::weights::{Stored, with_store};
+
 use crate::{Cell, Charge, Error, Grid, memory};
 use std::hint::select_unpredictable;
 
@@ -23,73 +25,40 @@ const NEVER: u32 = u32::MAX;
 const RING: usize = SMALL_STEP as usize + 1;
 const EXPANSION_UNITS: u64 = 8;
 
-/// The grid with a wall around it. One column of wall serves as both the left and the right side.
+/// The word of every cell.
 #[derive(Default)]
-pub(super) struct Marked {
-    stride: usize,
-    words: Vec<u32>,
-}
+pub(super) struct Marked(Padded<u32>);
 
-impl Marked {
+impl Table for &Marked {
+    type Value = u64;
     #[inline(always)]
-    pub fn place(&self, cell: Cell) -> usize {
-        (cell.row + 1) * self.stride + cell.col
-    }
-
-    pub fn len(&self) -> usize {
-        self.words.len()
-    }
-
-    /// A cell's distance, or `u64::MAX`.
-    #[inline(always)]
-    pub fn get(&self, cell: Cell) -> u64 {
-        let word = self.words[self.place(cell)];
+    fn get(self, cell: Cell) -> u64 {
+        let word = self.0.values[self.0.place(cell)];
         select_unpredictable(word < WALL, word.into(), u64::MAX)
     }
-
-    pub fn copy_row(&self, row: usize, out: &mut [f64]) {
-        for (out, &word) in out
-            .iter_mut()
-            .zip(&self.words[self.place(Cell::new(row, 0))..])
-        {
+    #[inline(always)]
+    fn place(self, cell: Cell) -> usize {
+        self.0.place(cell)
+    }
+    fn places(self) -> usize {
+        self.0.values.len()
+    }
+    #[inline(always)]
+    fn lowest(self, _: &Ground, cell: Cell) -> (u64, u8) {
+        let [a, b, c, d] = neighbours(self.0.place(cell), self.0.stride);
+        let words = &self.0.values;
+        lowest_of([
+            words[a].into(),
+            words[b].into(),
+            words[c].into(),
+            words[d].into(),
+        ])
+    }
+    fn copy_row(self, row: usize, out: &mut [f64]) {
+        for (out, &word) in out.iter_mut().zip(self.0.onward_from(row)) {
             *out = select_unpredictable(word < WALL, f64::from(word as i32), f64::INFINITY);
         }
     }
-
-    /// The words left of, below, right of and above a cell. Distances are lower than all others.
-    #[inline(always)]
-    pub fn around(&self, cell: Cell) -> [u64; 4] {
-        neighbours(self.place(cell), self.stride).map(|place| self.words[place].into())
-    }
-
-    fn fill(&mut self, level: Level, grid: &Grid) -> Result<(), Error> {
-        let (cols, stride) = (grid.cols(), grid.cols() + 1);
-        let len = (grid.rows() + 2) * stride;
-        self.stride = stride;
-        self.words.clear();
-        self.words.try_reserve_exact(len)?;
-        self.words.resize(stride, WALL);
-        on_level!(level, _simd => with_store!(grid.weights(), store => {
-            let is_wall = store.wall_test();
-            let mut words = [WALL; 256];
-            for row in store.values.chunks_exact(cols) {
-                for weights in row.chunks(words.len()) {
-                    for (word, &weight) in words.iter_mut().zip(weights) {
-                        *word = select_unpredictable(is_wall(weight), WALL, UNTOUCHED | weight.to_small());
-                    }
-                    self.words.extend_from_slice(&words[..weights.len()]);
-                }
-                self.words.push(WALL);
-            }
-        }));
-        self.words.resize(len, WALL);
-        Ok(())
-    }
-}
-
-#[inline(always)]
-fn neighbours(place: usize, stride: usize) -> [usize; 4] {
-    [place - 1, place + stride, place + 1, place - stride]
 }
 
 /// The cells due at each time, modulo the ring's length.
@@ -157,10 +126,10 @@ impl Buckets {
         level: Level,
         grid: &Grid,
         plan: &Plan,
-        cells: &mut Marked,
+        Marked(cells): &mut Marked,
         meter: &mut Meter<'_>,
     ) -> Result<(), Stop> {
-        cells.fill(level, grid)?;
+        cells.fill(level, grid, WALL, |weight| UNTOUCHED | weight)?;
         self.ring.clear();
         (self.first, self.head, self.tail) = (NEVER, 0, 0);
         let mut seeds = memory::collect(
@@ -187,8 +156,8 @@ impl Buckets {
                 return Err(Stop::Range);
             }
             if let Some((time, place)) = seeds.pop_if(|seed| seed.0 == now) {
-                if time < cells.words[place] {
-                    cells.words[place] = time;
+                if time < cells.values[place] {
+                    cells.values[place] = time;
                     self.ring.file(time, place)?;
                     self.first = time;
                 }
@@ -201,8 +170,8 @@ impl Buckets {
             unchecked += expanded;
             if unchecked >= batch {
                 unchecked = 0;
-                for &goal in goals.iter().filter(|&&goal| cells.words[goal] < WALL) {
-                    cutoff = cutoff.min(cells.words[goal] + plan.slack as u32);
+                for &goal in goals.iter().filter(|&&goal| cells.values[goal] < WALL) {
+                    cutoff = cutoff.min(cells.values[goal] + plan.slack as u32);
                 }
             }
         }
@@ -225,7 +194,7 @@ impl Buckets {
     fn expand(
         &mut self,
         plan: &Plan,
-        cells: &mut Marked,
+        cells: &mut Padded<u32>,
         most: usize,
         until: u32,
     ) -> Result<usize, Error> {
@@ -234,7 +203,7 @@ impl Buckets {
             |word: u32| step_cost(Charge::Enter, 0, u64::from(word - UNTOUCHED), length) as u32;
         let cheapest = UNTOUCHED + plan.least_weight as u32;
         let (words, line, stride, cheapest_cost) = (
-            &mut cells.words[..],
+            &mut cells.values[..],
             &mut self.line[..],
             cells.stride,
             cost(cheapest),

@@ -3,6 +3,7 @@
 use super::buckets::Marked;
 use super::lane::Lane;
 use super::level::{Level, on_level};
+use super::padded::Padded;
 use super::tiles::{AREA, SIDE, Tile, Tiles, tile_of, within};
 use super::{Ground, Method, Plan, Trail, narrow, wide};
 use crate::step::{MOVES, Total};
@@ -25,20 +26,11 @@ pub(super) trait Table: Copy {
         lowest_anywhere(self, ground, cell)
     }
     /// Writes a row's distances, with infinity for cells not reached.
-    fn copy_row(self, row: usize, out: &mut [f64]) {
-        for (col, out) in out.iter_mut().enumerate() {
-            let value = self.get(Cell::new(row, col));
-            *out = if value < Total::FAR {
-                value.to_cost().to_f64()
-            } else {
-                f64::INFINITY
-            };
-        }
-    }
+    fn copy_row(self, row: usize, out: &mut [f64]);
 }
 
 #[inline(always)]
-fn lowest_of<T: Total>([a, b, c, d]: [T; 4]) -> (T, u8) {
+pub(super) fn lowest_of<T: Total>([a, b, c, d]: [T; 4]) -> (T, u8) {
     let lower = |a: T, b: T| select_unpredictable(a < b, a, b);
     let least = lower(lower(a, b), lower(c, d));
     (
@@ -173,57 +165,19 @@ impl<P: Page> Table for (&Tiles, &[P]) {
     }
 }
 
-impl Table for &Marked {
-    type Value = u64;
-    #[inline(always)]
-    fn get(self, cell: Cell) -> u64 {
-        Marked::get(self, cell)
-    }
-    #[inline(always)]
-    fn place(self, cell: Cell) -> usize {
-        Marked::place(self, cell)
-    }
-    fn places(self) -> usize {
-        self.len()
-    }
-    fn copy_row(self, row: usize, out: &mut [f64]) {
-        Marked::copy_row(self, row, out);
-    }
-    #[inline(always)]
-    fn lowest(self, _: &Ground, cell: Cell) -> (u64, u8) {
-        lowest_of(self.around(cell))
-    }
-}
-
-/// Distances row by row, with the number of columns.
-impl<T: Total> Table for (&[T], usize) {
-    type Value = T;
-    #[inline(always)]
-    fn get(self, cell: Cell) -> T {
-        self.0[self.place(cell)]
-    }
-    #[inline(always)]
-    fn place(self, cell: Cell) -> usize {
-        cell.row * self.1 + cell.col
-    }
-    fn places(self) -> usize {
-        self.0.len()
-    }
-}
-
 /// A solver keeps every engine's memory here; a field has only that of `method`.
 #[derive(Default)]
 pub(crate) struct Distances {
     pub method: Method,
     rows: usize,
-    pub(super) cols: usize,
+    cols: usize,
     pub(super) tiles: Tiles,
     pub(super) narrow: Vec<narrow::Page>,
     pub(super) wide_whole: Vec<wide::Page<i32>>,
     pub(super) wide_float: Vec<wide::Page<f64>>,
     pub(super) marked: Marked,
-    pub(super) flat_float: Vec<f64>,
-    pub(super) flat_whole: Vec<u128>,
+    pub(super) flat_float: Padded<f64>,
+    pub(super) flat_whole: Padded<u128>,
 }
 
 /// Runs `$body` with `$table` bound to the [`Table`] of the engine that ran.
@@ -249,11 +203,11 @@ macro_rules! with_table {
                 $body
             }
             Method::HeapFloat => {
-                let $table = (&all.flat_float[..], all.cols);
+                let $table = &all.flat_float;
                 $body
             }
             Method::HeapWhole => {
-                let $table = (&all.flat_whole[..], all.cols);
+                let $table = &all.flat_whole;
                 $body
             }
         }

@@ -1,37 +1,42 @@
 //! Dijkstra's algorithm on a binary heap: the engine of last resort, which takes any search.
 
 use super::agenda::ordered;
+use super::distances::Table;
+use super::level::Level;
 use super::meter::Meter;
+use super::padded::Padded;
 use super::tiles::tile_of;
 use super::{Plan, Stop};
 use crate::step::{MOVES, Total, each_move, step_cost};
-use crate::weights::{Store, Stored, with_store};
-use crate::{Cell, Error, Grid, memory};
+use crate::weights::with_store;
+use crate::{Cell, Error, Grid};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 const EXPANSION_UNITS: u64 = 100;
+/// The meter hears of this many expansions at once.
+const BATCH: u64 = 256;
 const COORDINATE_BITS: u32 = Grid::MAX_SIDE.ilog2();
 
 pub(super) trait HeapTotal: Total {
     /// Totals stop here, beyond any that can be reported, so that overflow reads as "too dear"
     /// and never as "no route".
     const TOO_DEAR: Self;
+    /// What walls hold: no total is below it, and it is not at or below `TOO_DEAR`.
+    const WALL: Self;
+    fn is_below(self, other: Self) -> bool;
     /// An integer of at most 80 bits that sorts as the total does.
     fn key(self) -> u128;
-
-    #[inline(always)]
-    fn capped(self) -> Self {
-        if self < Self::TOO_DEAR {
-            self
-        } else {
-            Self::TOO_DEAR
-        }
-    }
 }
 
 impl HeapTotal for f64 {
     const TOO_DEAR: Self = Self::MAX;
+    const WALL: Self = Self::NAN;
+    #[inline(always)]
+    fn is_below(self, other: Self) -> bool {
+        self < other
+    }
     #[inline(always)]
     fn key(self) -> u128 {
         ordered(self).into()
@@ -40,60 +45,102 @@ impl HeapTotal for f64 {
 
 impl HeapTotal for u128 {
     const TOO_DEAR: Self = 1 << 72;
+    const WALL: Self = 1 << 127;
+    #[inline(always)]
+    fn is_below(self, other: Self) -> bool {
+        (self < other) & (other != Self::WALL)
+    }
     #[inline(always)]
     fn key(self) -> u128 {
         self
     }
 }
 
+impl<T: HeapTotal> Table for &Padded<T> {
+    type Value = T;
+    #[inline(always)]
+    fn get(self, cell: Cell) -> T {
+        let value = self.values[Padded::place(self, cell)];
+        select_unpredictable(value <= T::TOO_DEAR, value, T::FAR)
+    }
+    #[inline(always)]
+    fn place(self, cell: Cell) -> usize {
+        Padded::place(self, cell)
+    }
+    fn places(self) -> usize {
+        self.values.len()
+    }
+    fn copy_row(self, row: usize, out: &mut [f64]) {
+        for (out, &value) in out.iter_mut().zip(self.onward_from(row)) {
+            *out = select_unpredictable(
+                value <= T::TOO_DEAR,
+                value.to_cost().to_f64(),
+                f64::INFINITY,
+            );
+        }
+    }
+}
+
 /// One integer that sorts by total, so that the heap compares without branches.
 #[inline(always)]
 fn entry<T: HeapTotal>(total: T, cell: Cell) -> Reverse<u128> {
-    Reverse(
-        total.key() << (2 * COORDINATE_BITS)
-            | (cell.row as u128) << COORDINATE_BITS
-            | cell.col as u128,
-    )
+    let coordinates = (cell.row as u64) << COORDINATE_BITS | cell.col as u64;
+    Reverse(total.key() << (2 * COORDINATE_BITS) | u128::from(coordinates))
 }
 
 pub(super) fn search<T: HeapTotal>(
+    level: Level,
     grid: &Grid,
     plan: &Plan,
-    distances: &mut Vec<T>,
+    cells: &mut Padded<T>,
     meter: &mut Meter<'_>,
 ) -> Result<(), Stop> {
-    distances.clear();
-    memory::grow(distances, grid.len(), T::FAR)?;
-    with_store!(grid.weights(), store => match plan.model.moves {
-        4 => run::<T, _, 4>(grid, store, plan, distances, meter),
-        _ => run::<T, _, 8>(grid, store, plan, distances, meter),
-    })
+    cells.fill(level, grid, T::WALL, |_| T::FAR)?;
+    match plan.model.moves {
+        4 => run::<T, 4>(grid, plan, cells, meter),
+        _ => run::<T, 8>(grid, plan, cells, meter),
+    }
 }
 
-fn run<T: HeapTotal, W: Stored, const MOVE_COUNT: usize>(
+#[inline(never)]
+fn run<T: HeapTotal, const MOVE_COUNT: usize>(
     grid: &Grid,
-    store: &Store<W>,
     plan: &Plan,
-    distances: &mut [T],
+    cells: &mut Padded<T>,
     meter: &mut Meter<'_>,
 ) -> Result<(), Stop> {
-    if plan.seeds.is_empty() {
-        return Ok(());
-    }
-    let (rows, cols, model) = (grid.rows(), grid.cols(), plan.model);
-    let (factors, is_wall) = (model.factors::<T>(), store.wall_test());
-    let mut cutoff = plan.limit.map_or(T::FAR, T::from_cost);
     let mut heap = BinaryHeap::new();
     heap.try_reserve(plan.seeds.len()).map_err(Error::from)?;
     for seed in &plan.seeds {
-        distances[seed.cell.row * cols + seed.cell.col] = T::from_cost(seed.raw);
-        heap.push(entry(T::from_cost(seed.raw), seed.cell));
+        let place = Padded::place(cells, seed.cell);
+        cells.values[place] = T::from_cost(seed.raw);
+        heap.push(entry(cells.values[place], seed.cell));
     }
+    let (model, factors, cols, stride) = (
+        plan.model,
+        plan.model.factors::<T>(),
+        grid.cols(),
+        cells.stride,
+    );
+    let weight =
+        |index: usize| with_store!(grid.weights(), store => T::from_weight(store.values[index]));
+    let beside = |at: usize, stride: usize, (down, right): (isize, isize)| {
+        at.wrapping_add_signed(down * stride as isize + right)
+    };
+    let (distances, mut cutoff, mut expanded) = (
+        &mut cells.values[..],
+        plan.limit.map_or(T::FAR, T::from_cost),
+        0,
+    );
+
     while let Some(popped) = heap.pop() {
-        let coordinate = |shift: u32| (popped.0 >> shift) as usize % Grid::MAX_SIDE;
+        let coordinate = |shift: u32| (popped.0 as u64 >> shift) as usize % Grid::MAX_SIDE;
         let cell = Cell::new(coordinate(COORDINATE_BITS), coordinate(0));
-        let index = cell.row * cols + cell.col;
-        let distance = distances[index];
+        let (index, place) = (
+            cell.row * cols + cell.col,
+            (cell.row + 1) * stride + cell.col + 1,
+        );
+        let distance = distances[place];
         if entry(distance, cell) != popped {
             continue;
         }
@@ -108,40 +155,40 @@ fn run<T: HeapTotal, W: Stored, const MOVE_COUNT: usize>(
             let enough = distance.plus(T::from_cost(plan.slack.into()));
             cutoff = if enough < cutoff { enough } else { cutoff };
         }
-        meter.expand(EXPANSION_UNITS, 1)?;
-        heap.try_reserve(MOVE_COUNT).map_err(Error::from)?;
-        let left = T::from_weight(store.values[index]);
-        let beside =
-            |(down, right): (isize, isize)| index.wrapping_add_signed(down * cols as isize + right);
-        let gains = |direction: usize| {
-            let entered = store.values[beside(MOVES[direction])];
+        if expanded % BATCH == 0 {
+            meter.expand(EXPANSION_UNITS, BATCH)?;
+            heap.try_reserve(BATCH as usize * MOVE_COUNT)
+                .map_err(Error::from)?;
+        }
+        expanded += 1;
+
+        // Which neighbours are open and unsettled cannot be predicted, so it is found without branches.
+        let mut unsettled = 0;
+        for (direction, &offset) in MOVES[..MOVE_COUNT].iter().enumerate() {
+            unsettled |=
+                u8::from(distance.is_below(distances[beside(place, stride, offset)])) << direction;
+        }
+        let left = weight(index);
+        for direction in each_move(unsettled) {
+            let (offset, next) = (MOVES[direction], beside(place, stride, MOVES[direction]));
             let total = distance.plus(step_cost(
                 model.charge,
                 left,
-                T::from_weight(entered),
+                weight(beside(index, cols, offset)),
                 factors[direction],
             ));
-            !is_wall(entered) & (total.capped() < distances[beside(MOVES[direction])])
-        };
-        // Which neighbours gain cannot be predicted, so they are first found without branches.
-        let mut gaining = 0;
-        if (1..rows - 1).contains(&cell.row) && (1..cols - 1).contains(&cell.col) {
-            (0..MOVE_COUNT)
-                .for_each(|direction| gaining |= u8::from(gains(direction)) << direction);
-        } else {
-            for (direction, &offset) in MOVES[..MOVE_COUNT].iter().enumerate() {
-                gaining |= u8::from(grid.index(cell.offset(offset)).is_ok() && gains(direction))
-                    << direction;
-            }
-        }
-        for direction in each_move(gaining) {
-            if model.passes(direction, |offset| store.open(beside(offset)).is_some()) {
-                let next = beside(MOVES[direction]);
-                let entered = T::from_weight(store.values[next]);
-                distances[next] = distance
-                    .plus(step_cost(model.charge, left, entered, factors[direction]))
-                    .capped();
-                heap.push(entry(distances[next], cell.offset(MOVES[direction])));
+            let total = if total < T::TOO_DEAR {
+                total
+            } else {
+                T::TOO_DEAR
+            };
+            let is_open = |offset| {
+                let value = distances[beside(place, stride, offset)];
+                value <= T::TOO_DEAR || value == T::FAR
+            };
+            if total < distances[next] && model.passes(direction, is_open) {
+                distances[next] = total;
+                heap.push(entry(total, cell.offset(offset)));
             }
         }
     }

@@ -16,6 +16,7 @@ mod lane;
 pub(crate) mod level;
 mod meter;
 mod narrow;
+mod padded;
 mod plan;
 mod plateau;
 mod row;
@@ -243,8 +244,8 @@ impl Engine {
                 self.buckets
                     .search(*level, grid, plan, &mut distances.marked, meter)
             }
-            Method::HeapFloat => heap::search(grid, plan, &mut distances.flat_float, meter),
-            Method::HeapWhole => heap::search(grid, plan, &mut distances.flat_whole, meter),
+            Method::HeapFloat => heap::search(*level, grid, plan, &mut distances.flat_float, meter),
+            Method::HeapWhole => heap::search(*level, grid, plan, &mut distances.flat_whole, meter),
         }
     }
 }
