@@ -85,6 +85,17 @@ impl Agenda {
         }
     }
 
+    /// The slot that will probably be visited after this one.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<usize> {
+        self.heap.peek().map(|entry| entry.0 as usize)
+    }
+
+    /// About how many tiles wait.
+    pub fn len(&self) -> usize {
+        self.heap.len()
+    }
+
     /// Lowers the cutoff for the goals in a tile. `distance` takes a position within the tile.
     #[inline(always)]
     pub fn check_goals(

@@ -13,7 +13,7 @@ use super::meter::Meter;
 use super::padded::{Padded, neighbours};
 use super::plan::SMALL_STEP;
 use super::{Ground, Plan, Stop};
-use crate::step::step_cost;
+use crate::step::{MOVES, step_cost};
 
 use crate::{Cell, Charge, Error, Grid, memory};
 use std::hint::select_unpredictable;
@@ -53,6 +53,31 @@ impl Table for &Marked {
             words[c].into(),
             words[d].into(),
         ])
+    }
+    #[inline(always)]
+    fn follow(
+        self,
+        mut cell: Cell,
+        mut distance: u64,
+        floor: u64,
+        moves: &mut Vec<u8>,
+    ) -> Result<(Cell, u64), Error> {
+        let (words, mut place) = (&self.0.values[..], self.0.place(cell));
+        while distance > floor {
+            // Each key carries its place, so that the next step's loads wait for two comparisons only.
+            let [a, b, c, d] = neighbours(place, self.0.stride)
+                .map(|next| u64::from(words[next]) << 32 | next as u64);
+            let lowest = a.min(b).min(c.min(d));
+            let (least, choices) = lowest_of([a >> 32, b >> 32, c >> 32, d >> 32]);
+            if least == distance || choices & (choices - 1) != 0 {
+                break;
+            }
+            let direction = choices.trailing_zeros() as usize % 4;
+            memory::push(moves, direction as u8)?;
+            (cell, place, distance) =
+                (cell.offset(MOVES[direction]), lowest as u32 as usize, least);
+        }
+        Ok((cell, distance))
     }
     fn copy_row(self, row: usize, out: &mut [f64]) {
         for (out, &word) in out.iter_mut().zip(self.0.onward_from(row)) {
@@ -224,22 +249,31 @@ impl Buckets {
                 break;
             };
             let soonest = now + cheapest_cost;
-            let around = &mut words[place - stride..=place + stride];
-            let room: &mut [u64; 4] = line[tail..].first_chunk_mut().expect("room was made");
-            let mut found = 0;
-            for next in neighbours(stride, stride) {
-                let (word, next_place) = (around[next], place - stride + next);
-                if word > cheapest {
-                    around[next] = now + cost(word);
-                    first = first.min(around[next]);
-                    self.ring.file(around[next], next_place)?;
-                } else {
-                    around[next] = select_unpredictable(word == cheapest, soonest, word);
-                    room[found % 4] = u64::from(soonest) << 32 | next_place as u64;
-                    found += usize::from(word == cheapest);
-                }
+            // With other cells in line, their work overlaps and a wrong guess would waste it all. A
+            // lone cell has to wait for its own loads, so guessing is the faster way.
+            let is_alone = tail - head < 2;
+            macro_rules! touch {
+                ($branch_free:literal) => {
+                    for next in neighbours(place, stride) {
+                        let word = words[next];
+                        if !$branch_free && word < cheapest {
+                        } else if word > cheapest {
+                            words[next] = now + cost(word);
+                            first = first.min(words[next]);
+                            self.ring.file(words[next], next)?;
+                        } else {
+                            words[next] = select_unpredictable(word == cheapest, soonest, word);
+                            line[tail] = u64::from(soonest) << 32 | next as u64;
+                            tail += usize::from(word == cheapest);
+                        }
+                    }
+                };
             }
-            tail += found;
+            if is_alone {
+                touch!(false);
+            } else {
+                touch!(true);
+            }
             left -= 1;
         }
         (self.first, self.head, self.tail) = (first, head, tail);

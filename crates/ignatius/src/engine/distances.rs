@@ -25,6 +25,18 @@ pub(super) trait Table: Copy {
     fn lowest(self, ground: &Ground, cell: Cell) -> (Self::Value, u8) {
         lowest_anywhere(self, ground, cell)
     }
+    /// A shortcut for tracing a simple search, which a table may offer: adds to `moves` for as long
+    /// as one neighbour is the lowest and the distance is above `floor`. Returns where it stopped.
+    #[inline(always)]
+    fn follow(
+        self,
+        cell: Cell,
+        distance: Self::Value,
+        _floor: Self::Value,
+        _moves: &mut Vec<u8>,
+    ) -> Result<(Cell, Self::Value), Error> {
+        Ok((cell, distance))
+    }
     /// Writes a row's distances, with infinity for cells not reached.
     fn copy_row(self, row: usize, out: &mut [f64]);
 }

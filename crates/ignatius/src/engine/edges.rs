@@ -2,11 +2,11 @@
 //!
 //! The rules are applied here once a visit, so that the sweeps only add and compare.
 
-use super::lane;
 use super::level::apart;
 use super::row::{Row, WideLane};
 use super::tiles::{AREA, SIDE, Tile};
-use crate::step::{Model, step_cost};
+use super::{Plan, lane};
+use crate::step::step_cost;
 use crate::{Charge, Corners, Grid};
 use fearless_simd::Simd;
 
@@ -59,23 +59,29 @@ pub(super) struct Pricer<L> {
     corners: Corners,
     straight: L,
     diagonal: L,
+    /// Every step costs what its opposite does.
+    pub is_symmetric: bool,
 }
 
 impl<L: WideLane> Pricer<L> {
     /// `length` is that of a straight step from row to row.
-    pub fn new(model: &Model, length: f64) -> Self {
+    pub fn new(plan: &Plan, length: f64) -> Self {
+        let mut model = plan.model;
+        // If all weights are equal, every charge gives the same bits. The mean is the one that is
+        // infinite from a wall as well as to one, so that one table serves both directions.
+        if plan.is_uniform && L::FAR_ABSORBS {
+            model.charge = Charge::Mean;
+        }
         let [straight, diagonal] =
             [length, model.diagonal].map(|length| L::from_f64(model.factor(length)));
+        let is_symmetric = plan.is_uniform || model.charge == Charge::Mean;
         Self {
             charge: model.charge,
             corners: model.corners,
             straight,
             diagonal,
+            is_symmetric,
         }
-    }
-
-    pub fn is_symmetric(&self) -> bool {
-        self.charge == Charge::Mean
     }
 
     /// The costs of 16 parallel steps, each end given as a row and the column of its first lane.
@@ -106,7 +112,11 @@ impl<L: WideLane> Pricer<L> {
         if L::FAR_ABSORBS && self.charge != Charge::Leave && !minds_corners {
             return costs;
         }
-        let mut heaviest = left.max(entered);
+        let mut heaviest = if L::FAR_ABSORBS {
+            entered
+        } else {
+            left.max(entered)
+        };
         if minds_corners {
             let (a, b) = (
                 window.row(simd, from.0, to.1),
@@ -159,6 +169,9 @@ impl<L: WideLane> Edges<L> {
         match (pricer.charge, pricer.corners) {
             (Charge::Mean, Corners::Allow) if L::FAR_ABSORBS && !UPWARDS => {
                 with!(charge: Charge::Mean, corners: Corners::Allow)
+            }
+            (Charge::Mean, Corners::Forbid) if L::FAR_ABSORBS && !UPWARDS && DIAGONALS => {
+                with!(charge: Charge::Mean, corners: Corners::Forbid)
             }
             (Charge::Enter, Corners::Allow) => {
                 with!(charge: Charge::Enter, corners: Corners::Allow)

@@ -7,8 +7,8 @@ use super::meter::Meter;
 use super::padded::Padded;
 use super::tiles::tile_of;
 use super::{Plan, Stop};
-use crate::step::{MOVES, Total, each_move, step_cost};
-use crate::weights::with_store;
+use crate::step::{MOVES, Total, step_cost};
+use crate::weights::{Stored, with_store};
 use crate::{Cell, Error, Grid};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -28,6 +28,10 @@ pub(super) trait HeapTotal: Total {
     fn is_below(self, other: Self) -> bool;
     /// An integer of at most 80 bits that sorts as the total does.
     fn key(self) -> u128;
+    #[inline(always)]
+    fn is_open(self) -> bool {
+        self <= Self::TOO_DEAR || self == Self::FAR
+    }
 }
 
 impl HeapTotal for f64 {
@@ -96,15 +100,16 @@ pub(super) fn search<T: HeapTotal>(
     meter: &mut Meter<'_>,
 ) -> Result<(), Stop> {
     cells.fill(level, grid, T::WALL, |_| T::FAR)?;
-    match plan.model.moves {
-        4 => run::<T, 4>(grid, plan, cells, meter),
-        _ => run::<T, 8>(grid, plan, cells, meter),
-    }
+    with_store!(grid.weights(), store => match plan.model.moves {
+        4 => run::<T, _, 4>(grid.cols(), &store.values, plan, cells, meter),
+        _ => run::<T, _, 8>(grid.cols(), &store.values, plan, cells, meter),
+    })
 }
 
 #[inline(never)]
-fn run<T: HeapTotal, const MOVE_COUNT: usize>(
-    grid: &Grid,
+fn run<T: HeapTotal, W: Stored, const MOVE_COUNT: usize>(
+    cols: usize,
+    weights: &[W],
     plan: &Plan,
     cells: &mut Padded<T>,
     meter: &mut Meter<'_>,
@@ -116,14 +121,8 @@ fn run<T: HeapTotal, const MOVE_COUNT: usize>(
         cells.values[place] = T::from_cost(seed.raw);
         heap.push(entry(cells.values[place], seed.cell));
     }
-    let (model, factors, cols, stride) = (
-        plan.model,
-        plan.model.factors::<T>(),
-        grid.cols(),
-        cells.stride,
-    );
-    let weight =
-        |index: usize| with_store!(grid.weights(), store => T::from_weight(store.values[index]));
+    let (model, factors, stride) = (plan.model, plan.model.factors::<T>(), cells.stride);
+
     let beside = |at: usize, stride: usize, (down, right): (isize, isize)| {
         at.wrapping_add_signed(down * stride as isize + right)
     };
@@ -162,35 +161,24 @@ fn run<T: HeapTotal, const MOVE_COUNT: usize>(
         }
         expanded += 1;
 
-        // Which neighbours are open and unsettled cannot be predicted, so it is found without branches.
-        let mut unsettled = 0;
-        for (direction, &offset) in MOVES[..MOVE_COUNT].iter().enumerate() {
-            unsettled |=
-                u8::from(distance.is_below(distances[beside(place, stride, offset)])) << direction;
+        let left = T::from_weight(weights[index]);
+        // Written out for each move, so that each has its own branches to be predicted.
+        macro_rules! relax {
+            ($($direction:literal)*) => {$(
+                let (offset, next) = (MOVES[$direction], beside(place, stride, MOVES[$direction]));
+                if $direction < MOVE_COUNT && distance.is_below(distances[next]) {
+                    let entered = T::from_weight(weights[beside(index, cols, offset)]);
+                    let total = distance.plus(step_cost(model.charge, left, entered, factors[$direction]));
+                    let total = if total < T::TOO_DEAR { total } else { T::TOO_DEAR };
+                    let is_open = |offset| distances[beside(place, stride, offset)].is_open();
+                    if total < distances[next] && model.passes($direction, is_open) {
+                        distances[next] = total;
+                        heap.push(entry(total, cell.offset(offset)));
+                    }
+                }
+            )*};
         }
-        let left = weight(index);
-        for direction in each_move(unsettled) {
-            let (offset, next) = (MOVES[direction], beside(place, stride, MOVES[direction]));
-            let total = distance.plus(step_cost(
-                model.charge,
-                left,
-                weight(beside(index, cols, offset)),
-                factors[direction],
-            ));
-            let total = if total < T::TOO_DEAR {
-                total
-            } else {
-                T::TOO_DEAR
-            };
-            let is_open = |offset| {
-                let value = distances[beside(place, stride, offset)];
-                value <= T::TOO_DEAR || value == T::FAR
-            };
-            if total < distances[next] && model.passes(direction, is_open) {
-                distances[next] = total;
-                heap.push(entry(total, cell.offset(offset)));
-            }
-        }
+        relax!(0 1 2 3 4 5 6 7);
     }
     Ok(())
 }

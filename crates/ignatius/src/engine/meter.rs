@@ -14,7 +14,7 @@ pub(crate) type Monitor = Box<dyn FnMut(f64) -> ControlFlow<()> + Send>;
 /// The work between two calls of the monitor.
 const REPORT_EVERY: u64 = 1_000_000;
 
-/// Work is counted in units of about a nanosecond on a 3 GHz core with AVX2.
+/// Work is counted in units of about five cycles with AVX2.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Work {
     pub tile_units: u64,
@@ -29,9 +29,12 @@ pub(super) struct Meter<'a> {
     cells: usize,
     reached: u64,
     until_report: u64,
-    /// What the tiles may spend before they have reached anything, and for each cell reached.
-    advance: u64,
+    /// What the tiles have left to spend.
+    credit: i64,
+    /// What they earn for each cell reached, on a narrow front.
     allowance: u64,
+    /// Whether the queue is the heap, which slows as the front grows.
+    against_heap: bool,
 }
 
 impl<'a> Meter<'a> {
@@ -43,15 +46,16 @@ impl<'a> Meter<'a> {
         may_hand_over: bool,
     ) -> Self {
         let allowance = match (plan.simple, plan.model.moves) {
-            (true, _) => 10,
-            (false, 4) => 30,
-            (false, _) => 50,
+            (true, _) => 9,
+            (false, 4) => 12,
+            (false, _) => 22,
         };
         // A queue has to prepare the whole grid, which a short search should never pay for.
-        let advance = if may_hand_over {
-            allowance * (1000 + grid.len() as u64 / 100)
+        let advance = allowance * (1500 + grid.len() as u64 / 100);
+        let credit = if may_hand_over {
+            advance as i64
         } else {
-            u64::MAX / 2
+            i64::MAX / 2
         };
         Self {
             work,
@@ -59,18 +63,25 @@ impl<'a> Meter<'a> {
             cells: grid.len(),
             reached: 0,
             until_report: REPORT_EVERY,
-            advance,
+            credit,
             allowance,
+            against_heap: !plan.simple,
         }
     }
 
-    /// Records a visit to a tile that reached `cells` for the first time.
+    /// Records a visit to a tile that reached `cells` for the first time, with `waiting` tiles left.
     #[inline(always)]
-    pub fn visit(&mut self, units: u64, cells: u64) -> Result<(), Stop> {
+    pub fn visit(&mut self, units: u64, cells: u64, waiting: usize) -> Result<(), Stop> {
         self.work.tile_visits += 1;
         self.work.tile_units += units;
         self.progress(units, cells)?;
-        if self.work.tile_units > self.advance + self.allowance * self.reached {
+        let quarters = if self.against_heap {
+            2 + u64::from((waiting + 2).ilog2())
+        } else {
+            4
+        };
+        self.credit += (cells * self.allowance * quarters / 4) as i64 - units as i64;
+        if self.credit < 0 {
             Err(Stop::Work)
         } else {
             Ok(())

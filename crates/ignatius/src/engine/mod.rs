@@ -19,6 +19,7 @@ mod narrow;
 mod padded;
 mod plan;
 mod plateau;
+mod prefetch;
 mod row;
 mod sight;
 mod tiles;

@@ -13,7 +13,7 @@ use super::level::{Level, apart, on_level};
 use super::meter::Meter;
 use super::tiles::{AREA, BLANK, SIDE, Tile, Tiles, tile_of, within};
 use super::transpose::Transpose;
-use super::{Plan, Stop};
+use super::{Plan, Stop, prefetch};
 use crate::step::Arithmetic;
 use crate::step::step_cost;
 use crate::{Cell, Charge, Grid, memory};
@@ -321,12 +321,17 @@ impl Search<'_, '_> {
             }
         }
 
+        if let Some(next) = self.agenda.upcoming() {
+            prefetch::tile::<S, _, 0>(simd, self.grid, self.tiles.touched[next], &self.pages[next]);
+        }
+        let page = &mut self.pages[slot];
         let sweeps = apart!(simd, settle(simd, page, desk, beyond));
         let reached = census(simd, &page.cells)?;
         self.agenda.status[slot].reached = reached;
         self.meter.visit(
             VISIT_UNITS + sweeps * SWEEP_UNITS,
             u64::from(reached - known),
+            self.agenda.len(),
         )?;
         let page = &self.pages[slot];
         self.agenda
@@ -384,7 +389,12 @@ impl Search<'_, '_> {
             } else {
                 (col as i32, row as i32)
             };
-            let across = across + if side % 2 == 0 { SIDE as i32 - 1 } else { 0 };
+            let across = across
+                + if side.is_multiple_of(2) {
+                    SIDE as i32 - 1
+                } else {
+                    0
+                };
             let (first, last) = self.bound.span(is_column);
             let (first, last) = (first - along, last - along);
             let nearest = gap(0, (first - (SIDE as i32 - 1), last));

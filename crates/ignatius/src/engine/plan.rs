@@ -37,6 +37,8 @@ pub(crate) struct Plan {
     /// Whole, with four moves of one length that pay the cell entered, at most [`SMALL_STEP`].
     pub simple: bool,
     pub least_weight: f64,
+    /// Every open cell has the least weight.
+    pub is_uniform: bool,
     pub dearest_step: f64,
     /// No raw distance is above this.
     pub farthest: f64,
@@ -181,6 +183,7 @@ impl Plan {
             whole,
             simple,
             least_weight: range.least,
+            is_uniform: range.least == range.most,
             dearest_step,
             farthest,
             may_overflow: if exact {

@@ -262,9 +262,12 @@ impl<'a, D: Table> Tracer<'a, D> {
             };
             memory::push(&mut moves, direction as u8)?;
             cell = cell.offset(MOVES[direction % 8]);
-            if !SIMPLE {
-                distance = self.table.get(cell);
-            }
+            (cell, distance) = if SIMPLE {
+                self.table
+                    .follow(cell, distance, self.highest_seed, &mut moves)?
+            } else {
+                (cell, self.table.get(cell))
+            };
         }
         Ok(Trace {
             end,

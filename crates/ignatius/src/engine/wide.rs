@@ -12,7 +12,7 @@ use super::level::{Level, apart, on_level};
 use super::meter::Meter;
 use super::row::{Row, WideLane};
 use super::tiles::{AREA, BLANK, SIDE, Tile, Tiles, tile_of, within};
-use super::{Plan, Stop};
+use super::{Plan, Stop, prefetch};
 use crate::step::Arithmetic;
 use crate::{Cell, Grid, memory};
 use fearless_simd::Simd;
@@ -80,7 +80,7 @@ pub(super) fn search<L: WideLane>(
         search.offer(seed.cell, L::from_f64(seed.raw.to_f64()))?;
     }
     let view = |length| View {
-        pricer: Pricer::new(&plan.model, length),
+        pricer: Pricer::new(plan, length),
         window: Window::new(),
         downwards: Edges::new(),
         upwards: Edges::new(),
@@ -169,10 +169,18 @@ impl<L: WideLane> Search<'_, '_, L> {
             let [upright, turned] = &mut desk.views;
             upright.window.load(simd, self.grid, tile);
             upright.window.turn_into(simd, &mut turned.window);
+            if let Some(next) = self.agenda.upcoming() {
+                prefetch::tile::<S, _, 1>(
+                    simd,
+                    self.grid,
+                    self.tiles.touched[next],
+                    &self.pages[next],
+                );
+            }
             for view in &mut desk.views {
                 view.downwards
                     .price::<S, DIAGONALS, false>(simd, view.pricer, &view.window);
-                if !view.pricer.is_symmetric() {
+                if !view.pricer.is_symmetric {
                     view.upwards
                         .price::<S, DIAGONALS, true>(simd, view.pricer, &view.window);
                 }
@@ -181,8 +189,11 @@ impl<L: WideLane> Search<'_, '_, L> {
 
             let reached = self.census(simd, slot)?;
             let known = std::mem::replace(&mut self.agenda.status[slot].reached, reached);
-            self.meter
-                .visit(rows * L::ROW_QUARTERS / 4, u64::from(reached - known))?;
+            self.meter.visit(
+                rows * L::ROW_QUARTERS / 4,
+                u64::from(reached - known),
+                self.agenda.len(),
+            )?;
             let page = &self.pages[slot];
             self.agenda.check_goals(self.plan, &self.bound, tile, |at| {
                 if page.0[at] < L::FAR {
@@ -260,7 +271,7 @@ impl<L: WideLane> Search<'_, '_, L> {
             sweep!(false, &view.downwards);
             sweep!(
                 true,
-                if view.pricer.is_symmetric() {
+                if view.pricer.is_symmetric {
                     &view.downwards
                 } else {
                     &view.upwards
