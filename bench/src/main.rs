@@ -7,12 +7,17 @@ mod peers;
 mod row;
 mod scenarios;
 mod sections;
+#[path = "../../crates/ignatius/src/tests/worst.rs"]
 mod worst;
 
 use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use clap::{Parser, ValueEnum};
 use std::path::PathBuf;
+
+/// Every solver gets the allocator that the command and the Python package use.
+#[global_allocator]
+static ALLOCATOR: ignatius_alloc::HugePages = ignatius_alloc::HugePages;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Section {

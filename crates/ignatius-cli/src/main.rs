@@ -10,6 +10,9 @@ use clap::Parser;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+#[global_allocator]
+static ALLOCATOR: ignatius_alloc::HugePages = ignatius_alloc::HugePages;
+
 /// Exact least-time routes through mazes, maps and rasters
 #[derive(Parser)]
 #[command(name = "ignatius", version)]

@@ -6,8 +6,6 @@
 mod convert;
 mod field;
 mod grid;
-#[cfg(target_os = "linux")]
-mod huge_pages;
 mod maze;
 mod route;
 mod search;
@@ -21,3 +19,6 @@ mod _native {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }
+
+#[global_allocator]
+static ALLOCATOR: ignatius_alloc::HugePages = ignatius_alloc::HugePages;

@@ -5,6 +5,7 @@ mod limits;
 mod oracle;
 mod scenes;
 mod work;
+mod worst;
 
 use crate::Solver;
 use crate::engine::Method;

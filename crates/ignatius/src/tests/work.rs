@@ -1,6 +1,9 @@
 //! How much work searches do, by the engines' own counters.
 
+use super::agreement::{check_field, check_route};
+use super::oracle::{Num, World};
 use super::scenes::{self, Dice, Kind};
+use super::worst;
 use crate::engine::Method;
 use crate::{FieldOptions, Solver};
 
@@ -59,5 +62,65 @@ fn open_ground_stays_on_the_tiles() {
             .field(&scenes::grid(&world, Kind::U8), [(0, 0)])
             .unwrap();
         assert_eq!(solver.engine.distances.method, method);
+    }
+}
+
+/// The plain heap of the benchmark spends about 10 units on a cell of a four-move route in a
+/// corridor, and 60 or more on a wide front; on an eight-move field, 20 and 100. A search must
+/// either stay on the tiles for well under the larger figure, or leave them so soon that a queue,
+/// which takes each cell once, does nearly all the work.
+#[test]
+fn grids_built_to_hurt_the_tiles_take_bounded_work() {
+    const SIDE: usize = 400;
+    for (name, pattern) in worst::CASES {
+        let weights = worst::weights(pattern, SIDE);
+        let world = scenes::plain(SIDE, SIDE, |row, col| {
+            Some(weights[row * SIDE + col])
+                .filter(|&w| w != worst::WALL)
+                .map(u64::from)
+        });
+        let open = world.weights.iter().flatten().count() as u64;
+        let solvers = &mut [Solver::new()];
+        let check_work = |solver: &Solver, on_tiles: u64, wasted: u64| {
+            let work = solver.engine.work;
+            let allowed = if work.expansions == 0 {
+                on_tiles
+            } else {
+                wasted
+            };
+            assert!(
+                work.tile_units <= allowed * open,
+                "{name}: {work:?} for {open} cells"
+            );
+            assert!(
+                work.expansions <= open + 256,
+                "{name}: {work:?} for {open} cells"
+            );
+        };
+        check_route(
+            solvers,
+            &world,
+            &scenes::grid(&world, Kind::U8),
+            &[(0, 0)],
+            &[(SIDE - 1, SIDE - 1)],
+            name,
+        );
+        check_work(&solvers[0], 10, 3);
+
+        let world = World {
+            eight: true,
+            charge: "mean",
+            ..world
+        };
+        let source = [((0, 0), Num::Int(0))];
+        check_field(
+            solvers,
+            &world,
+            &scenes::grid(&world, Kind::U8),
+            &source,
+            (false, None),
+            name,
+        );
+        check_work(&solvers[0], 40, 6);
     }
 }

@@ -4,16 +4,28 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
-/// No smaller block can hold a huge page.
-const LARGE: usize = 2 << 20;
+/// The allocator. On systems other than Linux it is the system's, unchanged.
+///
+/// ```
+/// #[global_allocator]
+/// static ALLOCATOR: ignatius_alloc::HugePages = ignatius_alloc::HugePages;
+///
+/// let mut large = vec![0u8; 3 << 20];
+/// large.resize(9 << 20, 1);
+/// assert_eq!(large.iter().filter(|&&byte| byte == 1).count(), 6 << 20);
+/// ```
+pub struct HugePages;
 
-struct HugePages;
+#[cfg(not(target_os = "linux"))]
+fn advise(block: *mut u8, _size: usize) -> *mut u8 {
+    block
+}
 
-#[global_allocator]
-static ALLOCATOR: HugePages = HugePages;
-
+#[cfg(target_os = "linux")]
 #[inline]
 fn advise(block: *mut u8, size: usize) -> *mut u8 {
+    /// No smaller block can hold a huge page.
+    const LARGE: usize = 2 << 20;
     if size >= LARGE && !block.is_null() {
         // SAFETY: the pages are mapped, and this advice changes neither their contents nor their
         // protection. If the kernel refuses it, the block keeps its small pages.

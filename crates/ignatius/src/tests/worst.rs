@@ -1,4 +1,4 @@
-//! Grids built to hurt tile sweeps. This file needs only `std`, so that tests can include it.
+//! Grids built to hurt tile sweeps. This file needs only `std`, so that the benchmark can include it.
 //!
 //! A sweep carries a distance any way along a straight line, but pays for every turn, and a tile
 //! pays again each time that a better distance comes in from a neighbour. Each grid here has as
