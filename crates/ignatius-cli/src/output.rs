@@ -1,5 +1,6 @@
 //! Output files, written whole or not at all.
 
+use crate::last_resort;
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -61,6 +62,7 @@ pub fn stage(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>)
                 .prefix(".ignatius-")
                 .make_in(folder_of(&target), |name| File::create_new(name))?
                 .into_parts();
+            last_resort::remove_on_signal(&temporary);
             if let Some(existing) = existing {
                 ensure!(!existing.permissions().readonly(), "it is read-only");
                 file.set_permissions(existing.permissions())?;

@@ -267,7 +267,7 @@ fn bad_input_is_named_and_writes_nothing() {
         ("m.txt -o a.jpg", "a.jpg is not .png, .svg, .gif or .html"),
         ("m.txt --case 2", "there is no case 2; the file has 1"),
         ("m.txt --to 3,0", "outside the grid"),
-        ("m.txt --max-cells 11", "12 cells"),
+        ("m.txt --max-cells 11", "limit of 11 cells"),
         ("m.txt --check missing.txt", "missing.txt: "),
         ("w.csv --check m.txt", "--check needs HDU mazes"),
         ("--check -", "only one input can be standard input"),

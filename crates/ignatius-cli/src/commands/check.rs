@@ -55,7 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     })
 }
 
-const JUDGE_AT_FAULT: u8 = 3;
+pub const JUDGE_AT_FAULT: u8 = 3;
 
 /// Reports a fault that is not the contestant's. The usual exit code 2 would blame them.
 pub fn fail(message: impl Display) -> ExitCode {

@@ -114,8 +114,9 @@ impl SourceArgs {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut inputs = args.grid.inputs(&args.path);
-    inputs.extend(args.sources.sources.as_deref());
+    let inputs = args
+        .grid
+        .inputs(&args.path, args.sources.sources.as_deref())?;
     args.layers.check(&inputs)?;
 
     let map = args.grid.load(&args.path)?;

@@ -16,6 +16,9 @@ use clap::Subcommand;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+/// The exit code for bad input or usage.
+pub const ERROR: u8 = 2;
+
 #[derive(Subcommand)]
 pub enum Command {
     Solve(solve::Args),
@@ -32,6 +35,14 @@ pub enum Command {
 }
 
 impl Command {
+    /// The exit code for a failure of our own. To a judge, [`ERROR`] would blame the contestant.
+    pub fn error_code(&self) -> u8 {
+        match self {
+            Self::Check(_) => check::JUDGE_AT_FAULT,
+            _ => ERROR,
+        }
+    }
+
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Solve(args) => solve::run(args),
@@ -50,12 +61,16 @@ impl Command {
 }
 
 /// Reports arguments that did not parse, or prints the help or version that they asked for.
-pub fn usage_error(error: &clap::Error) -> ExitCode {
+pub fn usage_error(error: &clap::Error) -> anyhow::Result<ExitCode> {
     // `check` is the first command named, though a misplaced option may come before it.
     let mut words = std::env::args_os().skip(1).flat_map(OsString::into_string);
     let is_check = words.find(|word| Command::has_subcommand(word)).as_deref() == Some("check");
     if error.use_stderr() && is_check {
-        return check::fail(error.to_string().trim_end());
+        return Ok(check::fail(error.to_string().trim_end()));
     }
-    error.exit()
+    if error.use_stderr() {
+        error.exit()
+    }
+    error.print()?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -69,8 +69,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .output
         .as_deref()
         .filter(|&path| path != Path::new("-"));
-    let mut inputs = args.grid.inputs(&args.path);
-    inputs.extend(args.queries.as_deref().or(args.price.as_deref()));
+    let list = args.queries.as_deref().or(args.price.as_deref());
+    let inputs = args.grid.inputs(&args.path, list)?;
     let format = match (args.format, output) {
         (Some(format), _) => format,
         (None, None) => RouteFormat::Text,

@@ -1,18 +1,16 @@
 //! `ignatius show`.
 
 mod exhibit;
-mod source;
 mod verdict;
 
 use crate::draw::terminal::{self, Ending};
 use crate::draw::{Page, Picture, Scene, Shade};
 use crate::formats::messages::note;
-use crate::formats::{EndArgs, GridArgs, extension_of, name_of};
+use crate::formats::{EndArgs, GridArgs, Loaded, extension_of, name_of};
 use crate::output;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use exhibit::Exhibit;
 use ignatius::maze::Maze;
-use source::{Given, Loaded};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -23,6 +21,9 @@ use std::process::ExitCode;
 /// FILE holds HDU mazes, or any grid that `route` reads. The terminal and the page show every
 /// case of a maze file; a picture and --play show the first. --case picks one.
 #[derive(clap::Args)]
+#[command(mut_arg("case", |flag| flag.help(
+    "Which case of a maze file to show [default: all in the terminal and the page, otherwise 1]"
+)))]
 #[command(after_help = "\
 Examples:
   ignatius show examples/maze.txt --play
@@ -56,10 +57,6 @@ pub struct Args {
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
 
-    // This comes before the flags that it looks at, as parsing them removes them.
-    #[command(flatten)]
-    given: Given,
-
     #[command(flatten)]
     ends: EndArgs,
 
@@ -77,10 +74,7 @@ enum Medium<'a> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let medium = args.medium()?;
-    match (
-        source::load(&args.path, &args.grid, &args.given)?,
-        &args.check,
-    ) {
+    match (args.grid.load_cases(&args.path)?, &args.check) {
         (Loaded::Map(_), Some(_)) => {
             bail!(
                 "--check needs HDU mazes under their own rules, and {} is read as another grid",
@@ -88,11 +82,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
             )
         }
         (Loaded::Map(map), None) => {
-            let exhibit = Exhibit::of_map(&map, &args.ends, args.given.case);
+            let exhibit = Exhibit::of_map(&map, &args.ends, args.grid.case());
             args.show(medium, [exhibit].into_iter())
         }
         (Loaded::Mazes(mazes), Some(output)) => {
-            let exhibit = verdict::first_fault(&mazes, args.given.case, output);
+            let exhibit = verdict::first_fault(&mazes, args.grid.case(), output);
             args.show(medium, [exhibit].into_iter())
         }
         (Loaded::Mazes(mazes), None) => {
@@ -109,14 +103,7 @@ impl Args {
     /// Also finds what is wrong with the files' names, before any work is done.
     fn medium(&self) -> Result<Medium<'_>> {
         let stdin = Path::new("-");
-        let mut inputs = self.grid.inputs(&self.path);
-        inputs.extend(self.check.as_deref());
-        let piped = inputs.iter().filter(|&&input| input == stdin).count();
-        ensure!(
-            piped <= 1,
-            "only one input can be standard input; name a file for the other"
-        );
-
+        let inputs = self.grid.inputs(&self.path, self.check.as_deref())?;
         let Some(path) = self.output.as_deref().filter(|&path| path != stdin) else {
             if self.play && !terminal::can_play() {
                 note(
@@ -141,7 +128,7 @@ impl Args {
 
     /// The cases to show, counted from 0.
     fn cases(&self, mazes: &[Maze], medium: Medium) -> Range<usize> {
-        match (self.given.case, medium) {
+        match (self.grid.case(), medium) {
             (Some(case), _) => case - 1..case,
             (None, Medium::Play | Medium::Picture(..)) if mazes.len() > 1 => {
                 note(format_args!(

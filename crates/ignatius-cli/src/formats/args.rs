@@ -1,6 +1,6 @@
 //! The flags that say how to read a grid file, and the loading that they steer.
 
-use super::legend::Legend;
+use super::legend::{Legend, check_wall};
 use super::lines::Lines;
 use super::messages::note;
 use super::rules::RuleArgs;
@@ -9,6 +9,7 @@ use super::table::TableArgs;
 use super::{Format, Map, Reading, esri, geotiff, maze, movingai, npy, png, table, text};
 use anyhow::{Context, Result, ensure};
 use clap::builder::RangedU64ValueParser;
+use ignatius::maze::Maze;
 use std::path::{Path, PathBuf};
 
 /// The rules, and how to read the grid file. Flatten this last: it sets the heading in `--help`.
@@ -52,23 +53,68 @@ struct FileArgs {
     max_cells: u64,
 }
 
+/// What [`GridArgs::load_cases`] finds.
+pub enum Loaded {
+    /// At least one, and at least as many as `--case` counts.
+    Mazes(Vec<Maze>),
+    Map(Box<Map>),
+}
+
+/// A grid file of a known format, not yet read.
+struct Opened {
+    source: Source,
+    format: Format,
+    reading: Reading,
+}
+
 impl GridArgs {
     /// Reads the grid at `path`; `-` is standard input. Notes go to standard error.
     pub fn load(&self, path: &Path) -> Result<Map> {
+        self.load_opened(self.open(path)?, path)
+    }
+
+    /// Like [`Self::load`], but gives every case of a file of mazes under their own rules.
+    pub fn load_cases(&self, path: &Path) -> Result<Loaded> {
+        let opened = self.open(path)?;
+        if opened.format != Format::Maze || self.rules != RuleArgs::default() {
+            return Ok(Loaded::Map(Box::new(self.load_opened(opened, path)?)));
+        }
+        let mazes = maze::read_all(opened.source, self.case(), &opened.reading);
+        Ok(Loaded::Mazes(mazes.with_context(|| name_of(path))?))
+    }
+
+    /// The case that `--case` picks, from 1.
+    pub fn case(&self) -> Option<usize> {
+        self.file.case
+    }
+
+    /// The files that loading `path` reads, and `other`, for [`crate::output::check`].
+    pub fn inputs<'a>(&'a self, path: &'a Path, other: Option<&'a Path>) -> Result<Vec<&'a Path>> {
+        let inputs: Vec<_> = [path]
+            .into_iter()
+            .chain(self.costs.as_deref())
+            .chain(other)
+            .collect();
+        ensure!(
+            inputs.iter().filter(|&&input| input == "-").count() <= 1,
+            "only one input can be standard input; name a file for the other"
+        );
+        Ok(inputs)
+    }
+
+    fn open(&self, path: &Path) -> Result<Opened> {
         let legend = Legend::new(self.costs.as_deref(), &self.wall)?;
-        let mut map = self.read(path, legend).with_context(|| name_of(path))?;
-        map.grid = map
-            .grid
-            .with_rules(self.rules.rules(map.format, map.geo.as_ref())?);
+        self.identify(path, legend).with_context(|| name_of(path))
+    }
+
+    fn load_opened(&self, opened: Opened, path: &Path) -> Result<Map> {
+        let mut map = opened.read(self.case()).with_context(|| name_of(path))?;
+        let rules = self.rules.rules(map.format, map.geo.as_ref())?;
+        map.grid = map.grid.with_rules(rules);
         Ok(map)
     }
 
-    /// The files that loading `path` reads, for [`crate::output::check`].
-    pub fn inputs<'a>(&'a self, path: &'a Path) -> Vec<&'a Path> {
-        [path].into_iter().chain(self.costs.as_deref()).collect()
-    }
-
-    fn read(&self, path: &Path, legend: Legend) -> Result<Map> {
+    fn identify(&self, path: &Path, legend: Legend) -> Result<Opened> {
         let FileArgs {
             input_format,
             band,
@@ -90,12 +136,30 @@ impl GridArgs {
             case.unwrap_or(1) == 1 || format == Format::Maze,
             "--case needs a file of HDU mazes, and this is not one"
         );
+        for wall in &self.wall {
+            check_wall(wall, format)?;
+        }
         let reading = Reading {
             legend,
             table: table.clone(),
             band,
             max_cells,
         };
+        Ok(Opened {
+            source,
+            format,
+            reading,
+        })
+    }
+}
+
+impl Opened {
+    fn read(self, case: Option<usize>) -> Result<Map> {
+        let Self {
+            source,
+            format,
+            reading,
+        } = self;
         let raster = match format {
             Format::Maze => {
                 return Ok(Map {

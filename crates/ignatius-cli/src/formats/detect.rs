@@ -6,8 +6,9 @@ use super::lines::{Line, Lines};
 use super::messages::note;
 use super::number::Number;
 use super::source::Source;
-use super::{esri, geotiff, npy, png, scenario, table, text};
-use anyhow::{Result, bail};
+use super::{esri, geotiff, movingai, npy, png, scenario, table, text};
+use anyhow::{Result, bail, ensure};
+use ignatius::maze::Reader;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -52,19 +53,26 @@ impl Format {
             _ => {}
         }
         let mut lines = Lines::new(Source::from_bytes(head.to_vec()))?;
-        let Some(first) = lines.preview().next() else {
-            bail!("it holds no grid")
-        };
+        ensure!(lines.preview().next().is_some(), "it holds no grid");
         let is_binary = |symbol: char| symbol < '\t' || ('\x0e'..'\x1a').contains(&symbol);
         if lines.preview().any(|line| line.text.contains(is_binary)) {
             bail!("it is not text, nor a PNG, TIFF or .npy file");
         }
-        let first_words: Vec<_> = first.text.split_whitespace().take(3).collect();
-        if esri::key_of(&first.text).is_some() {
+        // Taken for a title, a header would lose its nodata, cell size and rules.
+        if lines.start_of(esri::is_header).is_some() {
             return Ok(Self::Asc);
         }
-        if matches!(first_words[..], [key, _] if key.eq_ignore_ascii_case("type")) {
+        if lines.start_of(movingai::is_header).is_some() {
             return Ok(Self::Movingai);
+        }
+        let has_key = |key| {
+            lines
+                .preview()
+                .take(8)
+                .any(|line| line.text.trim_start().starts_with(key))
+        };
+        if ["north:", "west:", "rows:"].into_iter().all(has_key) {
+            bail!("it is a GRASS ASCII raster; export it with r.out.gdal as a GeoTIFF");
         }
         if scenario::is_scenario(&lines) {
             bail!(
@@ -82,9 +90,23 @@ impl Format {
                 Self::Maze
             }
             _ if is_table(&mut lines, legend) => Self::Csv,
-            _ => Self::Text,
+            _ => {
+                if lines.preview().all(is_decimal) {
+                    note(
+                        "reading a text map, where each character is a cell; for a column of numbers, pass --input-format csv",
+                    );
+                }
+                Self::Text
+            }
         })
     }
+}
+
+/// Whether `line` is a number such as `12.5`.
+fn is_decimal(line: &Line) -> bool {
+    let is_digits = |part: &str| part.parse::<u64>().is_ok();
+    (line.text.trim().split_once('.'))
+        .is_some_and(|(whole, fraction)| is_digits(whole) && is_digits(fraction))
 }
 
 /// Whether a line `N M` comes first, or below a title or a count, with a row of a maze under it.
@@ -112,12 +134,20 @@ fn is_maze(lines: &Lines) -> bool {
 
     let same_line: Vec<_> = header.collect();
     if !same_line.is_empty() {
-        return same_line.len() >= rows
+        let has_rows = same_line.len() >= rows
             && same_line[..rows]
                 .iter()
                 .all(|row| row.len() == cols && is_cells(row))
-            && cols > 1
-            && !same_line.iter().all(is_plain);
+            && cols > 1;
+        // With blanks between its cells, a case looks like a text map until it is read through.
+        let reads_through = || {
+            let text: String = lines
+                .preview()
+                .flat_map(|line| [&line.text, "\n"])
+                .collect();
+            Reader::new(text.as_bytes()).all(|maze| maze.is_ok())
+        };
+        return !same_line.iter().all(is_plain) && (has_rows || reads_through());
     }
     // Two numbers on every line are a table with two columns.
     let below: Vec<Vec<_>> = rest.take(rows).map(Iterator::collect).collect();

@@ -20,7 +20,8 @@ impl Place {
             [Number::Whole(row), Number::Whole(col)] => {
                 Ok(Self::Cell(Cell::new(row.try_into()?, col.try_into()?)))
             }
-            [row, col] => {
+            _ => {
+                let [row, col] = pair.map(Number::to_f64);
                 bail!("{row},{col} is no cell: rows and columns are whole numbers from 0")
             }
         }

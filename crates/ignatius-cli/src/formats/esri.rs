@@ -30,9 +30,15 @@ const KEYS: [&str; 10] = [
 ];
 
 /// The header key that starts `line`.
-pub fn key_of(line: &str) -> Option<&'static str> {
+fn key_of(line: &str) -> Option<&'static str> {
     let word = line.split_whitespace().next()?;
     KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(word))
+}
+
+/// Whether `line` is a key of the header and its value.
+pub fn is_header(line: &str) -> bool {
+    let values: Vec<_> = line.split_whitespace().skip(1).take(2).collect();
+    key_of(line).is_some() && (values.len() < 2 || number_of(values[0]).is_some())
 }
 
 /// Where the coordinate system of the grid at `path` is kept.
@@ -62,9 +68,15 @@ fn number_of(word: &str) -> Option<Number> {
     plain_number(word).or(matches!(word, "*" | "NA" | "null").then_some(Number::Real(f64::NAN)))
 }
 
+/// To the six digits that C prints by default.
+fn is_largest_f32(number: Number) -> bool {
+    (number.to_f64() / f64::from(f32::MAX) - 1.0).abs() < 2e-6
+}
+
 pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
     let prj = source.path().map(prj_path).filter(|prj| prj.is_file());
     let mut lines = Lines::new(source)?;
+    lines.skip_title(lines.start_of(is_header).unwrap_or(0));
     let mut header = HashMap::new();
     let mut next = lines.next_filled()?;
     while let Some(line) = &next
@@ -107,9 +119,11 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
         None => None,
     };
     let geo = Georeference::new(origin, [width, 0.0], [0.0, -height], crs)?;
-    let legend = reading
-        .legend
-        .for_file(None, header.get("nodata_value").copied());
+    let nodata = header.get("nodata_value").copied();
+    let legend = reading.legend.for_file(None, nodata);
+    // Writers round the largest 32-bit float one way in the header and another in the cells.
+    let largest = nodata.filter(|&nodata| is_largest_f32(nodata));
+    let restored = |number| largest.filter(|_| is_largest_f32(number)).unwrap_or(number);
 
     // The format lets lines break anywhere. But where most lines are rows, one that is not has
     // lost or gained a value, and every cell after it would be out of place.
@@ -121,7 +135,7 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
         for (index, word) in line.text.split_whitespace().enumerate() {
             number_of(word)
                 .with_context(|| format!("{} is not a number", quoted(word)))
-                .and_then(|number| weights.push(legend.number(number)?))
+                .and_then(|number| weights.push(legend.number(restored(number))?))
                 .with_context(|| format!("line {at}, value {}", index + 1))?;
         }
         match weights.len() - before {

@@ -1,5 +1,6 @@
 //! What a file's values, symbols and colours cost: `--costs` and `--wall`.
 
+use super::Format;
 use super::fields::{Delimiter, plain_number};
 use super::lines::{Lines, quoted};
 use super::number::Number;
@@ -205,6 +206,32 @@ impl Legend {
             _ => Err(no_cost(format_args!("the value {number}"))),
         }
     }
+}
+
+/// Refuses a `--wall` that no cell of a `format` file could match, as it would change nothing.
+pub fn check_wall(wall: &str, format: Format) -> Result<()> {
+    let is_symbol = wall.chars().count() == 1;
+    ensure!(
+        is_symbol || !wall.contains(','),
+        "--wall takes one value, not {}; repeat the flag for more, and write decimals with a point",
+        quoted(wall)
+    );
+    let is_number = plain_number(wall).is_some();
+    let (can_match, cells) = match format {
+        Format::Csv | Format::Maze => return Ok(()),
+        Format::Text | Format::Movingai => (is_symbol, "single symbols; repeat the flag for more"),
+        Format::Npy | Format::Geotiff | Format::Asc => (is_number, "numbers"),
+        Format::Png => (
+            is_number || colour(wall).is_some() || wall == "transparent",
+            "grey levels, or colours written '#rrggbb'",
+        ),
+    };
+    ensure!(
+        can_match || wall.eq_ignore_ascii_case("other"),
+        "--wall {} can match no cell, as this file's are {cells}",
+        quoted(wall)
+    );
+    Ok(())
 }
 
 /// Where a header puts the symbol and its cost.

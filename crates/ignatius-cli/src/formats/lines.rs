@@ -1,5 +1,6 @@
 //! Lines of text in whatever encoding and line ending an editor left them.
 
+use super::messages::note;
 use super::source::Source;
 use anyhow::Result;
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
@@ -9,6 +10,9 @@ use std::io::{BufRead, BufReader, Read};
 
 /// How many lines a reader sees when it decides how a file is laid out.
 const PREVIEW_LINES: usize = 64;
+
+/// How many lines of a title may stand above a header.
+const TITLE_LINES: usize = 3;
 
 pub struct Line {
     /// From 1, as editors count.
@@ -78,6 +82,22 @@ impl Lines {
                 line => return Ok(line),
             }
         }
+    }
+
+    /// The number of the line on which a header starts: the first, or one below a title.
+    pub fn start_of(&self, is_header: fn(&str) -> bool) -> Option<usize> {
+        let mut first = self.preview().take(TITLE_LINES + 1);
+        first
+            .find(|line| is_header(&line.text))
+            .map(|line| line.number)
+    }
+
+    /// Drops any title above line `number`, with a note.
+    pub fn skip_title(&mut self, number: usize) {
+        if let Some(title) = self.preview().next().filter(|line| line.number < number) {
+            note(format_args!("skipped the title {}", quoted(&title.text)));
+        }
+        self.skip_to(number);
     }
 
     /// Drops the previewed lines above line `number`.

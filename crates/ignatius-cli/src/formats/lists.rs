@@ -4,12 +4,17 @@ use super::Map;
 use super::ends::Place;
 use super::fields::{Delimiter, is_number, plain_number};
 use super::lines::{Lines, quoted};
+use super::messages::warn;
 use super::number::Number;
 use super::scenario;
 use super::source::{Source, extension_of, name_of};
 use anyhow::{Context, Result, bail, ensure};
 use ignatius::{Cell, Cost};
+use std::borrow::Cow;
 use std::path::Path;
+
+/// A column that `route` writes, and that pricing the route has no use for.
+const RUNNING_COST: &str = "cost";
 
 /// A route to find.
 pub struct Query {
@@ -60,7 +65,7 @@ pub fn read_route(path: &Path, map: &Map) -> Result<Vec<Cell>> {
             .take(1)
             .any(|line| line.text.trim_start().starts_with(['{', '[']))
         {
-            let records = read_table(lines, [""], "cost", map)?;
+            let records = read_table(lines, [""], RUNNING_COST, map)?;
             return Ok(records.into_iter().map(|record| record.cells[0]).collect());
         }
         let mut text = String::new();
@@ -166,6 +171,18 @@ fn read_table<const N: usize>(
         if records.is_empty() && !columns.named {
             let numbers = fields.iter().filter(|field| is_number(field)).count();
             if let Some(named) = Columns::named(&fields, prefixes, extra) {
+                let is_near = |name: &&Cow<str>| name.to_lowercase().contains(extra);
+                let unused =
+                    (0..fields.len()).filter(|index| !named.pairs.as_flattened().contains(index));
+                if named.extra.is_none()
+                    && extra != RUNNING_COST
+                    && let Some(name) = unused.map(|index| &fields[index]).find(is_near)
+                {
+                    warn(format_args!(
+                        "the column {} is ignored; to use it, name it {extra}",
+                        quoted(name)
+                    ));
+                }
                 columns = named;
                 continue;
             } else if numbers == 0 || numbers == 1 && filled > 2 && !is_number(&fields[0]) {
@@ -209,5 +226,9 @@ fn read_table<const N: usize>(
         };
         records.push(record().with_context(|| format!("line {at}"))?);
     }
+    ensure!(
+        !records.is_empty(),
+        "it lists no cells; its columns should be {wanted}"
+    );
     Ok(records)
 }

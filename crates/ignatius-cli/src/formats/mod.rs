@@ -29,11 +29,11 @@ mod table;
 mod text;
 mod weights;
 
-pub use args::GridArgs;
+pub use args::{GridArgs, Loaded};
 pub use detect::Format;
 pub use ends::{EndArgs, Place};
 pub use geo::Georeference;
-pub use source::{extension_of, name_of};
+pub use source::{Source, extension_of, name_of};
 
 use anyhow::{Context, Result, ensure};
 use ignatius::{Cell, Charge, Cost, Grid};

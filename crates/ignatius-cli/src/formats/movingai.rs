@@ -16,7 +16,14 @@ fn built_in(symbol: char) -> Option<Weight> {
     }
 }
 
+/// Whether `line` could open a map.
+pub fn is_header(line: &str) -> bool {
+    let words: Vec<_> = line.split_whitespace().take(3).collect();
+    matches!(words[..], [key, _] if key.eq_ignore_ascii_case("type"))
+}
+
 pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
+    lines.skip_title(lines.start_of(is_header).unwrap_or(0));
     let (mut height, mut width) = (None, None);
     loop {
         let line = lines

@@ -1,8 +1,7 @@
 //! Text maps: a line is a row, and a character is a cell.
 
 use super::legend::{Legend, Weight, no_cost};
-use super::lines::{Line, Lines, quoted};
-use super::messages::note;
+use super::lines::{Line, Lines};
 use super::number::Number;
 use super::weights::{Weights, check_shape};
 use super::{Raster, Reading};
@@ -68,13 +67,8 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
         line.text.chars().filter(letters).count() >= 3
             && Some(line.text.trim().chars().count()) != last_width
     };
-    let titles: Vec<_> = lines.preview().take_while(is_title).collect();
-    if let Some(last) = titles.last() {
-        note(format_args!(
-            "skipped the title {}",
-            quoted(&titles[0].text)
-        ));
-        lines.skip_to(last.number + 1);
+    if let Some(last) = lines.preview().take_while(is_title).last() {
+        lines.skip_title(last.number + 1);
     }
     let spaced = !space_is_cell && lines.preview().all(is_spaced);
 

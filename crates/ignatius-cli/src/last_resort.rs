@@ -1,0 +1,109 @@
+//! Ends the process tidily where no error can be returned: on a signal, or when an allocation
+//! that cannot fail does.
+//!
+//! Grids and searches ask for their memory in a way that can fail, and name what they could not
+//! hold. Any other allocation, ours or a decoder's, makes Rust abort. That abort is turned into
+//! an error here.
+
+use ignatius_alloc::HugePages;
+use std::alloc::{GlobalAlloc, Layout};
+use std::ffi::{CString, c_char, c_int};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicPtr};
+use std::{mem, ptr};
+
+static OUT_OF_MEMORY: AtomicBool = AtomicBool::new(false);
+static ERROR_CODE: AtomicI32 = AtomicI32::new(0);
+/// The last of the files to remove.
+static LITTER: AtomicPtr<Litter> = AtomicPtr::new(ptr::null_mut());
+
+/// Never freed, so that a signal handler can read it at any time.
+struct Litter {
+    path: *const c_char,
+    earlier: *const Litter,
+}
+
+/// [`HugePages`], noting when it has no memory to give.
+pub struct Allocator;
+
+#[inline]
+fn noted(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        OUT_OF_MEMORY.store(true, SeqCst);
+    }
+    block
+}
+
+// SAFETY: every method passes its arguments to `HugePages` and returns its answer.
+unsafe impl GlobalAlloc for Allocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        noted(unsafe { HugePages.alloc(layout) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        noted(unsafe { HugePages.alloc_zeroed(layout) })
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        noted(unsafe { HugePages.realloc(block, layout, size) })
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { HugePages.dealloc(block, layout) }
+    }
+}
+
+/// From now on, an abort for want of memory is an error with this exit code.
+pub fn report_out_of_memory(code: u8) {
+    ERROR_CODE.store(code.into(), SeqCst);
+    handle(libc::SIGABRT);
+}
+
+/// Removes the temporary file `path`, if it is still there when a signal ends the process.
+pub fn remove_on_signal(path: &Path) {
+    let Ok(path) = CString::new(path.as_os_str().as_bytes()) else {
+        return;
+    };
+    // Files are staged by one thread. A race could only leave one of them off the list.
+    let litter = Litter {
+        path: path.into_raw(),
+        earlier: LITTER.load(SeqCst),
+    };
+    LITTER.store(Box::into_raw(Box::new(litter)), SeqCst);
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGXFSZ] {
+        handle(signal);
+    }
+}
+
+/// A signal that is ignored, as under `nohup`, or that already has a handler is left as it is.
+fn handle(signal: c_int) {
+    // SAFETY: all zeros is a valid `sigaction`, and `end` is safe to run as a handler.
+    unsafe {
+        let mut current: libc::sigaction = mem::zeroed();
+        if libc::sigaction(signal, ptr::null(), &mut current) == 0
+            && current.sa_sigaction == libc::SIG_DFL
+        {
+            libc::signal(signal, end as extern "C" fn(c_int) as libc::sighandler_t);
+        }
+    }
+}
+
+extern "C" fn end(signal: c_int) {
+    const MESSAGE: &str = "error: out of memory\n";
+    // SAFETY: the list is never freed or changed, and POSIX allows each of these calls in a handler.
+    unsafe {
+        let mut next = LITTER.load(SeqCst).cast_const();
+        while let Some(litter) = next.as_ref() {
+            libc::unlink(litter.path);
+            next = litter.earlier;
+        }
+        if signal == libc::SIGABRT && OUT_OF_MEMORY.load(SeqCst) {
+            libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
+            libc::_exit(ERROR_CODE.load(SeqCst));
+        }
+        libc::signal(signal, libc::SIG_DFL);
+        libc::raise(signal);
+    }
+}

@@ -1,0 +1,9 @@
+//! Without Unix signals, an abort or an interrupt ends the process as it stands.
+
+use std::path::Path;
+
+pub use ignatius_alloc::HugePages as Allocator;
+
+pub fn report_out_of_memory(_code: u8) {}
+
+pub fn remove_on_signal(_path: &Path) {}

@@ -1,0 +1,74 @@
+//! Runs that are cut short, by memory, disk space or a signal.
+#![cfg(target_os = "linux")]
+
+mod formats_support;
+
+use formats_support::{Folder, grid};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Output};
+
+/// Runs `script` in `folder`, with the binary as `$0`.
+fn shell(folder: &Folder, script: &str) -> Output {
+    Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_ignatius")])
+        .current_dir(folder.path(""))
+        .env("RUST_BACKTRACE", "0")
+        .output()
+        .unwrap()
+}
+
+#[track_caller]
+fn assert_error(output: &Output, cause: &str) {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(2), "{output:?}");
+    let last = stderr.lines().last().unwrap();
+    assert!(
+        last.starts_with("error:") && last.contains(cause),
+        "{stderr}"
+    );
+}
+
+#[test]
+fn running_out_of_memory_anywhere_is_an_error() {
+    let folder = grid("g.csv", "1,1");
+    for arguments in [
+        "route g.csv --costs /dev/zero",
+        "route g.csv --queries /dev/zero",
+        "show /dev/zero --input-format text",
+    ] {
+        let script = format!("ulimit -v 100000; exec \"$0\" {arguments}");
+        assert_error(&shell(&folder, &script), "out of memory");
+    }
+}
+
+#[test]
+fn a_full_disk_behind_standard_output_is_an_error() {
+    let folder = grid("g.csv", "1,1");
+    for arguments in [
+        "route g.csv",
+        "field g.csv --from 0,0 -o -",
+        "show g.csv",
+        "man",
+        "--help",
+    ] {
+        let script = format!("exec \"$0\" {arguments} > /dev/full");
+        assert_error(&shell(&folder, &script), "cannot write");
+    }
+}
+
+#[test]
+fn a_signal_leaves_no_part_of_a_file() {
+    let folder = grid("g.txt", &["1111111111"; 100].join(" / "));
+    let script = "ulimit -c 0; ulimit -f 1; exec \"$0\" field g.txt --from 0,0 -o f.npy";
+    assert_eq!(shell(&folder, script).status.signal(), Some(libc::SIGXFSZ));
+    assert_eq!(folder.names(), ["g.txt"]);
+
+    // The costs are staged, and the run then waits for a reader of the pipe.
+    let script = "mkfifo pipe.csv; \"$0\" field g.txt --from 0,0 -o f.npy --nearest pipe.csv & \
+                  until [ -s .ignatius-* ]; do kill -0 $! || exit; sleep 0.01; done; kill $!; wait $!";
+    assert_eq!(
+        shell(&folder, script).status.code(),
+        Some(128 + libc::SIGTERM)
+    );
+    assert_eq!(folder.names(), ["g.txt", "pipe.csv"]);
+}
