@@ -120,7 +120,7 @@ impl Grid {
         let rules = rules.rules()?;
         let Copied { mut grid, ceiling } = weights::copy(weights, &walls, narrow)?;
         if let Some(mask) = mask {
-            grid = grid.with_mask(mask.as_slice()?).map_err(raise)?;
+            grid = grid.with_wall_mask(mask.as_slice()?).map_err(raise)?;
         }
         Ok(Self {
             own_solvers: (weights.len() > SHARES_SOLVERS).then(Pool::new),

@@ -8,7 +8,7 @@ use std::str::FromStr;
 /// A weight, total, start value or budget: an exact integer or an `f64`.
 ///
 /// Totals are exact when the grid's weight type, the step lengths and the start values are
-/// integers and the charge is not [`Mean`](crate::Charge::Mean). Any primitive number converts
+/// integers and the charge is not [`Mean`](crate::Charge::Mean). Any primitive number but `u128` converts
 /// into a `Cost`, and compares with one without rounding.
 ///
 /// ```

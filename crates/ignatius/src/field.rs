@@ -127,8 +127,8 @@ impl Field {
     /// The neighbour that is one step nearer the cell's [nearest source](Self::nearest_source) on
     /// a cheapest route. `None` at that source, and where no route within the budget passes.
     ///
-    /// Repeating it always ends at the source, though not always by the cells of
-    /// [`route`](Self::route). O(1), except that the first call on free ground takes O(reached).
+    /// Repeating it always ends at the source. Each step is chosen alone, so across even ground the
+    /// steps make a dog-leg where [`route`](Self::route) keeps straight. O(1), except that the first call on free ground takes O(reached).
     ///
     /// # Errors
     /// [`Error::Outside`]; [`Error::OutOfMemory`].

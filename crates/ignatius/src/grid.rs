@@ -90,7 +90,7 @@ impl Grid {
     ///
     /// # Errors
     /// [`Error::Length`] unless the mask has one value a cell; [`Error::OutOfMemory`].
-    pub fn with_mask(mut self, mask: &[bool]) -> Result<Self, Error> {
+    pub fn with_wall_mask(mut self, mask: &[bool]) -> Result<Self, Error> {
         if mask.len() != self.len() {
             return Err(Error::Length {
                 expected: self.len(),
@@ -130,7 +130,7 @@ impl Grid {
     ///
     /// O(1), with two exceptions that cost O(cells) once: the weights are copied if a clone or a
     /// field that covers much of the grid still shares them; and an integer grid keeps one unused
-    /// value for its walls, so it must find another if this weight is that value.
+    /// value for its walls, so it moves to a wider type if this weight is that value.
     ///
     /// # Errors
     /// [`Error::Outside`]; [`Error::Value`] if the grid's weight type cannot hold the weight;

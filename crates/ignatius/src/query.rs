@@ -14,7 +14,8 @@ pub struct Source {
 impl Source {
     /// A source with a start value, which is added to the cost of every route that uses it.
     ///
-    /// The value must be finite and may be negative. A fraction makes the field's totals floats.
+    /// The value must be finite and may be negative. A fraction makes the field's totals floats,
+    /// and a float value that dwarfs the weights rounds them away.
     pub fn new(cell: impl Into<Cell>, start: impl Into<Cost>) -> Self {
         Self {
             cell: cell.into(),

@@ -11,8 +11,8 @@ use crate::{Cell, Cost, Error, Rules};
 /// the same on every processor.
 ///
 /// Float totals depend, in their last bits, on the order of the steps. Routes across even ground
-/// that differ only in this way count as equal, so a route's cost can be a few roundings a step
-/// above the [`Field`](crate::Field)'s. It is always exactly [`Grid::cost_of`](crate::Grid::cost_of)
+/// that differ only in this way count as equal, so a route's cost can differ by a few roundings a
+/// step from the [`Field`](crate::Field)'s. It is always exactly [`Grid::cost_of`](crate::Grid::cost_of)
 /// its cells.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {

@@ -4,11 +4,13 @@ use crate::engine::{Engine, Plan};
 use crate::{Cell, Direction, Error, Field, FieldOptions, Grid, Route, Source, memory};
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 /// Answers queries, and keeps its working memory from one to the next.
 ///
 /// A solver borrows no grid, so one serves any number of them. Once it has grown to a grid's
-/// size, a query costs time in proportion to the area that it searches, not to the grid.
+/// size, a query costs time in proportion to the area that it searches, not to the grid. The
+/// exception is a grid that has had a step of 2^53 or more, or floats large enough to overflow.
 ///
 /// Threads share a grid and keep a solver each:
 ///
@@ -43,8 +45,9 @@ impl Solver {
 
     /// The cheapest route between two cells, or `None` if there is none or an end is a wall.
     ///
-    /// The search heads for the goal and stops when no cheaper route can exist. It takes
-    /// O(n log n) time at worst and O(n) memory for n cells.
+    /// The search heads for the goal and stops when no other route can be as cheap, so it covers
+    /// the whole of any free ground that it touches. It takes O(n log n) time at worst and O(n)
+    /// memory for n cells.
     ///
     /// # Errors
     /// [`Error::Outside`], [`Error::Overflow`], [`Error::OutOfMemory`] and [`Error::Cancelled`].
@@ -127,7 +130,12 @@ impl Solver {
     /// back, when a search starts again by another method. If the function returns `Break`, the
     /// query fails with [`Error::Cancelled`], and the solver stays usable.
     pub fn set_monitor(&mut self, monitor: impl FnMut(f64) -> ControlFlow<()> + Send + 'static) {
-        self.engine.monitor = Some(Box::new(monitor));
+        self.engine.monitor = Some(Mutex::new(Box::new(monitor)));
+    }
+
+    /// Removes the monitor, if there is one.
+    pub fn clear_monitor(&mut self) {
+        self.engine.monitor = None;
     }
 
     fn cheapest(

@@ -346,3 +346,49 @@ fn a_monitor_can_cancel_and_the_solver_goes_on() {
         3998
     );
 }
+
+#[test]
+fn a_grid_takes_the_weights_of_its_own_type_whatever_its_walls_need() {
+    let mut grid = Grid::new(1, 257, (0..257).map(|value| value as u8).collect()).unwrap();
+    grid.set_wall((0, 256)).unwrap();
+    assert!(matches!(grid.set((0, 0), 256), Err(Error::Value { .. })));
+    let mut grid = Grid::new(1, 2, vec![-1i64, 1]).unwrap();
+    for weight in [u64::MAX, u64::MAX - 1, u64::MAX] {
+        grid.set((0, 1), weight).unwrap();
+        assert_eq!(
+            (grid.get((0, 0)), grid.get((0, 1))),
+            (None, Some(weight.into()))
+        );
+    }
+}
+
+#[test]
+fn a_source_on_a_wall_has_no_say_in_the_totals() {
+    let grid = grid(&[[1, 1, -1]]);
+    for start in [0.5, 1e20, -1e300] {
+        let field = grid
+            .field([Source::new((0, 0), 0), Source::new((0, 2), start)])
+            .unwrap();
+        assert_eq!(field.cost((0, 1)).unwrap().exact(), Some(1));
+    }
+    assert_eq!(
+        grid.field([Source::new((0, 0), 1e20)])
+            .unwrap()
+            .cost((0, 1))
+            .unwrap(),
+        1e20
+    );
+}
+
+#[test]
+fn every_public_type_can_cross_threads() {
+    fn shared<T: Send + Sync>(value: T) -> T {
+        value
+    }
+    let (grid, mut solver) = shared((even(1, 2, 1), Solver::new()));
+    let field = shared(solver.field(&grid, [(0, 0)]).unwrap());
+    assert_eq!(
+        shared(field.route((0, 1))),
+        solver.route(&grid, (0, 0), (0, 1))
+    );
+}

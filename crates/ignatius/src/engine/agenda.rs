@@ -3,6 +3,7 @@
 use super::Plan;
 use super::bound::Bound;
 use super::tiles::{Tile, tile_of, within};
+use crate::step::EXACT_IN_F64;
 use crate::{Error, memory};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -115,7 +116,7 @@ impl Agenda {
         {
             // A float route can round to less than its bound: by 2^-52 of the total a step, for at
             // most 2^31 steps. The backtrack's tolerance for ties is four times as much.
-            let rounding = if plan.whole {
+            let rounding = if plan.whole && plan.farthest < EXACT_IN_F64 / 2.0 {
                 1.0
             } else {
                 1.0 + 1.0 / f64::from(1 << 18)

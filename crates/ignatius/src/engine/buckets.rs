@@ -27,7 +27,7 @@ const EXPANSION_UNITS: u64 = 8;
 
 /// The word of every cell.
 #[derive(Default)]
-pub(super) struct Marked(Padded<u32>);
+pub(super) struct Marked(pub Padded<u32>);
 
 impl Table for &Marked {
     type Value = u64;

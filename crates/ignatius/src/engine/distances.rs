@@ -275,6 +275,10 @@ impl Distances {
             taken.narrow.shrink_to(spare);
             taken.wide_whole.shrink_to(spare);
             taken.wide_float.shrink_to(spare);
+            taken.tiles.shrink(grid);
+            taken.marked.0.values.shrink_to_fit();
+            taken.flat_float.values.shrink_to_fit();
+            taken.flat_whole.values.shrink_to_fit();
             return Ok((taken, grid.ground()));
         }
         fn reorder<P: Clone>(pages: &[P], old: &Tiles, new: &Tiles) -> Result<Vec<P>, Error> {

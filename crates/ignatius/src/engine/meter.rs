@@ -33,8 +33,6 @@ pub(super) struct Meter<'a> {
     credit: i64,
     /// What they earn for each cell reached, on a narrow front.
     allowance: u64,
-    /// Whether the queue is the heap, which slows as the front grows.
-    against_heap: bool,
 }
 
 impl<'a> Meter<'a> {
@@ -46,12 +44,13 @@ impl<'a> Meter<'a> {
         may_hand_over: bool,
     ) -> Self {
         let allowance = match (plan.simple, plan.model.moves) {
-            (true, _) => 9,
+            (true, _) => 5,
             (false, 4) => 12,
             (false, _) => 22,
         };
         // A queue has to prepare the whole grid, which a short search should never pay for.
-        let advance = allowance * (1500 + grid.len() as u64 / 100);
+        let cells = grid.len() as u64;
+        let advance = allowance * ((cells / 16).clamp(400, 2000) + cells / 64);
         let credit = if may_hand_over {
             advance as i64
         } else {
@@ -65,7 +64,6 @@ impl<'a> Meter<'a> {
             until_report: REPORT_EVERY,
             credit,
             allowance,
-            against_heap: !plan.simple,
         }
     }
 
@@ -75,11 +73,8 @@ impl<'a> Meter<'a> {
         self.work.tile_visits += 1;
         self.work.tile_units += units;
         self.progress(units, cells)?;
-        let quarters = if self.against_heap {
-            2 + u64::from((waiting + 2).ilog2())
-        } else {
-            4
-        };
+        // Queues slow down as the front grows: the heap gets deeper, and both miss the cache.
+        let quarters = 2 + u64::from((waiting + 2).ilog2());
         self.credit += (cells * self.allowance * quarters / 4) as i64 - units as i64;
         if self.credit < 0 {
             Err(Stop::Work)

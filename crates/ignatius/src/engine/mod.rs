@@ -38,6 +38,7 @@ use crate::{Cell, Cost, Error, Grid};
 use lane::Lane;
 use level::Level;
 use meter::{Meter, Monitor, Work};
+use std::sync::{Mutex, PoisonError};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Method {
@@ -72,10 +73,7 @@ impl Method {
 
     fn suits(self, grid: &Grid, plan: &Plan) -> bool {
         let first_step = plan.highest_seed.to_f64() + plan.dearest_step;
-        // On a strip, most of each tile would be empty.
-        let has_room = grid.rows().min(grid.cols()) >= 4 || grid.len() <= 4096;
         match self {
-            _ if self.sweeps_tiles() && !has_room => false,
             Self::Narrow | Self::Buckets => plan.simple && first_step < f64::from(i32::FAR),
             Self::WideWhole => {
                 let crossing = plan.dearest_step.max(plan.model.longest())
@@ -112,7 +110,8 @@ impl From<Error> for Stop {
 pub(crate) struct Engine {
     /// The result of the last search.
     pub distances: Distances,
-    pub monitor: Option<Monitor>,
+    /// Never locked: the mutex only makes a solver `Sync` whatever its monitor is.
+    pub monitor: Option<Mutex<Monitor>>,
     /// What the last search did.
     pub work: Work,
     pub level: Level,
@@ -204,13 +203,11 @@ impl Engine {
             level,
             ..
         } = self;
-        let meter = &mut Meter::new(
-            grid,
-            plan,
-            &mut self.work,
-            self.monitor.as_mut(),
-            self.forced.is_none(),
-        );
+        let monitor = self
+            .monitor
+            .as_mut()
+            .map(|monitor| monitor.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let meter = &mut Meter::new(grid, plan, &mut self.work, monitor, self.forced.is_none());
         distances.start(method, grid)?;
         let tiles = &mut distances.tiles;
         match method {

@@ -96,7 +96,14 @@ impl Plan {
                     expected: "a finite number",
                 });
             }
-            whole_starts &= value.whole().is_some();
+            if grid.get(source.cell()).is_none() {
+                continue;
+            }
+            // A float beyond 64 bits is whole only for want of digits.
+            whole_starts &= value.exact().is_some()
+                || value
+                    .whole()
+                    .is_some_and(|start| !Self::overflows(start.into()));
             largest_start = largest_start.max(value.to_f64().abs());
             lowest_start = lowest_start.min(value.floor());
         }
@@ -129,7 +136,7 @@ impl Plan {
         let charges_own_start = rules.charge_start() && towards;
         let own_weight = i128::from(charges_own_start) - swapped;
         let slack = if swapped > 0 { dearest_step } else { 0.0 };
-        let offset = if whole && !sources.is_empty() {
+        let offset = if whole && lowest_start < i128::MAX {
             lowest_start
         } else {
             0

@@ -13,7 +13,7 @@ pub(super) fn straight_line(grid: &Grid, plan: &Plan) -> Result<Option<Trace>, E
     let ([seed], &[end]) = (&plan.seeds[..], &plan.goals[..]) else {
         return Ok(None);
     };
-    if !plan.simple || plan.least_weight == 0.0 {
+    if !plan.simple {
         return Ok(None);
     }
     let (source, mut cell, mut moves) = (seed.cell, end, Vec::new());

@@ -74,6 +74,14 @@ impl Tiles {
         memory::grow(&mut self.slots, (down + 2) * self.stride, BLANK as u32)
     }
 
+    /// Frees what is left over from larger grids.
+    pub fn shrink(&mut self, grid: &Grid) {
+        self.slots
+            .truncate((grid.rows().div_ceil(SIDE) + 2) * self.stride);
+        self.slots.shrink_to_fit();
+        self.touched.shrink_to_fit();
+    }
+
     /// The same tiles with no table, so that its size follows theirs. Their slots change.
     pub fn sorted(&self) -> Result<Self, Error> {
         let mut touched = memory::collect(self.touched.iter().copied())?;

@@ -134,3 +134,26 @@ fn free_cells_under_huge_lengths_stay_free() {
     };
     check_corner_to_corner(&world, "huge lengths");
 }
+
+#[test]
+fn the_bound_hides_no_equal_route_just_below_two_to_the_53() {
+    let mut solvers = solvers();
+    for seed in 0..150 {
+        let dice = &mut Dice(seed);
+        let weight = (1 << 53) / (72 + dice.below(20) as u64) - dice.below(1000) as u64;
+        let ground = scenes::plain(52, 72, |_, _| (dice.below(4) > 0).then_some(weight));
+        let world = World {
+            eight: true,
+            diagonal: Some(1.0),
+            ..ground
+        };
+        check_route(
+            &mut solvers,
+            &world,
+            &scenes::grid(&world, Kind::U64),
+            &[(0, 0)],
+            &[(51, 71)],
+            &format!("seed {seed}"),
+        );
+    }
+}

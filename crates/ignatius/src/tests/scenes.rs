@@ -166,7 +166,7 @@ pub fn grid(world: &World, kind: Kind) -> Grid {
             .with_wall(3_000_000_000u32)
             .with_wall(u32::MAX),
         Kind::U64 => build!(u64, [0])
-            .with_mask(
+            .with_wall_mask(
                 &world
                     .weights
                     .iter()

@@ -124,3 +124,28 @@ fn grids_built_to_hurt_the_tiles_take_bounded_work() {
         check_work(&solvers[0], 40, 6);
     }
 }
+
+#[test]
+fn short_queries_stay_short_on_strips_and_on_free_ground() {
+    let mut solver = Solver::new();
+    let strip = scenes::grid(&scenes::plain(3, 50_000, |_, _| Some(1)), Kind::U8);
+    solver
+        .field_with(&strip, [(1, 500)], FieldOptions::new().with_budget(3))
+        .unwrap();
+    assert_eq!(
+        (
+            solver.engine.work.tile_visits,
+            solver.engine.work.expansions
+        ),
+        (1, 0)
+    );
+    let free = scenes::grid(&scenes::plain(300, 300, |_, _| Some(0)), Kind::U8);
+    solver.route(&free, (5, 5), (9, 20)).unwrap().unwrap();
+    assert_eq!(
+        (
+            solver.engine.work.tile_visits,
+            solver.engine.work.expansions
+        ),
+        (0, 0)
+    );
+}

@@ -18,6 +18,8 @@ pub struct Store<W> {
     wall: Option<W>,
     /// The values that the user named as walls.
     named: Vec<W>,
+    /// The largest weight of the type that the grid was made with, and that type's range in words.
+    holds: (W, &'static str),
 }
 
 #[derive(Clone)]
@@ -68,6 +70,7 @@ impl<W: Stored> Store<W> {
             values,
             wall,
             named: Vec::new(),
+            holds: (W::TOP, W::HOLDS),
         }
     }
 
@@ -94,6 +97,7 @@ impl<W: Stored> Store<W> {
             values,
             wall: self.wall,
             named: self.named.clone(),
+            holds: self.holds,
         }))
     }
 
@@ -128,11 +132,10 @@ impl<W: Stored> Store<W> {
                 *flag = true;
             }
         }
-        let mut unused = (0..).zip(used).filter(|&(_, used)| !used);
-        let candidates = unused
-            .by_ref()
-            .filter_map(|(below, _): (u64, _)| W::from_cost((top - below).into()));
-        let Some(free) = { candidates }.find(|&free| Some(free) != self.wall) else {
+        let unused = (0..).zip(used).filter(|&(_, used)| !used);
+        let mut candidates =
+            unused.filter_map(|(below, _): (u64, _)| W::from_cost((top - below).into()));
+        let Some(free) = candidates.find(|&free| Some(free) != self.wall) else {
             return Ok(false);
         };
         if let Some(old) = self.wall.replace(free) {
@@ -153,6 +156,7 @@ impl<W: Stored> Store<W> {
             values,
             wall: Some(V::TOP),
             named,
+            holds: (V::from(self.holds.0), self.holds.1),
         }))
     }
 }
@@ -189,22 +193,22 @@ impl Weights {
             store.wall.is_some()
         }
         let most = most(self);
-        if with_store!(&mut *self, store => take_top(store, most)) {
-            Ok(())
-        } else {
-            self.move_walls()
+        if with_store!(&mut *self, store => take_top(store, most) || store.find_wall_value()?) {
+            return Ok(());
         }
+        self.widen()
     }
 
-    /// Gives the walls a value that they do not have now, in a wider type if need be.
-    fn move_walls(&mut self) -> Result<(), Error> {
-        if !with_store!(&mut *self, store => store.find_wall_value())? {
-            *self = match &*self {
-                Self::U8(store) => store.widened::<u16>()?,
-                Self::U16(store) => store.widened::<u32>()?,
-                _ => unreachable!("wider types have more values than a grid has cells"),
-            };
-        }
+    /// Gives the walls a value that no weight can have, in a wider type. There is none wider than
+    /// `u64`, so there it is another unused one.
+    fn widen(&mut self) -> Result<(), Error> {
+        *self = match self {
+            Self::U8(store) => store.widened::<u16>()?,
+            Self::U16(store) => store.widened::<u32>()?,
+            Self::U32(store) => store.widened::<u64>()?,
+            Self::U64(store) => return store.find_wall_value().map(drop),
+            Self::F32(_) | Self::F64(_) => unreachable!("floats have walls of their own"),
+        };
         Ok(())
     }
 
@@ -219,12 +223,14 @@ impl Weights {
     /// Stores a weight that is finite and not negative. Returns it as stored, or `None`, with
     /// nothing changed, if the user named it as a wall.
     pub(crate) fn set(&mut self, index: usize, weight: Cost) -> Result<Option<f64>, Error> {
-        fn fit<W: Stored>(_: &Store<W>, value: Cost) -> Result<W, Error> {
-            W::from_cost(value).ok_or(Error::Value {
-                name: "weight",
-                value,
-                expected: W::HOLDS,
-            })
+        fn fit<W: Stored>(store: &Store<W>, value: Cost) -> Result<W, Error> {
+            W::from_cost(value)
+                .filter(|&weight| weight <= store.holds.0)
+                .ok_or(Error::Value {
+                    name: "weight",
+                    value,
+                    expected: store.holds.1,
+                })
         }
         loop {
             with_store!(&mut *self, store => {
@@ -237,7 +243,7 @@ impl Weights {
                     return Ok(Some(Stored::to_f64(value)));
                 }
             });
-            self.move_walls()?;
+            self.widen()?;
         }
     }
 }
