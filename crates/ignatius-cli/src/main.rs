@@ -7,6 +7,7 @@ mod judge;
 #[cfg_attr(not(unix), path = "last_resort_elsewhere.rs")]
 mod last_resort;
 mod output;
+mod pool;
 
 use clap::Parser;
 use std::io::{self, Write};

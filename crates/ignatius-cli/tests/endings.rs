@@ -42,6 +42,20 @@ fn running_out_of_memory_anywhere_is_an_error() {
 }
 
 #[test]
+fn work_goes_on_when_no_thread_can_start() {
+    let folder = grid("g.txt", "123 / 456").with("q.csv", "0,0,1,2\n1,0,0,2\n");
+    folder.run("field g.txt --from 0,0 -o f.tif").ok();
+    let arguments = "route f.tif --queries q.csv --threads 2";
+    let script = format!("ulimit -v 500000; RUST_MIN_STACK=1000000000 exec \"$0\" {arguments}");
+    let output = shell(&folder, &script);
+    assert_eq!(
+        output.stdout,
+        folder.run(arguments).ok().as_bytes(),
+        "{output:?}"
+    );
+}
+
+#[test]
 fn a_full_disk_behind_standard_output_is_an_error() {
     let folder = grid("g.csv", "1,1");
     for arguments in [

@@ -186,9 +186,12 @@ impl Args {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// The file's folder is left out, as pictures get passed on.
+    /// The file's folder is left out, as pictures get passed on. A pipe's name says nothing.
     fn title(&self, case: Option<usize>) -> String {
-        let name = self.path.file_name().filter(|&name| name != "-");
+        let name = self
+            .path
+            .file_name()
+            .filter(|&name| name != "-" && self.path.is_file());
         match (&self.title, name.map(|name| name.to_string_lossy()), case) {
             (Some(title), ..) => title.clone(),
             (None, Some(name), Some(case)) => format!("{name}, case {case}"),

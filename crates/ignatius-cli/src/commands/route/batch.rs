@@ -4,6 +4,7 @@ use super::answer;
 use crate::formats::lists::Query;
 use crate::formats::messages::{Progress, note, warn};
 use crate::formats::routes::{Answer, RouteWriter};
+use crate::pool::Pool;
 use anyhow::{Context, Result};
 use ignatius::{Cost, Solver};
 use rayon::prelude::*;
@@ -28,10 +29,8 @@ pub fn run(
     threads: Option<NonZeroUsize>,
 ) -> Result<bool> {
     let threads = threads.map_or(0, |threads| threads.get().min(queries.len()));
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()?;
-    let round = ROUND_A_THREAD * pool.current_num_threads();
+    let pool = Pool::new(threads);
+    let round = ROUND_A_THREAD * pool.threads();
     let (progress, done) = (Progress::new("Routing", queries.len()), AtomicUsize::new(0));
     let solve = |index: usize| -> Result<(Vec<u8>, Option<Cost>)> {
         let Query {
@@ -54,7 +53,7 @@ pub fn run(
     let (mut unrouted, mut checked, mut differing) = (0, 0, 0);
     for first in (0..queries.len()).step_by(round) {
         let indices = (first..queries.len().min(first + round)).into_par_iter();
-        let answers: Vec<_> = pool.install(|| indices.with_max_len(1).map(solve).collect());
+        let answers: Vec<_> = pool.run(|| indices.with_max_len(1).map(solve).collect());
         progress.suspend(|| -> Result<()> {
             for (query, answer) in queries[first..].iter().zip(answers) {
                 let (bytes, cost) = answer?;

@@ -8,6 +8,7 @@ use crate::formats::sample::{Kind, Sample};
 use crate::formats::source::Source;
 use crate::formats::weights::{Weights, check_shape};
 use crate::formats::{Raster, Reading};
+use crate::pool::Pool;
 use anyhow::{Context, Result, ensure};
 use tiff_reader::{ExtraSample, Ifd, OpenOptions, TiffFile};
 
@@ -89,11 +90,12 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
 
     let mut weights = Weights::for_shape(rows, cols, reading.max_cells)?.stored_as(sample);
     let progress = Progress::new("Reading", rows);
+    let pool = Pool::new(0);
     let window_rows = (WINDOW_CELLS / cols).max(1).next_multiple_of(blocks.height);
     for top in (0..rows).step_by(window_rows) {
         let height = window_rows.min(rows - top);
         let window = |(ifd, band)| {
-            file.read_band_window_bytes_from_ifd(ifd, band, top, 0, height, cols)
+            pool.run(|| file.read_band_window_bytes_from_ifd(ifd, band, top, 0, height, cols))
                 .with_context(|| format!("rows {top} to {}: {DAMAGED}", top + height - 1))
         };
         let bytes = window((image, band - 1))?;

@@ -1,0 +1,31 @@
+//! Threads for parallel iterators, or this thread alone where the system allows no more.
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub struct Pool(Option<ThreadPool>);
+
+impl Pool {
+    /// With 0 `threads`, one a core.
+    pub fn new(threads: usize) -> Self {
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build().ok();
+        if pool.is_none() {
+            // Left to itself, rayon would try to start threads again, and panic. This fails only
+            // if it has been done before.
+            let alone = ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+            let _ = alone.build_global();
+        }
+        Self(pool)
+    }
+
+    pub fn threads(&self) -> usize {
+        self.0.as_ref().map_or(1, ThreadPool::current_num_threads)
+    }
+
+    /// Runs `work`, whose parallel iterators use this pool.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.0 {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+}
