@@ -235,7 +235,7 @@ fn routes_agree_under_every_mix_of_rules_and_weights() {
     }
     for method in Method::ALL {
         assert!(
-            used.iter().filter(|&&used| used == method).count() > 100,
+            used.iter().filter(|&&used| used == method).count() as u64 > rounds(1500).end / 30,
             "{method:?} hardly ran"
         );
     }
