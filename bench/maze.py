@@ -114,7 +114,7 @@ def main() -> None:
     parser.add_argument("--ignatius", default=default, help="the binary to measure")
     parser.add_argument("--cases", type=int, default=2000, help="how many dungeons")
     parser.add_argument("--side", type=int, default=10_000, help="the large maze; 0 skips it")
-    parser.add_argument("--repeats", type=int, default=5, help="runs of each solver")
+    parser.add_argument("--repeats", type=int, default=15, help="runs of each solver")
     parser.add_argument("baseline", nargs="*", help="another solver's command")
     args = parser.parse_args()
     if min(args.cases, args.repeats) < 1:

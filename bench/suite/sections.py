@@ -123,9 +123,14 @@ def rust_fields(tools: Tools) -> Report:
     )
 
 
+def many_runs(tools: Tools) -> str:
+    """Ratios near 1 or 2 need enough runs to outlast a slow spell of the machine."""
+    return "1" if tools.smoke else "20"
+
+
 def short(tools: Tools) -> Report:
     small, large = 128, 256 if tools.smoke else 4096
-    results = tools.rust("short", *sized(tools, small, large))
+    results = tools.rust("short", *sized(tools, small, large), "--repeats", many_runs(tools))
     rows = []
     ratios: dict[str, dict[str, float]] = {"near": {}, "spread": {}}
     for task in dict.fromkeys(key.task for key in results):
@@ -181,7 +186,7 @@ def scaling(tools: Tools) -> Report:
 
 
 def batches(tools: Tools) -> Report:
-    results = tools.rust("batches", *sized(tools, sides(tools)[1]), "--repeats", "5")
+    results = tools.rust("batches", *sized(tools, sides(tools)[1]), "--repeats", many_runs(tools))
     one = ["one-thread"]
     ratios = {key.case: lead(times, "two-threads", one) for key, times in results.items()}
     return Report(

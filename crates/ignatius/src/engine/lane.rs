@@ -116,17 +116,16 @@ fn convert_row<W: Stored, L: Lane, const RIM: usize>(
     // A local array shows the compiler that input and output do not overlap.
     let mut middle = [L::FAR; SIDE];
     convert(&weights[RIM..RIM + SIDE], is_wall, &mut middle);
-    out[RIM..RIM + SIDE].copy_from_slice(&middle);
-    for rim in 0..RIM {
-        // Together, the two ends are converted as a vector and not by a branch each.
-        let mut ends = [L::FAR; 2];
-        convert(
-            &[weights[rim], weights[RIM + SIDE + rim]],
-            is_wall,
-            &mut ends,
-        );
-        [out[rim], out[RIM + SIDE + rim]] = ends;
+    if RIM > 0 {
+        // Runs that overlap the middle are converted as vectors; a lone cell would take a branch.
+        const RUN: usize = 4;
+        for start in [0, SIDE + 2 * RIM - RUN] {
+            let mut end = [L::FAR; RUN];
+            convert(&weights[start..start + RUN], is_wall, &mut end);
+            out[start..start + RUN].copy_from_slice(&end);
+        }
     }
+    out[RIM..RIM + SIDE].copy_from_slice(&middle);
 }
 
 #[cold]

@@ -55,6 +55,9 @@ pub(super) trait Row<S: Simd, L>: Arithmetic {
     /// Moves each lane to the next higher one, or the next lower; [`Lane::FAR`] comes in.
     fn shifted_up(self) -> Self;
     fn shifted_down(self) -> Self;
+    /// Both shifts at once, which share their slowest step. `zero` is zero in every lane; if the
+    /// compiler cannot see that, it does not trade the shared step for slower shuffles.
+    fn shifted_both(self, zero: Self) -> (Self, Self);
     fn least(self) -> L;
 }
 
@@ -133,6 +136,25 @@ macro_rules! rows {
             fn shifted_down(self) -> Self {
                 let far = $vector::splat(self.0[0].simd, <$lane>::FAR);
                 each!(far, $n, i => self.0[i].slide::<1>(if i + 1 == $n { far } else { self.0[i + 1] }))
+            }
+            #[inline(always)]
+            fn shifted_both(self, zero: Self) -> (Self, Self) {
+                const HALF: usize = SIDE / $n / 2;
+                if size_of::<$lane>() < 8 {
+                    // Narrower lanes are shifted as quickly the plain way.
+                    return (self.shifted_up(), self.shifted_down());
+                }
+                let far = $vector::splat(self.0[0].simd, <$lane>::FAR);
+                // Each seam is the upper half of one vector and the lower half of the next.
+                let mut seams = [far; $n + 1];
+                for (i, seam) in seams.iter_mut().enumerate() {
+                    let (low, high) = (if i == 0 { far } else { self.0[i - 1] }, if i == $n { far } else { self.0[i] });
+                    *seam = Bytes::from_bytes(low.slide::<HALF>(high).to_bytes() | zero.0[0].to_bytes());
+                }
+                (
+                    each!(far, $n, i => seams[i].slide_within_blocks::<{ HALF - 1 }>(self.0[i])),
+                    each!(far, $n, i => self.0[i].slide_within_blocks::<1>(seams[i + 1])),
+                )
             }
             #[inline(always)]
             fn least(self) -> $lane {

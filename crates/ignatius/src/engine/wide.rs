@@ -111,6 +111,7 @@ fn sweep<S: Simd, L: WideLane, const DIAGONALS: bool, const UP: bool>(
     cells: &mut Page<L>,
     edges: &Edges<L>,
     stale: u16,
+    zero: L::Row<S>,
     count: &mut u64,
 ) -> Fallen {
     let (top, bottom) = (stale.trailing_zeros() as usize, stale.ilog2() as usize);
@@ -135,8 +136,11 @@ fn sweep<S: Simd, L: WideLane, const DIAGONALS: bool, const UP: bool>(
                     &edges.leaning_left[at + 1..],
                 ),
             };
-            best = best.min(carried.shifted_up().plus(Row::load(simd, from_left)));
-            best = best.min(carried.shifted_down().plus(Row::load(simd, from_right)));
+            let (left, right) = carried.shifted_both(zero);
+            best = best.min(
+                left.plus(Row::load(simd, from_left))
+                    .min(right.plus(Row::load(simd, from_right))),
+            );
         }
         best.store(&mut cells.0[row * SIDE..]);
         carried = best;
@@ -250,6 +254,7 @@ impl<L: WideLane> Search<'_, '_, L> {
             L::transpose::<S, SIDE>(simd, &ours.0, &mut theirs.0);
             (ours, theirs) = (theirs, ours);
         }
+        let zero = Row::splat(simd, std::hint::black_box(L::from_f64(0.0)));
         let mut theirs_is_current = way == 1;
         loop {
             let view = &desk.views[way];
@@ -257,8 +262,9 @@ impl<L: WideLane> Search<'_, '_, L> {
                 ($up:literal, $edges:expr) => {
                     let from = std::mem::take(&mut stale[way][usize::from($up)]);
                     if from != 0 {
-                        let fell =
-                            sweep::<S, L, DIAGONALS, $up>(simd, ours, $edges, from, &mut rows);
+                        let fell = sweep::<S, L, DIAGONALS, $up>(
+                            simd, ours, $edges, from, zero, &mut rows,
+                        );
                         // Without diagonals, stepping straight back never gains.
                         stale[way][usize::from(!$up)] |= if DIAGONALS { fell.rows } else { 0 };
                         stale[way ^ 1] = stale[way ^ 1].map(|lines| lines | fell.cols);
