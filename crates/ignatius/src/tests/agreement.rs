@@ -131,12 +131,18 @@ pub fn check_field(
     for solver in solvers {
         let what = format!("{what}: {}", describe(solver));
         let field = solver.field_with(grid, &sources, options).unwrap();
-        assert!(
-            field
-                .reached()
-                .map(|(cell, cost)| (cell, number(cost)))
-                .eq(expected.iter().copied()),
-            "{what}"
+        let found: Vec<_> = field
+            .reached()
+            .map(|(cell, cost)| (cell, number(cost)))
+            .collect();
+        let wrong = found
+            .iter()
+            .zip(&expected)
+            .find(|(found, expected)| found != expected);
+        assert_eq!(
+            (wrong, found.len()),
+            (None, expected.len()),
+            "{what}: from {starts:?}"
         );
         let mut row = vec![0.0; world.cols];
         for (index, floats) in floats.chunks(world.cols).enumerate() {

@@ -144,7 +144,7 @@ impl World {
         let exact = self.is_exact()
             && sources
                 .iter()
-                .all(|(_, start)| start.float().fract() == 0.0);
+                .all(|&(at, start)| start.float().fract() == 0.0 || self.weight(at).is_none());
         let mut heap = BinaryHeap::new();
         for &(at, start) in sources {
             let start = match start {
