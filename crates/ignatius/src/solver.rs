@@ -170,14 +170,22 @@ impl Solver {
         )
     }
 
-    /// The cheapest route that takes, from each cell, the first of left, down, right and up that
-    /// stays optimal; as moves 0 to 3. The grid must have the default rules and no free cell.
-    pub(crate) fn steps_in_order(
-        &mut self,
-        grid: &Grid,
-        from: Cell,
-        to: Cell,
-    ) -> Result<Option<Vec<u8>>, Error> {
+    /// The cheapest route from the top left to the bottom right that takes, from each cell, the
+    /// first of left, down, right and up that stays optimal; as moves 0 to 3. The grid must be a
+    /// maze's: the default rules, bytes up to 128, and 0 for a wall.
+    pub(crate) fn steps_through(&mut self, grid: &Grid) -> Result<Option<Vec<u8>>, Error> {
+        let Engine {
+            diagonals,
+            level,
+            forced,
+            ..
+        } = &mut self.engine;
+        if forced.is_none()
+            && let Some(steps) = diagonals.steps_in_order(*level, grid.bytes(), grid.cols())?
+        {
+            return Ok(Some(steps));
+        }
+        let (from, to) = (Cell::new(0, 0), Cell::new(grid.rows() - 1, grid.cols() - 1));
         // With one step length, a route and its reverse differ by the weights of their ends alone.
         // So the search runs from the target, and tracing it back walks forwards.
         let plan = Plan::for_route(grid, &[to.into()], &[from])?;

@@ -7,6 +7,7 @@
 mod agenda;
 mod bound;
 mod buckets;
+mod diagonals;
 mod distances;
 mod edges;
 mod forest;
@@ -117,6 +118,7 @@ pub(crate) struct Engine {
     pub level: Level,
     /// A method to try first and never abandon for its work alone, so that tests reach each one.
     pub forced: Option<Method>,
+    pub diagonals: diagonals::Diagonals,
     agenda: agenda::Agenda,
     buckets: buckets::Buckets,
 }
@@ -129,6 +131,7 @@ impl Default for Engine {
             work: Work::default(),
             level: Level::new(),
             forced: None,
+            diagonals: diagonals::Diagonals::default(),
             agenda: agenda::Agenda::default(),
             buckets: buckets::Buckets::default(),
         }

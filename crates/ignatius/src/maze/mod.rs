@@ -134,7 +134,7 @@ impl Maze {
             return Ok(None);
         }
         let steps = match method {
-            Method::Auto => solver.steps_in_order(&self.grid, START, self.target()),
+            Method::Auto => solver.steps_through(&self.grid),
             Method::Bfs => textbook::bfs(self).map_err(|_| Error::OutOfMemory),
             Method::Heap => textbook::heap(self).map_err(|_| Error::OutOfMemory),
         }?;

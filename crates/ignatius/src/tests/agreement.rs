@@ -7,7 +7,7 @@ use crate::engine::Method;
 use crate::{Cell, Direction, Field, FieldOptions, Grid, Route, Solver, Source};
 
 /// Set `IGNATIUS_ROUNDS` for a longer run.
-fn rounds(usual: u64) -> std::ops::Range<u64> {
+pub fn rounds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("IGNATIUS_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
 }
 
@@ -345,60 +345,6 @@ fn queries_agree_after_edits() {
                 grid.set(cell, cost(weight)).unwrap();
                 world.weights[cell.0 * world.cols + cell.1] = (value >= 0).then_some(weight);
             }
-        }
-    }
-}
-
-/// The walk of the maze problem: from each cell, the first of left, down, right, up that is optimal.
-#[test]
-fn ordered_steps_agree_at_every_size_around_the_tile_edges() {
-    let mut solvers = solvers();
-    let dice = &mut Dice(7);
-    let sides = || (1..=4).chain(14..=18).chain(30..=34).chain(47..=49);
-    for (rows, cols) in sides().flat_map(|rows| sides().map(move |cols| (rows, cols))) {
-        let world = scenes::plain(rows, cols, |_, _| {
-            dice.pick(&[
-                None,
-                Some(1),
-                Some(1),
-                Some(1),
-                Some(1),
-                Some(1),
-                Some(2),
-                Some(10),
-            ])
-        });
-        let (mut here, target) = ((0, 0), (rows - 1, cols - 1));
-        let remaining = world.field(&[(target, Num::Int(0))], true);
-        let mut expected = remaining[0].map(|_| Vec::new());
-        while let Some(steps) = expected.as_mut().filter(|_| here != target) {
-            let (row, col) = here;
-            let around = [
-                (row, col.wrapping_sub(1)),
-                (row + 1, col),
-                (row, col + 1),
-                (row.wrapping_sub(1), col),
-            ];
-            let total_by = |next: At| {
-                Some(
-                    world
-                        .step(here, next, true)?
-                        .add(remaining[next.0 * cols + next.1]?),
-                )
-            };
-            let step = around
-                .iter()
-                .position(|&next| total_by(next) == remaining[row * cols + col])
-                .unwrap();
-            steps.push(step as u8);
-            here = around[step];
-        }
-        let grid = scenes::grid(&world, Kind::U8);
-        for solver in &mut solvers {
-            let steps = solver
-                .steps_in_order(&grid, Cell::new(0, 0), target.into())
-                .unwrap();
-            assert_eq!(steps, expected, "{rows} x {cols}: {}", describe(solver));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod limits;
+mod mazes;
 mod oracle;
 mod scenes;
 mod work;
