@@ -92,6 +92,13 @@ impl Agenda {
         self.heap.peek().map(|entry| entry.0 as usize)
     }
 
+    /// Whether a tile has been visited, and does not wait for another visit.
+    #[inline(always)]
+    pub fn is_settled(&self, slot: usize) -> bool {
+        let status = self.status.get(slot);
+        status.is_some_and(|status| status.key == IDLE && status.reached > 0)
+    }
+
     /// About how many tiles wait.
     pub fn len(&self) -> usize {
         self.heap.len()

@@ -19,6 +19,8 @@ const REPORT_EVERY: u64 = 1_000_000;
 pub(crate) struct Work {
     pub tile_units: u64,
     pub tile_visits: u64,
+    /// Cells that gained between visits.
+    pub rippled: u64,
     /// Cells that a queue expanded.
     pub expansions: u64,
 }
@@ -81,6 +83,14 @@ impl<'a> Meter<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// Charges the tiles for a ripple through `cells`, at about `units` each.
+    #[inline(always)]
+    pub fn ripple(&mut self, units: u64, cells: u64) {
+        self.work.rippled += cells;
+        self.work.tile_units += units * cells;
+        self.credit -= (units * cells) as i64;
     }
 
     /// Records that a queue expanded `cells`, at about `units` each.

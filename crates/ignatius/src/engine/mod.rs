@@ -21,6 +21,7 @@ mod padded;
 mod plan;
 mod plateau;
 mod prefetch;
+mod ripple;
 mod row;
 mod sight;
 mod tiles;

@@ -10,6 +10,7 @@ use super::bound::Bound;
 use super::edges::{Edges, Pricer, Window};
 use super::level::{Level, apart, on_level};
 use super::meter::Meter;
+use super::ripple::{self, Ripple};
 use super::row::{Row, WideLane};
 use super::tiles::{AREA, BLANK, SIDE, Tile, Tiles, tile_of, within};
 use super::{Plan, Stop, prefetch};
@@ -35,16 +36,17 @@ struct View<L> {
     upwards: Edges<L>,
 }
 
-struct Search<'a, 'm, L> {
-    grid: &'a Grid,
-    plan: &'a Plan,
-    bound: Bound,
-    tiles: &'a mut Tiles,
-    pages: &'a mut Vec<Page<L>>,
-    agenda: &'a mut Agenda,
-    meter: &'a mut Meter<'m>,
+pub(super) struct Search<'a, 'm, L> {
+    pub grid: &'a Grid,
+    pub plan: &'a Plan,
+    pub bound: Bound,
+    pub tiles: &'a mut Tiles,
+    pub pages: &'a mut Vec<Page<L>>,
+    pub agenda: &'a mut Agenda,
+    pub meter: &'a mut Meter<'m>,
     /// If distances can grow too large for the lanes, the highest that is safe to step from.
     ceiling: Option<L>,
+    pub ripple: Ripple,
 }
 
 struct Desk<L> {
@@ -75,6 +77,7 @@ pub(super) fn search<L: WideLane>(
         agenda,
         meter,
         ceiling,
+        ripple: Ripple::new(grid, plan, ceiling.is_some()),
     };
     for seed in &plan.seeds {
         search.offer(seed.cell, L::from_f64(seed.raw.to_f64()))?;
@@ -226,6 +229,9 @@ impl<L: WideLane> Search<'_, '_, L> {
                     )?;
                 }
             }
+            if self.ripple.len > 0 {
+                self.spread_ripple::<DIAGONALS>()?;
+            }
         }
         Ok(())
     }
@@ -369,15 +375,26 @@ impl<L: WideLane> Search<'_, '_, L> {
         if gaining == 0 {
             return Ok(());
         }
+        let start = next.corner().offset(if is_column {
+            (0, facing as isize)
+        } else {
+            (facing as isize, 0)
+        });
+        if gaining.count_ones() <= ripple::WIDEST && self.takes_ripple(next, slot) {
+            offers.store(&mut lanes);
+            let mut rest = gaining;
+            while rest != 0 {
+                let lane = rest.trailing_zeros() as isize;
+                rest &= rest - 1;
+                let cell = start.offset(if is_column { (lane, 0) } else { (0, lane) });
+                self.offer(cell, lanes[lane as usize])?;
+            }
+            return Ok(());
+        }
         let gains = offers.where_below(offers, known);
         let key = if self.bound.is_zero() {
             gains.least().into()
         } else {
-            let start = next.corner().offset(if is_column {
-                (0, facing as isize)
-            } else {
-                (facing as isize, 0)
-            });
             let mut keys = self.bound.along(start, is_column);
             gains.store(&mut lanes);
             for (key, gain) in keys.iter_mut().zip(lanes) {
@@ -414,7 +431,7 @@ impl<L: WideLane> Search<'_, '_, L> {
 
     /// Offers a distance to one open cell.
     #[inline(always)]
-    fn offer(&mut self, cell: Cell, distance: L) -> Result<(), Stop> {
+    pub fn offer(&mut self, cell: Cell, distance: L) -> Result<(), Stop> {
         let mut slot = self.tiles.slot(tile_of(cell));
         if distance >= self.pages[slot].0[within(cell)] {
             return Ok(());
@@ -427,6 +444,10 @@ impl<L: WideLane> Search<'_, '_, L> {
             slot = self.tiles.touch(tile_of(cell), self.pages)?;
         }
         self.pages[slot].0[within(cell)] = distance;
+        if self.takes_ripple(tile_of(cell), slot) {
+            self.ripple.push(cell);
+            return Ok(());
+        }
         let status = self.agenda.wake(slot, key)?;
         status.rows |= 1 << (cell.row % SIDE);
         status.cols |= 1 << (cell.col % SIDE);

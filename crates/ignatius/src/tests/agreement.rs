@@ -3,7 +3,7 @@
 use super::oracle::{At, Num, World};
 use super::scenes::{self, Dice, KINDS, Kind, cost, number};
 use super::{describe, solvers};
-use crate::engine::Method;
+use crate::engine::{Engine, Method};
 use crate::{Cell, Direction, Field, FieldOptions, Grid, Route, Solver, Source};
 
 /// Set `IGNATIUS_ROUNDS` for a longer run.
@@ -279,6 +279,50 @@ fn fields_agree_bit_for_bit_under_every_mix_of_rules_and_weights() {
             &format!("seed {seed}"),
         );
     }
+}
+
+/// Only tiles away from the edge take ripples, and most random worlds have none.
+#[test]
+fn ripples_agree_under_every_mix_of_rules_and_weights() {
+    let mut solvers = solvers();
+    let is_wide = |solver: &Solver| {
+        matches!(
+            solver.engine.forced,
+            Some(Method::WideWhole | Method::WideFloat)
+        )
+    };
+    solvers.retain(is_wide);
+    let (seeds, mut rippled) = (rounds(150), [0; 2]);
+    for seed in seeds.clone() {
+        let dice = &mut Dice(seed << 16);
+        let (kind, size) = (dice.pick(&KINDS), (64 + dice.below(3), 80 + dice.below(3)));
+        let world = scenes::random_of_size(dice, kind, size);
+        let (grid, what) = (scenes::grid(&world, kind), format!("seed {seed}"));
+        let (source, goal) = (dice.cell(&world), dice.cell(&world));
+        check_route(&mut solvers, &world, &grid, &[source], &[goal], &what);
+        let query = (dice.below(2) == 0, None);
+        check_field(
+            &mut solvers,
+            &world,
+            &grid,
+            &[(source, Num::Int(0))],
+            query,
+            &what,
+        );
+        for (count, solver) in rippled.iter_mut().zip(&solvers) {
+            let Engine {
+                work,
+                distances,
+                forced,
+                ..
+            } = &solver.engine;
+            *count += u64::from(work.rippled > 0 && Some(distances.method) == *forced);
+        }
+    }
+    assert!(
+        rippled.iter().all(|&count| count > seeds.end / 30),
+        "{rippled:?}"
+    );
 }
 
 #[test]

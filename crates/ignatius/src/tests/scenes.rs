@@ -88,7 +88,11 @@ pub fn snake(rows: usize, cols: usize, weight: u64) -> World {
 /// Any mix of size, weights and rules.
 pub fn random(dice: &mut Dice, kind: Kind) -> World {
     let sides = [1, 2, 3, 7, 15, 16, 17, 18, 31, 32, 33, 34, 47, 49, 66];
-    let (rows, cols) = (dice.pick(&sides), dice.pick(&sides));
+    let size = (dice.pick(&sides), dice.pick(&sides));
+    random_of_size(dice, kind, size)
+}
+
+pub fn random_of_size(dice: &mut Dice, kind: Kind, (rows, cols): At) -> World {
     let most = match kind {
         Kind::U8 => dice.pick(&[1, 2, 9, 254]),
         Kind::U16 => dice.pick(&[9, 511, 512, 65_534]),
