@@ -168,7 +168,7 @@ impl Grid {
         from: impl Into<Cell>,
         to: impl Into<Cell>,
     ) -> Result<Option<Route>, Error> {
-        Solver::new().route(self, from, to)
+        Solver::new().into_route(self, from.into(), to.into())
     }
 
     /// The cost from the sources to every cell: [`Solver::field`] with a new solver.

@@ -1,6 +1,6 @@
 //! The queries.
 
-use crate::engine::{Engine, Plan};
+use crate::engine::{Engine, Plan, Trace};
 use crate::{Cell, Direction, Error, Field, FieldOptions, Grid, Route, Source, memory};
 use std::fmt;
 use std::ops::ControlFlow;
@@ -82,7 +82,8 @@ impl Solver {
         goals: impl IntoIterator<Item: Into<Cell>>,
     ) -> Result<Option<Route>, Error> {
         let sources = gather(sources.into_iter().map(|cell| Source::from(cell.into())))?;
-        self.cheapest(grid, &sources, &gather(goals.into_iter().map(Into::into))?)
+        let goals = gather(goals.into_iter().map(Into::into))?;
+        written_out(grid, self.cheapest(grid, &sources, &goals)?)
     }
 
     /// The cost from the nearest source to every cell. Sources on walls are passed over.
@@ -138,18 +139,27 @@ impl Solver {
         self.engine.monitor = None;
     }
 
+    /// [`Self::route`] for a solver that is used once. Its memory is freed before the route is
+    /// written out, which in a long corridor takes more.
+    pub(crate) fn into_route(
+        mut self,
+        grid: &Grid,
+        from: Cell,
+        to: Cell,
+    ) -> Result<Option<Route>, Error> {
+        let trace = self.cheapest(grid, &[from.into()], &[to])?;
+        drop(self);
+        written_out(grid, trace)
+    }
+
     fn cheapest(
         &mut self,
         grid: &Grid,
         sources: &[Source],
         goals: &[Cell],
-    ) -> Result<Option<Route>, Error> {
+    ) -> Result<Option<Trace>, Error> {
         let plan = Plan::for_route(grid, sources, goals)?;
-        let ground = grid.ground();
-        let Some(trace) = self.engine.route(grid, &ground, &plan, goals)? else {
-            return Ok(None);
-        };
-        Route::new(&ground, grid.rules(), grid.has_exact_totals(), trace, false).map(Some)
+        self.engine.route(grid, &grid.ground(), &plan, goals)
     }
 
     fn spread(
@@ -200,6 +210,13 @@ impl Solver {
                 .moves,
         ))
     }
+}
+
+fn written_out(grid: &Grid, trace: Option<Trace>) -> Result<Option<Route>, Error> {
+    let (rules, exact) = (grid.rules(), grid.has_exact_totals());
+    trace
+        .map(|trace| Route::new(&grid.ground(), rules, exact, trace, false))
+        .transpose()
 }
 
 fn gather<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>, Error> {

@@ -64,18 +64,29 @@ impl Table for &Marked {
     ) -> Result<(Cell, u64), Error> {
         let (words, mut place) = (&self.0.values[..], self.0.place(cell));
         while distance > floor {
-            // Each key carries its place, so that the next step's loads wait for two comparisons only.
-            let [a, b, c, d] = neighbours(place, self.0.stride)
-                .map(|next| u64::from(words[next]) << 32 | next as u64);
-            let lowest = a.min(b).min(c.min(d));
-            let (least, choices) = lowest_of([a >> 32, b >> 32, c >> 32, d >> 32]);
-            if least == distance || choices & (choices - 1) != 0 {
+            let around = neighbours(place, self.0.stride);
+            let is_lower = |direction: usize| u64::from(words[around[direction]]) < distance;
+            let [a, b, c, d] = [is_lower(0), is_lower(1), is_lower(2), is_lower(3)];
+            if u8::from(a) + u8::from(b) + u8::from(c) + u8::from(d) != 1 {
                 break;
             }
-            let direction = choices.trailing_zeros() as usize % 4;
-            memory::push(moves, direction as u8)?;
-            (cell, place, distance) =
-                (cell.offset(MOVES[direction]), lowest as u32 as usize, least);
+            // A branch for each way lets the processor guess ahead, and start the next loads early.
+            macro_rules! go {
+                ($direction:literal) => {{
+                    memory::push(moves, std::hint::black_box($direction))?;
+                    (cell.offset(MOVES[$direction]), around[$direction])
+                }};
+            }
+            (cell, place) = if a {
+                go!(0)
+            } else if b {
+                go!(1)
+            } else if c {
+                go!(2)
+            } else {
+                go!(3)
+            };
+            distance = words[place].into();
         }
         Ok((cell, distance))
     }

@@ -26,7 +26,7 @@ pub(super) trait Table: Copy {
         lowest_anywhere(self, ground, cell)
     }
     /// A shortcut for tracing a simple search, which a table may offer: adds to `moves` for as long
-    /// as one neighbour is the lowest and the distance is above `floor`. Returns where it stopped.
+    /// as just one neighbour is lower and the distance is above `floor`. Returns where it stopped.
     #[inline(always)]
     fn follow(
         self,
