@@ -42,7 +42,12 @@ def arguments() -> argparse.Namespace:
     parser.add_argument(
         "--full", action="store_true", help="run the slow peers on every family at 4,000 a side"
     )
+    parser.add_argument(
+        "--passes", type=int, default=1, help="run everything this often, and keep the best times"
+    )
     args = parser.parse_args()
+    if args.passes < 1:
+        parser.error("--passes must be at least 1")
     for name in args.sections:
         if name not in SECTIONS:
             parser.error(f"no section {name}; there are {', '.join(SECTIONS)}")
@@ -57,12 +62,12 @@ def main() -> None:
         copy = BENCH / "target" / "smoke" / page.path.name
         write_whole(copy, page.path.read_text("utf-8"))
         page = Page(copy)
-    machine = hardware()
+    machine = hardware(args.passes)
     if args.sections and page.get("hardware") not in ("", machine):
         print("The other sections were measured on another setup; run them too.", file=sys.stderr)
 
     failed = []
-    for name in args.sections or SECTIONS:
+    for name in (args.sections or [*SECTIONS]) * args.passes:
         print(f"## {name}\n", flush=True)
         page.get(name)
         start = time.monotonic()
@@ -85,7 +90,8 @@ def main() -> None:
         print(f"{text}\n\nTook {time.monotonic() - start:.0f} s.\n")
     print(f"{page.get('targets')}\n\nSee {page.path}")
     if failed:
-        sys.exit(f"These sections did not run, and keep their old tables: {', '.join(failed)}")
+        names = ", ".join(dict.fromkeys(failed))
+        sys.exit(f"These sections did not run, and keep their old tables: {names}")
 
 
 if __name__ == "__main__":

@@ -228,7 +228,7 @@ def maze(tools: Tools) -> Report:
 
 
 def raster_files(tools: Tools) -> Report:
-    options = ["--runs", "1", *(["--sides", "100", "200"] if tools.smoke else [])]
+    options = ["--runs", "1", "--sides", "100", "200"] if tools.smoke else []
     return Report([output(tools.python, "raster.py", "--ignatius", tools.ignatius, *options)])
 
 

@@ -5,7 +5,7 @@ import platform
 import re
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -42,6 +42,8 @@ class Tools:
     smoke: bool
     # Every peer on every family at the large size.
     full: bool
+    # For each command, each solver's best times in the passes so far.
+    best: dict[tuple[str | Path, ...], Results] = field(default_factory=dict)
 
     @property
     def data(self) -> Path:
@@ -79,11 +81,18 @@ class Tools:
         return binary
 
     def rust(self, section: str, *options: str | Path) -> Results:
-        return parse(output(self.bench, section, "--tsv", *options))
+        return self.best_so_far(self.bench, section, "--tsv", *options)
 
     def measure(self, section: str, *options: str | Path) -> Results:
         runner = ["-m", "suite.measure", section, "--bench", str(self.bench)]
-        return parse(output(self.python, *runner, *options))
+        return self.best_so_far(self.python, *runner, *options)
+
+    def best_so_far(self, *command: str | Path) -> Results:
+        best = self.best.setdefault(command, {})
+        for key, times in parse(output(*command)).items():
+            known = best.get(key, {})
+            best[key] = {name: min(time, known.get(name, time)) for name, time in times.items()}
+        return dict(best)
 
 
 def processor() -> str:
@@ -99,8 +108,8 @@ def processor() -> str:
 VECTORS = {"avx512bw": "AVX-512", "avx2": "AVX2", "sse4_2": "SSE4.2", "asimd": "NEON"}
 
 
-def hardware() -> str:
-    """The machine, the compilers and the peers' versions."""
+def hardware(passes: int) -> str:
+    """The machine, the compilers, the peers' versions and the number of passes."""
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
     rust = output("rustc", "--version").split()[1]
     pins = re.findall(r"(.*)==(.*)", (BENCH / "requirements.txt").read_text())
@@ -110,5 +119,5 @@ def hardware() -> str:
     return (
         f"{processor()}; {os.cpu_count()} logical cores; {memory:.0f} GiB; {platform.system()} "
         f"{platform.machine()}. Rust {rust} with the default release profile; "
-        f"Python {platform.python_version()}.\nPeers: {peers}."
+        f"Python {platform.python_version()}.\nPeers: {peers}. Passes: {passes}."
     )
