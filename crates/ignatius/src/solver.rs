@@ -1,6 +1,6 @@
 //! The queries.
 
-use crate::engine::{Engine, Plan, Trace};
+use crate::engine::{Engine, Ground, Plan, Trace};
 use crate::{Cell, Direction, Error, Field, FieldOptions, Grid, Route, Source, memory};
 use std::fmt;
 use std::ops::ControlFlow;
@@ -83,7 +83,9 @@ impl Solver {
     ) -> Result<Option<Route>, Error> {
         let sources = gather(sources.into_iter().map(|cell| Source::from(cell.into())))?;
         let goals = gather(goals.into_iter().map(Into::into))?;
-        written_out(grid, self.cheapest(grid, &sources, &goals)?)
+        let ground = grid.ground();
+        let trace = self.cheapest(grid, &ground, &sources, &goals)?;
+        written_out(grid, &ground, trace)
     }
 
     /// The cost from the nearest source to every cell. Sources on walls are passed over.
@@ -147,19 +149,21 @@ impl Solver {
         from: Cell,
         to: Cell,
     ) -> Result<Option<Route>, Error> {
-        let trace = self.cheapest(grid, &[from.into()], &[to])?;
+        let ground = grid.ground();
+        let trace = self.cheapest(grid, &ground, &[from.into()], &[to])?;
         drop(self);
-        written_out(grid, trace)
+        written_out(grid, &ground, trace)
     }
 
     fn cheapest(
         &mut self,
         grid: &Grid,
+        ground: &Ground,
         sources: &[Source],
         goals: &[Cell],
     ) -> Result<Option<Trace>, Error> {
         let plan = Plan::for_route(grid, sources, goals)?;
-        self.engine.route(grid, &grid.ground(), &plan, goals)
+        self.engine.route(grid, ground, &plan, goals)
     }
 
     fn spread(
@@ -212,10 +216,10 @@ impl Solver {
     }
 }
 
-fn written_out(grid: &Grid, trace: Option<Trace>) -> Result<Option<Route>, Error> {
+fn written_out(grid: &Grid, ground: &Ground, trace: Option<Trace>) -> Result<Option<Route>, Error> {
     let (rules, exact) = (grid.rules(), grid.has_exact_totals());
     trace
-        .map(|trace| Route::new(&grid.ground(), rules, exact, trace, false))
+        .map(|trace| Route::new(ground, rules, exact, trace, false))
         .transpose()
 }
 

@@ -16,13 +16,14 @@ pub(crate) const MOVES: [(isize, isize); 8] = [
     (-1, -1),
 ];
 
-/// The moves in a set that has a bit for each.
+/// The members of a set of moves or lanes that has a bit for each, lowest first.
 #[inline(always)]
-pub(crate) fn each_move(mut moves: u8) -> impl Iterator<Item = usize> {
+pub(crate) fn each_bit(set: impl Into<u16>) -> impl Iterator<Item = usize> {
+    let mut rest = set.into();
     std::iter::from_fn(move || {
-        let direction = (moves != 0).then(|| moves.trailing_zeros() as usize);
-        moves &= moves.wrapping_sub(1);
-        direction
+        let member = (rest != 0).then(|| rest.trailing_zeros() as usize);
+        rest &= rest.wrapping_sub(1);
+        member
     })
 }
 

@@ -10,6 +10,7 @@
 //! a route, so any excess above the start's can be ignored.
 
 use super::level::{Level, apart, on_level};
+use crate::step::MOVES;
 use crate::{Error, memory};
 use fearless_simd::{SimdIntElement, prelude::*, u8x32, u16x32};
 use std::hint::select_unpredictable;
@@ -236,8 +237,9 @@ fn trace<L: Excess>(excesses: &[Diagonal<L>]) -> Result<Vec<u8>, Error> {
         let up = (excess(sum.wrapping_sub(1), row.wrapping_sub(1)) + 2) << 2 | 3;
         let step = left.min(down).min(right.min(up)) as usize % 4;
         memory::push(&mut steps, step as u8)?;
-        sum = sum.wrapping_add_signed([-1, 1, 1, -1][step]);
-        row = row.wrapping_add_signed([0, 1, 0, -1][step]);
+        let (rows, cols) = MOVES[step];
+        sum = sum.wrapping_add_signed(rows + cols);
+        row = row.wrapping_add_signed(rows);
     }
     Ok(steps)
 }

@@ -3,7 +3,7 @@
 use super::Distances;
 use super::distances::Table;
 use super::trail::Tracer;
-use crate::step::{MOVES, Total, each_move};
+use crate::step::{MOVES, Total, each_bit};
 use crate::{Cell, Error, memory};
 use std::collections::VecDeque;
 
@@ -94,7 +94,7 @@ impl Forest {
         }
         while let Some(cell) = queue.pop_front() {
             queue.try_reserve(MOVES.len())?;
-            for direction in each_move(children(&self.parents, cell)) {
+            for direction in each_bit(children(&self.parents, cell)) {
                 let child = cell.offset(MOVES[direction]);
                 self.parents[table.place(child)] = direction as u8 ^ 2;
                 queue.push_back(child);

@@ -6,7 +6,7 @@
 
 use super::distances::Table;
 use super::trail::{Line, Tracer};
-use crate::step::{MOVES, each_move};
+use crate::step::{MOVES, each_bit};
 use crate::{Cell, Error, memory};
 
 /// Depths are kept in blocks of this many places, made on demand, so that a small plateau is cheap.
@@ -64,7 +64,7 @@ impl Crossing {
                 let Some(moves) = onward(cell) else {
                     break 'search cell;
                 };
-                for next in each_move(moves).map(|direction| cell.offset(MOVES[direction])) {
+                for next in each_bit(moves).map(|direction| cell.offset(MOVES[direction])) {
                     if self.mark(tracer.table.place(next), depth + 1)? {
                         memory::push(&mut next_front, next)?;
                     }
@@ -140,7 +140,7 @@ fn head_for_source(
     };
 
     while let Some(moves) = onward(cell) {
-        let nearer = each_move(moves)
+        let nearer = each_bit(moves)
             .filter(|&direction| moves_left(cell.offset(MOVES[direction])) < moves_left(cell));
         let direction = match nearer.fold(0, |moves, direction| moves | 1 << direction) {
             0 => return Ok(None),

@@ -9,7 +9,7 @@ use super::row::WideLane;
 use super::tiles::{Tile, tile_of, within};
 use super::wide::Search;
 use super::{Plan, Stop};
-use crate::step::{MOVES, each_move, step_cost};
+use crate::step::{MOVES, each_bit, step_cost};
 use crate::weights::{Store, Stored, with_store};
 use crate::{Cell, Grid};
 
@@ -99,7 +99,7 @@ impl<L: WideLane> Search<'_, '_, L> {
             if DIAGONALS {
                 price!(4 5 6 7);
             }
-            for direction in each_move(gaining) {
+            for direction in each_bit(gaining) {
                 if model.passes(direction, |offset| !is_wall(weight(offset))) {
                     self.offer(
                         cell.offset(MOVES[direction]),

@@ -7,7 +7,7 @@
 use super::distances::{Table, with_table};
 use super::plateau::Crossing;
 use super::{Distances, Forest, Ground, Plan};
-use crate::step::{Arithmetic, MOVES, Total, each_move, step_cost};
+use crate::step::{Arithmetic, MOVES, Total, each_bit, step_cost};
 use crate::weights::with_store;
 use crate::{Cell, Error, memory};
 
@@ -80,7 +80,7 @@ impl Line {
         let (down, right) = from_source(self.end);
         let (row, col) = from_source(cell);
         let mut best = u128::MAX;
-        for direction in each_move(moves) {
+        for direction in each_bit(moves) {
             let (row, col) = (
                 row + MOVES[direction].0 as i64,
                 col + MOVES[direction].1 as i64,
@@ -182,7 +182,7 @@ impl<'a, D: Table> Tracer<'a, D> {
         }
         let is_open = |offset| with_store!(self.ground.weights(), store => store.open(spot.index(offset)).is_some());
         let (mut even, mut near) = (0, 0);
-        for direction in each_move(candidates) {
+        for direction in each_bit(candidates) {
             let left = self.weight(spot.index(MOVES[direction]));
             let after = before[direction].plus(step_cost(
                 model.charge,
@@ -218,7 +218,7 @@ impl<'a, D: Table> Tracer<'a, D> {
                 }
                 .choose(cell, moves),
             )),
-            (moves, None) => Some(each_move(moves).next()),
+            (moves, None) => Some(each_bit(moves).next()),
         }
     }
 

@@ -14,7 +14,7 @@ use super::ripple::{self, Ripple};
 use super::row::{Row, WideLane};
 use super::tiles::{AREA, BLANK, SIDE, Tile, Tiles, tile_of, within};
 use super::{Plan, Stop, prefetch};
-use crate::step::Arithmetic;
+use crate::step::{Arithmetic, each_bit};
 use crate::{Cell, Grid, memory};
 use fearless_simd::Simd;
 
@@ -382,12 +382,10 @@ impl<L: WideLane> Search<'_, '_, L> {
         });
         if gaining.count_ones() <= ripple::WIDEST && self.takes_ripple(next, slot) {
             offers.store(&mut lanes);
-            let mut rest = gaining;
-            while rest != 0 {
-                let lane = rest.trailing_zeros() as isize;
-                rest &= rest - 1;
-                let cell = start.offset(if is_column { (lane, 0) } else { (0, lane) });
-                self.offer(cell, lanes[lane as usize])?;
+            for lane in each_bit(gaining) {
+                let along = lane as isize;
+                let cell = start.offset(if is_column { (along, 0) } else { (0, along) });
+                self.offer(cell, lanes[lane])?;
             }
             return Ok(());
         }
