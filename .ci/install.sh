@@ -8,9 +8,10 @@ cargo package --quiet --workspace --no-verify --allow-dirty --target-dir "$work"
 for crate in "$work"/package/*.crate; do
     tar -xf "$crate" -C "$work"
 done
-library=$(echo "$work"/ignatius-[0-9]*)
-allocator=$(echo "$work"/ignatius-alloc-*)
-cargo install --quiet --force --root "$1" --target-dir target --path "$work"/ignatius-cli-* \
-    --config "patch.crates-io.ignatius.path='$library'" \
-    --config "patch.crates-io.ignatius-alloc.path='$allocator'"
+patches=()
+for folder in "$work"/ignatius-*/; do
+    name=$(basename "${folder%-[0-9]*}")
+    [ "$name" = ignatius-cli ] || patches+=(--config "patch.crates-io.$name.path='$folder'")
+done
+cargo install --quiet --force --root "$1" --target-dir target --path "$work"/ignatius-cli-* "${patches[@]}"
 "$1/bin/ignatius" solve examples/maze.txt | grep -x FINISH

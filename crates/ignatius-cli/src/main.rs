@@ -3,7 +3,7 @@
 mod commands;
 mod draw;
 mod formats;
-mod judge;
+mod input;
 #[cfg_attr(not(unix), path = "last_resort_elsewhere.rs")]
 mod last_resort;
 mod output;

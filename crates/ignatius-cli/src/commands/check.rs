@@ -1,10 +1,10 @@
 //! `ignatius check`.
 
-use crate::judge::input::Input;
-use crate::judge::verdict::{self, count_cases};
+use crate::input::Input;
 use crate::output;
 use anyhow::{anyhow, bail, ensure};
 use ignatius::maze::{Checker, Fault};
+use ignatius_judge::verdict::{self, count_cases};
 use std::fmt::Display;
 use std::io::{self, BufReader, Write};
 use std::panic;

@@ -1,9 +1,9 @@
 //! `ignatius generate`.
 
-use crate::judge::family::{Dice, Family};
 use anyhow::{Context, ensure};
 use clap::builder::RangedU64ValueParser;
 use ignatius::Grid;
+use ignatius_judge::family::{Dice, Family};
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 

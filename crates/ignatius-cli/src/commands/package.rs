@@ -1,6 +1,6 @@
 //! `ignatius package`.
 
-use crate::judge::package::{self, Spec};
+use ignatius_judge::package::{self, Spec};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -3,7 +3,7 @@
 mod json;
 mod pipeline;
 
-use crate::judge::input::Input;
+use crate::input::Input;
 use ignatius::maze;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

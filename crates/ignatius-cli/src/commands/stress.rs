@@ -1,12 +1,12 @@
 //! `ignatius stress`.
 
-use crate::judge::case::{Case, to_text};
-use crate::judge::family::Dice;
-use crate::judge::stress::{Failure, Limits, Program, report, shrink};
-use crate::judge::suite;
-use crate::judge::verdict::count_cases;
 use crate::output;
 use anyhow::Context;
+use ignatius_judge::case::{Case, to_text};
+use ignatius_judge::family::Dice;
+use ignatius_judge::stress::{Failure, Limits, Program, report, shrink};
+use ignatius_judge::suite;
+use ignatius_judge::verdict::count_cases;
 use indicatif::{ProgressBar, ProgressFinish};
 use std::ffi::OsString;
 use std::io::{self, Write};

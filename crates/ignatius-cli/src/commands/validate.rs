@@ -1,9 +1,9 @@
 //! `ignatius validate`.
 
-use crate::judge::input::Input;
-use crate::judge::strict;
-use crate::judge::verdict::count_cases;
+use crate::input::Input;
 use anyhow::Context;
+use ignatius_judge::strict;
+use ignatius_judge::verdict::count_cases;
 use std::io::{self, BufReader, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;

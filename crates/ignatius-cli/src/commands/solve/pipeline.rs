@@ -8,7 +8,7 @@
 //! a slow writer upstream cannot delay an answer, while a file goes by in large pieces.
 
 use super::{Format, json};
-use crate::judge::input::Input;
+use crate::input::Input;
 use anyhow::Context;
 use ignatius::Solver;
 use ignatius::maze::{self, Maze, Method, ReadError, Reader};

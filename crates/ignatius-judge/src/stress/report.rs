@@ -1,7 +1,7 @@
 //! Tells the user about a failure.
 
 use super::{Failure, Verdict};
-use crate::judge::verdict::answers;
+use crate::verdict::answers;
 
 /// How many lines of a program's text are shown, and how much of each.
 const LINES: usize = 40;

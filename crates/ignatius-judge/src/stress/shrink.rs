@@ -3,7 +3,7 @@
 //! Each pass removes or simplifies runs of something (cases, rows, columns, cells), halving the
 //! runs down to single items, as in delta debugging. Passes repeat until none makes progress.
 
-use crate::judge::case::{Case, FREE, LEGAL_SIDES};
+use crate::case::{Case, FREE, LEGAL_SIDES};
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -139,10 +139,10 @@ fn weaker(cell: u8) -> u8 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::case::to_text;
-    use crate::judge::family::{Dice, Family};
-    use crate::judge::strict::validate;
-    use crate::judge::verdict::answers;
+    use crate::case::to_text;
+    use crate::family::{Dice, Family};
+    use crate::strict::validate;
+    use crate::verdict::answers;
 
     /// Shrinks a big input on which the fault shows, as a function of the right answers.
     fn shrunk(families: &[Family], shows: impl Fn(&str) -> bool) -> Vec<Case> {

@@ -2,7 +2,6 @@
 
 pub mod case;
 pub mod family;
-pub mod input;
 pub mod package;
 pub mod stress;
 pub mod strict;
