@@ -1,8 +1,8 @@
-#!/usr/bin/env bash
 # Checks the readers and writers against GDAL, NumPy and Pillow, and the shell and manual files.
-set -euo pipefail
+source .ci/needs.sh
 
-pip install --quiet mypy numpy pillow pyogrio pytest rasterio
+need_command
+need_pip mypy numpy pillow pyogrio pytest rasterio
 pytest -q -p no:cacheprovider crates/ignatius-cli/tests/formats_peers.py
 "$IGNATIUS" completions bash | bash -n
 mypy --strict bench/raster.py

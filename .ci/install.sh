@@ -1,6 +1,4 @@
-#!/usr/bin/env bash
-# Installs the command into the folder $1 from the packaged crates, as a registry would serve them.
-set -euo pipefail
+# Installs the command into target/installed from the packaged crates, as a registry would serve them.
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -13,5 +11,5 @@ for folder in "$work"/ignatius-*/; do
     name=$(basename "${folder%-[0-9]*}")
     [ "$name" = ignatius-cli ] || patches+=(--config "patch.crates-io.$name.path='$folder'")
 done
-cargo install --quiet --force --root "$1" --target-dir target --path "$work"/ignatius-cli-* "${patches[@]}"
-"$1/bin/ignatius" solve examples/maze.txt | grep -x FINISH
+cargo install --quiet --force --root target/installed --target-dir target --path "$work"/ignatius-cli-* "${patches[@]}"
+target/installed/bin/ignatius solve examples/maze.txt | grep -x FINISH

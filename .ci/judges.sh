@@ -1,27 +1,20 @@
-#!/usr/bin/env bash
 # Runs the judging commands against real clients: problemtools, BAPCtools and online-judge-tools.
-set -euo pipefail
+source .ci/needs.sh
 
-root=$PWD
-IGNATIUS=$(realpath "$IGNATIUS")
+need_command
 reference=${IGNATIUS_REFERENCE:+$(realpath "$IGNATIUS_REFERENCE")}
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+scratch=$(mktemp -d -p "$CI_SCRATCH")
 cd "$scratch"
 
 # All but g++ are for problemtools, which renders the statement.
-packages=(g++ ghostscript tidy dvisvgm texlive-luatex texlive-latex-extra texlive-plain-generic
-    texlive-fonts-recommended fonts-cmu)
-if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
-        "${packages[@]}" >/dev/null
-fi
+need_apt g++ ghostscript tidy dvisvgm texlive-luatex texlive-latex-extra texlive-plain-generic \
+    texlive-fonts-recommended fonts-cmu
 # An environment of their own, since the clients pin many packages.
-python3 -m venv clients
-clients/bin/pip install -q problemtools==1.20260907 bapctools==2026.10.0 \
+clients=$root/target/ci/venv-judges
+[ -x "$clients/bin/pip" ] || python3 -m venv "$clients"
+"$clients/bin/pip" install -q problemtools==1.20260907 bapctools==2026.10.0 \
     online-judge-tools==11.5.1 setuptools
-export PATH=$scratch/clients/bin:$PATH TMPDIR=$scratch
+export PATH=$clients/bin:$PATH TMPDIR=$scratch
 export XDG_CONFIG_HOME=$scratch/config XDG_CACHE_HOME=$scratch/cache
 
 # Both judges ask for PyPy by default.

@@ -1,7 +1,6 @@
-#!/usr/bin/env bash
 # Lints all the Python, tests too. The Python package's and the benchmark's scripts run mypy.
-set -euo pipefail
+source .ci/needs.sh
 
-pip install --quiet ruff
+need_pip ruff
 ruff check .
 ruff format --check .

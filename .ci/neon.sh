@@ -1,15 +1,11 @@
-#!/usr/bin/env bash
 # Runs the engine's tests for aarch64 under QEMU, with the oldest Rust that the crates support.
-set -euo pipefail
+source .ci/needs.sh
 
 if [ "$(uname -m)" != x86_64 ] || ! command -v micromamba >/dev/null; then
     echo "NEON under QEMU is skipped: it needs an x86-64 machine with micromamba."
     exit 0
 fi
-if ! command -v qemu-aarch64 >/dev/null || [ ! -e /usr/aarch64-linux-gnu/lib/crt1.o ] || ! command -v aarch64-linux-gnu-gcc >/dev/null; then
-    apt-get update -qq
-    apt-get install -y -qq qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross >/dev/null
-fi
+need_apt qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 toolchain=${XDG_CACHE_HOME:-$HOME/.cache}/ignatius/rust-1.94
 if [ ! -x "$toolchain/bin/cargo" ]; then
     micromamba create --yes --quiet --prefix "$toolchain" --channel conda-forge \

@@ -68,7 +68,10 @@ class Tools:
             output(sys.executable, "-m", "venv", self.venv)
         pip = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         output(*pip, "--requirement", "requirements.txt")
-        output(*pip, "--force-reinstall", "--no-deps", ROOT)
+        if self.smoke and "IGNATIUS_WHEEL" in os.environ:
+            output(*pip, "--no-deps", os.environ["IGNATIUS_WHEEL"])
+        else:
+            output(*pip, "--force-reinstall", "--no-deps", ROOT)
         return python
 
     @cached_property
