@@ -1,7 +1,6 @@
 //! The `ignatius` command.
 
 mod commands;
-mod draw;
 mod formats;
 mod input;
 #[cfg_attr(not(unix), path = "last_resort_elsewhere.rs")]

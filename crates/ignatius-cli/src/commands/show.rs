@@ -3,14 +3,14 @@
 mod exhibit;
 mod verdict;
 
-use crate::draw::terminal::{self, Ending};
-use crate::draw::{Page, Picture, Scene, Shade};
 use crate::formats::messages::note;
 use crate::formats::{EndArgs, GridArgs, Loaded, extension_of, name_of};
 use crate::output;
 use anyhow::{Context, Result, bail};
 use exhibit::Exhibit;
 use ignatius::maze::Maze;
+use ignatius_draw::terminal::{self, Ending};
+use ignatius_draw::{Page, Picture, Scene, Shade};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -51,7 +51,7 @@ pub struct Args {
     /// What the colour of the ground tells [default: weight, unless weights are all alike or are
     /// drawn as monsters]
     #[arg(long, value_name = "VALUE")]
-    shade: Option<Shade>,
+    shade: Option<ShadeFlag>,
 
     /// The heading [default: the file's name and the case]
     #[arg(long, value_name = "TEXT")]
@@ -62,6 +62,14 @@ pub struct Args {
 
     #[command(flatten)]
     grid: GridArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ShadeFlag {
+    /// What each cell costs to cross
+    Weight,
+    /// The least total from the start to each cell
+    Arrival,
 }
 
 #[derive(Clone, Copy)]
@@ -154,7 +162,10 @@ impl Args {
             let title = self.title(exhibit.case);
             let scene = Scene {
                 title,
-                shade: self.shade,
+                shade: self.shade.map(|flag| match flag {
+                    ShadeFlag::Weight => Shade::Weight,
+                    ShadeFlag::Arrival => Shade::Arrival,
+                }),
                 ..exhibit.into_scene(&grid, &field)
             };
             match medium {
@@ -169,7 +180,9 @@ impl Args {
                         Ending::Interrupted(signal) => return Ok(ExitCode::from(128 + signal)),
                     }
                 }
-                Medium::Picture(picture, path) => picture.save(&scene, path)?,
+                Medium::Picture(picture, path) => {
+                    output::write(path, |out| picture.write(&scene, out))?
+                }
                 Medium::Page(_) => page.add(&scene, &label),
             }
             if page.is_full() && index + 1 < count {

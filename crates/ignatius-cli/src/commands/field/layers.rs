@@ -1,10 +1,11 @@
 //! The outputs of `field`: cost, nearest source and direction.
 
+use crate::formats::Map;
 use crate::formats::surface::{Surface, SurfaceFormat, Target};
-use crate::formats::{Map, extension_of};
 use crate::output;
 use anyhow::{Result, ensure};
 use ignatius::{Cell, Cost, Field, Source};
+use ignatius_draw::{Picture, Scene};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -29,10 +30,10 @@ pub struct LayerArgs {
 type Code<'a> = &'a dyn Fn(Cell) -> Result<Option<i32>>;
 
 impl LayerArgs {
-    fn picture(&self) -> Option<&Path> {
-        self.output
-            .as_deref()
-            .filter(|path| matches!(&*extension_of(path), "png" | "svg"))
+    fn picture(&self) -> Option<(Picture, &Path)> {
+        let path = self.output.as_deref()?;
+        let still = Picture::of(path).filter(|picture| !matches!(picture, Picture::Gif));
+        Some((still?, path))
     }
 
     /// Where the costs, the nearest sources and the directions go as numbers.
@@ -92,9 +93,10 @@ impl LayerArgs {
             };
             staged.extend(target.stage(&Surface { map, fill: &fill })?);
         }
-        if let Some(path) = self.picture() {
+        if let Some((picture, path)) = self.picture() {
             let cells: Vec<_> = sources.iter().map(Source::cell).collect();
-            crate::draw::field_picture(&map.grid, field, &cells, path)?;
+            let scene = Scene::of_field(&map.grid, field, &cells);
+            output::write(path, |out| picture.write(&scene, out))?;
         }
         staged.into_iter().try_for_each(output::Staged::commit)
     }

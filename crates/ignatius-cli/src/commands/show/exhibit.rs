@@ -1,12 +1,11 @@
 //! Solves a grid, and says in words what came of it.
 
-use crate::draw::words::{count, number};
-use crate::draw::{Attempt, Scene, Subject, Walk};
 use crate::formats::messages::watched_solver;
 use crate::formats::{EndArgs, Format, Map};
 use anyhow::{Context, Result};
 use ignatius::maze::Maze;
 use ignatius::{Cell, Cost, Field, Grid, Route, Source};
+use ignatius_draw::{Attempt, Scene, Subject, Walk, count, number};
 use std::iter;
 
 const TOP_LEFT: Cell = Cell::new(0, 0);

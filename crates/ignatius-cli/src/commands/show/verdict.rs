@@ -1,11 +1,11 @@
 //! Finds the first fault in a program's output, and where to mark it.
 
 use super::exhibit::{Exhibit, seconds, target};
-use crate::draw::{Attempt, Walk};
 use crate::formats::{Source, name_of};
 use anyhow::{Context, Result};
 use ignatius::maze::{CheckError, Checker, Fault, Maze, Rejection};
 use ignatius::{Cell, Direction, FieldOptions, Solver};
+use ignatius_draw::{Attempt, Walk};
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 

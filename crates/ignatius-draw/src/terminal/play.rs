@@ -3,7 +3,7 @@
 use super::chart::Chart;
 use super::screen::{Line, PIPE_WIDTH, Screen, plain, window};
 use super::{paragraph, side_by_side};
-use crate::draw::scene::{Panel, Scene};
+use crate::scene::{Panel, Scene};
 use anyhow::Result;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};

@@ -1,12 +1,12 @@
 //! The key beside the board. It lists only what the picture holds.
 
 use super::symbols;
-use crate::draw::font::Type;
-use crate::draw::ground::{Bitmap, Ground, Scale};
-use crate::draw::palette::{self, Rgb};
-use crate::draw::scene::{Scene, Subject};
-use crate::draw::shape::{Anchor, Point, Shape};
-use crate::draw::words::number;
+use crate::font::Type;
+use crate::ground::{Bitmap, Ground, Scale};
+use crate::palette::{self, Rgb};
+use crate::scene::{Scene, Subject};
+use crate::shape::{Anchor, Point, Shape};
+use crate::words::number;
 use std::rc::Rc;
 
 pub const WIDTH: f32 = 190.0;

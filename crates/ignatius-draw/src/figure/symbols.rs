@@ -1,8 +1,8 @@
 //! The marks, drawn round the origin for the board and the legend alike.
 
-use crate::draw::font::Type;
-use crate::draw::palette::{self, Rgb};
-use crate::draw::shape::{Anchor, Point, Shape};
+use crate::font::Type;
+use crate::palette::{self, Rgb};
+use crate::shape::{Anchor, Point, Shape};
 use std::f32::consts::PI;
 
 const ORIGIN: Point = [0.0, 0.0];

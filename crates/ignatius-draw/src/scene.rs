@@ -1,7 +1,7 @@
 //! What is shown, whatever it is drawn on.
 
 use super::palette::{self, Rgb};
-use super::words::number;
+use super::words::{count, number};
 use ignatius::{Cell, Cost, Field, Grid};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +15,7 @@ pub enum Subject {
 }
 
 /// What the colour of the ground tells.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Shade {
     /// What each cell costs to cross
     Weight,
@@ -47,7 +47,7 @@ pub struct Attempt {
 
 /// One copy of the grid, with the walk that is drawn on it.
 #[derive(Clone, Copy)]
-pub struct Panel<'a> {
+pub(crate) struct Panel<'a> {
     /// Set when there is another panel to tell this one from.
     pub heading: Option<&'static str>,
     pub walk: Option<&'a Walk>,
@@ -55,8 +55,34 @@ pub struct Panel<'a> {
     pub fault: Option<Cell>,
 }
 
-impl Scene<'_> {
-    pub fn panels(&self) -> Vec<Panel<'_>> {
+impl<'a> Scene<'a> {
+    /// A field of `grid` by itself, as a cost surface.
+    pub fn of_field(grid: &'a Grid, field: &'a Field, sources: &[Cell]) -> Self {
+        /// More marks than this would hide the surface, which shows its sources anyway.
+        const MOST_MARKS: usize = 500;
+        let source = match sources {
+            [only] => format!("one source, at {only}"),
+            _ => count(sources.len(), "source"),
+        };
+        Self {
+            subject: Subject::Surface,
+            title: "Cost field".to_owned(),
+            summary: format!("{} × {} cells, with {source}", grid.rows(), grid.cols()),
+            grid,
+            field,
+            shade: Some(Shade::Arrival),
+            starts: if sources.len() <= MOST_MARKS {
+                sources.to_vec()
+            } else {
+                Vec::new()
+            },
+            goals: Vec::new(),
+            route: None,
+            attempt: None,
+        }
+    }
+
+    pub(crate) fn panels(&self) -> Vec<Panel<'_>> {
         let best = Panel {
             heading: None,
             walk: self.route.as_ref(),
@@ -83,7 +109,7 @@ impl Scene<'_> {
     }
 
     /// The last beat of the longest walk.
-    pub fn last_beat(&self) -> usize {
+    pub(crate) fn last_beat(&self) -> usize {
         let ends = self
             .panels()
             .into_iter()
@@ -91,12 +117,12 @@ impl Scene<'_> {
         ends.max().unwrap_or(0)
     }
 
-    pub fn is_end(&self, cell: Cell) -> bool {
+    pub(crate) fn is_end(&self, cell: Cell) -> bool {
         self.starts.contains(&cell) || self.goals.contains(&cell)
     }
 
     /// The hit points of the first monster on the best route.
-    pub fn first_fought(&self) -> Option<u8> {
+    pub(crate) fn first_fought(&self) -> Option<u8> {
         self.route
             .as_ref()?
             .places()
@@ -105,7 +131,7 @@ impl Scene<'_> {
     }
 
     /// The hit points of the monster on a cell, if there is one.
-    pub fn monster(&self, cell: Cell) -> Option<u8> {
+    pub(crate) fn monster(&self, cell: Cell) -> Option<u8> {
         let weight = self
             .grid
             .get(cell)
@@ -114,7 +140,7 @@ impl Scene<'_> {
     }
 
     /// The shade asked for; or else weights, unless they are all alike or show as monsters.
-    pub fn shade(&self, shows_monsters: bool) -> Shade {
+    pub(crate) fn shade(&self, shows_monsters: bool) -> Shade {
         self.shade.unwrap_or_else(|| {
             let mut weights = self.cells().filter_map(|cell| self.grid.get(cell));
             let first = weights.next();
@@ -127,7 +153,7 @@ impl Scene<'_> {
     }
 
     /// What a legend calls a shade.
-    pub fn name_of(&self, shade: Shade) -> &'static str {
+    pub(crate) fn name_of(&self, shade: Shade) -> &'static str {
         match (shade, self.subject) {
             (Shade::Weight, Subject::Maze) => "Seconds to cross",
             (Shade::Weight, _) => "Cell weight",
@@ -137,7 +163,7 @@ impl Scene<'_> {
         }
     }
 
-    pub fn wall_name(&self) -> &'static str {
+    pub(crate) fn wall_name(&self) -> &'static str {
         if self.subject == Subject::Maze {
             "Trap"
         } else {
@@ -146,7 +172,7 @@ impl Scene<'_> {
     }
 
     /// Every cell, row by row.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let cols = self.grid.cols();
         (0..self.grid.rows()).flat_map(move |row| (0..cols).map(move |col| Cell::new(row, col)))
     }
@@ -177,30 +203,34 @@ impl Walk {
         })
     }
 
+    /// Where the hero is after each beat.
     pub fn places(&self) -> &[Cell] {
         &self.places
     }
 
-    pub fn totals(&self) -> Option<&[Cost]> {
+    pub(crate) fn totals(&self) -> Option<&[Cost]> {
         self.totals.as_deref()
     }
 
+    /// The number of beats after the start.
     pub fn last_beat(&self) -> usize {
         self.places.len() - 1
     }
 
+    /// What the whole walk costs.
     pub fn total(&self) -> Cost {
         self.totals
             .as_ref()
             .map_or(self.last_beat().into(), |totals| totals[self.last_beat()])
     }
 
+    /// Whether the hero spends `beat` where he stood.
     pub fn is_fight(&self, beat: usize) -> bool {
         beat > 0 && self.places.get(beat) == self.places.get(beat - 1)
     }
 
     /// The line of the itinerary for a beat.
-    pub fn line(&self, beat: usize) -> String {
+    pub(crate) fn line(&self, beat: usize) -> String {
         let (from, to) = (self.places[beat.saturating_sub(1)], self.places[beat]);
         match &self.totals {
             _ if beat == 0 => format!("Start at {to}"),

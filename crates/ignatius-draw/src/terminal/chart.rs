@@ -1,10 +1,10 @@
 //! A grid as characters: a few to a cell if it fits, or else scaled down.
 
 use super::screen::{Glyph, Line, Screen, coloured, plain};
-use crate::draw::ground::{Block, Ground};
-use crate::draw::palette::{self, Rgb};
-use crate::draw::scene::{Panel, Scene, Shade, Subject, way};
-use crate::draw::words::number;
+use crate::ground::{Block, Ground};
+use crate::palette::{self, Rgb};
+use crate::scene::{Panel, Scene, Shade, Subject, way};
+use crate::words::number;
 use ignatius::Cell;
 
 /// Weights from light to heavy, where there is no colour.

@@ -2,10 +2,10 @@
 
 use super::board::{self, Board};
 use super::{Detail, symbols};
-use crate::draw::font::Type;
-use crate::draw::palette::{self, Rgb};
-use crate::draw::scene::{Panel, Scene, Shade, Subject, Walk};
-use crate::draw::shape::{Point, Shape};
+use crate::font::Type;
+use crate::palette::{self, Rgb};
+use crate::scene::{Panel, Scene, Shade, Subject, Walk};
+use crate::shape::{Point, Shape};
 use ignatius::Cell;
 use std::ops::RangeInclusive;
 use std::rc::Rc;

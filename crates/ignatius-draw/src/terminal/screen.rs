@@ -1,8 +1,8 @@
 //! What the terminal can show, and lines of coloured characters for it.
 
-use crate::draw::palette::{self, Rgb};
+use crate::palette::{self, Rgb};
 use anstream::{AutoStream, ColorChoice};
-use clap::builder::styling::{Ansi256Color, Color, RgbColor, Style};
+use anstyle::{Ansi256Color, Color, RgbColor, Style};
 use std::env;
 use std::io::{self, IsTerminal};
 

@@ -1,12 +1,12 @@
 //! Where cells lie in a picture, and the layers that stay still: ground, numbers and monsters.
 
 use super::symbols;
-use crate::draw::font::Type;
-use crate::draw::ground::{Bitmap, Block};
-use crate::draw::palette::{self, Rgb};
-use crate::draw::scene::{Scene, Shade, Subject};
-use crate::draw::shape::{Anchor, Point, Shape};
-use crate::draw::words::number;
+use crate::font::Type;
+use crate::ground::{Bitmap, Block};
+use crate::palette::{self, Rgb};
+use crate::scene::{Scene, Shade, Subject};
+use crate::shape::{Anchor, Point, Shape};
+use crate::words::number;
 use ignatius::Cell;
 use std::rc::Rc;
 

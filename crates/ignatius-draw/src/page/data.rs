@@ -1,9 +1,9 @@
 //! A scene as the page's JSON.
 
-use crate::draw::ground::{Block, Ground};
-use crate::draw::palette::hex;
-use crate::draw::scene::{Panel, Scene, Shade, Subject, Walk, way};
-use crate::draw::words::{number, printable};
+use crate::ground::{Block, Ground};
+use crate::palette::hex;
+use crate::scene::{Panel, Scene, Shade, Subject, Walk, way};
+use crate::words::{number, printable};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ignatius::{Cell, Cost};
 use serde_json::{Value, json};
