@@ -1,6 +1,8 @@
 //! A file or standard input, as named on the command line.
 
+use crate::advice::advise;
 use anyhow::Context;
+use ignatius_formats::Source;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -31,4 +33,37 @@ impl Input {
             stream: Box::new(file),
         })
     }
+}
+
+/// Hands the file at `path` to one of the readers of `ignatius_formats`, and words its error.
+pub fn read<T>(
+    path: &Path,
+    reader: impl FnOnce(Source) -> Result<T, ignatius_formats::Error>,
+) -> anyhow::Result<T> {
+    let source = if path == Path::new("-") {
+        Source::new(io::stdin())
+    } else {
+        Source::open(path)
+    };
+    source
+        .and_then(reader)
+        .map_err(advise)
+        .with_context(|| name_of(path))
+}
+
+/// What messages call the input at `path`.
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
+/// The extension in lower case, or nothing.
+pub fn extension_of(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase()
 }

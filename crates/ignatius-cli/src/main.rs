@@ -1,10 +1,12 @@
 //! The `ignatius` command.
 
+mod advice;
 mod commands;
-mod formats;
+mod grid_args;
 mod input;
 #[cfg_attr(not(unix), path = "last_resort_elsewhere.rs")]
 mod last_resort;
+mod messages;
 mod output;
 mod pool;
 

@@ -1,12 +1,16 @@
 //! `ignatius field`.
 
 mod layers;
+mod target;
 
-use crate::formats::messages::{self, warn};
-use crate::formats::routes::At;
-use crate::formats::{GridArgs, Map, Place, lists};
+use crate::advice::Reporter;
+use crate::grid_args::GridArgs;
+use crate::input;
+use crate::messages::{self, warn};
 use anyhow::{Context, Result, ensure};
 use ignatius::{Cost, Direction, FieldOptions, Source};
+use ignatius_formats::routes::At;
+use ignatius_formats::{Map, Place, lists};
 use layers::LayerArgs;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -50,11 +54,11 @@ pub struct Args {
 #[group(required = true, multiple = true)]
 struct SourceArgs {
     /// A source, counted from 0,0 at the top left, and the cost that it starts at; may be repeated
-    #[arg(long, value_name = "ROW,COL[,START]", allow_hyphen_values = true, value_parser = |text: &str| Place::parse_with_start(text, false))]
+    #[arg(long, value_name = "ROW,COL[,START]", allow_hyphen_values = true, value_parser = |text: &str| Place::parse(text, false))]
     from: Vec<(Place, Option<Cost>)>,
 
     /// A source in the map coordinates of a GeoTIFF or ESRI ASCII grid; may be repeated
-    #[arg(long, value_name = "X,Y[,START]", allow_hyphen_values = true, value_parser = |text: &str| Place::parse_with_start(text, true))]
+    #[arg(long, value_name = "X,Y[,START]", allow_hyphen_values = true, value_parser = |text: &str| Place::parse(text, true))]
     from_xy: Vec<(Place, Option<Cost>)>,
 
     /// A table of sources, with the columns row,col or x,y, and perhaps start
@@ -79,7 +83,8 @@ impl SourceArgs {
             }
         }
         if let Some(path) = &self.sources {
-            listed.extend(lists::read_sources(path, map)?);
+            let read = |source| lists::read_sources(source, map, &mut Reporter::reading());
+            listed.extend(input::read(path, read)?);
         }
         let mut walled = listed
             .iter()

@@ -3,11 +3,14 @@
 mod answer;
 mod batch;
 
-use crate::formats::messages::{self, note};
-use crate::formats::routes::{Answer, At, RouteFormat, RouteWriter};
-use crate::formats::{EndArgs, GridArgs, lists, name_of};
+use crate::advice::Reporter;
+use crate::grid_args::{EndArgs, GridArgs};
+use crate::input::{self, extension_of, name_of};
+use crate::messages::{self, note};
 use crate::output;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use ignatius_formats::lists;
+use ignatius_formats::routes::{Answer, At, RouteFormat, RouteWriter};
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -38,7 +41,7 @@ pub struct Args {
 
     /// How to write routes [default: by the output's extension, or text]
     #[arg(long)]
-    format: Option<RouteFormat>,
+    format: Option<FormatFlag>,
 
     /// Leave out the routes' cells
     #[arg(long)]
@@ -64,6 +67,31 @@ pub struct Args {
     grid: GridArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FormatFlag {
+    Text,
+    Json,
+    Csv,
+    Geojson,
+}
+
+impl Args {
+    /// The format that the flag or the `output`'s extension asks for.
+    fn format(&self, output: Option<&Path>) -> Result<RouteFormat> {
+        let path = output.unwrap_or(Path::new(""));
+        Ok(match (self.format, &*extension_of(path)) {
+            (Some(FormatFlag::Text), _) | (None, "txt" | "") => RouteFormat::Text,
+            (Some(FormatFlag::Json), _) | (None, "json" | "jsonl" | "ndjson") => RouteFormat::Json,
+            (Some(FormatFlag::Csv), _) | (None, "csv") => RouteFormat::Csv,
+            (Some(FormatFlag::Geojson), _) | (None, "geojson") => RouteFormat::Geojson,
+            (None, _) => bail!(
+                "{} is not .txt, .json, .csv or .geojson; name the format with --format",
+                path.display()
+            ),
+        })
+    }
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
     let output = args
         .output
@@ -71,14 +99,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .filter(|&path| path != Path::new("-"));
     let list = args.queries.as_deref().or(args.price.as_deref());
     let inputs = args.grid.inputs(&args.path, list)?;
-    let format = match (args.format, output) {
-        (Some(format), _) => format,
-        (None, None) => RouteFormat::Text,
-        (None, Some(path)) => RouteFormat::of(path).with_context(|| {
-            let name = path.display();
-            format!("{name} is not .txt, .json, .csv or .geojson; name the format with --format")
-        })?,
-    };
+    let format = args.format(output)?;
     if let Some(path) = output {
         output::check(path, &inputs)?;
     }
@@ -91,7 +112,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         cost_only,
     };
     let all_well = if let Some(path) = &args.queries {
-        let queries = lists::read_queries(path, &map)?;
+        let queries = input::read(path, |source| {
+            lists::read_queries(source, &map, &mut Reporter::reading())
+        })?;
         let name = name_of(path);
         emit(output, &writer, |out| {
             batch::run(out, &writer, &queries, &name, args.threads)
@@ -99,8 +122,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else {
         let mut solver = messages::watched_solver();
         let answer = match &args.price {
-            Some(path) => answer::price(&mut solver, &map, lists::read_route(path, &map)?)
-                .with_context(|| name_of(path))?,
+            Some(path) => {
+                let cells = input::read(path, |source| {
+                    lists::read_route(source, &map, &mut Reporter::reading())
+                })?;
+                answer::price(&mut solver, &map, cells).with_context(|| name_of(path))?
+            }
             None => answer::find(
                 &mut solver,
                 &map,
@@ -138,7 +165,7 @@ fn emit<T>(
     body: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
     let fill = |out: &mut dyn Write| -> Result<T> {
-        writer.begin(out)?;
+        writer.begin(out, &mut Reporter::writing())?;
         let result = body(out)?;
         writer.end(out)?;
         out.flush()?;

@@ -3,8 +3,9 @@
 mod exhibit;
 mod verdict;
 
-use crate::formats::messages::note;
-use crate::formats::{EndArgs, GridArgs, Loaded, extension_of, name_of};
+use crate::grid_args::{EndArgs, GridArgs, Loaded};
+use crate::input::{extension_of, name_of};
+use crate::messages::note;
 use crate::output;
 use anyhow::{Context, Result, bail};
 use exhibit::Exhibit;

@@ -31,6 +31,8 @@ mod textbook;
 pub use check::{CheckError, Checker, Fault, Rejection};
 pub use itinerary::{Event, Itinerary};
 pub use print::write_answer;
+#[doc(hidden)]
+pub use read::Decoder;
 pub use read::{InputError, ReadError, Reader};
 
 use crate::{Cell, Error, Grid, Solver};

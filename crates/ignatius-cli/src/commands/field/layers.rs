@@ -1,12 +1,11 @@
 //! The outputs of `field`: cost, nearest source and direction.
 
-use crate::formats::Map;
-use crate::formats::surface::{Surface, SurfaceFormat, Target};
+use super::target::Target;
 use crate::output;
 use anyhow::{Result, ensure};
-use ignatius::{Cell, Cost, Field, Source};
+use ignatius::{Cell, Error, Field, Source};
 use ignatius_draw::{Picture, Scene};
-use std::io::Write;
+use ignatius_formats::{Map, Surface};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -25,9 +24,6 @@ pub struct LayerArgs {
     #[arg(long, value_name = "FILE")]
     direction: Option<PathBuf>,
 }
-
-/// A layer's value at a cell, or `None` where the cell was not reached.
-type Code<'a> = &'a dyn Fn(Cell) -> Result<Option<i32>>;
 
 impl LayerArgs {
     fn picture(&self) -> Option<(Picture, &Path)> {
@@ -68,30 +64,19 @@ impl LayerArgs {
 
     /// Writes every output, or none.
     pub fn write(&self, map: &Map, field: &Field, sources: &[Source]) -> Result<()> {
-        let [costs, nearest, direction] = self.targets()?;
-        let mut staged = Vec::new();
-        if let Some(target) = costs {
-            staged.extend(match target.format {
-                SurfaceFormat::Csv => target.stage_with(|out| write_exact(out, map, field))?,
-                _ => target.stage(&Surface {
-                    map,
-                    fill: &|row, costs| copy_row(field, row, costs),
-                })?,
-            });
-        }
-        let nearest_source =
-            |cell| Ok(field.nearest_source(cell)?.map(i32::try_from).transpose()?);
+        // Sources are listed one by one, so there are far fewer than 2^31.
+        let nearest_source = |cell| Ok(field.nearest_source(cell)?.map(|source| source as i32));
         let way_back = |cell| direction_code(field, cell);
-        let layers: [(_, Code); 2] = [(nearest, &nearest_source), (direction, &way_back)];
-        for (target, code) in layers {
-            let Some(target) = target else { continue };
-            let fill = |row, codes: &mut [i32]| {
-                for (col, slot) in codes.iter_mut().enumerate() {
-                    *slot = code(Cell::new(row, col))?.unwrap_or(-1);
-                }
-                Ok(())
-            };
-            staged.extend(target.stage(&Surface { map, fill: &fill })?);
+        let surfaces = [
+            Surface::costs(map, field),
+            Surface::codes(map, &nearest_source),
+            Surface::codes(map, &way_back),
+        ];
+        let mut staged = Vec::new();
+        for (target, surface) in self.targets()?.into_iter().zip(surfaces) {
+            if let Some(target) = target {
+                staged.extend(target.stage(surface)?);
+            }
         }
         if let Some((picture, path)) = self.picture() {
             let cells: Vec<_> = sources.iter().map(Source::cell).collect();
@@ -102,36 +87,8 @@ impl LayerArgs {
     }
 }
 
-/// A row of costs as floats, unless that would round an exact one.
-fn copy_row(field: &Field, row: usize, costs: &mut [f64]) -> Result<()> {
-    const EXACT: f64 = (1_u64 << 53) as f64;
-    field.copy_row(row, costs)?;
-    for (col, &rounded) in costs.iter().enumerate() {
-        ensure!(
-            !(EXACT..f64::INFINITY).contains(&rounded.abs())
-                || field.cost((row, col)).is_some_and(|cost| cost == rounded),
-            "the cost at {row},{col} has more digits than a 64-bit float; a .csv file keeps them all"
-        );
-    }
-    Ok(())
-}
-
-fn write_exact(out: &mut dyn Write, map: &Map, field: &Field) -> Result<()> {
-    let surface = Surface {
-        map,
-        fill: &|row, costs| Ok(field.copy_row(row, costs)?),
-    };
-    surface.write_rows(out, b',', |line, cell, _| {
-        write!(
-            line,
-            "{}",
-            field.cost(cell).unwrap_or(Cost::from(f64::INFINITY))
-        )
-    })
-}
-
 /// The code that ArcGIS's back-link rasters use.
-fn direction_code(field: &Field, cell: Cell) -> Result<Option<i32>> {
+fn direction_code(field: &Field, cell: Cell) -> Result<Option<i32>, Error> {
     const CODES: [[i32; 3]; 3] = [[6, 7, 8], [5, 0, 1], [4, 3, 2]];
     let next = field
         .next_step(cell)?

@@ -1,9 +1,9 @@
 //! Answers one query.
 
-use crate::formats::Map;
-use crate::formats::routes::{Answer, Walk};
 use anyhow::Result;
 use ignatius::{Cell, Cost, Route, Solver};
+use ignatius_formats::Map;
+use ignatius_formats::routes::{Answer, Walk};
 
 /// The cheapest route from any of `starts` to any of `goals`. Neither is empty.
 pub fn find(solver: &mut Solver, map: &Map, starts: &[Cell], goals: &[Cell]) -> Result<Answer> {

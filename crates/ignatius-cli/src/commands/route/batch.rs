@@ -1,12 +1,12 @@
 //! Answers a file of queries on all cores, and prints them in order.
 
 use super::answer;
-use crate::formats::lists::Query;
-use crate::formats::messages::{Progress, note, warn};
-use crate::formats::routes::{Answer, RouteWriter};
+use crate::messages::{Progress, note, warn};
 use crate::pool::Pool;
 use anyhow::{Context, Result};
 use ignatius::{Cost, Solver};
+use ignatius_formats::lists::Query;
+use ignatius_formats::routes::{Answer, RouteWriter};
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::io::Write;

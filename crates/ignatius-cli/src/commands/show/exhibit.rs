@@ -1,11 +1,12 @@
 //! Solves a grid, and says in words what came of it.
 
-use crate::formats::messages::watched_solver;
-use crate::formats::{EndArgs, Format, Map};
+use crate::grid_args::EndArgs;
+use crate::messages::watched_solver;
 use anyhow::{Context, Result};
 use ignatius::maze::Maze;
 use ignatius::{Cell, Cost, Field, Grid, Route, Source};
 use ignatius_draw::{Attempt, Scene, Subject, Walk, count, number};
+use ignatius_formats::{Format, Map};
 use std::iter;
 
 const TOP_LEFT: Cell = Cell::new(0, 0);
@@ -196,9 +197,5 @@ pub fn target(maze: &Maze) -> Cell {
 }
 
 fn as_map(maze: &Maze) -> Map {
-    Map {
-        grid: maze.grid().clone(),
-        format: Format::Maze,
-        geo: None,
-    }
+    Map::new(maze.grid().clone(), Format::Maze)
 }

@@ -1,7 +1,8 @@
 //! Finds the first fault in a program's output, and where to mark it.
 
 use super::exhibit::{Exhibit, seconds, target};
-use crate::formats::{Source, name_of};
+
+use crate::input::{Input, name_of};
 use anyhow::{Context, Result};
 use ignatius::maze::{CheckError, Checker, Fault, Maze, Rejection};
 use ignatius::{Cell, Direction, FieldOptions, Solver};
@@ -14,7 +15,7 @@ use std::path::Path;
 pub fn first_fault(mazes: &[Maze], only: Option<usize>, output: &Path) -> Result<Exhibit> {
     let name = || name_of(output);
     let cases = only.map_or(0..mazes.len(), |case| case - 1..case);
-    let mut text = BufReader::new(Source::open(output).with_context(name)?.into_reader());
+    let mut text = BufReader::new(Input::open(Some(output))?.stream);
     let lines_before = skip_answers(&mut text, cases.start).with_context(name)?;
 
     let mut checker = Checker::new(text);

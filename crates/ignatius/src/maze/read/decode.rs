@@ -1,98 +1,107 @@
-//! Turns bytes into characters, one byte at a time.
-//!
-//! The text is UTF-8, unless it opens with a UTF-16 byte order mark or has a NUL in its first two
-//! bytes. A maze is ASCII, so other characters matter only as blanks, titles and faults.
+//! Turns bytes into text with encoding_rs, for the maze reader and for `ignatius-formats`.
 
-use std::char::REPLACEMENT_CHARACTER as INVALID;
-use std::str;
+use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::fmt;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Encoding {
-    #[default]
-    Unknown,
-    /// The first byte was ASCII; a NUL after it would mean UTF-16.
-    ProbablyUtf8,
-    Utf8,
-    Utf16 {
-        big_endian: bool,
-    },
+/// So many bytes outside ASCII are decoded without waiting for the end of their run.
+const LONG_RUN: usize = 1 << 12;
+
+/// Decodes a stream. The text does not depend on how the bytes are split, and keeps any byte order
+/// mark.
+///
+/// A stream that opens with a mark of UTF-16, or has a NUL in its first two bytes, is UTF-16. Any
+/// other is UTF-8. A run of bytes that is not valid there is Windows-1252, or GBK if it starts with
+/// that encoding's ideographic space.
+#[derive(Default)]
+pub struct Decoder {
+    state: State,
+    /// The first byte of the stream, or a run of bytes outside ASCII that has not ended.
+    held: Vec<u8>,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Decoder {
-    encoding: Encoding,
-    /// The bytes of a character that is not yet complete.
-    held: [u8; 4],
-    len: usize,
+#[derive(Default)]
+enum State {
+    #[default]
+    Start,
+    Utf8,
+    Utf16(encoding_rs::Decoder),
 }
 
 impl Decoder {
-    /// Gives the character that `byte` ends, if any, and whether the byte was used up. One that
-    /// was not must be pushed again.
-    #[inline]
-    pub(super) fn push(&mut self, byte: u8) -> (Option<char>, bool) {
-        match (self.encoding, byte) {
-            (Encoding::Utf8, _) => return self.push_utf8(byte),
-            (Encoding::Utf16 { big_endian }, _) => {
-                return (self.push_utf16(byte, big_endian), true);
+    /// Adds to `text` the characters that `bytes` complete.
+    pub fn decode(&mut self, mut bytes: &[u8], text: &mut String) {
+        while let [byte, rest @ ..] = bytes {
+            match &mut self.state {
+                State::Start => {
+                    let Some(first) = self.held.pop() else {
+                        self.held.push(*byte);
+                        bytes = rest;
+                        continue;
+                    };
+                    let utf16 = |order: &'static Encoding| {
+                        State::Utf16(order.new_decoder_without_bom_handling())
+                    };
+                    self.state = match [first, *byte] {
+                        [0xFE, 0xFF] | [0, _] => utf16(UTF_16BE),
+                        [0xFF, 0xFE] | [_, 0] => utf16(UTF_16LE),
+                        _ => State::Utf8,
+                    };
+                    self.decode(&[first], text);
+                }
+                State::Utf16(decoder) => return decode_utf16(decoder, bytes, text, false),
+                State::Utf8 if byte.is_ascii() => {
+                    self.end_run(text);
+                    let ascii;
+                    (ascii, bytes) = bytes.split_at(Encoding::ascii_valid_up_to(bytes));
+                    text.push_str(&UTF_8.decode_without_bom_handling(ascii).0);
+                }
+                State::Utf8 => {
+                    // A character of UTF-8 starts with a byte from 0xC0, and has at most four.
+                    if self.held.len() >= LONG_RUN + if *byte >= 0xC0 { 0 } else { 4 } {
+                        self.end_run(text);
+                    }
+                    self.held.push(*byte);
+                    bytes = rest;
+                }
             }
-            (Encoding::Unknown, 0xFF) => self.encoding = Encoding::Utf16 { big_endian: false },
-            (Encoding::Unknown, 0xFE | 0) => self.encoding = Encoding::Utf16 { big_endian: true },
-            (Encoding::Unknown, 1..0x80) => {
-                self.encoding = Encoding::ProbablyUtf8;
-                return (Some(byte.into()), true);
-            }
-            (Encoding::ProbablyUtf8, 0) => {
-                self.encoding = Encoding::Utf16 { big_endian: false };
-                return (None, true);
-            }
-            _ => self.encoding = Encoding::Utf8,
         }
-        (None, false)
+    }
+
+    /// Adds to `text` what was held back, as the stream has ended. Calling it again adds nothing.
+    pub fn finish(&mut self, text: &mut String) {
+        match std::mem::replace(&mut self.state, State::Utf8) {
+            State::Utf16(mut decoder) => decode_utf16(&mut decoder, &[], text, true),
+            _ => self.end_run(text),
+        }
     }
 
     /// Whether ASCII bytes would now come out as themselves.
-    pub(super) fn passes_ascii(&self) -> bool {
-        self.encoding == Encoding::Utf8 && self.len == 0
-    }
-
-    /// What to make of the bytes still held when the input ends.
-    pub(super) fn unfinished(&mut self) -> Option<char> {
-        (std::mem::take(&mut self.len) > 0).then_some(INVALID)
-    }
-
     #[inline]
-    fn push_utf8(&mut self, byte: u8) -> (Option<char>, bool) {
-        if self.len == 0 && byte.is_ascii() {
-            return (Some(byte.into()), true);
-        }
-        self.held[self.len] = byte;
-        let held = &self.held[..=self.len];
-        let result = match (held, str::from_utf8(held)) {
-            (_, Ok(text)) => (text.chars().next(), true),
-            // The no-break space of Windows-1252, and the ideographic space of GBK.
-            ([0xA0], _) => (Some('\u{A0}'), true),
-            ([0xA1, 0xA1], _) => (Some('\u{3000}'), true),
-            ([0xA1], _) => (None, true),
-            (_, Err(error)) if error.error_len().is_none() => (None, true),
-            _ => (Some(INVALID), self.len == 0),
-        };
-        self.len = if result.0.is_none() { self.len + 1 } else { 0 };
-        result
+    pub(super) fn passes_ascii(&self) -> bool {
+        matches!(self.state, State::Utf8) && self.held.is_empty()
     }
 
-    fn push_utf16(&mut self, byte: u8, big_endian: bool) -> Option<char> {
-        self.held[self.len] = byte;
-        self.len ^= 1;
-        if self.len == 1 {
-            return None;
-        }
-        let pair = [self.held[0], self.held[1]];
-        let unit = if big_endian {
-            u16::from_be_bytes(pair)
-        } else {
-            u16::from_le_bytes(pair)
+    fn end_run(&mut self, text: &mut String) {
+        let run = &self.held[..];
+        let encoding = match run {
+            _ if Encoding::utf8_valid_up_to(run) == run.len() => UTF_8,
+            [0xA1, 0xA1, ..] => GBK,
+            _ => WINDOWS_1252,
         };
-        Some(char::from_u32(unit.into()).unwrap_or(INVALID))
+        text.push_str(&encoding.decode_without_bom_handling(run).0);
+        self.held.clear();
+    }
+}
+
+fn decode_utf16(decoder: &mut encoding_rs::Decoder, bytes: &[u8], text: &mut String, last: bool) {
+    let room = decoder.max_utf8_buffer_length(bytes.len());
+    text.reserve(room.expect("a slice's text fits in a usize"));
+    // With that much room, every byte is used.
+    let _ = decoder.decode_to_string(bytes, text, last);
+}
+
+impl fmt::Debug for Decoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decoder").finish_non_exhaustive()
     }
 }

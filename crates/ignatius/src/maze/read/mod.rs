@@ -9,12 +9,14 @@ mod decode;
 mod error;
 mod parse;
 
+pub use decode::Decoder;
 pub use error::{InputError, ReadError};
 
 use super::Maze;
-use decode::Decoder;
+
 use parse::Parser;
-use std::io::{BufRead, ErrorKind};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, ErrorKind};
 
 /// An iterator over the cases in a stream.
 ///
@@ -47,6 +49,8 @@ use std::io::{BufRead, ErrorKind};
 pub struct Reader<R> {
     input: R,
     decoder: Decoder,
+    /// Characters that are decoded but not yet parsed.
+    pending: VecDeque<char>,
     parser: Parser,
 }
 
@@ -56,6 +60,7 @@ impl<R: BufRead> Reader<R> {
         Self {
             input,
             decoder: Decoder::default(),
+            pending: VecDeque::new(),
             parser: Parser::default(),
         }
     }
@@ -79,16 +84,12 @@ impl<R: BufRead> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while !self.parser.is_done() {
-            let bytes = match self.input.fill_buf() {
-                Ok(bytes) => bytes,
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => return Some(Err(ReadError::Io(error))),
-            };
-            if bytes.is_empty() {
-                self.parser.end(self.decoder.unfinished());
-            } else {
-                let used = feed(&mut self.decoder, &mut self.parser, bytes);
-                self.input.consume(used);
+            if let Some(symbol) = self.pending.pop_front() {
+                self.parser.push(symbol);
+            } else if let Err(error) = self.feed()
+                && error.kind() != ErrorKind::Interrupted
+            {
+                return Some(Err(ReadError::Io(error)));
             }
             if let Some(result) = self.parser.take_result() {
                 return Some(result.map_err(ReadError::Input));
@@ -98,22 +99,40 @@ impl<R: BufRead> Iterator for Reader<R> {
     }
 }
 
-/// Parses until there is a result or the bytes run out, and says how many it used.
-fn feed(decoder: &mut Decoder, parser: &mut Parser, bytes: &[u8]) -> usize {
-    let mut rest = bytes;
-    while let Some(&byte) = rest.first()
-        && !parser.has_result()
-    {
-        let (symbol, used) = decoder.push(byte);
-        rest = &rest[usize::from(used)..];
-        if let Some(symbol) = symbol {
-            parser.push(symbol);
-            if decoder.passes_ascii() {
-                rest = parser.push_clean(rest);
+impl<R: BufRead> Reader<R> {
+    /// Reads once, and parses until there is a result, a character is pending or the bytes run out.
+    fn feed(&mut self) -> io::Result<()> {
+        let Self {
+            input,
+            decoder,
+            pending,
+            parser,
+        } = self;
+        let bytes = input.fill_buf()?;
+        let (mut rest, mut text) = (bytes, String::new());
+        if bytes.is_empty() {
+            decoder.finish(&mut text);
+            if text.is_empty() {
+                parser.end();
             }
         }
+        while let [byte, after @ ..] = rest
+            && text.is_empty()
+            && !parser.has_result()
+        {
+            if byte.is_ascii() && decoder.passes_ascii() {
+                parser.push(char::from(*byte));
+                rest = parser.push_clean(after);
+            } else {
+                decoder.decode(&[*byte], &mut text);
+                rest = after;
+            }
+        }
+        pending.extend(text.chars());
+        let used = bytes.len() - rest.len();
+        input.consume(used);
+        Ok(())
     }
-    bytes.len() - rest.len()
 }
 
 pub(super) fn only_case(text: &str) -> Result<Maze, ReadError> {

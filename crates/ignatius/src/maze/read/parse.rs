@@ -114,7 +114,7 @@ impl Parser {
             _ => {
                 self.push_visible(symbol);
                 if let State::Failing { may_be_title, .. } = &mut self.state {
-                    *may_be_title &= !symbol.is_control();
+                    *may_be_title &= !symbol.is_ascii_control();
                 }
                 self.show(if symbol.is_control() {
                     '\u{FFFD}'
@@ -165,11 +165,8 @@ impl Parser {
         bytes
     }
 
-    /// The input has ended, perhaps with one more character. Call this until [`Self::is_done`].
-    pub(super) fn end(&mut self, last: Option<char>) {
-        if let Some(symbol) = last {
-            return self.push(symbol);
-        }
+    /// The input has ended. Call this until [`Self::is_done`].
+    pub(super) fn end(&mut self) {
         self.end_line();
         self.end_cases();
         if self.saw_end_mark() {
@@ -428,7 +425,8 @@ fn is_cell(symbol: char) -> bool {
 
 /// A title has words, or is a rule such as `-----`. A spoilt header or a stray row is not one.
 fn is_title(text: &str) -> bool {
-    let is_letter = |&c: &char| !is_cell(c) && (c.is_alphabetic() || c == '\u{FFFD}');
+    // The letters of an unknown encoding may be decoded as any symbols.
+    let is_letter = |&c: &char| !is_cell(c) && (c.is_alphabetic() || !c.is_ascii());
     text.chars().filter(is_letter).count() >= 2 || !text.chars().any(is_cell)
 }
 

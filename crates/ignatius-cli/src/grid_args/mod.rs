@@ -1,0 +1,221 @@
+//! The flags that say how to read a grid file, and the loading that they steer.
+//!
+//! A command flattens [`GridArgs`] into its arguments and calls [`GridArgs::load`] for a [`Map`].
+//! [`EndArgs`] adds `--from` and `--to`.
+
+mod ends;
+mod rules;
+
+pub use ends::EndArgs;
+
+use crate::advice::Reporter;
+use crate::input;
+use crate::pool::Pool;
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use clap::builder::RangedU64ValueParser;
+use ignatius::maze::Maze;
+use ignatius_formats::{Decimal, Delimiter, Error, Format, GridFile, Legend, Map, Options};
+use rules::RuleArgs;
+use std::path::{Path, PathBuf};
+
+/// The rules, and how to read the grid file. Flatten this last: it sets the heading in `--help`.
+#[derive(clap::Args)]
+pub struct GridArgs {
+    #[command(flatten)]
+    rules: RuleArgs,
+
+    /// A value, symbol or #rrggbb colour that is a wall; may be repeated
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
+    wall: Vec<String>,
+
+    /// A table of lines such as "41,8" or "~,wall" that gives values, symbols or colours a cost
+    #[arg(long, value_name = "FILE")]
+    costs: Option<PathBuf>,
+
+    #[command(flatten)]
+    file: FileArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading the grid")]
+struct FileArgs {
+    /// The grid file's format [default: detected]
+    #[arg(long, value_name = "FORMAT")]
+    input_format: Option<FormatFlag>,
+
+    /// Which band of a GeoTIFF to read [default: 1]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=65535))]
+    band: Option<usize>,
+
+    /// Which case of a maze file to read [default: 1]
+    #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..=u32::MAX.into()))]
+    case: Option<usize>,
+
+    /// Whether a table's first row names the columns [default: detected]
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+
+    /// Whether a table's first column names the rows [default: detected]
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    index: Option<bool>,
+
+    /// What separates a table's cells [default: detected]
+    #[arg(long, value_name = "NAME")]
+    delimiter: Option<DelimiterFlag>,
+
+    /// A table's decimal mark [default: detected]
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<DecimalFlag>,
+
+    /// Refuse a grid of more cells than this
+    #[arg(long, value_name = "N", default_value_t = Options::default().max_cells)]
+    max_cells: u64,
+}
+
+/// What [`GridArgs::load_cases`] finds.
+pub enum Loaded {
+    /// At least one, and at least as many as `--case` counts.
+    Mazes(Vec<Maze>),
+    Map(Box<Map>),
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatFlag {
+    /// A character a cell
+    Text,
+    /// Cases of HDU 1026
+    Maze,
+    /// Numbers between commas, semicolons, tabs or spaces
+    #[value(alias = "tsv")]
+    Csv,
+    /// A NumPy array
+    Npy,
+    /// A PNG picture
+    Png,
+    /// A Moving AI .map
+    Movingai,
+    /// GeoTIFF or TIFF
+    #[value(alias = "tif", alias = "tiff")]
+    Geotiff,
+    /// ESRI ASCII
+    Asc,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DelimiterFlag {
+    Tab,
+    Semicolon,
+    Comma,
+    Pipe,
+    Space,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum DecimalFlag {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}
+
+impl GridArgs {
+    /// Reads the grid at `path`; `-` is standard input. Notes go to standard error.
+    pub fn load(&self, path: &Path) -> Result<Map> {
+        self.with_rules(self.open(path, |file| self.read(file))?)
+    }
+
+    /// Like [`Self::load`], but gives every case of a file of mazes under their own rules.
+    pub fn load_cases(&self, path: &Path) -> Result<Loaded> {
+        let loaded = self.open(path, |file| {
+            if file.format() == Format::Maze && self.rules == RuleArgs::default() {
+                return file.read_mazes(&mut Reporter::reading()).map(Loaded::Mazes);
+            }
+            Ok(Loaded::Map(Box::new(self.read(file)?)))
+        })?;
+        match loaded {
+            Loaded::Map(map) => Ok(Loaded::Map(Box::new(self.with_rules(*map)?))),
+            mazes => Ok(mazes),
+        }
+    }
+
+    /// The case that `--case` picks, from 1.
+    pub fn case(&self) -> Option<usize> {
+        self.file.case
+    }
+
+    /// The files that loading `path` reads, and `other`, for [`crate::output::check`].
+    pub fn inputs<'a>(&'a self, path: &'a Path, other: Option<&'a Path>) -> Result<Vec<&'a Path>> {
+        let inputs: Vec<_> = [path]
+            .into_iter()
+            .chain(self.costs.as_deref())
+            .chain(other)
+            .collect();
+        ensure!(
+            inputs.iter().filter(|&&input| input == "-").count() <= 1,
+            "only one input can be standard input; name a file for the other"
+        );
+        Ok(inputs)
+    }
+
+    fn open<T>(&self, path: &Path, read: impl FnOnce(GridFile) -> Result<T, Error>) -> Result<T> {
+        let options = self.options()?;
+        input::read(path, |source| {
+            read(GridFile::open(source, options, &mut Reporter::reading())?)
+        })
+    }
+
+    fn read(&self, file: GridFile) -> Result<Map, Error> {
+        let mut reporter = Reporter::reading();
+        reporter.has_cell_size = self.rules.has_cell_size();
+        match file.format() {
+            Format::Geotiff => Pool::new(0).run(|| file.read(&mut reporter)),
+            _ => file.read(&mut reporter),
+        }
+    }
+
+    fn with_rules(&self, mut map: Map) -> Result<Map> {
+        let rules = self.rules.over(map.grid.rules())?;
+        map.grid = map.grid.with_rules(rules);
+        Ok(map)
+    }
+
+    fn options(&self) -> Result<Options> {
+        let (file, mut options) = (&self.file, Options::default());
+        if let Some(path) = &self.costs {
+            options.legend = input::read(path, Legend::read)?;
+        }
+        for wall in &self.wall {
+            ensure!(
+                wall == "," || !wall.contains(','),
+                "--wall takes one value, not {wall:?}; repeat the flag for more, and write decimals with a point"
+            );
+            options.legend.add_wall(wall);
+        }
+        options.format = file.input_format.map(|flag| match flag {
+            FormatFlag::Text => Format::Text,
+            FormatFlag::Maze => Format::Maze,
+            FormatFlag::Csv => Format::Csv,
+            FormatFlag::Npy => Format::Npy,
+            FormatFlag::Png => Format::Png,
+            FormatFlag::Movingai => Format::Movingai,
+            FormatFlag::Geotiff => Format::Geotiff,
+            FormatFlag::Asc => Format::Asc,
+        });
+        options.delimiter = file.delimiter.map(|flag| match flag {
+            DelimiterFlag::Tab => Delimiter::Tab,
+            DelimiterFlag::Semicolon => Delimiter::Semicolon,
+            DelimiterFlag::Comma => Delimiter::Comma,
+            DelimiterFlag::Pipe => Delimiter::Pipe,
+            DelimiterFlag::Space => Delimiter::Space,
+        });
+        options.decimal = file.decimal.map(|flag| match flag {
+            DecimalFlag::Point => Decimal::Point,
+            DecimalFlag::Comma => Decimal::Comma,
+        });
+        (options.band, options.case) = (file.band, file.case);
+        (options.header, options.index) = (file.header, file.index);
+        options.max_cells = file.max_cells;
+        Ok(options)
+    }
+}

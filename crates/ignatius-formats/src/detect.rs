@@ -1,0 +1,191 @@
+//! Tells a grid file's format from its content, and from its extension where that leaves doubt.
+
+use crate::error::{Result, bail, ensure};
+use crate::fields::{Delimiter, is_number};
+use crate::legend::Legend;
+use crate::lines::{Line, Lines};
+use crate::number::Number;
+use crate::reading::Reading;
+use crate::source::Source;
+use crate::{ErrorKind, NoteKind};
+use crate::{esri, geotiff, movingai, npy, png, scenario, table, text};
+use ignatius::maze::Reader;
+
+/// A kind of grid file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// A character a cell
+    Text,
+    /// Cases of HDU 1026
+    Maze,
+    /// Numbers between commas, semicolons, tabs or spaces
+    Csv,
+    /// A NumPy array
+    Npy,
+    /// A PNG picture
+    Png,
+    /// A Moving AI .map
+    Movingai,
+    /// GeoTIFF or TIFF
+    Geotiff,
+    /// ESRI ASCII
+    Asc,
+}
+
+impl Format {
+    pub(crate) fn detect(source: &Source, reading: &Reading) -> Result<Self> {
+        let (head, legend) = (source.head(), &reading.options.legend);
+        match head {
+            [] => bail!("it is empty"),
+            _ if head.starts_with(npy::MAGIC) => return Ok(Self::Npy),
+            _ if head.starts_with(png::MAGIC) => return Ok(Self::Png),
+            _ if geotiff::has_magic(head) => return Ok(Self::Geotiff),
+            [b'P', b'K', 3, 4, ..] => {
+                bail!(ErrorKind::Unsupported => "it is a zip archive, as .xlsx and .npz files are; save the grid as CSV or .npy"
+                )
+            }
+            [0x1f, 0x8b, ..] => {
+                bail!(ErrorKind::Unsupported => "it is compressed with gzip; unpack it, or pipe it in from zcat")
+            }
+            [0xff, 0xd8, 0xff, ..] => {
+                bail!(ErrorKind::Unsupported => "it is a JPEG, which blurs cells; save the grid as a PNG")
+            }
+            _ => {}
+        }
+        let mut lines = Lines::new(Source::new(std::io::Cursor::new(head.to_vec()))?)?;
+        ensure!(lines.preview().next().is_some(), "it holds no grid");
+        let is_binary = |symbol: char| symbol < '\t' || ('\x0e'..'\x1a').contains(&symbol);
+        if lines.preview().any(|line| line.text.contains(is_binary)) {
+            bail!(ErrorKind::Unsupported => "it is not text, nor a PNG, TIFF or .npy file");
+        }
+        // Taken for a title, a header would lose its nodata, cell size and rules.
+        if lines.start_of(esri::is_header).is_some() {
+            return Ok(Self::Asc);
+        }
+        if lines.start_of(movingai::is_header).is_some() {
+            return Ok(Self::Movingai);
+        }
+        let has_key = |key| {
+            lines
+                .preview()
+                .take(8)
+                .any(|line| line.text.trim_start().starts_with(key))
+        };
+        if ["north:", "west:", "rows:"].into_iter().all(has_key) {
+            bail!(ErrorKind::Unsupported => "it is a GRASS ASCII raster; export it with r.out.gdal as a GeoTIFF");
+        }
+        if scenario::is_scenario(&lines) {
+            bail!(
+                ErrorKind::Scenario => "it is a Moving AI scenario"
+            );
+        }
+        Ok(match &*source.extension() {
+            "csv" | "tsv" => Self::Csv,
+            _ if is_maze(&lines) => {
+                if !head.contains(&b'.') {
+                    reading.note(NoteKind::Reading, "reading an HDU maze, where a digit costs one more than it says; without the line of sizes, digits are weights",
+                    );
+                }
+                Self::Maze
+            }
+            _ if is_table(&mut lines, legend) => Self::Csv,
+            _ => {
+                if lines.preview().all(is_decimal) {
+                    reading.note(
+                        NoteKind::Column,
+                        "reading a text map, where each character is a cell",
+                    );
+                }
+                Self::Text
+            }
+        })
+    }
+}
+
+/// Whether `line` is a number such as `12.5`.
+fn is_decimal(line: &Line) -> bool {
+    let is_digits = |part: &str| part.parse::<u64>().is_ok();
+    (line.text.trim().split_once('.'))
+        .is_some_and(|(whole, fraction)| is_digits(whole) && is_digits(fraction))
+}
+
+/// Whether a line `N M` comes first, or below a title or a count, with a row of a maze under it.
+fn is_maze(lines: &Lines) -> bool {
+    let is_preamble = |line: &&Line| {
+        line.text.trim().parse::<u32>().is_ok()
+            || line
+                .text
+                .contains(|symbol: char| symbol.is_alphabetic() && !"Xx".contains(symbol))
+    };
+    let skipped = lines.preview().take(3).take_while(is_preamble).count();
+    let mut rest = lines
+        .preview()
+        .skip(skipped)
+        .map(|line| line.text.split_whitespace());
+    let Some(mut header) = rest.next() else {
+        return false;
+    };
+    let mut size = || header.next()?.parse::<usize>().ok();
+    let (Some(rows), Some(cols)) = (size(), size()) else {
+        return false;
+    };
+    let is_cells = |word: &str| word.chars().all(|symbol| "0123456789.Xx".contains(symbol));
+    let is_plain = |word: &&str| Number::parse(word).is_some();
+
+    let same_line: Vec<_> = header.collect();
+    if !same_line.is_empty() {
+        let has_rows = same_line.len() >= rows
+            && same_line[..rows]
+                .iter()
+                .all(|row| row.len() == cols && is_cells(row))
+            && cols > 1;
+        // With blanks between its cells, a case looks like a text map until it is read through.
+        let reads_through = || {
+            let text: String = lines
+                .preview()
+                .flat_map(|line| [&line.text, "\n"])
+                .collect();
+            Reader::new(text.as_bytes()).all(|maze| maze.is_ok())
+        };
+        return !same_line.iter().all(is_plain) && (has_rows || reads_through());
+    }
+    // Two numbers on every line are a table with two columns.
+    let below: Vec<Vec<_>> = rest.take(rows).map(Iterator::collect).collect();
+    below
+        .first()
+        .is_some_and(|row| row.len() == 1 || row.iter().all(|word| word.len() == 1))
+        && (cols > 2 || below.iter().flatten().all(|word| is_cells(word)) || below[0].len() == 1)
+        && !below
+            .iter()
+            .all(|row| row.len() == 2 && row.iter().all(is_plain))
+        && (below[0].len() != 2 || cols == 2 && below.len() == rows)
+}
+
+fn is_table(lines: &mut Lines, legend: &Legend) -> bool {
+    if legend.named(" ").is_some() {
+        return false;
+    }
+    let is_value = |field: &str| table::is_value(field, legend);
+    let delimiter = Delimiter::detect(lines, is_value);
+    if legend.named(&delimiter.symbol().to_string()).is_some() {
+        return false;
+    }
+    // Spaced symbols are a text map, unless all are digits, which may have a header among them.
+    let has_symbols = |line: &Line| line.text.contains(['.', 'X']);
+    if lines.preview().all(text::is_spaced) && lines.preview().any(has_symbols) {
+        return false;
+    }
+    // A drawing with spaces for floor also splits into fields, but they are not numbers.
+    let is_cell = |field: &str| {
+        is_number(field) || is_value(field) && (delimiter != Delimiter::Space || field.len() > 1)
+    };
+    let (mut rows, mut unsplit, mut last_is_row) = (0, 0, false);
+    for line in lines.preview() {
+        let fields: Vec<_> = delimiter.split(&line.text).take(200).collect();
+        last_is_row = fields.len() > 1 && fields.iter().any(|field| is_cell(field));
+        rows += usize::from(last_is_row);
+        unsplit += usize::from(fields.len() == 1);
+    }
+    rows > unsplit || last_is_row
+}

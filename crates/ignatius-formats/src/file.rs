@@ -1,0 +1,105 @@
+//! Hands a grid file to the reader of its format.
+
+use crate::error::{Result, ensure};
+use crate::lines::Lines;
+use crate::reading::Reading;
+use crate::{ErrorKind, Format, Map, NoteKind, Observer, Options, Setting, Source};
+use crate::{esri, geotiff, maze, movingai, npy, png, table, text};
+use ignatius::maze::Maze;
+use ignatius::{Charge, Corners, Moves, Rules};
+use std::path::Path;
+
+/// Reads the grid at `path` with the default [`Options`].
+pub fn read(path: impl AsRef<Path>, observer: &mut dyn Observer) -> Result<Map> {
+    GridFile::open(Source::open(path)?, Options::default(), observer)?.read(observer)
+}
+
+/// A grid file of a known format, not yet read.
+#[derive(Debug)]
+pub struct GridFile {
+    source: Source,
+    format: Format,
+    options: Options,
+}
+
+impl GridFile {
+    /// Tells the format from the first bytes, and checks that `options` apply to it.
+    pub fn open(source: Source, options: Options, observer: &mut dyn Observer) -> Result<Self> {
+        let format = match options.format {
+            Some(format) => format,
+            None if options.describes_table() => Format::Csv,
+            None => Format::detect(&source, &Reading::new(&options, observer))?,
+        };
+        let (band, case) = (options.band.unwrap_or(1), options.case.unwrap_or(1));
+        ensure!(
+            band == 1 || band > 1 && format == Format::Geotiff,
+            ErrorKind::Misapplied(Setting::Band) =>
+            "there is no band {band}; only a GeoTIFF has several, which count from 1"
+        );
+        ensure!(
+            case == 1 || case > 1 && format == Format::Maze,
+            ErrorKind::Misapplied(Setting::Case) =>
+            "there is no case {case}; only a file of HDU mazes has several, which count from 1"
+        );
+        options.legend.check_walls(format)?;
+        Ok(Self {
+            source,
+            format,
+            options,
+        })
+    }
+
+    /// The format that it will be read as.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Reads the grid, and gives it its format's rules: eight moves and the mean weight for GIS
+    /// rasters, eight moves that cut no corner for Moving AI maps, and otherwise the defaults.
+    ///
+    /// A GeoTIFF is decoded on the threads of rayon's current pool.
+    pub fn read(self, observer: &mut dyn Observer) -> Result<Map> {
+        let Self {
+            source,
+            format,
+            options,
+        } = self;
+        let reading = Reading::new(&options, observer);
+        let raster = match format {
+            Format::Maze => return Ok(Map::new(maze::read(source, &reading)?, format)),
+            Format::Text => text::read(Lines::new(source)?, &reading),
+            Format::Csv => table::read(Lines::new(source)?, &reading),
+            Format::Movingai => movingai::read(Lines::new(source)?, &reading),
+            Format::Asc => esri::read(source, &reading),
+            Format::Npy => npy::read(source, &reading),
+            Format::Png => png::read(source, &reading),
+            Format::Geotiff => geotiff::read(source, &reading),
+        }?;
+        if raster.weights.has_zero() && options.legend.is_empty() {
+            reading.note(NoteKind::Zeros, "cells of weight 0 are free to cross");
+        }
+        let grid = raster.weights.into_grid(raster.cols)?;
+        let eight = Rules::new().with_moves(Moves::Eight);
+        let mut rules = match format {
+            Format::Geotiff | Format::Asc => eight.with_charge(Charge::Mean),
+            Format::Movingai => eight.with_corners(Corners::Forbid),
+            _ => Rules::new(),
+        };
+        if let Some(geo) = &raster.geo {
+            let (height, width) = geo.cell_size();
+            rules = rules.with_cell_size(height, width)?;
+            geo.warn_of_distortion(grid.rows(), grid.cols(), &reading);
+        }
+        Ok(Map {
+            grid: grid.with_rules(rules),
+            format,
+            geo: raster.geo,
+        })
+    }
+
+    /// Reads every case of a file of HDU mazes. There is at least one, and at least as many as
+    /// [`Options::case`] counts.
+    pub fn read_mazes(self, observer: &mut dyn Observer) -> Result<Vec<Maze>> {
+        maze::read_all(self.source, &Reading::new(&self.options, observer))
+    }
+}

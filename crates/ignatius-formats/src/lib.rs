@@ -1,0 +1,65 @@
+//! Reads maps, tables, pictures and GIS rasters as [`ignatius`] grids, and writes routes and fields.
+//!
+//! ```
+//! # use ignatius_formats::{Format, Map, Surface};
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("cost.tif");
+//! # let ones = Map::new(ignatius::Grid::new(1, 3, vec![1_u8; 3])?, Format::Geotiff);
+//! # Surface::codes(&ones, &|_| Ok(Some(5)))
+//! #     .write_geotiff(std::fs::File::create(&path)?, &mut Vec::new())?;
+//! let mut notes = Vec::new();
+//! let map = ignatius_formats::read(path, &mut notes)?; // "cost.tif"
+//! for note in notes {
+//!     eprintln!("{note}");
+//! }
+//!
+//! // Nodata cells are walls, and the rules are those of a GIS, with the file's cell size.
+//! let route = map.grid.route((0, 0), (0, 2))?.expect("no wall is in the way");
+//! assert_eq!(route.cost(), 10.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`GridFile`] takes [`Options`], and a [`Source`] that need not be a file. Nothing here prints:
+//! what a reader assumed or left out reaches an [`Observer`] as a [`Note`], and what it refused is
+//! an [`Error`]. The kind of each tells which option would settle it.
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod detect;
+mod error;
+mod esri;
+mod fields;
+mod file;
+mod geo;
+mod geotiff;
+mod legend;
+mod lines;
+pub mod lists;
+mod map;
+mod maze;
+mod movingai;
+mod note;
+mod npy;
+mod number;
+mod png;
+mod reading;
+pub mod routes;
+mod sample;
+mod scenario;
+mod source;
+mod surface;
+mod table;
+mod text;
+mod weights;
+
+pub use detect::Format;
+pub use error::{Error, ErrorKind, Setting};
+pub use fields::{Decimal, Delimiter};
+pub use file::{GridFile, read};
+pub use geo::Georeference;
+pub use legend::Legend;
+pub use map::{Map, Place};
+pub use note::{Note, NoteKind, Observer};
+pub use reading::Options;
+pub use source::Source;
+pub use surface::Surface;

@@ -1,0 +1,174 @@
+//! Lines of text in whatever encoding and line ending an editor left them.
+
+use crate::error::Result;
+use crate::reading::Reading;
+use crate::{NoteKind, Source};
+use ignatius::maze::Decoder;
+use std::collections::VecDeque;
+use std::io::{BufRead, BufReader, Read};
+
+/// How many lines a reader sees when it decides how a file is laid out.
+const PREVIEW_LINES: usize = 64;
+
+/// How many lines of a title may stand above a header.
+const TITLE_LINES: usize = 3;
+
+pub struct Line {
+    /// From 1, as editors count.
+    pub number: usize,
+    pub text: String,
+}
+
+impl Line {
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+}
+
+/// Streams a file's lines, with a look at the first few beforehand.
+pub struct Lines {
+    reader: BufReader<Box<dyn Read>>,
+    decoder: Decoder,
+    /// Decoded text, of which the first `taken` bytes are in lines already.
+    text: String,
+    taken: usize,
+    ahead: VecDeque<Line>,
+    count: usize,
+}
+
+impl Lines {
+    pub fn new(source: Source) -> Result<Self> {
+        let mut lines = Self {
+            reader: BufReader::with_capacity(1 << 16, Box::new(source.into_reader())),
+            decoder: Decoder::default(),
+            text: String::new(),
+            taken: 0,
+            ahead: VecDeque::new(),
+            count: 0,
+        };
+        let mut filled = 0;
+        while filled < PREVIEW_LINES
+            && let Some(line) = lines.read()?
+        {
+            filled += usize::from(!line.is_blank());
+            lines.ahead.push_back(line);
+        }
+        Ok(lines)
+    }
+
+    /// The first lines that are not blank and not yet taken.
+    pub fn preview(&self) -> impl Iterator<Item = &Line> + Clone {
+        self.ahead.iter().filter(|line| !line.is_blank())
+    }
+
+    pub fn next(&mut self) -> Result<Option<Line>> {
+        match self.ahead.pop_front() {
+            None => self.read(),
+            line => Ok(line),
+        }
+    }
+
+    /// The next line that is not blank.
+    pub fn next_filled(&mut self) -> Result<Option<Line>> {
+        loop {
+            match self.next()? {
+                Some(line) if line.is_blank() => {}
+                line => return Ok(line),
+            }
+        }
+    }
+
+    /// The number of the line on which a header starts: the first, or one below a title.
+    pub fn start_of(&self, is_header: fn(&str) -> bool) -> Option<usize> {
+        let mut first = self.preview().take(TITLE_LINES + 1);
+        first
+            .find(|line| is_header(&line.text))
+            .map(|line| line.number)
+    }
+
+    /// Drops any title above line `number`, with a note.
+    pub fn skip_title(&mut self, number: usize, reading: &Reading) {
+        if let Some(title) = self.preview().next().filter(|line| line.number < number) {
+            reading.note(
+                NoteKind::Reading,
+                format_args!("skipped the title {}", quoted(&title.text)),
+            );
+        }
+        self.skip_to(number);
+    }
+
+    /// Drops the previewed lines above line `number`.
+    pub fn skip_to(&mut self, number: usize) {
+        self.ahead.retain(|line| line.number >= number);
+    }
+
+    /// All that is left, with a line feed after each line.
+    pub fn into_text(mut self) -> Result<String> {
+        let mut text = String::new();
+        while let Some(line) = self.next()? {
+            text.extend([&line.text, "\n"]);
+        }
+        Ok(text)
+    }
+
+    /// Text that is not yet in a line. It is empty only at the end.
+    fn fill(&mut self) -> Result<&str> {
+        while self.taken == self.text.len() {
+            self.text.clear();
+            self.taken = 0;
+            let bytes = self.reader.fill_buf()?;
+            let count = bytes.len();
+            if count == 0 {
+                self.decoder.finish(&mut self.text);
+                break;
+            }
+            self.decoder.decode(bytes, &mut self.text);
+            self.reader.consume(count);
+        }
+        Ok(&self.text[self.taken..])
+    }
+
+    fn read(&mut self) -> Result<Option<Line>> {
+        let mut text = String::new();
+        loop {
+            let rest = self.fill()?;
+            if rest.is_empty() {
+                // DOS ends a file with Ctrl-Z.
+                text.truncate(text.strip_suffix('\x1a').unwrap_or(&text).len());
+                if text.is_empty() {
+                    return Ok(None);
+                }
+                break;
+            }
+            let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+            let ending = rest.as_bytes().get(length).copied();
+            text.push_str(&rest[..length]);
+            self.taken += length + usize::from(ending.is_some());
+            if ending == Some(b'\r') && self.fill()?.starts_with('\n') {
+                self.taken += 1;
+            }
+            if ending.is_some() {
+                break;
+            }
+        }
+        if self.count == 0 && text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        self.count += 1;
+        Ok(Some(Line {
+            number: self.count,
+            text,
+        }))
+    }
+}
+
+/// A user's text for a message: in quotes, with control characters escaped, and not too long.
+pub fn quoted(text: &str) -> String {
+    let shown: String = text.trim().chars().take(40).collect();
+    let more = if shown.len() < text.trim().len() {
+        "..."
+    } else {
+        ""
+    };
+    format!("{shown:?}{more}")
+}

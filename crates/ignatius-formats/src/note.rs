@@ -1,0 +1,84 @@
+//! What readers and writers have to say short of an error.
+
+use std::fmt::{self, Display};
+
+/// Hears the notes and the progress of a reader or a writer. A `Vec<Note>` is one.
+pub trait Observer {
+    /// Takes a note, as soon as it is made.
+    fn note(&mut self, note: Note);
+
+    /// Hears that `done` steps are done, of `total` if that is known.
+    fn progress(&mut self, done: usize, total: Option<usize>) {
+        let _ = (done, total);
+    }
+}
+
+impl Observer for Vec<Note> {
+    fn note(&mut self, note: Note) {
+        self.push(note);
+    }
+}
+
+/// Something that was assumed about a file, or left out of one. It displays as a sentence.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    kind: NoteKind,
+    message: String,
+}
+
+/// What a note is about, and so which option would change it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum NoteKind {
+    /// How the file was understood, such as that its first line is a title.
+    Reading,
+    /// Some cells weigh 0, and the legend does not say whether they are walls.
+    Zeros,
+    /// The file has more bands than the first.
+    Bands,
+    /// The file has more mazes than the first.
+    Cases,
+    /// A text map could be a table of one column.
+    Column,
+    /// A table's first column was taken for the names of its rows.
+    RowNames,
+    /// A table's first row or column counts up, but was taken for cells.
+    Numbering {
+        /// The first row does.
+        header: bool,
+        /// The first column does.
+        index: bool,
+    },
+    /// A warning that the cell size is not a length on the ground.
+    Distorted {
+        /// A cell's height and width in metres, at the middle of the grid, if they are known.
+        metres: Option<(f64, f64)>,
+    },
+    /// A warning that a part of the input was not read, or did not reach the output.
+    Dropped,
+}
+
+impl Note {
+    pub(crate) fn new(kind: NoteKind, message: impl Display) -> Self {
+        Self {
+            kind,
+            message: message.to_string(),
+        }
+    }
+
+    /// What it is about.
+    pub fn kind(&self) -> NoteKind {
+        self.kind
+    }
+
+    /// Whether the result may well not be the one wanted.
+    pub fn is_warning(&self) -> bool {
+        matches!(self.kind, NoteKind::Distorted { .. } | NoteKind::Dropped)
+    }
+}
+
+impl Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

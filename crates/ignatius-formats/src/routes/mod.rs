@@ -1,0 +1,112 @@
+//! Writes routes as text, JSON, CSV and GeoJSON.
+//!
+//! Each answer is rendered by itself, so that threads can do it.
+
+mod csv;
+mod json;
+mod text;
+
+use crate::{Map, Observer};
+use ignatius::{Cell, Cost};
+use std::io::{self, Write};
+
+/// A way to write routes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RouteFormat {
+    /// For people: the cost, then the straight legs.
+    Text,
+    /// An object on a line for each query.
+    Json,
+    /// A row for each cell.
+    Csv,
+    /// A collection, with a feature for each query.
+    Geojson,
+}
+
+/// The outcome of one query.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    /// The start.
+    pub from: Cell,
+    /// The goal.
+    pub to: Cell,
+    /// The route, or why there is none.
+    pub outcome: Result<Walk, &'static str>,
+    /// The cost that a file of queries gives.
+    pub expected: Option<f64>,
+    /// For a route that was priced, the least cost between its ends.
+    pub optimal: Option<Cost>,
+}
+
+/// A route that was found.
+#[derive(Clone, Debug)]
+pub struct Walk {
+    /// Its cells, of which there is at least one.
+    pub cells: Vec<Cell>,
+    /// The cost so far at each.
+    pub times: Vec<Cost>,
+}
+
+impl Walk {
+    /// The total.
+    pub fn cost(&self) -> Cost {
+        self.times[self.steps()]
+    }
+
+    fn steps(&self) -> usize {
+        self.cells.len() - 1
+    }
+}
+
+/// Writes a beginning, then each answer, then an end.
+#[derive(Clone, Copy, Debug)]
+pub struct RouteWriter<'a> {
+    /// How to write.
+    pub format: RouteFormat,
+    /// The map that the routes cross.
+    pub map: &'a Map,
+    /// Whether to leave out the cells.
+    pub cost_only: bool,
+}
+
+impl RouteWriter<'_> {
+    /// Writes what comes before the first answer.
+    pub fn begin(&self, out: &mut dyn Write, observer: &mut dyn Observer) -> io::Result<()> {
+        match self.format {
+            RouteFormat::Csv => csv::begin(out, self),
+            RouteFormat::Geojson => json::begin_collection(out, self, observer),
+            RouteFormat::Text | RouteFormat::Json => Ok(()),
+        }
+    }
+
+    /// The answer to query `number`, counted from 1.
+    pub fn render(&self, number: usize, answer: &Answer) -> io::Result<Vec<u8>> {
+        let mut out = Vec::new();
+        match self.format {
+            RouteFormat::Text => text::write(&mut out, self, answer),
+            RouteFormat::Json => json::write_line(&mut out, self, answer),
+            RouteFormat::Csv => csv::write(&mut out, self, number, answer),
+            RouteFormat::Geojson => json::write_feature(&mut out, self, number, answer),
+        }?;
+        Ok(out)
+    }
+
+    /// Writes what comes after the last answer.
+    pub fn end(&self, out: &mut dyn Write) -> io::Result<()> {
+        match self.format {
+            RouteFormat::Geojson => writeln!(out, "\n]}}"),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Prints a cell as `row,col`, which [`Place::parse`](crate::Place::parse) reads.
+#[derive(Clone, Copy, Debug)]
+pub struct At(pub Cell);
+
+impl std::fmt::Display for At {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{},{}", self.0.row, self.0.col)
+    }
+}

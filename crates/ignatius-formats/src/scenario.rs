@@ -1,0 +1,70 @@
+//! Scenarios of the Moving AI benchmarks: queries with their optimal lengths.
+
+use crate::error::{Result, ensure};
+use crate::lines::{Lines, quoted};
+use crate::lists::Query;
+use crate::number::Number;
+use crate::{Error, ErrorKind, Map, Place};
+
+/// Whether the file starts with a version, or as the oldest scenarios do: a bucket, then a map.
+pub fn is_scenario(lines: &Lines) -> bool {
+    lines.preview().take(1).any(|line| {
+        let words: Vec<_> = line.text.split_whitespace().collect();
+        matches!(words[..], ["version", _]) || words.len() >= 7 && words[1].ends_with(".map")
+    })
+}
+
+pub fn read(mut lines: Lines, map: &Map) -> Result<Vec<Query>> {
+    let mut queries = Vec::new();
+    while let Some(line) = lines.next_filled()? {
+        let at = line.number;
+        let words: Vec<_> = line.text.split_whitespace().collect();
+        if let ["version", version] = words[..] {
+            ensure!(
+                matches!(version.parse(), Ok(0.0 | 1.0)),
+                line at, "version {} of the scenario format is not supported, only 1",
+                quoted(version)
+            );
+            continue;
+        }
+        let query = || {
+            // The map's name may hold spaces, so count from the end.
+            let mut numbers: Vec<_> = words
+                .iter()
+                .skip(2)
+                .rev()
+                .map_while(|word| Number::parse(word))
+                .take(7)
+                .take_while(|number| number.to_f64().is_finite())
+                .collect();
+            numbers.reverse();
+            let complete = |(size, _): &(&[Number], _)| matches!(size.len(), 0 | 2);
+            let (size, &[from_x, from_y, to_x, to_y, length]) =
+                numbers.split_last_chunk().filter(complete).ok_or_else(|| {
+                    Error::new(
+                        ErrorKind::Invalid,
+                        format!(
+                            "expected bucket, map, width, height, start x, start y, goal x, goal y \
+                         and length; found {}",
+                            quoted(&line.text)
+                        ),
+                    )
+                })?;
+            if let [width, height] = size {
+                let (rows, cols) = (map.grid.rows(), map.grid.cols());
+                ensure!(
+                    (width.to_f64(), height.to_f64()) == (cols as f64, rows as f64),
+                    "it is for a map {width} wide and {height} high, but this one is {cols} by {rows}"
+                );
+            }
+            Ok(Query {
+                line: at,
+                from: map.locate(Place::new([from_y, from_x], false)?)?,
+                to: map.locate(Place::new([to_y, to_x], false)?)?,
+                expected: Some(length.to_f64()),
+            })
+        };
+        queries.push(query().map_err(|error: Error| error.at_line(at))?);
+    }
+    Ok(queries)
+}

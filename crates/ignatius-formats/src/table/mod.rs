@@ -1,0 +1,111 @@
+//! Numbers in rows, as spreadsheets and programs save them: CSV, TSV, or with spaces between.
+
+mod layout;
+mod numbers;
+
+use crate::error::{OrInvalid, Result, bail, ensure};
+use crate::fields::{Delimiter, is_number};
+use crate::legend::{Legend, Weight};
+use crate::lines::{Lines, quoted};
+use crate::reading::{Raster, Reading};
+use crate::weights::{Weights, check_shape};
+use crate::{ErrorKind, NoteKind};
+use layout::Layout;
+use numbers::Numbers;
+
+/// What R, pandas, spreadsheets and people write for a cell with no value.
+fn is_wall_word(field: &str) -> bool {
+    ["#", "wall", "NA", "N/A", "#N/A", "null"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(field))
+}
+
+/// Whether `field` could be a cell, as opposed to a name.
+pub fn is_value(field: &str, legend: &Legend) -> bool {
+    is_number(field) || is_wall_word(field) || legend.named(field).is_some()
+}
+
+pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
+    let (args, legend) = (reading.options, &reading.options.legend);
+    let detected = Delimiter::detect(&mut lines, |field| is_value(field, legend));
+    let delimiter = args.delimiter.unwrap_or(detected);
+    let Layout {
+        first_line,
+        width,
+        index,
+        mut named,
+    } = Layout::of(&lines, delimiter, reading)?;
+    lines.skip_to(first_line);
+
+    let cols = width - usize::from(index);
+    let mut numbers = Numbers::new(args.decimal, delimiter);
+    let mut weights = Weights::new();
+    // Empty rows are walls only if a row with values follows them.
+    let (mut rows, mut empty_rows) = (0, 0);
+    named.resize(width, false);
+    let mut used = named.split_off(width - cols);
+    while let Some(line) = lines.next()? {
+        let at = line.number;
+        let fields: Vec<_> = delimiter.split(&line.text).collect();
+        let Some(last) = fields.iter().rposition(|field| !field.trim().is_empty()) else {
+            empty_rows += usize::from(fields.len() >= width || width == 1);
+            continue;
+        };
+        ensure!(
+            fields.len() >= width && last < width,
+            line at, "the row has {} fields, but line {first_line} has {width}",
+            fields.len()
+        );
+        rows += empty_rows + 1;
+        check_shape(rows, cols, reading.options.max_cells)?;
+        for _ in 0..std::mem::take(&mut empty_rows) * cols {
+            weights.push(None)?;
+        }
+        for (col, field) in fields[width - cols..width].iter().enumerate() {
+            let field = field.trim();
+            used[col] |= !field.is_empty();
+            weight_of(field, at, &mut numbers, legend)
+                .and_then(|weight| weights.push(weight))
+                .map_err(|error| error.at(at, "field", col + width - cols))?;
+        }
+        reading.progress(rows, None);
+    }
+
+    numbers.finish()?;
+
+    // A margin of columns with no name and no value is where the table sat in its sheet.
+    let end = used
+        .iter()
+        .rposition(|&used| used)
+        .or_invalid("it holds no numbers")?
+        + 1;
+    let keep = used.iter().take_while(|&&used| !used && !index).count()..end;
+    if keep.len() < cols || empty_rows > 0 {
+        reading.note(
+            NoteKind::Reading,
+            "empty rows and columns at the table's edge are left out; write \"wall\" to keep one",
+        );
+        weights.crop(cols, keep.clone());
+    }
+    Ok(Raster::new(weights, keep.len()))
+}
+
+fn weight_of(field: &str, line: usize, numbers: &mut Numbers, legend: &Legend) -> Result<Weight> {
+    if field.is_empty() {
+        return Ok(None);
+    }
+    if let Some(number) = numbers.parse(field, line)? {
+        return legend.number(number);
+    }
+    match legend
+        .named(field)
+        .or(is_wall_word(field).then_some(None))
+        .or(legend.other())
+    {
+        Some(weight) => Ok(weight),
+        None => bail!(
+            ErrorKind::NoCost => "{} is not a number, and as a symbol it has no cost",
+            quoted(field)
+        ),
+    }
+}
