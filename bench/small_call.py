@@ -39,7 +39,7 @@ def make(family: str, side: int, rng: np.random.Generator) -> Weights:
 
 
 def ours(weights: Weights, start: Cell, goal: Cell, moves: int) -> Any:
-    route = ignatius.route(weights, start, goal, moves=moves, diagonal=1)
+    route = ignatius.route(weights, start, goal, moves=moves, diagonal=1 if moves == 8 else None)
     return None if route is None else route.cells
 
 

@@ -1,10 +1,10 @@
 //! Numbers, cells and errors on their way between Python and the library.
 
-use ignatius::{Cell, Cost, Error};
-use numpy::PyReadonlyArray2;
+use ignatius::{Cell, Cost, Error, Source};
+use numpy::{Element, PyArray1, PyReadonlyArray2, prelude::*};
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyInt;
+use pyo3::types::{PyInt, PyList};
 
 pub type Pair = (usize, usize);
 
@@ -52,9 +52,47 @@ impl Totals {
 
 /// The cells of an array of shape (n, 2), none of them negative.
 pub fn cells(array: &PyReadonlyArray2<i64>) -> PyResult<Vec<Cell>> {
+    collect(each_cell(array)?).map_err(raise)
+}
+
+fn each_cell(array: &PyReadonlyArray2<i64>) -> PyResult<impl ExactSizeIterator<Item = Cell>> {
     let (pairs, _) = array.as_slice()?.as_chunks();
     let cell = |&[row, col]: &[i64; 2]| Cell::new(row as usize, col as usize);
-    collect(pairs.iter().map(cell)).map_err(raise)
+    Ok(pairs.iter().map(cell))
+}
+
+/// Pairs cells with as many start values: a list of numbers, or an array of a 64-bit type.
+pub fn sources(
+    cells: &PyReadonlyArray2<i64>,
+    start_values: Option<&Bound<PyAny>>,
+) -> PyResult<Vec<Source>> {
+    fn paired<T: Element + Copy + Into<Cost>>(
+        cells: impl ExactSizeIterator<Item = Cell>,
+        values: &Bound<PyArray1<T>>,
+    ) -> PyResult<Vec<Source>> {
+        let values = values.try_readonly()?;
+        let pairs = cells.zip(values.as_slice()?);
+        collect(pairs.map(|(cell, &start)| Source::new(cell, start))).map_err(raise)
+    }
+    let cells = each_cell(cells)?;
+    match start_values {
+        None => collect(cells.map(Source::from)).map_err(raise),
+        Some(values) => {
+            if let Ok(list) = values.cast::<PyList>() {
+                let mut sources = collect(cells.map(Source::from)).map_err(raise)?;
+                for (source, start) in sources.iter_mut().zip(list) {
+                    *source = Source::new(source.cell(), start.extract::<Number>()?.0);
+                }
+                Ok(sources)
+            } else if let Ok(floats) = values.cast::<PyArray1<f64>>() {
+                paired(cells, floats)
+            } else if let Ok(signed) = values.cast::<PyArray1<i64>>() {
+                paired(cells, signed)
+            } else {
+                paired(cells, values.cast::<PyArray1<u64>>()?)
+            }
+        }
+    }
 }
 
 /// Writes cells to the memory of an array of shape (n, 2).

@@ -1,6 +1,8 @@
 //! A cost field, held until Python asks for its arrays.
 
 use crate::convert::{Pair, Total, Totals, raise, write_cells};
+use crate::grid::Grid;
+use crate::history::Version;
 use crate::route::Route;
 use numpy::PyReadwriteArray2;
 use pyo3::prelude::*;
@@ -8,11 +10,18 @@ use pyo3::prelude::*;
 #[pyclass(frozen, module = "ignatius._native")]
 pub struct Field {
     pub field: ignatius::Field,
+    pub found_on: Version,
     pub totals: Totals,
 }
 
 #[pymethods]
 impl Field {
+    /// The grid as it was when the field was found.
+    fn grid(&self, py: Python) -> PyResult<Grid> {
+        let grid = self.found_on.grid(py).map_err(raise)?;
+        Ok(Grid::wrap(grid, self.totals, None))
+    }
+
     fn cost(&self, cell: Pair) -> Option<Total> {
         self.field.cost(cell).map(|cost| self.totals.of(cost))
     }

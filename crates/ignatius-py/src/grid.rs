@@ -2,10 +2,11 @@
 
 use crate::convert::{self, Number, Pair, Total, Totals, raise};
 use crate::field::Field;
+use crate::history::History;
 use crate::route::Route;
 use crate::search::{CORES, Pool, lock};
 use crate::weights::{self, Copied};
-use ignatius::{Charge, Corners, Cost, Direction, FieldOptions, Moves, Rules, Source};
+use ignatius::{Charge, Corners, Cost, Direction, FieldOptions, Moves, Rules};
 use numpy::prelude::*;
 use numpy::{Element, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
@@ -60,8 +61,9 @@ impl Settings<'_> {
 
 #[pyclass(frozen, module = "ignatius._native")]
 pub struct Grid {
-    /// A query works on the grid as it was when it began; an edit meanwhile makes a copy.
-    current: Mutex<Arc<ignatius::Grid>>,
+    history: Mutex<History>,
+    #[pyo3(get)]
+    shape: Pair,
     own_solvers: Option<Pool>,
     totals: Totals,
     /// If the weights were narrowed, the least weight that no longer fits.
@@ -70,8 +72,19 @@ pub struct Grid {
 }
 
 impl Grid {
+    pub fn wrap(grid: ignatius::Grid, totals: Totals, ceiling: Option<u64>) -> Self {
+        Self {
+            shape: (grid.rows(), grid.cols()),
+            own_solvers: (grid.rows() * grid.cols() > SHARES_SOLVERS).then(Pool::new),
+            history: Mutex::new(History::new(Arc::new(grid))),
+            totals,
+            ceiling,
+        }
+    }
+
+    /// A query works on the grid as it was when it began.
     fn snapshot(&self, py: Python) -> Arc<ignatius::Grid> {
-        Arc::clone(&lock(py, &self.current))
+        lock(py, &self.history).grid(py)
     }
 
     fn solvers(&self) -> &Pool {
@@ -122,24 +135,20 @@ impl Grid {
         if let Some(mask) = mask {
             grid = grid.with_wall_mask(mask.as_slice()?).map_err(raise)?;
         }
-        Ok(Self {
-            own_solvers: (weights.len() > SHARES_SOLVERS).then(Pool::new),
-            current: Mutex::new(Arc::new(grid.with_rules(rules))),
-            totals: match weights.dtype().kind() {
-                b'f' => Totals::Floats,
-                _ => Totals::AsComputed,
-            },
-            ceiling,
-        })
+        let totals = match weights.dtype().kind() {
+            b'f' => Totals::Floats,
+            _ => Totals::AsComputed,
+        };
+        Ok(Self::wrap(grid.with_rules(rules), totals, ceiling))
     }
 
     fn get(&self, py: Python, cell: Pair) -> Option<Total> {
-        let weight = lock(py, &self.current).get(cell)?;
+        let weight = self.snapshot(py).get(cell)?;
         Some(self.totals.of(weight))
     }
 
     fn set(&self, py: Python, cell: Pair, weight: Number) -> PyResult<()> {
-        let outcome = Arc::make_mut(&mut lock(py, &self.current)).set(cell, weight.0);
+        let outcome = lock(py, &self.history).set(py, cell.into(), weight.0);
         outcome.map_err(raise)
     }
 
@@ -204,15 +213,15 @@ impl Grid {
         &self,
         py: Python,
         sources: PyReadonlyArray2<i64>,
-        start_values: Option<Vec<Number>>,
+        start_values: Option<Bound<PyAny>>,
         budget: Option<Number>,
         towards: bool,
     ) -> PyResult<Field> {
-        let (grid, cells) = (self.snapshot(py), convert::cells(&sources)?);
-        let starts = start_values.unwrap_or_default();
-        let sources = cells.iter().enumerate().map(|(index, &cell)| {
-            Source::new(cell, starts.get(index).map_or(0.into(), |start| start.0))
-        });
+        let sources = convert::sources(&sources, start_values.as_ref())?;
+        let (grid, found_on) = {
+            let history = lock(py, &self.history);
+            (history.grid(py), history.version(py))
+        };
         let mut options = FieldOptions::new();
         if let Some(Number(budget)) = budget {
             options = options.with_budget(budget);
@@ -225,6 +234,7 @@ impl Grid {
             .run(py, |solver| solver.field_with(&grid, sources, options))?;
         Ok(Field {
             field,
+            found_on,
             totals: self.totals,
         })
     }

@@ -6,6 +6,7 @@
 mod convert;
 mod field;
 mod grid;
+mod history;
 mod maze;
 mod route;
 mod search;

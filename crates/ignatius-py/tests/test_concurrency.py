@@ -1,6 +1,7 @@
 """Threads, processes and signals."""
 
 import multiprocessing
+import os
 import signal
 import sys
 import threading
@@ -78,6 +79,35 @@ def test_processes(problem, method):
     assert grid.routes(pairs) == expected
     with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
         assert pool.submit(grid.routes, pairs).result() == expected
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_forked_amid_edits_can_edit():
+    grids, done = [ignatius.Grid(np.ones((200, 200), int))], threading.Event()
+
+    def edit():
+        while not done.is_set():
+            grids[0] = ignatius.Grid(np.ones((200, 200), int))
+            grids[0][5, 5] = 70_000  # This takes long, because the weights must widen.
+
+    editor = threading.Thread(target=edit)
+    editor.start()
+    try:
+        for _ in range(20):
+            if (child := os.fork()) == 0:
+                cost = 0
+                try:
+                    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                    signal.alarm(60)
+                    grids[0][0, 1] = 2
+                    cost = grids[0].route((0, 0), (0, 1)).cost
+                finally:
+                    os._exit(cost)
+            assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 2
+    finally:
+        done.set()
+        editor.join()
 
 
 def test_the_gil_is_released(slow):

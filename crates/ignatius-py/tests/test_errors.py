@@ -1,6 +1,9 @@
 """Bad input raises the usual exception, with the cause."""
 
 import pickle
+import subprocess
+import sys
+import warnings
 
 import numpy as np
 import pytest
@@ -16,6 +19,7 @@ ONES = np.ones((2, 3), np.uint8)
     [
         ([1, 2], ValueError, r"2-D array, not one of shape \(2,\)"),
         (np.ones((2, 2, 3)), ValueError, r"shape \(2, 2, 3\)"),
+        (np.ones((1, 2, 3)), ValueError, "squeeze"),
         (5, ValueError, r"shape \(\)"),
         ([[]], ValueError, r"cannot have shape \(1, 0\)"),
         (np.broadcast_to(1, (10**6, 10**6)), ValueError, "at most 2147483648 cells"),
@@ -89,7 +93,7 @@ def test_cells(cell, error, cause):
         ({"cell_size": (30, -30)}, ValueError, "cell size must be a positive number"),
         ({"cell_size": (1, 2, 3)}, ValueError, r"\(height, width\)"),
         ({"cell_size": "30"}, TypeError, "cell_size must be a number"),
-        ({"diagonal": np.nan}, ValueError, "diagonal must be a positive number"),
+        ({"diagonal": np.nan, "moves": 8}, ValueError, "diagonal must be a positive number"),
         ({"diagonal": True}, TypeError, "moves=8"),
         ({"wall": "X"}, TypeError, "wall must be a number"),
         ({"wall": ONES > 0}, TypeError, "np.ma.array"),
@@ -97,6 +101,11 @@ def test_cells(cell, error, cause):
         ({"budget": [1]}, TypeError, "budget"),
         ({"direction": "to"}, ValueError, "'from' or 'towards'"),
         ({"start_values": [1, 2]}, ValueError, "one value a source"),
+        ({"start_values": np.array([1, 2])}, ValueError, "one value a source"),
+        ({"start_values": np.ones((3, 2))}, TypeError, r"grid's shape \(2, 3\)"),
+        ({"start_values": np.ma.masked_all(1)}, TypeError, "masked"),
+        ({"start_values": np.array(["1"])}, TypeError, "must be a number"),
+        ({"start_values": np.array([np.nan])}, ValueError, "must be a finite number"),
         ({"start_values": {0: 2}}, TypeError, "start_values"),
         ({"start_values": [np.inf]}, ValueError, "start value must be a finite number"),
     ],
@@ -136,7 +145,6 @@ HUGE = ignatius.Grid(np.full((1, 4), 2**63, np.uint64))
         (lambda g: g.field(np.ones((3, 2), bool)), ValueError, r"mask of shape \(3, 2\)"),
         (lambda g: g.cost_of([]), ValueError, "no cells"),
         (lambda g: g.cost_of([(0, 0), (1, 1)]), ValueError, "step 1 .* not one move"),
-        (lambda g: pickle.dumps(g.field((0, 0))), TypeError, "send its costs"),
         (lambda g: list(g), TypeError, "not iterable"),
         (lambda _: HUGE.route((0, 0), (0, 3)), OverflowError, "64 bits"),
         (lambda _: HUGE.routes([(0, 0, 0, 1), (0, 0, 0, 3)] * 9), OverflowError, "64 bits"),
@@ -151,3 +159,43 @@ HUGE = ignatius.Grid(np.full((1, 4), 2**63, np.uint64))
 def test_calls(call, error, cause):
     with pytest.raises(error, match=cause):
         call(ignatius.Grid(ONES))
+
+
+@pytest.mark.parametrize("rule", [{"diagonal": 1}, {"corners": "forbid"}])
+def test_a_rule_for_diagonals_warns_with_four_moves(rule):
+    for call in (
+        lambda **rules: ignatius.route(ONES, (0, 0), (1, 1), **rules),
+        lambda **rules: ignatius.field(ONES, (0, 0), **rules),
+        lambda **rules: ignatius.Grid(ONES, **rules),
+    ):
+        with pytest.warns(UserWarning, match=f"{next(iter(rule))} has no effect.*moves=8") as seen:
+            made = call(**rule)
+        assert [warning.filename for warning in seen] == [__file__]
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            call(moves=8, **rule)
+            pickle.loads(pickle.dumps(made))
+            route_through_array(ONES, (0, 0), (1, 1), fully_connected=False, geometric=False)
+
+
+SHORT_OF_MEMORY = """
+import resource, numpy as np, ignatius
+grid, everywhere = ignatius.Grid(np.ones((700, 700), np.uint8)), np.ones((700, 700), bool)
+values = np.arange(everywhere.size) % 7
+outcomes = set()
+for given in values, values.tolist(), 3:
+    for spare in [*range(0, 90, 6), 1000]:
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (used + (spare << 20), resource.RLIM_INFINITY))
+        try:
+            outcomes.add(grid.field(everywhere, start_values=given).cost((0, 1)))
+        except MemoryError:
+            outcomes.add(-1)
+        resource.setrlimit(resource.RLIMIT_AS, (resource.RLIM_INFINITY,) * 2)
+assert outcomes == {-1, 1, 3}, outcomes
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
+def test_start_values_that_do_not_fit_in_memory():
+    subprocess.run([sys.executable, "-c", SHORT_OF_MEMORY], check=True)

@@ -33,7 +33,9 @@ def test_mcp_geometric(seed, moves):
 def test_mcp(seed, moves):
     weights, sources = sample(seed, fractions=seed % 2, low=0)
     peer = skimage.graph.MCP(weights, fully_connected=moves == 8)
-    ours = ignatius.field(weights, sources, moves=moves, charge_start=True, diagonal=1)
+    ours = ignatius.field(
+        weights, sources, moves=moves, charge_start=True, diagonal=diagonal(1, moves)
+    )
     np.testing.assert_array_equal(ours.costs, peer.find_costs(sources)[0])
 
 
@@ -59,6 +61,22 @@ def test_route_through_array(seed, moves, geometric):
     assert (path[0], path[-1]) == (their_path[0], their_path[-1])
 
 
+def diagonal(length, moves):
+    return length if moves == 8 else None
+
+
+def test_where_tcod_differs(seed, moves):
+    weights = np.array([[0, 1 + seed, 0, 1]], np.int32)
+    graph = tcod.path.SimpleGraph(cost=weights, cardinal=1, diagonal=int(moves == 8))
+    peer = tcod.path.Pathfinder(graph)
+    peer.add_root((0, 0))
+    assert peer.path_to((0, 1)).tolist() == [[0, 0], [0, 1]]
+    assert peer.path_to((0, 3)).tolist() == [[0, 3]]
+    grid = ignatius.Grid(weights, moves=moves, wall=0)
+    assert grid.route((0, 0), (0, 1)) is None
+    assert grid.route((0, 1), (0, 3)) is None
+
+
 def test_tcod(seed, moves):
     weights, (start, goal, _) = sample(seed)
     weights = weights.clip(0).astype(np.int32)
@@ -67,7 +85,7 @@ def test_tcod(seed, moves):
     peer.add_root(start)
     peer.resolve()
     expected = np.where(peer.distance == np.iinfo(np.int32).max, np.inf, peer.distance)
-    grid = ignatius.Grid(weights, moves=moves, cell_size=2, diagonal=3, wall=0)
+    grid = ignatius.Grid(weights, moves=moves, cell_size=2, diagonal=diagonal(3, moves), wall=0)
     np.testing.assert_array_equal(grid.field(start).costs, expected)
     route = grid.route(start, goal)
     assert (route.cost if route else np.inf) == expected[goal]
@@ -77,14 +95,14 @@ def test_pyastar2d(seed, moves):
     weights, (start, goal, _) = sample(seed, walls=0.3)
     weights = np.where(weights < 0, np.inf, weights).astype(np.float32)
     path = pyastar2d.astar_path(weights, start, goal, allow_diagonal=moves == 8)
-    route = ignatius.route(weights, start, goal, moves=moves, diagonal=1)
+    route = ignatius.route(weights, start, goal, moves=moves, diagonal=diagonal(1, moves))
     assert (route and route.cost) == (None if path is None else weights[tuple(path[1:].T)].sum())
 
 
 def test_dijkstra3d(seed, moves):
     weights, (start, goal, _) = sample(seed, walls=0)
     weights = weights.astype(np.uint8)
-    grid = ignatius.Grid(weights, moves=moves, diagonal=1)
+    grid = ignatius.Grid(weights, moves=moves, diagonal=diagonal(1, moves))
     path = dijkstra3d.dijkstra(weights, start, goal, connectivity=moves)
     assert grid.route(start, goal).cost == weights[tuple(path[1:].T)].sum() == grid.cost_of(path)
     expected = dijkstra3d.distance_field(weights, start, connectivity=moves)

@@ -10,6 +10,9 @@ import pytest
 import ignatius
 from ignatius.compat import route_through_array
 
+# The rules are drawn at random, so some have no effect.
+pytestmark = pytest.mark.filterwarnings("ignore:.*with four moves")
+
 NAN = float("nan")
 RING = [[0, 0, 0, 0], [0, -1, -1, 0], [0, -1, -1, 0], [0, 0, 0, 0]]
 MOAT = [[1, 0, 1], [1, 0, 1], [1, 1, 1]]

@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _arrays
+
 Cell: TypeAlias = tuple[int, int]
 CellLike: TypeAlias = Sequence[int | np.integer[Any]] | NDArray[np.integer[Any]]
 CellsLike: TypeAlias = CellLike | Iterable[CellLike] | NDArray[np.bool_]
@@ -47,7 +49,8 @@ def many(value: Any, shape: Cell, name: str) -> NDArray[np.int64]:
     if getattr(value, "dtype", None) == np.bool_:
         if value.shape != shape:
             raise ValueError(f"{name} is a mask of shape {value.shape}, but the grid's is {shape}")
-        return np.ascontiguousarray(np.argwhere(np.ma.filled(value, False)), np.int64)
+        mask = np.ma.filled(_arrays.masked(value), False)
+        return np.ascontiguousarray(np.argwhere(mask), np.int64)
     if type(value) is tuple and len(value) == 2 and all(_is_vector(part) for part in value):
         # With two cells, the rows and columns from np.nonzero would pass for the cells themselves.
         raise ValueError(
@@ -83,6 +86,8 @@ def _integers(value: Any, name: str) -> NDArray[Any]:
         value = list(value)
     if isinstance(value, Mapping):
         raise TypeError(f"{name} must be given as (row, col), not as a {type(value).__name__}")
+    if hasattr(value, "__dask_graph__"):
+        value = _arrays.masked(value)
     if type(value) is not np.ndarray and hasattr(value, "mask") and np.ma.is_masked(value):
         raise ValueError(f"{name} has a masked row or column")
     try:

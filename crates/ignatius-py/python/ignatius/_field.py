@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _cells, _native
+from . import _cells, _native, _pickles, _weights
 from ._cells import Cell, CellLike
+from ._native import Grid as NativeGrid
 from ._route import Route, wrap_route
+from ._rules import Rules
+
+FieldQuery: TypeAlias = tuple[
+    NDArray[np.int64], NDArray[Any] | list[float] | None, float | None, str
+]
+"""The sources, their start values, the budget and the direction, all checked."""
+QUERY_KEYS = ("sources", "start_values", "budget", "direction")
 
 BAND = 1 << 22
 """The cells written between two chances for Ctrl-C."""
@@ -21,6 +29,7 @@ class Field:
 
     A field is a snapshot: later queries and edits do not change it. Its arrays are built when
     first read. Its methods return None for a cell that is a wall, cut off or over the budget.
+    Its pickle holds the grid as it was and the query, and searches again when it is loaded.
 
     >>> import ignatius
     >>> field = ignatius.field([[1, 1, 5, 1, 1]], [(0, 0), (0, 4)], budget=3)
@@ -36,7 +45,9 @@ class Field:
 
     _native: _native.Field
     _shape: Cell
-    _query: tuple[str, int, float | None]
+    _dtype: np.dtype[Any]
+    _rules: Rules
+    _query: FieldQuery
     _costs: NDArray[np.float64] | None = None
     _nearest_sources: NDArray[np.int64] | None = None
     _reached: NDArray[np.int64] | None = None
@@ -96,13 +107,27 @@ class Field:
         return self._native.nearest_source(_cells.one(cell, self._shape))
 
     def __repr__(self) -> str:
-        direction, count, budget = self._query
-        sources = "1 source" if count == 1 else f"{count} sources"
+        cells, _, budget, direction = self._query
+        sources = "1 source" if len(cells) == 1 else f"{len(cells)} sources"
         limit = "" if budget is None else f", budget {budget}"
         return f"<Field of shape {self._shape} {direction} {sources}{limit}>"
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a Field cannot be pickled or copied; send its costs, a Route or the Grid")
+    def __getstate__(self) -> dict[str, Any]:
+        grid = _pickles.pack(self._native.grid(), self._dtype, self._rules, ())
+        return dict(zip(QUERY_KEYS, self._query, strict=True), grid=grid)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        array, mask, rules, _ = _pickles.unpack(state["grid"])
+        grid = NativeGrid(_weights.native(array), mask, (), rules, array.dtype.kind != "f")
+        sources, start_values, budget, direction = (state[key] for key in QUERY_KEYS)
+        self._search(grid, array.dtype, rules, (sources, start_values, budget, direction))
+
+    def _search(
+        self, grid: NativeGrid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery
+    ) -> None:
+        sources, start_values, budget, direction = query
+        self._native = grid.field(sources, start_values, budget, direction == "towards")
+        self._shape, self._dtype, self._rules, self._query = grid.shape, dtype, rules, query
 
     def _array(self, dtype: Any, write: Callable[[int, NDArray[Any]], None]) -> NDArray[Any]:
         rows, cols = self._shape
@@ -113,8 +138,8 @@ class Field:
         return array
 
 
-def wrap_field(found: _native.Field, shape: Cell, query: tuple[str, int, float | None]) -> Field:
-    """`query` is the direction, the number of sources and the budget."""
+def search_field(grid: NativeGrid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery) -> Field:
+    """`dtype` and `rules` are those that the grid was made with."""
     field = Field.__new__(Field)
-    field._native, field._shape, field._query = found, shape, query
+    field._search(grid, dtype, rules, query)
     return field

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
@@ -9,12 +10,25 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _cells, _native, _queries, _rules, _weights
+from . import _cells, _native, _pickles, _queries, _rules, _weights
 from ._cells import CellLike, CellsLike
-from ._field import Field
+from ._field import Field, search_field
 from ._route import Route, wrap_route
-from ._rules import Charge, Corners, Direction, Number, Numbers
+from ._rules import Charge, Corners, Direction, Number, Numbers, Rules
 from ._weights import WeightsLike
+
+_editing = threading.RLock()
+"""Keeps an edit from being lost while another moves the weights to a wider type."""
+
+
+def _unlock_in_child() -> None:
+    # The thread that held the lock is not in the child. Whatever it had got to, the grid is whole.
+    global _editing
+    _editing = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unlock_in_child)
 
 
 class Grid:
@@ -26,8 +40,8 @@ class Grid:
     Parameters
     ----------
     weights
-        Any 2-D array-like of real numbers. Zero is free. Negative, NaN, infinite, masked and None
-        cells are walls. In a boolean array True is open and costs 1.
+        Any 2-D array-like of real numbers. Zero is free. Negative, NaN, infinite, masked, nodata
+        and None cells are walls. In a boolean array True is open and costs 1.
     moves
         4, or 8 to allow diagonal steps.
     charge
@@ -71,13 +85,8 @@ class Grid:
         corners: Corners = "allow",
         wall: Number | Numbers | None = None,
     ) -> None:
-        self._rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
-        array, mask = _weights.read(weights)
-        self._shape = (array.shape[0], array.shape[1])
-        self._dtype: np.dtype[Any] = array.dtype.newbyteorder("=")
-        self._walls = _weights.walls(wall, self._dtype)
-        self._editing = threading.RLock()
-        self._load(array, mask, narrow=self._dtype.kind != "f")
+        rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+        self._set_up(*_weights.read(weights), rules, wall)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -151,13 +160,15 @@ class Grid:
             Whether the travel is "from" the sources to each cell, or "towards" them.
         start_values
             For each source, a number that is added to the cost of every route that uses it.
+            An array of the grid's shape gives each source the number in its cell.
 
         Examples
         --------
         >>> Grid([[2, 3, 7]]).field((0, 0), direction="towards").costs
         array([[0., 2., 5.]])
         """
-        return _queries.field(self._native, self._shape, sources, budget, direction, start_values)
+        query = _queries.field_query(self._shape, sources, budget, direction, start_values)
+        return search_field(self._native, self._dtype, self._rules, query)
 
     def cost_of(self, cells: Iterable[CellLike] | NDArray[np.integer[Any]]) -> int | float:
         """What a route of your own costs. Raises ValueError at the first step that breaks a rule.
@@ -175,10 +186,10 @@ class Grid:
         """Changes a cell's weight. None makes a wall, as does any value that would in the array."""
         cell = _cells.one(cell, self._shape)
         held = _weights.weight(weight, self._dtype, self._walls)
-        with self._editing:
+        with _editing:
             ceiling = self._native.ceiling
             if ceiling is not None and held >= ceiling:
-                array, mask = self._export()
+                array, mask = _pickles.export(self._native, self._dtype)
                 self._load(array.astype(self._dtype), mask, narrow=False)
             self._native.set(cell, held)
 
@@ -189,28 +200,19 @@ class Grid:
         return f"<Grid of shape {self._shape}, {self._dtype}{rules}{walls}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        array, mask = self._export()
-        floats = self._dtype.kind == "f"
-        weights = array.astype(self._dtype if floats else np.min_scalar_type(array.max()))
-        walls = np.packbits(mask)
-        return {"weights": weights, "walls": walls, "dtype": self._dtype, "rules": self.rules}
+        return _pickles.pack(self._native, self._dtype, self._rules, self._walls)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        array = state["weights"].astype(state["dtype"], copy=False)
-        mask = np.unpackbits(state["walls"], count=array.size).reshape(array.shape)
-        Grid.__init__(self, np.ma.array(array, mask=mask.view(np.bool_)), **state["rules"])
+        self._set_up(*_pickles.unpack(state))
+
+    def _set_up(
+        self, array: NDArray[Any], mask: NDArray[np.bool_] | None, rules: Rules, wall: Any
+    ) -> None:
+        self._rules = rules
+        self._shape = (array.shape[0], array.shape[1])
+        self._dtype: np.dtype[Any] = array.dtype.newbyteorder("=")
+        self._walls = _weights.walls(wall, self._dtype)
+        self._load(array, mask, narrow=self._dtype.kind != "f")
 
     def _load(self, array: NDArray[Any], mask: NDArray[np.bool_] | None, narrow: bool) -> None:
         self._native = _native.Grid(_weights.native(array), mask, self._walls, self._rules, narrow)
-
-    def _export(self) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-        """The weights in 64 bits, with zero for walls, and where the walls are."""
-        walls = np.empty(self._shape, np.uint8)
-        array: NDArray[Any]
-        if self._dtype.kind == "f":
-            array = np.empty(self._shape, np.float64)
-            self._native.write_floats(array, walls)
-        else:
-            array = np.empty(self._shape, np.uint64)
-            self._native.write_integers(array, walls)
-        return array, walls.view(np.bool_)

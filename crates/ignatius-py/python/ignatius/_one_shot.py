@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _native, _queries, _rules, _weights
-from ._cells import Cell, CellsLike
-from ._field import Field
+from ._cells import CellsLike
+from ._field import Field, search_field
 from ._route import Route
 from ._rules import Charge, Corners, Direction, Number, Numbers, Rules
 from ._weights import WeightsLike
@@ -43,8 +44,8 @@ def route(
     2.8284271247461903
     """
     rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
-    grid, shape = _grid(weights, wall, rules, from_zero=True)
-    return _queries.route(grid, shape, start, goal)
+    grid, array = _grid(weights, wall, rules, from_zero=True)
+    return _queries.route(grid, array.shape, start, goal)
 
 
 def field(
@@ -72,21 +73,24 @@ def field(
     array([[ 0.,  3., inf]])
     """
     rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
-    grid, shape = _grid(weights, wall, rules, from_zero=start_values is None)
-    return _queries.field(grid, shape, sources, budget, direction, start_values)
+    grid, array = _grid(weights, wall, rules, from_zero=start_values is None)
+    query = _queries.field_query(array.shape, sources, budget, direction, start_values)
+    return search_field(grid, array.dtype, rules, query)
 
 
-def _grid(weights: Any, wall: Any, rules: Rules, from_zero: bool) -> tuple[_native.Grid, Cell]:
+def _grid(
+    weights: Any, wall: Any, rules: Rules, from_zero: bool
+) -> tuple[_native.Grid, NDArray[Any]]:
+    """The grid, and the array that it was copied from."""
     # Floats may be kept as bytes only where integer sums are sure to give the same totals.
     _, _, _, (height, width), diagonal, _ = rules
     narrow = from_zero and height + width + (diagonal or 0) <= LONGEST_SAFE_STEP
     if type(weights) is np.ndarray and wall is None and narrow:
         try:
-            return _native.Grid(weights, None, (), rules, narrow), weights.shape
+            return _native.Grid(weights, None, (), rules, narrow), weights
         except (TypeError, ValueError):
             pass  # The longer way converts the array, or names what is wrong with it.
     array, mask = _weights.read(weights)
     walls = _weights.walls(wall, array.dtype)
     narrow |= array.dtype.kind != "f"
-    rows, cols = array.shape
-    return _native.Grid(_weights.native(array), mask, walls, rules, narrow), (rows, cols)
+    return _native.Grid(_weights.native(array), mask, walls, rules, narrow), array

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 import operator
+import warnings
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
@@ -57,15 +58,20 @@ def integer(value: Any, name: str) -> int:
 
 
 def rules(*given: Any) -> Rules:
-    """The keywords of `RULE_NAMES` as plain values. The library checks the range of the lengths."""
+    """`checked`, with a warning to the caller's caller of any rule that has no effect."""
     try:
-        return _remembered(*given)
+        found = _remembered(*given)
     except TypeError:
-        pass  # Either a value is unhashable, or the fault is about to be raised again.
-    return _checked(*given)
+        found = None  # Either a value is unhashable, or the fault is about to be raised again.
+    moves, _, _, _, diagonal, corners = found = found or checked(*given)
+    if moves == 4 and (diagonal is not None or corners != "allow"):
+        name = "corners" if diagonal is None else "diagonal"
+        message = f"{name} has no effect with four moves; moves=8 allows diagonal steps"
+        warnings.warn(message, stacklevel=3)
+    return found
 
 
-def _checked(
+def checked(
     moves: int,
     charge: Charge,
     charge_start: bool,
@@ -73,6 +79,7 @@ def _checked(
     diagonal: Number | None,
     corners: Corners,
 ) -> Rules:
+    """The keywords of `RULE_NAMES` as plain values. The library checks the range of the lengths."""
     moves = integer(moves, "moves")
     if moves not in (4, 8):
         raise ValueError(f"moves must be 4 or 8, not {moves}")
@@ -94,4 +101,4 @@ def _checked(
 
 
 # On a small grid, the checks would take a tenth of the call.
-_remembered = lru_cache(maxsize=32, typed=True)(_checked)
+_remembered = lru_cache(maxsize=32, typed=True)(checked)

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _arrays
 from ._rules import is_many, number
 
 WeightsLike: TypeAlias = ArrayLike | Sequence[Sequence[float | None]]
@@ -25,7 +26,8 @@ def read(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
     if array.ndim != 2:
         if array.ndim == 0 and array.dtype.kind in "OSU":
             raise TypeError(f"weights must be a 2-D array, not {type(weights).__name__}")
-        raise ValueError(f"weights must be a 2-D array, not one of shape {array.shape}")
+        hint = "; its .squeeze() is one" if array.squeeze().ndim == 2 else ""
+        raise ValueError(f"weights must be a 2-D array, not one of shape {array.shape}{hint}")
     if not 0 < array.size <= MAX_CELLS or max(array.shape) > MAX_SIDE:
         raise ValueError(
             f"weights cannot have shape {array.shape}: each side must be 1 to {MAX_SIDE}, "
@@ -107,10 +109,10 @@ def _held(value: float, dtype: np.dtype[Any]) -> float | None:
 
 def _unwrap(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
     try:
-        if isinstance(weights, list | tuple) and any(hasattr(row, "mask") for row in weights):
-            weights = np.ma.array(weights)
-        array = np.asanyarray(weights)
+        array = _arrays.masked(weights)
     except ValueError as error:
+        if not isinstance(weights, list | tuple):
+            raise
         raise ValueError(f"weights must be a 2-D array with rows of one length: {error}") from None
     mask = None
     if type(array) is not np.ndarray and array.dtype.names is None and np.ma.is_masked(array):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
+from functools import partial
 from typing import SupportsIndex
 
 import numpy as np
@@ -44,11 +45,13 @@ def route_through_array(
     if geometric:
         found = route(weights, *ends, moves=moves, charge="mean")
     else:
+        diagonal = 1 if fully_connected else None
+        by_cells = partial(route, moves=moves, charge_start=True, diagonal=diagonal)
         try:
-            found = route(weights, *ends, moves=moves, charge_start=True, diagonal=1)
+            found = by_cells(weights, *ends)
         except OverflowError:
             # scikit-image sums in floats, which go on past 64-bit integers.
-            found = route(weights.astype(float), *ends, moves=moves, charge_start=True, diagonal=1)
+            found = by_cells(weights.astype(float), *ends)
     if found is None:
         raise ValueError(f"no minimum-cost path was found from {ends[0]} to {ends[1]}")
     rows, cols = found.cells.T.tolist()

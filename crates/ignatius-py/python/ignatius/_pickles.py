@@ -1,0 +1,45 @@
+"""A grid as a pickle holds it. Old pickles must open for ever, so keys may only be added."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._rules import RULE_NAMES, Rules, checked
+
+
+def export(grid: _native.Grid, dtype: np.dtype[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """The weights in 64 bits, with zero for walls, and where the walls are."""
+    walls = np.empty(grid.shape, np.uint8)
+    array: NDArray[Any]
+    if dtype.kind == "f":
+        array = np.empty(grid.shape, np.float64)
+        grid.write_floats(array, walls)
+    else:
+        array = np.empty(grid.shape, np.uint64)
+        grid.write_integers(array, walls)
+    return array, walls.view(np.bool_)
+
+
+def pack(
+    grid: _native.Grid, dtype: np.dtype[Any], rules: Rules, wall: tuple[float, ...]
+) -> dict[str, Any]:
+    array, mask = export(grid, dtype)
+    return {
+        "weights": array.astype(dtype if dtype.kind == "f" else np.min_scalar_type(array.max())),
+        "walls": np.packbits(mask),
+        "dtype": dtype,
+        "rules": dict(zip(RULE_NAMES, rules, strict=True), wall=wall),
+    }
+
+
+def unpack(state: dict[str, Any]) -> tuple[NDArray[Any], NDArray[np.bool_], Rules, Any]:
+    """The weights, where the walls are, the rules, and the weights that mean a wall."""
+    array = state["weights"].astype(state["dtype"], copy=False)
+    mask = np.unpackbits(state["walls"], count=array.size).reshape(array.shape)
+    keywords = dict(state["rules"])
+    wall = keywords.pop("wall")
+    return array, mask.view(np.bool_), checked(**keywords), wall
