@@ -56,6 +56,13 @@ if oj_test wrong_answer/never_moves_left; then
 fi
 grep 'wrong answer case 1, line 1: a wrong "no route"' oj.log
 
+echo "== the example with a bug, and with it mended"
+buggy=$root/examples/buggy_solution.py
+python3 "$buggy" <"$root/examples/sample.txt" | "$IGNATIUS" check "$root/examples/sample.txt" -
+{ "$IGNATIUS" stress -- python3 -S "$buggy" || true; } | grep 'a wrong "no route"'
+sed 's/for r, c in /&(row - 1, col), /' "$buggy" >mended.py
+"$IGNATIUS" stress --runs 20 -- python3 -S mended.py
+
 echo "== stress, and the package's validators against ours"
 python3 "$root/.ci/judges.py" "$IGNATIUS" legacy
 

@@ -14,6 +14,21 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicPtr};
 use std::{mem, ptr};
 
+/// The signals that end a process and are sent from outside it.
+const ENDING_SIGNALS: [c_int; 8] = [
+    libc::SIGHUP,
+    libc::SIGINT,
+    libc::SIGQUIT,
+    libc::SIGTERM,
+    libc::SIGALRM,
+    libc::SIGUSR1,
+    libc::SIGUSR2,
+    libc::SIGXCPU,
+];
+const NOT_HELD: c_int = -1;
+
+/// While signals are held, the first that came, or 0.
+static HELD_SIGNAL: AtomicI32 = AtomicI32::new(NOT_HELD);
 static OUT_OF_MEMORY: AtomicBool = AtomicBool::new(false);
 static ERROR_CODE: AtomicI32 = AtomicI32::new(0);
 /// The last of the files to remove.
@@ -55,10 +70,25 @@ unsafe impl GlobalAlloc for Allocator {
     }
 }
 
-/// From now on, an abort for want of memory is an error with this exit code.
-pub fn report_out_of_memory(code: u8) {
+/// From now on, an abort for want of memory is an error with this exit code, and a write past the
+/// limit on the size of files fails like any other.
+pub fn report_limits(code: u8) {
     ERROR_CODE.store(code.into(), SeqCst);
-    handle(libc::SIGABRT);
+    handle(libc::SIGABRT, end);
+    // Were it ignored instead, the programs that `stress` starts would ignore it too.
+    handle(libc::SIGXFSZ, carry_on);
+}
+
+/// Runs short `work` to its end, and only then obeys any signal that came. Calls must not overlap.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    HELD_SIGNAL.store(0, SeqCst);
+    handle_endings();
+    let result = work();
+    let signal = HELD_SIGNAL.swap(NOT_HELD, SeqCst);
+    if signal > 0 {
+        end(signal);
+    }
+    result
 }
 
 /// Removes the temporary file `path`, if it is still there when a signal ends the process.
@@ -72,21 +102,33 @@ pub fn remove_on_signal(path: &Path) {
         earlier: LITTER.load(SeqCst),
     };
     LITTER.store(Box::into_raw(Box::new(litter)), SeqCst);
-    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP, libc::SIGXFSZ] {
-        handle(signal);
+    handle_endings();
+}
+
+fn handle_endings() {
+    for signal in ENDING_SIGNALS {
+        handle(signal, end_unless_held);
     }
 }
 
 /// A signal that is ignored, as under `nohup`, or that already has a handler is left as it is.
-fn handle(signal: c_int) {
-    // SAFETY: all zeros is a valid `sigaction`, and `end` is safe to run as a handler.
+fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
+    // SAFETY: all zeros is a valid `sigaction`, and the handlers below are safe to run as such.
     unsafe {
         let mut current: libc::sigaction = mem::zeroed();
         if libc::sigaction(signal, ptr::null(), &mut current) == 0
             && current.sa_sigaction == libc::SIG_DFL
         {
-            libc::signal(signal, end as extern "C" fn(c_int) as libc::sighandler_t);
+            libc::signal(signal, handler as libc::sighandler_t);
         }
+    }
+}
+
+extern "C" fn carry_on(_signal: c_int) {}
+
+extern "C" fn end_unless_held(signal: c_int) {
+    if HELD_SIGNAL.compare_exchange(0, signal, SeqCst, SeqCst) == Err(NOT_HELD) {
+        end(signal);
     }
 }
 

@@ -4,6 +4,10 @@ use std::path::Path;
 
 pub use ignatius_alloc::HugePages as Allocator;
 
-pub fn report_out_of_memory(_code: u8) {}
+pub fn report_limits(_code: u8) {}
+
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
 
 pub fn remove_on_signal(_path: &Path) {}

@@ -11,7 +11,7 @@ mod output;
 mod pool;
 
 use clap::Parser;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 #[global_allocator]
@@ -26,40 +26,37 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::try_parse() {
+    last_resort::report_limits(commands::ERROR);
+    let outcome = match Cli::try_parse_from(commands::arguments()) {
         Ok(Cli { command }) => {
-            last_resort::report_out_of_memory(command.error_code());
+            last_resort::report_limits(command.error_code());
             command.run()
         }
         Err(error) => commands::usage_error(&error),
     };
     match outcome {
         Ok(code) => code,
-        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             let error = name_standard_output(error);
-            // With stderr gone there is nowhere left to report to.
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            messages::say(format_args!("error: {error:#}"));
             ExitCode::from(commands::ERROR)
         }
     }
 }
 
-/// A file's name goes with each of its errors, so a full disk with no name is standard output's.
+/// A file's name goes with each of its errors, so a lack of room with no name is standard output's.
 fn name_standard_output(error: anyhow::Error) -> anyhow::Error {
-    let outermost = error
+    let cause = error.root_cause();
+    let is_nameless = error
         .chain()
-        .next()
-        .and_then(|cause| cause.downcast_ref::<io::Error>());
-    match outermost.map(io::Error::kind) {
-        Some(io::ErrorKind::StorageFull) => error.context("cannot write to standard output"),
+        .all(|link| link.to_string() == cause.to_string());
+    match cause.downcast_ref().map(io::Error::kind) {
+        Some(ErrorKind::StorageFull | ErrorKind::FileTooLarge | ErrorKind::QuotaExceeded)
+            if is_nameless =>
+        {
+            error.context("cannot write to standard output")
+        }
         _ => error,
     }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>())
-        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }

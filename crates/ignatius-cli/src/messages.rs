@@ -7,15 +7,34 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+/// Prints a message. Names and quotations in it are users' text, so the characters that would
+/// steer a terminal are written as escapes.
+pub fn say(message: impl Display) {
+    let mut text = String::new();
+    for symbol in message.to_string().chars() {
+        match symbol {
+            '\n' | '\t' => text.push(symbol),
+            // Besides controls, the marks that turn the direction of what follows.
+            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
+                text.extend(symbol.escape_unicode())
+            }
+            _ if symbol.is_control() => text.extend(symbol.escape_debug()),
+            _ => text.push(symbol),
+        }
+    }
+    text.push('\n');
+    // With stderr gone there is nowhere left to report to.
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
 /// Says what was assumed about the input.
 pub fn note(message: impl Display) {
-    // With stderr gone there is nowhere left to report to.
-    let _ = writeln!(io::stderr(), "note: {message}");
+    say(format_args!("note: {message}"));
 }
 
 /// Says why the answer may not be the one wanted.
 pub fn warn(message: impl Display) {
-    let _ = writeln!(io::stderr(), "warning: {message}");
+    say(format_args!("warning: {message}"));
 }
 
 /// A solver that shows its progress, until it is dropped.

@@ -1,22 +1,34 @@
 //! Output files, written whole or not at all.
 
+mod destination;
+mod side_files;
+
+use crate::input::extension_of;
 use crate::last_resort;
-use anyhow::{Context, Result, bail, ensure};
+use crate::messages::warn;
+use anyhow::{Context, Result, ensure};
+use destination::{Destination, folder_of, open_stream};
+use side_files::side_files;
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
-/// Fails if `path` cannot take an output: its folder is missing, or it is a folder or one of
-/// `inputs`. Call this before long work, so that a slip in the name costs no time.
+/// Fails if `path` cannot take an output: its folder is missing, it is a folder, or writing it
+/// would destroy one of `inputs`. Call this before long work, so that a slip in the name costs no
+/// time.
 pub fn check(path: &Path, inputs: &[&Path]) -> Result<()> {
     let name = path.display();
     ensure!(!path.is_dir(), "cannot write {name}: it is a folder");
-    ensure!(
-        folder_of(path).is_dir(),
-        "cannot write {name}: there is no folder {}",
-        folder_of(path).display()
-    );
+    let destination = Destination::of(path).with_context(|| cannot_write(path))?;
+    for folder in [path, destination.path()].map(folder_of) {
+        let shown = folder.display();
+        ensure!(
+            folder.is_dir(),
+            "cannot write {name}: there is no folder {shown}"
+        );
+    }
+    let stale = stale_files(path, &destination);
     for &input in inputs {
         // Standard input may have been redirected from the very file.
         let input = if input == Path::new("-") {
@@ -24,88 +36,151 @@ pub fn check(path: &Path, inputs: &[&Path]) -> Result<()> {
         } else {
             input
         };
-        if path.is_file() && same_place(path, input) {
-            bail!("{name} is an input, and is never overwritten; give the output another name");
-        }
+        ensure!(
+            !(path.is_file() && same_place(path, input)),
+            "{name} is an input, and is never overwritten; give the output another name"
+        );
+        ensure!(
+            !stale.iter().any(|side| same_place(side, input)),
+            "the input {} would be removed as a side file of {name}; give the output another name",
+            input.display()
+        );
     }
     Ok(())
 }
 
 /// Whether two paths lead to one file, which need not exist yet.
 pub fn same_place(a: &Path, b: &Path) -> bool {
+    let resolve = |path: &Path| {
+        (path.canonicalize())
+            .or_else(|_| Destination::of(path).map(|found| found.path().to_owned()))
+            .unwrap_or_else(|_| path.to_owned())
+    };
     resolve(a) == resolve(b)
+}
+
+/// Whether the error says only that a reader, such as `head`, has had enough.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    (error.chain())
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == ErrorKind::BrokenPipe)
+}
+
+/// Lets a command go on, to its other outputs and its exit code, when one reader has left.
+pub fn despite_closed_pipe<T>(written: Result<T>) -> Result<Option<T>> {
+    match written {
+        Err(error) if is_closed_pipe(&error) => Ok(None),
+        other => other.map(Some),
+    }
 }
 
 /// Writes `path` with `fill`. If that fails, whatever was at `path` stays as it was.
 pub fn write(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<()> {
-    stage(path, fill)?.commit()
+    commit([stage(path, fill)?])
+}
+
+/// Writes a short file that someone else may have made, in a folder that is closed to us.
+pub fn write_in_place(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || match Destination::of(path)? {
+        Destination::File(file) => fs::write(file, bytes),
+        Destination::Stream(stream) => open_stream(&stream)?.write_all(bytes),
+    };
+    attempt().with_context(|| cannot_write(path))
 }
 
 /// A finished file that has yet to take its name. Dropping it removes it.
 #[must_use = "the file appears only when it is committed"]
 pub struct Staged {
-    temporary: Option<TempPath>,
-    path: PathBuf,
+    /// The file and the one that it replaces. A stream has been written already, and has neither.
+    renaming: Option<(TempPath, PathBuf)>,
+    stale: Vec<PathBuf>,
 }
 
-/// Like [`write()`], for files that belong together: stage them all, then commit each.
+/// Like [`write()`], for files that belong together: stage them all, then [`commit`] them.
 pub fn stage(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<Staged> {
-    let attempt = || {
-        let existing = fs::metadata(path).ok();
-        let target = resolve(path);
-        let (file, temporary) = if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            // A pipe or a device must be written to, not replaced.
-            (File::options().write(true).open(path)?, None)
-        } else {
-            // `make_in` leaves the mode to the umask, where `tempfile_in` would hide the file.
-            let (file, temporary) = tempfile::Builder::new()
-                .prefix(".ignatius-")
-                .make_in(folder_of(&target), |name| File::create_new(name))?
-                .into_parts();
-            last_resort::remove_on_signal(&temporary);
-            if let Some(existing) = existing {
-                ensure!(!existing.permissions().readonly(), "it is read-only");
-                file.set_permissions(existing.permissions())?;
-            }
-            (file, Some(temporary))
-        };
+    let filled = |file| -> Result<File> {
         let mut out = BufWriter::with_capacity(1 << 18, file);
         fill(&mut out)?;
-        out.flush()?;
-        Ok(Staged {
-            temporary,
-            path: target,
-        })
+        Ok(out.into_inner().map_err(|failure| failure.into_error())?)
     };
-    attempt().with_context(|| format!("cannot write {}", path.display()))
+    let attempt = || -> Result<Staged> {
+        let destination = Destination::of(path)?;
+        let stale = stale_files(path, &destination);
+        let renaming = match destination {
+            Destination::File(target) => {
+                let (file, temporary) = stand_in_for(&target)?;
+                filled(file)?;
+                Some((temporary, target))
+            }
+            // Writing a TIFF goes back over its start, which a stream does not allow.
+            Destination::Stream(stream) if matches!(&*extension_of(path), "tif" | "tiff") => {
+                let mut whole = filled(tempfile::tempfile()?)?;
+                whole.rewind()?;
+                io::copy(&mut whole, &mut open_stream(&stream)?)?;
+                None
+            }
+            Destination::Stream(stream) => filled(open_stream(&stream)?).map(|_| None)?,
+        };
+        Ok(Staged { renaming, stale })
+    };
+    attempt().with_context(|| cannot_write(path))
+}
+
+/// Gives the files their names. A signal waits until all of them have.
+pub fn commit(files: impl IntoIterator<Item = Staged>) -> Result<()> {
+    last_resort::uninterrupted(|| files.into_iter().try_for_each(Staged::commit))
 }
 
 impl Staged {
-    /// Gives the file its name.
-    pub fn commit(self) -> Result<()> {
-        if let Some(temporary) = self.temporary {
-            temporary
-                .persist(&self.path)
+    fn commit(self) -> Result<()> {
+        if let Some((temporary, target)) = self.renaming {
+            (temporary.persist(&target))
                 .map_err(|failure| failure.error)
-                .with_context(|| format!("cannot write {}", self.path.display()))?;
+                .with_context(|| cannot_write(&target))?;
+        }
+        for side in self.stale {
+            if let Err(error) = fs::remove_file(&side)
+                && error.kind() != ErrorKind::NotFound
+            {
+                let name = side.display();
+                warn(format_args!(
+                    "cannot remove the old {name}, which a GIS will apply to the new file: {error}"
+                ));
+            }
         }
         Ok(())
     }
 }
 
-fn folder_of(path: &Path) -> &Path {
-    match path.parent() {
-        Some(folder) if !folder.as_os_str().is_empty() => folder,
-        _ => Path::new("."),
+/// A new file beside `target`, with its permissions if it exists.
+fn stand_in_for(target: &Path) -> Result<(File, TempPath)> {
+    let permissions = fs::metadata(target).ok().map(|old| old.permissions());
+    ensure!(
+        !permissions.as_ref().is_some_and(fs::Permissions::readonly),
+        "it is read-only"
+    );
+    let made = last_resort::uninterrupted(|| {
+        // `make_in` leaves the mode to the umask, where `tempfile_in` would hide the file.
+        tempfile::Builder::new()
+            .prefix(".ignatius-")
+            .make_in(folder_of(target), |name| File::create_new(name))
+            .inspect(|file| last_resort::remove_on_signal(file.path()))
+    });
+    let (file, temporary) = made?.into_parts();
+    if let Some(permissions) = permissions {
+        file.set_permissions(permissions)?;
+    }
+    Ok((file, temporary))
+}
+
+/// A GIS looks for side files beside whichever name it is given, a link's or the file's.
+fn stale_files(path: &Path, destination: &Destination) -> Vec<PathBuf> {
+    match destination {
+        Destination::File(target) => [side_files(path), side_files(target)].concat(),
+        Destination::Stream(_) => Vec::new(),
     }
 }
 
-/// Follows links as far as the path exists.
-fn resolve(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| {
-        match (folder_of(path).canonicalize(), path.file_name()) {
-            (Ok(folder), Some(name)) => folder.join(name),
-            _ => path.to_owned(),
-        }
-    })
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }

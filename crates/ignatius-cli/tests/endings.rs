@@ -3,19 +3,9 @@
 
 mod formats_support;
 
-use formats_support::{Folder, grid};
+use formats_support::grid;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, Output};
-
-/// Runs `script` in `folder`, with the binary as `$0`.
-fn shell(folder: &Folder, script: &str) -> Output {
-    Command::new("sh")
-        .args(["-c", script, env!("CARGO_BIN_EXE_ignatius")])
-        .current_dir(folder.path(""))
-        .env("RUST_BACKTRACE", "0")
-        .output()
-        .unwrap()
-}
+use std::process::Output;
 
 #[track_caller]
 fn assert_error(output: &Output, cause: &str) {
@@ -37,7 +27,7 @@ fn running_out_of_memory_anywhere_is_an_error() {
         "show /dev/zero --input-format text",
     ] {
         let script = format!("ulimit -v 100000; exec \"$0\" {arguments}");
-        assert_error(&shell(&folder, &script), "out of memory");
+        assert_error(&folder.shell(&script), "out of memory");
     }
 }
 
@@ -47,7 +37,7 @@ fn work_goes_on_when_no_thread_can_start() {
     folder.run("field g.txt --from 0,0 -o f.tif").ok();
     let arguments = "route f.tif --queries q.csv --threads 2";
     let script = format!("ulimit -v 500000; RUST_MIN_STACK=1000000000 exec \"$0\" {arguments}");
-    let output = shell(&folder, &script);
+    let output = folder.shell(&script);
     assert_eq!(
         output.stdout,
         folder.run(arguments).ok().as_bytes(),
@@ -66,23 +56,41 @@ fn a_full_disk_behind_standard_output_is_an_error() {
         "--help",
     ] {
         let script = format!("exec \"$0\" {arguments} > /dev/full");
-        assert_error(&shell(&folder, &script), "cannot write");
+        assert_error(&folder.shell(&script), "cannot write");
     }
 }
 
 #[test]
-fn a_signal_leaves_no_part_of_a_file() {
-    let folder = grid("g.txt", &["1111111111"; 100].join(" / "));
-    let script = "ulimit -c 0; ulimit -f 1; exec \"$0\" field g.txt --from 0,0 -o f.npy";
-    assert_eq!(shell(&folder, script).status.signal(), Some(libc::SIGXFSZ));
-    assert_eq!(folder.names(), ["g.txt"]);
+fn a_limit_on_the_size_of_files_is_an_error() {
+    let folder = grid("g.txt", &["1111111111"; 300].join(" / ")).with("f.npy", "old");
+    for (arguments, place) in [
+        ("field g.txt --from 0,0 -o f.npy", "f.npy"),
+        ("field g.txt --from 0,0 -o f.tif", "f.tif"),
+        ("show g.txt -o f.png", "f.png"),
+        ("package princess", "princess"),
+        ("route g.txt --format json > log", "to standard output"),
+        ("field g.txt --from 0,0 -o - > log", "to standard output"),
+    ] {
+        let output = folder.shell(&format!("ulimit -f 1; exec \"$0\" {arguments}"));
+        assert_error(&output, &format!("cannot write {place}: "));
+        assert_error(&output, "too large");
+    }
+    assert_eq!(folder.names(), ["f.npy", "g.txt", "log"]);
+    assert_eq!(folder.read("f.npy"), "old");
+}
 
-    // The costs are staged, and the run then waits for a reader of the pipe.
-    let script = "mkfifo pipe.csv; \"$0\" field g.txt --from 0,0 -o f.npy --nearest pipe.csv & \
-                  until [ -s .ignatius-* ]; do kill -0 $! || exit; sleep 0.01; done; kill $!; wait $!";
-    assert_eq!(
-        shell(&folder, script).status.code(),
-        Some(128 + libc::SIGTERM)
-    );
-    assert_eq!(folder.names(), ["g.txt", "pipe.csv"]);
+#[test]
+fn a_signal_leaves_no_part_of_a_file() {
+    let folder = grid("g.txt", "12 / 34");
+    assert!(folder.shell("mkfifo pipe.csv").status.success());
+    for signal in [libc::SIGTERM, libc::SIGQUIT, libc::SIGUSR1, libc::SIGXCPU] {
+        // The costs are staged, and the run then waits for a reader of the pipe. It has the
+        // foreground, since a shell makes its background jobs ignore SIGQUIT.
+        let script = format!(
+            "(until [ -s .ignatius-* ]; do kill -0 $$ || exit; sleep 0.01; done; kill -{signal} $$) & \
+             ulimit -c 0; exec env --default-signal \"$0\" field g.txt --from 0,0 -o f.npy --nearest pipe.csv"
+        );
+        assert_eq!(folder.shell(&script).status.signal(), Some(signal));
+        assert_eq!(folder.names(), ["g.txt", "pipe.csv"]);
+    }
 }

@@ -1,5 +1,6 @@
 //! Judging the maze problem: generators, validators, stress tests and packages.
 
+pub mod advice;
 pub mod case;
 pub mod family;
 pub mod package;

@@ -4,12 +4,19 @@ use anyhow::Context;
 use ignatius::maze::{CheckError, Checker, Reader, Rejection, write_answer};
 use std::io::BufRead;
 
-/// Gives the number of cases accepted, or the rejection. An error is never the output's fault.
+/// A right output.
+pub struct Accepted {
+    pub cases: u64,
+    /// The first blanks that a strict judge would not accept.
+    pub odd_spacing: Option<Rejection>,
+}
+
+/// Gives the verdict. An error is never the output's fault.
 pub fn judge(
     input: impl BufRead,
     input_name: &str,
     mut checker: Checker<impl BufRead>,
-) -> anyhow::Result<Result<u64, Rejection>> {
+) -> anyhow::Result<Result<Accepted, Rejection>> {
     let (mut cases, mut checked) = (0, Ok(()));
     // The input is read to its end even after a rejection, which a broken input would void.
     for maze in Reader::new(input) {
@@ -17,8 +24,8 @@ pub fn judge(
         checked = checked.and_then(|()| checker.check(&maze));
         cases += 1;
     }
-    match checked.and_then(|()| checker.finish()) {
-        Ok(()) => Ok(Ok(cases)),
+    match checked.and_then(|()| checker.finish_noting_spacing()) {
+        Ok(odd_spacing) => Ok(Ok(Accepted { cases, odd_spacing })),
         Err(CheckError::Rejected(rejection)) => Ok(Err(rejection)),
         Err(error) => Err(error.into()),
     }

@@ -1,12 +1,14 @@
 //! `ignatius check`.
 
 use crate::input::Input;
+use crate::messages::{note, say};
 use crate::output;
-use anyhow::{anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use ignatius::maze::{Checker, Fault};
+use ignatius_judge::advice;
 use ignatius_judge::verdict::{self, count_cases};
-use std::fmt::Display;
-use std::io::{self, BufReader, Write};
+use std::fmt::{Display, Write};
+use std::io::{BufReader, Read};
 use std::panic;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -18,7 +20,7 @@ use std::process::ExitCode;
 /// missing file or a broken input.
 #[derive(clap::Args)]
 #[command(
-    override_usage = "ignatius check INPUT OUTPUT [ANSWER [REPORT]]
+    override_usage = "ignatius check INPUT OUTPUT [ANSWER [REPORT [-appes]]]
        ignatius check --judge kattis INPUT ANSWER FEEDBACK_DIR [FLAG]... < OUTPUT
        ignatius check --judge hustoj INPUT ANSWER OUTPUT",
     after_help = "Examples:
@@ -32,6 +34,22 @@ pub struct Args {
     /// Whose calling convention and exit codes to follow
     #[arg(long, value_enum, default_value_t = Judge::Testlib)]
     judge: Judge,
+    /// Write REPORT as testlib's XML; also spelt -appes
+    #[arg(long)]
+    appes: bool,
+    #[command(flatten)]
+    _test: TestName,
+}
+
+/// What Polygon tells a testlib program about the test.
+#[derive(clap::Args)]
+pub struct TestName {
+    /// Ignored, since every test is judged alike
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    testset: Option<String>,
+    /// Ignored too
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    group: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -59,7 +77,7 @@ pub const JUDGE_AT_FAULT: u8 = 3;
 
 /// Reports a fault that is not the contestant's. The usual exit code 2 would blame them.
 pub fn fail(message: impl Display) -> ExitCode {
-    let _ = writeln!(io::stderr(), "FAIL {message}");
+    say(format_args!("FAIL {message}"));
     ExitCode::from(JUDGE_AT_FAULT)
 }
 
@@ -104,39 +122,130 @@ impl<'a> Call<'a> {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Accepted = 0,
+    WrongAnswer = 1,
+    WrongFormat = 2,
+    Fail = JUDGE_AT_FAULT as isize,
+}
+
+impl Outcome {
+    /// How testlib starts a message, and names the outcome in XML.
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Accepted => ("ok", "accepted"),
+            Self::WrongAnswer => ("wrong answer", "wrong-answer"),
+            Self::WrongFormat => ("wrong output format", "presentation-error"),
+            Self::Fail => ("FAIL", "fail"),
+        }
+    }
+}
+
 fn check(args: &Args) -> anyhow::Result<u8> {
     let call = Call::parse(args)?;
     ensure!(
         [call.input, call.output] != [Path::new("-"); 2],
         "the input and the output cannot both be standard input"
     );
+    ensure!(
+        !args.appes || args.judge == Judge::Testlib && call.report.is_some(),
+        "-appes needs the arguments INPUT OUTPUT ANSWER REPORT"
+    );
+    let files: Vec<_> = args.files.iter().take(3).map(PathBuf::as_path).collect();
     if let Some(report) = &call.report {
-        let files: Vec<_> = args.files[..3].iter().map(PathBuf::as_path).collect();
         output::check(report, &files)?;
     }
-    let (input, output) = (
+
+    let mut findings = Findings::default();
+    let (outcome, reason) = judge(&call, args.judge, &mut findings)
+        .unwrap_or_else(|error| (Outcome::Fail, format!("{error:#}")));
+    let message = format!("{} {reason}", outcome.names().0);
+    // Only a judge that reads XML learns of its own fault from the report.
+    if let Some(report) = (call.report.as_ref()).filter(|_| args.appes || outcome != Outcome::Fail)
+    {
+        let text = if args.appes {
+            xml_report(outcome, &reason)
+        } else {
+            format!("{message}\n")
+        };
+        output::write_in_place(report, text.as_bytes())?;
+    }
+    match (args.judge, outcome) {
+        (Judge::Kattis, Outcome::Accepted) => return Ok(42),
+        (Judge::Kattis, Outcome::WrongAnswer | Outcome::WrongFormat) => return Ok(43),
+        _ => say(message),
+    }
+    if outcome == Outcome::Accepted {
+        for slip in findings.forgiven {
+            note(format_args!(
+                "strict judges, HDU among them, will not accept this: {slip}"
+            ));
+        }
+    } else {
+        let heads = (findings.heads.as_ref()).map(|[input, output]| (&input[..], &output[..]));
+        advice::odd_files(&files, heads).into_iter().for_each(note);
+    }
+    Ok(outcome as u8)
+}
+
+/// What judging saw, for the notes that follow the verdict.
+#[derive(Default)]
+struct Findings {
+    /// How the input and the output begin.
+    heads: Option<[Vec<u8>; 2]>,
+    forgiven: Vec<String>,
+}
+
+fn judge(call: &Call, judge: Judge, findings: &mut Findings) -> anyhow::Result<(Outcome, String)> {
+    let (mut input, mut output) = (
         Input::open(Some(call.input))?,
         Input::open(Some(call.output))?,
     );
-    let checker = Checker::new(BufReader::new(output.stream))
+    let [input_head, output_head] = &*findings
+        .heads
+        .insert([head(&mut input)?, head(&mut output)?]);
+    let mut output_head = &output_head[..];
+    if judge == Judge::Testlib
+        && let Some(text) = output_head.strip_prefix("\u{FEFF}".as_bytes())
+    {
+        output_head = text;
+        (findings.forgiven).push("the output starts with a byte order mark".into());
+    }
+    let checker = Checker::new(BufReader::new(output_head.chain(output.stream)))
         .with_any_case(call.any_case)
         .with_exact_spacing(call.exact_spacing);
+    let mazes = BufReader::new(input_head.as_slice().chain(input.stream));
+    Ok(match verdict::judge(mazes, &input.name, checker)? {
+        Ok(accepted) => {
+            (findings.forgiven).extend(accepted.odd_spacing.map(|slip| slip.to_string()));
+            (Outcome::Accepted, count_cases(accepted.cases))
+        }
+        Err(wrong) if wrong.fault() == Fault::Format => (Outcome::WrongFormat, wrong.to_string()),
+        Err(wrong) => (Outcome::WrongAnswer, wrong.to_string()),
+    })
+}
 
-    let (code, message) = match verdict::judge(BufReader::new(input.stream), &input.name, checker)?
-    {
-        Ok(cases) => (0, format!("ok {}", count_cases(cases))),
-        Err(wrong) if wrong.fault() == Fault::Format => (2, format!("wrong output format {wrong}")),
-        Err(wrong) => (1, format!("wrong answer {wrong}")),
-    };
-    if let Some(report) = &call.report {
-        // Written in place: a judge may have made the file, in a folder closed to the checker.
-        std::fs::write(report, format!("{message}\n"))
-            .map_err(|error| anyhow!("cannot write {}: {error}", report.display()))?;
+fn head(file: &mut Input) -> anyhow::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    (file.stream.by_ref().take(advice::HEAD_BYTES))
+        .read_to_end(&mut head)
+        .with_context(|| format!("cannot read {}", file.name))?;
+    Ok(head)
+}
+
+/// The report in testlib's very form, down to the blanks, and in ASCII whatever the reason holds.
+fn xml_report(outcome: Outcome, reason: &str) -> String {
+    let mut text = String::new();
+    for symbol in reason.chars() {
+        match symbol {
+            _ if symbol.is_control() => text.push('.'),
+            '&' | '<' | '>' | '"' | '\u{80}'.. => _ = write!(text, "&#{};", u32::from(symbol)),
+            _ => text.push(symbol),
+        }
     }
-    if args.judge == Judge::Kattis {
-        return Ok(if code == 0 { 42 } else { 43 });
-    }
-    // The exit code carries the verdict even if nobody listens.
-    let _ = writeln!(io::stderr(), "{message}");
-    Ok(code)
+    let name = outcome.names().1;
+    format!(
+        "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"{name}\">{text}</result>\n"
+    )
 }

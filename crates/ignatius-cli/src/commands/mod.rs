@@ -12,6 +12,7 @@ mod solve;
 mod stress;
 mod validate;
 
+use crate::messages::say;
 use clap::Subcommand;
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -60,17 +61,33 @@ impl Command {
     }
 }
 
+/// The process's arguments, with testlib's `-appes` spelt as an option of ours.
+pub fn arguments() -> impl Iterator<Item = OsString> {
+    std::env::args_os().map(|word| match word.to_str() {
+        Some("-appes" | "-APPES") if is_check() => "--appes".into(),
+        _ => word,
+    })
+}
+
+/// Whether `check` is the first command named, though a misplaced option may come before it.
+fn is_check() -> bool {
+    let mut words = std::env::args_os().skip(1).flat_map(OsString::into_string);
+    words.find(|word| Command::has_subcommand(word)).as_deref() == Some("check")
+}
+
 /// Reports arguments that did not parse, or prints the help or version that they asked for.
 pub fn usage_error(error: &clap::Error) -> anyhow::Result<ExitCode> {
-    // `check` is the first command named, though a misplaced option may come before it.
-    let mut words = std::env::args_os().skip(1).flat_map(OsString::into_string);
-    let is_check = words.find(|word| Command::has_subcommand(word)).as_deref() == Some("check");
-    if error.use_stderr() && is_check {
+    if !error.use_stderr() {
+        error.print()?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    if is_check() {
         return Ok(check::fail(error.to_string().trim_end()));
     }
-    if error.use_stderr() {
-        error.exit()
+    // In colour, clap would pass on an argument's escape sequences with its own.
+    if arguments().any(|word| word.to_string_lossy().contains(char::is_control)) {
+        say(error.to_string().trim_end());
+        return Ok(ExitCode::from(ERROR));
     }
-    error.print()?;
-    Ok(ExitCode::SUCCESS)
+    error.exit()
 }

@@ -1,7 +1,8 @@
 //! `ignatius package`.
 
+use crate::last_resort;
+use crate::messages::say;
 use ignatius_judge::package::{self, Spec};
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -22,7 +23,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let files = package::files(args.spec)?;
-    package::write(&args.dir, &files)?;
+    last_resort::uninterrupted(|| package::write(&args.dir, &files))?;
 
     let mut message = format!(
         "wrote {} files to {}; the judge needs a C++11 compiler for the validators",
@@ -37,6 +38,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     {
         message += "\nnote: judges want a folder name made only of a-z and 0-9";
     }
-    let _ = writeln!(io::stderr(), "{message}");
+    say(message);
     Ok(ExitCode::SUCCESS)
 }

@@ -136,9 +136,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
             )?,
         };
         drop(solver);
-        emit(output, &writer, |out| {
+        output::despite_closed_pipe(emit(output, &writer, |out| {
             Ok(out.write_all(&writer.render(1, &answer)?)?)
-        })?;
+        }))?;
         if let Answer {
             from,
             to,

@@ -1,10 +1,11 @@
 //! `ignatius stress`.
 
+use crate::messages::{note, say};
 use crate::output;
 use anyhow::Context;
-use ignatius_judge::case::{Case, to_text};
+use ignatius_judge::case::Case;
 use ignatius_judge::family::Dice;
-use ignatius_judge::stress::{Failure, Limits, Program, report, shrink};
+use ignatius_judge::stress::{Failure, Limits, Program, report};
 use ignatius_judge::suite;
 use ignatius_judge::verdict::count_cases;
 use indicatif::{ProgressBar, ProgressFinish};
@@ -12,7 +13,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Find a small maze that breaks a solution to HDU 1026
 ///
@@ -55,6 +56,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    note_misplaced_option(&args.command);
     if let Some(path) = &args.save {
         // The solution's own source is the file that a slip would most likely hit.
         output::check(
@@ -66,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         time: args.time_limit,
         output_bytes: u64::from(args.output_limit) << 20,
     };
-    let program = Program::new(args.command.clone(), limits)?;
+    let mut program = Program::new(args.command.clone(), limits)?;
 
     let fixed = suite::fixed()?;
     let (fixed_count, runs) = (fixed.len(), args.runs);
@@ -84,12 +86,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let cases = cases?;
         if let Some(failure) = program.test(&cases)? {
             drop(progress);
-            let _ = writeln!(
-                io::stderr(),
+            say(format_args!(
                 "{} on {name}; shrinking",
                 failure.verdict.name()
-            );
-            explain(&args, &program, cases, failure)?;
+            ));
+            explain(&args, &mut program, cases, failure)?;
             return Ok(ExitCode::FAILURE);
         }
         passed += cases.len() as u64;
@@ -104,37 +105,43 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Shrinks a failure, keeping its kind, then prints and saves it.
+/// All that follows the program's name is the program's, even if it looks like ours.
+fn note_misplaced_option(command: &[OsString]) {
+    let ours = <Args as clap::Args>::augment_args(clap::Command::new("stress"));
+    for word in command[1..].iter().map(|word| word.to_string_lossy()) {
+        let flag = word
+            .split('=')
+            .next()
+            .and_then(|flag| flag.strip_prefix("--"));
+        if let Some(flag) = flag
+            && (ours.get_arguments()).any(|option| option.get_long() == Some(flag))
+        {
+            let program = command[0].display();
+            note(format_args!(
+                "--{flag} goes to {program}, not to stress; to give it to stress, put it first: \
+                 ignatius stress --{flag} ... -- {program}"
+            ));
+        }
+    }
+}
+
+/// Shrinks a failure, then saves and prints it.
 fn explain(
     args: &Args,
-    program: &Program,
+    program: &mut Program,
     cases: Vec<Case>,
-    mut failure: Failure,
+    failure: Failure,
 ) -> anyhow::Result<()> {
-    let started = Instant::now();
-    let shrunk = shrink(cases, |smaller| {
-        if started.elapsed() > args.shrink_time {
-            return Ok(None);
-        }
-        let kind = failure.verdict.name();
-        let again = program.test(smaller)?;
-        let again = again.filter(|again| again.verdict.name() == kind);
-        Ok(Some(again.map(|again| failure = again).is_some()))
-    })?;
-    if started.elapsed() > args.shrink_time {
-        let _ = writeln!(
-            io::stderr(),
-            "note: a longer --shrink-time may give a smaller input"
-        );
+    let shrunk = program.shrink(cases, failure, args.shrink_time)?;
+    if shrunk.is_unfinished {
+        note("a longer --shrink-time may give a smaller input");
     }
-    let input = to_text(&shrunk);
-    let printed = io::stdout().write_all(report(&input, &failure)?.as_bytes());
-    if let Some(path) = &args.save {
-        output::write(path, |out| Ok(out.write_all(&input)?))?;
-    }
-    match printed {
-        // A reader that left early must not turn the failure into exit code 0.
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        other => other.context("cannot write the report"),
-    }
+    // Neither output waits for the other, or is lost with it.
+    let saved = (args.save.iter())
+        .try_for_each(|path| output::write(path, |out| Ok(out.write_all(&shrunk.input)?)));
+    let printed = io::stdout().write_all(report(&shrunk.input, &shrunk.failure)?.as_bytes());
+    output::despite_closed_pipe(saved)?;
+    output::despite_closed_pipe(printed.context("cannot write the report"))?;
+    program.advice(&shrunk.failure).into_iter().for_each(note);
+    Ok(())
 }

@@ -1,10 +1,12 @@
 //! `ignatius validate`.
 
+use super::check::TestName;
 use crate::input::Input;
+use crate::messages::say;
 use anyhow::Context;
 use ignatius_judge::strict;
 use ignatius_judge::verdict::count_cases;
-use std::io::{self, BufReader, Write};
+use std::io::BufReader;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -20,6 +22,8 @@ pub struct Args {
     /// Whose exit codes to use
     #[arg(long, value_enum, default_value_t = Judge::Testlib)]
     judge: Judge,
+    #[command(flatten)]
+    _test: TestName,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -42,7 +46,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Ok(cases) => (valid, format!("ok {}", count_cases(cases))),
         Err(breach) => (invalid, format!("FAIL {breach}")),
     };
-    // The exit code carries the verdict even if nobody listens.
-    let _ = writeln!(io::stderr(), "{message}");
+    say(message);
     Ok(ExitCode::from(code))
 }

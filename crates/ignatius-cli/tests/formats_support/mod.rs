@@ -4,7 +4,7 @@
 use serde_json::Value;
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
 pub struct Folder(TempDir);
@@ -41,6 +41,16 @@ impl Folder {
             .collect();
         names.sort();
         names
+    }
+
+    /// Runs `script`, with the binary as `$0`.
+    pub fn shell(&self, script: &str) -> Output {
+        Command::new("sh")
+            .args(["-c", script, env!("CARGO_BIN_EXE_ignatius")])
+            .current_dir(&self.0)
+            .env("RUST_BACKTRACE", "0")
+            .output()
+            .unwrap()
     }
 
     /// Runs `line`, which is split at spaces. `< FILE` at its end is standard input.

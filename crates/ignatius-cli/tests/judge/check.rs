@@ -106,3 +106,110 @@ fn the_judges_faults_are_never_the_contestants() {
     assert_eq!(desk.run("check --help").code, Some(0));
     assert_eq!(desk.run("solve check --unknown").code, Some(2));
 }
+
+#[test]
+fn what_only_strict_judges_reject_is_accepted_with_a_note() {
+    let right = ignatius(&["solve"], MAZES).stdout;
+    let table = [
+        (right.replace("FINISH\n", "FINISH\n\n"), "case 2, line 4: "),
+        (right.clone() + "\n", "line 8: bad format: expected the end"),
+        (
+            right.replace("It takes", "It  takes"),
+            "one space before `takes`",
+        ),
+        (right.replace('\n', " "), "one line break before `FINISH`"),
+        (format!("\u{FEFF}{right}"), "byte order mark"),
+    ];
+    for (output, slip) in table {
+        let result = Desk::new(MAZES, &output).run("check in out");
+        assert_eq!(result.code, Some(0));
+        let note = result
+            .stderr
+            .strip_prefix("ok 2 cases\nnote: strict judges");
+        assert!(
+            note.is_some_and(|note| note.contains(slip)),
+            "{}",
+            result.stderr
+        );
+    }
+    for clean in [right.replace('\n', " \r\n"), right.trim_end().into()] {
+        assert_eq!(
+            Desk::new(MAZES, &clean).run("check in -").stderr,
+            "ok 2 cases\n"
+        );
+    }
+    let marked = Desk::new(MAZES, &format!("\u{FEFF}{right}"));
+    assert_eq!(marked.run("check --judge kattis in ans .").code, Some(43));
+}
+
+#[test]
+fn testlibs_options_are_taken() {
+    let right = ignatius(&["solve"], MAZES).stdout;
+    let desk = Desk::new(MAZES, &right);
+    for line in [
+        "check --testset tests --group 1 in out ans",
+        "check in out ans --testset pretests",
+        "check in --group  out",
+        "validate in --testset tests --group 1",
+    ] {
+        assert_eq!(desk.run(line).stderr, "ok 2 cases\n", "{line}");
+    }
+    assert_eq!(desk.run("check in out ans -appes").code, Some(3));
+
+    let table = [
+        (MAZES, &right[..], 0, "accepted\">2 cases<"),
+        (MAZES, "", 1, "wrong-answer\">case 1, line 1: missing"),
+        (MAZES, "<&>", 2, "presentation-error\">"),
+        ("2 2\n.\u{e9}\n", "", 3, "fail\">"),
+    ];
+    for (input, output, code, outcome) in table {
+        for flag in ["-appes", "-APPES"] {
+            let desk = Desk::new(input, output);
+            let result = desk.run(&format!("check in out ans report {flag}"));
+            assert_eq!(result.code, Some(code));
+            let report = desk.read("report");
+            let start = "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"";
+            assert!(report.starts_with(&format!("{start}{outcome}")), "{report}");
+            assert!(report.ends_with("</result>\n") && report.is_ascii());
+            assert_eq!(report.matches('<').count(), 3);
+        }
+    }
+}
+
+#[test]
+fn a_likely_mistake_is_named_after_the_verdict() {
+    let desk = Desk::new(MAZES, &ignatius(&["solve"], MAZES).stdout);
+    for (name, text) in [
+        ("a", "\x7FELF\0\0"),
+        ("s.py", "print()"),
+        ("s.cpp", "int x;"),
+    ] {
+        fs::write(desk.0.path().join(name), text).unwrap();
+    }
+    let table = [
+        ("check in ./a", 2, "`./a < in | ignatius check in -`"),
+        ("check a in", 3, "`./a < in | ignatius check in -`"),
+        ("check in s.py", 2, "`python3 s.py < in | "),
+        ("check in python3 s.py", 3, "`python3 s.py < in | "),
+        ("check in s.cpp", 2, "s.cpp && ./solution < in | "),
+        ("check out in", 3, "swapped"),
+        ("check in in", 2, "holds mazes"),
+        ("check in ans", 1, "freopen"),
+    ];
+    for (line, code, advice) in table {
+        let result = desk.run(line);
+        let last = result.stderr.lines().last().unwrap();
+        assert!(
+            last.starts_with("note: ") && last.contains(advice),
+            "{}",
+            result.stderr
+        );
+        assert_eq!(result.code, Some(code), "{line}");
+    }
+    assert!(
+        !Desk::new(MAZES, "junk")
+            .run("check in out")
+            .stderr
+            .contains("note")
+    );
+}

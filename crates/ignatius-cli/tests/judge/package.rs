@@ -58,3 +58,17 @@ fn only_an_empty_folder_is_filled() {
     let settings = fs::read_to_string(folder.path().join("problem.yaml")).unwrap();
     assert!(settings.contains("2025-09"));
 }
+
+#[test]
+fn a_legacy_package_has_what_domjudge_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    ignatius(&["package", folder.path().to_str().unwrap()], "");
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!(read(".timelimit"), "1\n");
+    let statement = read("problem.txt");
+    assert!(statement.starts_with("Ignatius and the Princess\n"));
+    assert!(statement.contains("(2 <= N, M <= 100)") && !statement.contains(['\\', '{', '$']));
+    for sample in ["data/sample/1.in", "data/sample/2.ans"] {
+        assert!(statement.contains(&read(sample)));
+    }
+}

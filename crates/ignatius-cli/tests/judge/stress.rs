@@ -2,6 +2,7 @@
 
 use crate::support::{BINARY, Outcome, command, ignatius, run};
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use tempfile::NamedTempFile;
 
@@ -96,4 +97,97 @@ fn no_process_is_left_running() {
         let is_gone = |id: &&str| !fs::exists(format!("/proc/{id}")).unwrap();
         assert_eq!(ids.split_whitespace().filter(is_gone).count(), 3, "{end}");
     }
+}
+
+#[test]
+fn a_likely_mistake_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, mode, text) in [
+        ("sol.cpp", 0o755, "int main() {}"),
+        ("s.py", 0o644, "print()"),
+        ("Main.java", 0o644, "class Main {}"),
+        ("locked", 0o644, "#!/bin/sh\n"),
+        ("windows", 0o755, "#!/bin/sh\r\n"),
+        ("orphan", 0o755, "#!/no/such/shell\n"),
+        ("in.txt", 0o644, "2 2\n..\n.1\n"),
+        (
+            "reads",
+            0o755,
+            &format!("#!/bin/sh\n'{BINARY}' solve in.txt"),
+        ),
+        (
+            "writes",
+            0o755,
+            &format!("#!/bin/sh\n'{BINARY}' solve > out.txt"),
+        ),
+    ] {
+        let path = folder.path().join(name);
+        fs::write(&path, text).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+    }
+    let table = [
+        (
+            "sol.cpp",
+            2,
+            "`g++ -O2 -o solution sol.cpp && ignatius stress -- ./solution`",
+        ),
+        ("./sol.cpp", 2, "g++ -O2"),
+        ("./sol", 2, "yet to be compiled"),
+        ("s.py", 2, "`ignatius stress -- python3 s.py`"),
+        ("Main.java", 2, "stress -- java Main`"),
+        ("reads", 2, "write `./reads`"),
+        ("./locked", 2, "chmod +x ./locked"),
+        ("./windows", 2, "carriage return"),
+        ("./orphan", 2, "interpreter"),
+        ("sh missing.py", 1, "note: there is no file missing.py"),
+        (
+            "sh reads",
+            1,
+            "note: the program seems not to read its standard input",
+        ),
+        ("sh writes", 1, "note: the program printed nothing"),
+        (
+            "sh writes --save g.txt",
+            1,
+            "note: --save goes to sh, not to stress",
+        ),
+        ("-- sh writes --runs=5", 1, "note: --runs goes to sh"),
+    ];
+    for (line, code, advice) in table {
+        let mut stress = command(&["stress", "--time-limit=60"]);
+        stress.args(line.split(' ')).current_dir(&folder);
+        let result = run(stress, "");
+        assert!(result.stderr.contains(advice), "{line}: {}", result.stderr);
+        assert_eq!(result.code, Some(code), "{line}");
+    }
+}
+
+#[test]
+fn an_ordinary_fault_gets_no_advice() {
+    for script in [
+        "\"$0\" solve /dev/stdin | grep -v FIGHT",
+        "\"$0\" solve | sed /God/,\\$d",
+    ] {
+        let result = stress("--time-limit=60", script);
+        assert_eq!(result.code, Some(1));
+        assert!(!result.stderr.contains("note"), "{}", result.stderr);
+    }
+}
+
+#[test]
+fn a_time_out_is_shrunk_only_to_inputs_that_fail_with_a_margin() {
+    // A monster of 2 makes it hang. One of 1, the smaller input, takes just over the limit.
+    let script = "cat > \"$1\"; case $(sed 1d \"$1\") in *2*) sleep 600;; *1*) sleep 1.1;; esac; \
+                  \"$0\" solve \"$1\"";
+    let result = stress("--time-limit=1 --shrink-time=600", script);
+    let input = result.stdout.split("Output").next().unwrap();
+    assert!(
+        input.lines().skip(2).any(|row| row.contains('2')),
+        "{input}"
+    );
+    assert!(
+        result
+            .stdout
+            .ends_with("time-out: still running after 1s\n")
+    );
 }

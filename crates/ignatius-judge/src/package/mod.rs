@@ -1,6 +1,7 @@
 //! The problem as a package in the ICPC problem package format.
 
 mod mistakes;
+mod statement;
 
 use super::case::{Case, to_text};
 use super::suite;
@@ -40,7 +41,7 @@ pub fn files(spec: Spec) -> anyhow::Result<Vec<File>> {
     let texts = [
         ("README.md", include_str!("files/README.md")),
         ("problem.yaml", settings),
-        (statement, include_str!("files/problem.en.tex")),
+        (statement, statement::LATEX),
         (checker, include_str!("files/check.cpp")),
         (
             "input_validators/validate/validate.cpp",
@@ -55,10 +56,17 @@ pub fn files(spec: Spec) -> anyhow::Result<Vec<File>> {
     let mut files: Vec<File> = texts.map(|(path, text)| (path.into(), text.into())).into();
     files.extend(mistakes::submissions());
 
-    let samples = (1..).zip(SAMPLES).map(|(number, cases)| {
-        let cases = cases.iter().copied().map(Case::from_rows).collect();
-        (format!("data/sample/{number}"), cases)
-    });
+    let samples: [Vec<_>; _] =
+        SAMPLES.map(|cases| cases.iter().copied().map(Case::from_rows).collect());
+    if matches!(spec, Spec::Legacy) {
+        // DOMjudge neither derives a time limit nor renders LaTeX.
+        files.push((".timelimit".into(), "1\n".into()));
+        files.push(("problem.txt".into(), statement::plain_text(&samples)?));
+    }
+
+    let samples = (1..)
+        .zip(samples)
+        .map(|(number, cases)| (format!("data/sample/{number}"), cases));
     let secrets = (1..)
         .zip(suite::fixed()?)
         .map(|(number, test)| (format!("data/secret/{number:02}-{}", test.name), test.cases));

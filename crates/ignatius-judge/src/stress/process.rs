@@ -1,14 +1,17 @@
 //! Runs a program under limits on time and output.
 
 use super::offspring::Warden;
-use anyhow::Context;
+use crate::advice;
+use anyhow::{Context, bail};
 use std::ffi::OsString;
+use std::fs::FileTimes;
 use std::io::{self, Read, Seek, Write};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 /// How much of the end of standard error is kept.
 const STDERR_BYTES: usize = 4096;
@@ -31,28 +34,37 @@ pub struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// Where times of access are not kept, a program that opens `/dev/stdin` goes unnoticed.
+    pub has_read_input: bool,
 }
 
 pub struct Runner {
-    command: Vec<OsString>,
+    pub command: Vec<OsString>,
     warden: Warden,
 }
 
 impl Runner {
     pub fn new(command: Vec<OsString>) -> anyhow::Result<Self> {
+        let program = Path::new(command.first().context("no program was given")?);
+        // Left to itself, the system would hand source code to the shell.
+        if let Some(advice) = advice::source_code(program) {
+            bail!("cannot run `{}`: {advice}", program.display());
+        }
         let warden = Warden::new().context("cannot watch for signals")?;
         Ok(Self { command, warden })
     }
 
     pub fn run(&self, input: &[u8], limits: Limits) -> anyhow::Result<Run> {
         // A file, as on a judge. Unlike a pipe, it cannot block us if the program does not read.
-        let stdin = tempfile::tempfile()
+        let mut stdin = tempfile::tempfile()
             .and_then(|mut file| file.write_all(input).and(file.rewind()).map(|()| file))
             .context("cannot write a temporary file")?;
+        let _ = stdin.set_times(FileTimes::new().set_accessed(UNIX_EPOCH));
         let mut command = Command::new(&self.command[0]);
-        command.args(&self.command[1..]).stdin(stdin);
+        command.args(&self.command[1..]).stdin(stdin.try_clone()?);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = (self.warden.spawn(&mut command)).with_context(|| self.cannot_start())?;
+        let mut child =
+            (self.warden.spawn(&mut command)).map_err(|error| self.not_started(error))?;
 
         let is_flooded = Arc::new(AtomicBool::new(false));
         let (flag, stdout) = (Arc::clone(&is_flooded), child.stdout.take());
@@ -83,6 +95,8 @@ impl Runner {
             ending,
             stdout,
             stderr,
+            has_read_input: stdin.stream_position()? > 0
+                || (stdin.metadata()?.accessed()).is_ok_and(|time| time > UNIX_EPOCH),
         })
     }
 
@@ -106,18 +120,12 @@ impl Runner {
         }
     }
 
-    fn cannot_start(&self) -> String {
-        let name = self.command[0].to_string_lossy();
-        let hint = if name.contains(['/', '\\']) {
-            String::new()
-        } else if std::path::Path::new(&*name).is_file() {
-            format!(" (for the file in this folder, write `./{name}`)")
-        } else if name.contains(' ') {
-            " (no shell is used, so give the program and its arguments as separate words)".into()
-        } else {
-            String::new()
-        };
-        format!("cannot run `{name}`{hint}")
+    fn not_started(&self, error: io::Error) -> anyhow::Error {
+        let program = Path::new(&self.command[0]);
+        let is_forbidden = error.kind() == io::ErrorKind::PermissionDenied;
+        let advice = advice::not_started(program, is_forbidden);
+        let advice = advice.map(|text| format!(" ({text})")).unwrap_or_default();
+        anyhow::Error::new(error).context(format!("cannot run `{}`{advice}", program.display()))
     }
 }
 

@@ -75,15 +75,17 @@ impl LayerArgs {
         let mut staged = Vec::new();
         for (target, surface) in self.targets()?.into_iter().zip(surfaces) {
             if let Some(target) = target {
-                staged.extend(target.stage(surface)?);
+                let files = output::despite_closed_pipe(target.stage(surface))?;
+                staged.extend(files.into_iter().flatten());
             }
         }
         if let Some((picture, path)) = self.picture() {
             let cells: Vec<_> = sources.iter().map(Source::cell).collect();
             let scene = Scene::of_field(&map.grid, field, &cells);
-            output::write(path, |out| picture.write(&scene, out))?;
+            let file = output::stage(path, |out| picture.write(&scene, out));
+            staged.extend(output::despite_closed_pipe(file)?);
         }
-        staged.into_iter().try_for_each(output::Staged::commit)
+        output::commit(staged)
     }
 }
 

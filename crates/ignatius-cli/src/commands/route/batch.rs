@@ -10,15 +10,22 @@ use ignatius_formats::routes::{Answer, RouteWriter};
 use rayon::prelude::*;
 use std::cell::RefCell;
 use std::io::Write;
+use std::iter;
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Answers wait in memory until their round ends. More of them keep the threads busier.
 const ROUND_A_THREAD: usize = 128;
+/// A round also ends once its answers take this much, so at most one more a thread is held.
+const ROUND_BYTES: usize = 16 << 20;
 
 thread_local! {
     static SOLVER: RefCell<Solver> = RefCell::new(Solver::new());
 }
+
+/// An answer as it is printed, and its cost if it has a route.
+type Rendered = (Vec<u8>, Option<Cost>);
 
 /// Returns whether every query has a route, at the expected cost if the file `name` gives one.
 pub fn run(
@@ -30,9 +37,8 @@ pub fn run(
 ) -> Result<bool> {
     let threads = threads.map_or(0, |threads| threads.get().min(queries.len()));
     let pool = Pool::new(threads);
-    let round = ROUND_A_THREAD * pool.threads();
     let (progress, done) = (Progress::new("Routing", queries.len()), AtomicUsize::new(0));
-    let solve = |index: usize| -> Result<(Vec<u8>, Option<Cost>)> {
+    let solve = |index: usize| -> Result<Rendered> {
         let Query {
             line,
             from,
@@ -51,11 +57,13 @@ pub fn run(
     };
 
     let (mut unrouted, mut checked, mut differing) = (0, 0, 0);
-    for first in (0..queries.len()).step_by(round) {
-        let indices = (first..queries.len().min(first + round)).into_par_iter();
-        let answers: Vec<_> = pool.run(|| indices.with_max_len(1).map(solve).collect());
+    let mut first = 0;
+    while first < queries.len() {
+        let answers = round(&pool, first..queries.len(), solve);
+        let answered = &queries[first..][..answers.len()];
+        first += answered.len();
         progress.suspend(|| -> Result<()> {
-            for (query, answer) in queries[first..].iter().zip(answers) {
+            for (query, answer) in answered.iter().zip(answers) {
                 let (bytes, cost) = answer?;
                 out.write_all(&bytes)?;
                 unrouted += usize::from(cost.is_none());
@@ -91,6 +99,34 @@ pub fn run(
         ));
     }
     Ok(unrouted == 0 && differing == 0)
+}
+
+/// The answers to the first few of `waiting`, and at least to one, in order.
+fn round(
+    pool: &Pool,
+    waiting: Range<usize>,
+    solve: impl Fn(usize) -> Result<Rendered> + Sync,
+) -> Vec<Result<Rendered>> {
+    let end = (waiting.end).min(waiting.start + ROUND_A_THREAD * pool.threads());
+    let (next, held) = (AtomicUsize::new(waiting.start), AtomicUsize::new(0));
+    // Each thread takes the next query in turn, so those answered leave no gap.
+    let answer_next = || {
+        let has_room = held.load(Ordering::Relaxed) < ROUND_BYTES;
+        let index = has_room.then(|| next.fetch_add(1, Ordering::Relaxed));
+        let index = index.filter(|&index| index < end)?;
+        let answer = solve(index);
+        let bytes = answer.as_ref().map_or(0, |(bytes, _)| bytes.capacity());
+        held.fetch_add(bytes, Ordering::Relaxed);
+        Some((index, answer))
+    };
+    let threads = (0..pool.threads()).into_par_iter().with_max_len(1);
+    let mut answers: Vec<_> = pool.run(|| {
+        threads
+            .flat_map_iter(|_| iter::from_fn(answer_next))
+            .collect()
+    });
+    answers.sort_unstable_by_key(|&(index, _)| index);
+    answers.into_iter().map(|(_, answer)| answer).collect()
 }
 
 /// Scenario files round lengths to two decimals, or to six significant digits.

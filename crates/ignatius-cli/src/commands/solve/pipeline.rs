@@ -9,6 +9,7 @@
 
 use super::{Format, json};
 use crate::input::Input;
+use crate::messages;
 use anyhow::Context;
 use ignatius::Solver;
 use ignatius::maze::{self, Maze, Method, ReadError, Reader};
@@ -239,8 +240,7 @@ impl Source {
         }
         if self.batches == 0 {
             for note in self.reader.notes() {
-                // A note that cannot be shown is no reason to withhold the answers.
-                let _ = writeln!(io::stderr(), "note: {}: {note}", self.name);
+                messages::note(format_args!("{}: {note}", self.name));
             }
         }
         (batch.number, batch.first_case) = (self.batches, self.cases + 1);

@@ -42,6 +42,8 @@ pub struct Checker<R> {
     solver: Solver,
     ignores_case: bool,
     has_exact_spacing: bool,
+    /// The first blanks that exact spacing would have rejected.
+    odd_spacing: Option<Rejection>,
     case: u64,
     /// The sound steps of the route being replayed.
     steps: Option<Vec<u8>>,
@@ -71,6 +73,7 @@ impl<R: BufRead> Checker<R> {
             solver: Solver::new(),
             ignores_case: false,
             has_exact_spacing: false,
+            odd_spacing: None,
             case: 0,
             steps: None,
         }
@@ -121,10 +124,20 @@ impl<R: BufRead> Checker<R> {
     }
 
     /// Checks that nothing follows the last answer.
-    pub fn finish(mut self) -> Result<(), CheckError> {
+    pub fn finish(self) -> Result<(), CheckError> {
+        self.finish_noting_spacing().map(drop)
+    }
+
+    /// Like [`finish`](Self::finish), and gives the first blanks that were accepted although they
+    /// are not the official ones. An empty line at the very end counts here, as on some judges.
+    pub fn finish_noting_spacing(mut self) -> Result<Option<Rejection>, CheckError> {
+        let last_line = self.words.line;
         self.words.advance().map_err(CheckError::Io)?;
         if self.words.word.is_empty() {
-            return Ok(());
+            if self.case > 0 && self.words.gap.newlines > 1 {
+                self.note_spacing(last_line + 1, "the end of the output", "an empty line");
+            }
+            return Ok(self.odd_spacing);
         }
         self.case = self.case.max(1);
         let found = self.words.describe();
@@ -305,16 +318,31 @@ impl<R: BufRead> Checker<R> {
             spaces,
             others: 0,
         };
-        if self.has_exact_spacing && self.words.gap != gap {
+        if self.words.gap != gap && self.odd_spacing.is_none() {
             let expected = format!("{wanted} before {}", self.words.describe());
             let found = match self.words.gap {
                 Gap { newlines: 0, .. } if newlines == 1 => "none",
                 found if found.newlines > newlines => "an extra line break",
                 _ => "other blanks",
             };
-            return Err(self.reject(Fault::Format, expected, found, None));
+            if self.has_exact_spacing {
+                return Err(self.reject(Fault::Format, expected, found, None));
+            }
+            self.note_spacing(self.words.line, &expected, found);
         }
         Ok(value)
+    }
+
+    fn note_spacing(&mut self, line: u64, expected: &str, found: &str) {
+        self.odd_spacing.get_or_insert(Rejection(Box::new(Details {
+            case: self.case,
+            line,
+            fault: Fault::Format,
+            expected: expected.into(),
+            found: found.into(),
+            steps: None,
+            cell: None,
+        })));
     }
 
     fn reject(

@@ -1,0 +1,87 @@
+//! Where the name of an output really leads.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+pub enum Destination {
+    /// A plain file, which need not exist yet. It is replaced whole, and links to it stay links.
+    File(PathBuf),
+    /// A pipe or a device, or a file that is named by a descriptor that holds it open, such as
+    /// `/dev/stdout`. It can only be written to.
+    Stream(PathBuf),
+}
+
+impl Destination {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let mut path = path.to_owned();
+        for _ in 0..=MOST_LINKS {
+            if let (Ok(folder), Some(name)) = (folder_of(&path).canonicalize(), path.file_name())
+                && !path.as_os_str().as_encoded_bytes().ends_with(b"/")
+            {
+                path = folder.join(name);
+            }
+            if is_descriptor(&path) {
+                return Ok(Self::Stream(path));
+            }
+            match fs::symlink_metadata(&path) {
+                Ok(found) if found.is_symlink() => path = folder_of(&path).join(path.read_link()?),
+                Ok(found) if !found.is_file() => return Ok(Self::Stream(path)),
+                _ => return Ok(Self::File(path)),
+            }
+        }
+        Err(io::Error::other("its links go round in a circle"))
+    }
+
+    pub fn path(&self) -> &Path {
+        let (Self::File(path) | Self::Stream(path)) = self;
+        path
+    }
+}
+
+/// Opens a [`Destination::Stream`], without harm to what has been written to it before.
+pub fn open_stream(path: &Path) -> io::Result<File> {
+    #[cfg(unix)]
+    if let Some(file) = own_descriptor(path)? {
+        return Ok(file);
+    }
+    File::options().append(true).open(path)
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
+}
+
+/// The folder of `path` must be free of links.
+fn is_descriptor(path: &Path) -> bool {
+    let folder = folder_of(path);
+    folder == "/dev/fd" || folder.starts_with("/proc") && folder.ends_with("fd")
+}
+
+/// A copy of the descriptor that `path` names, if it is ours and open for writing. Unlike the file
+/// opened anew, it shares its position with whoever writes before and after us.
+#[cfg(unix)]
+fn own_descriptor(path: &Path) -> io::Result<Option<File>> {
+    let is_ours =
+        path.starts_with("/dev/fd") || path.starts_with(format!("/proc/{}", std::process::id()));
+    let number = path
+        .file_name()
+        .and_then(|name| name.to_str()?.parse().ok());
+    let Some(number) = number.filter(|_| is_ours) else {
+        return Ok(None);
+    };
+    // SAFETY: the call takes only integers.
+    let flags = unsafe { libc::fcntl(number, libc::F_GETFL) };
+    if flags == -1 || flags & libc::O_ACCMODE == libc::O_RDONLY {
+        return Ok(None);
+    }
+    // SAFETY: the descriptor is open, and nothing in this program closes those that it inherits.
+    let descriptor = unsafe { std::os::fd::BorrowedFd::borrow_raw(number) };
+    Ok(Some(descriptor.try_clone_to_owned()?.into()))
+}
