@@ -16,8 +16,13 @@ function coloursOf({ pixels, palette }) {
 }
 
 class Board {
+  /**
+   * @param {Case} shown
+   * @param {Case["panels"][number]} panel
+   */
   constructor(shown, panel) {
-    Object.assign(this, { shown, panel });
+    this.shown = shown;
+    this.panel = panel;
     this.bare = coloursOf(shown.bare);
     this.reached = coloursOf(shown.reached);
     this.image = new ImageData(shown.width, shown.height);
@@ -46,10 +51,13 @@ class Board {
     };
     place(this.ground, 0);
     this.ground.style.imageRendering = (this.size[0] / this.shown.width) * devicePixelRatio >= 3 ? "pixelated" : "auto";
-    [this.still, this.trail, this.marks] = this.layers.map((canvas) => {
+    const [still, trail, marks] = this.layers.map((canvas) => {
       place(canvas, PAD);
       return new Pen(canvas, this.size[0] + 2 * PAD, this.size[1] + 2 * PAD);
     });
+    this.still = still;
+    this.trail = trail;
+    this.marks = marks;
 
     this.radius = Math.max(this.unit * 0.34, 8);
     this.monsterRadius = Math.max(this.unit * 0.29, Math.min(this.unit, 25) * 0.41);
@@ -60,6 +68,10 @@ class Board {
     this.paintStill();
   }
 
+  /**
+   * @param {number[]} cell
+   * @returns {[number, number]}
+   */
   centre([row, col]) {
     return [PAD + ((col + 0.5) * this.size[0]) / this.shown.cols, PAD + ((row + 0.5) * this.size[1]) / this.shown.rows];
   }
@@ -82,7 +94,7 @@ class Board {
       for (let row = 1; row < shown.rows; row++) rule([PAD, edge(row)[1]], [right, edge(row)[1]]);
     }
     if (!shown.showsMonsters) return;
-    shown.weights.forEach((weight, sample) => {
+    shown.weights.map(Number).forEach((weight, sample) => {
       const cell = shown.cellOf(sample);
       if (weight > 1 && !shown.isEnd(cell)) still.monster(this.centre(cell), this.monsterRadius, weight - 1);
     });
@@ -154,7 +166,10 @@ class Board {
     if (String(cell) !== this.heroCell) this.paintBadge(this.centre(cell), this.shown.monster(cell));
   }
 
-  /** A monster's hit points, on the shoulder of the mark that hides it. */
+  /**
+   * A monster's hit points, on the shoulder of the mark that hides it.
+   * @param {number[]} at
+   */
   paintBadge([x, y], hitPoints) {
     const reach = this.radius * 0.85;
     if (hitPoints) this.marks.monster([x + reach, y - reach], Math.max(this.radius * 0.5, 5), hitPoints);
@@ -172,7 +187,7 @@ class Board {
       this.marks.line([from, at], this.lineWidth, colour);
       this.paintFought(this.marks, left);
     }
-    this.marks.hero(at, this.radius, colour, [0, 1].map((axis) => Math.sign(to[axis] - from[axis])));
+    this.marks.hero(at, this.radius, colour, [Math.sign(to[0] - from[0]), Math.sign(to[1] - from[1])]);
     let blowsLeft = 0;
     while (walk.isFight(beat + blowsLeft + 1)) blowsLeft++;
     if (walk.isFight(beat) || progress === 1) this.paintBadge(at, blowsLeft);

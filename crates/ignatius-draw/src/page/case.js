@@ -5,6 +5,7 @@ const MOST_WAVES = 1000;
 
 /** A route in beats. A beat is a step or a second of a fight; beat 0 is the start. */
 class Walk {
+  /** @param {WalkData} data */
   constructor({ start, ways, totals }) {
     this.ways = ways;
     this.last = ways.length;
@@ -37,6 +38,7 @@ class Walk {
 
 /** One grid and its walks. A sample is a cell, or on a large grid one cell of a block. */
 class Case {
+  /** @param {CaseData} data */
   constructor(data) {
     Object.assign(this, data);
     this.width = Math.ceil(this.cols / this.block[1]);
@@ -66,6 +68,7 @@ class Case {
     return Math.floor(row / this.block[0]) * this.width + Math.floor(col / this.block[1]);
   }
 
+  /** @returns {Cell} */
   cellOf(sample) {
     const [rows, cols] = this.block;
     const offset = this.offsets?.[sample] ?? 0;
@@ -90,8 +93,8 @@ class Case {
     const place = `(${this.cellOf(sample)})`;
     if (!weight) return `${place}\n${this.wallName}`;
     const unit = this.isMaze ? " s" : "";
-    const fights = this.isMaze && weight > 1;
-    const cost = `Cost: ${weight}${unit}${fights ? `, of which ${weight - 1} s fighting` : ""}`;
+    const fights = this.isMaze && Number(weight) > 1;
+    const cost = `Cost: ${weight}${unit}${fights ? `, of which ${Number(weight) - 1} s fighting` : ""}`;
     const time = `Arrival: ${arrival}${unit}${fights ? ", with the fight won" : ""}`;
     return `${place}\n${cost}\n${arrival ? time : "Cannot be reached"}`;
   }

@@ -23,6 +23,7 @@ class Pen {
     this.context.clearRect(0, 0, this.size[0] + 1, this.size[1] + 1);
   }
 
+  /** @param {number[]} at */
   disc([x, y], radius, fill) {
     this.context.beginPath();
     this.context.arc(x, y, radius, 0, 2 * Math.PI);
@@ -41,6 +42,7 @@ class Pen {
     Object.assign(this.context, { lineWidth: width, strokeStyle: colour }).stroke();
   }
 
+  /** @param {number[]} at */
   star([x, y], tips, outer, inner, fill) {
     const points = Array.from({ length: 2 * tips + 1 }, (_, index) => {
       const [angle, reach] = [(index * Math.PI) / tips, index % 2 ? inner : outer];
@@ -80,6 +82,7 @@ class Pen {
     for (const rise of [arm, -arm]) this.line([[x - arm, y - rise], [x + arm, y + rise]], radius * 0.26, "#fff");
   }
 
+  /** @param {number[]} at */
   hero([x, y], radius, fill, [across, down]) {
     this.token([x, y], radius, fill);
     for (const side of [-0.36, 0.36]) {

@@ -6,10 +6,15 @@ const SEARCH_PACE = [4, 7];
 const WALK_PACE = [3, 30];
 
 const byId = (id) => document.getElementById(id);
+const control = (id) => /** @type {HTMLInputElement} */ (byId(id));
+const picker = /** @type {HTMLSelectElement} */ (byId("picker"));
+/** @type {CaseData[]} */
 const cases = JSON.parse(byId("cases").textContent);
 const itinerary = new Itinerary(byId("itinerary"), (beat) => seek(shown.waves.length + beat));
 
+/** @type {Case} */
 let shown;
+/** @type {Board[]} */
 let boards = [];
 let position = 0;
 /** The request for the next frame, while playing. */
@@ -27,10 +32,10 @@ function openCase(index) {
   byId("summary").textContent = shown.summary;
   byId("itinerary-heading").textContent = shown.panels.length > 1 ? "The optimal itinerary" : "Itinerary";
   byId("legend").replaceChildren(...legendOf(shown));
-  byId("search").max = shown.waves.length - 1;
-  byId("walk").max = shown.beats;
-  byId("walk").disabled = end() < shown.waves.length;
-  byId("shade").checked = shown.shadesArrival;
+  control("search").max = String(shown.waves.length - 1);
+  control("walk").max = String(shown.beats);
+  control("walk").disabled = end() < shown.waves.length;
+  control("shade").checked = shown.shadesArrival;
   boards = shown.panels.map((panel) => new Board(shown, panel));
   byId("stage").replaceChildren(...boards.map((board) => board.figure));
   itinerary.load(shown.route);
@@ -54,7 +59,7 @@ function paint() {
   const isOver = moment !== null || position === end();
   const behind = isOver ? front : (waves[wave - depth]?.cost ?? -Infinity);
   for (const board of boards) {
-    board.paintGround(behind, front, byId("shade").checked);
+    board.paintGround(behind, front, control("shade").checked);
     board.paintWalk(moment);
   }
   itinerary.select(moment === null || !route ? null : Math.min(beat, route.last));
@@ -62,11 +67,11 @@ function paint() {
   const reach = isMaze ? `within ${waves[wave].text} s` : `within cost ${waves[wave].text}`;
   const clock = `${isMaze ? "second" : "step"} ${beat} of ${shown.beats}`;
   showPhase("search", "reach", wave, waves[wave].text === null ? "nothing is reached" : reach, moment === null);
-  showPhase("walk", "clock", beat, byId("walk").disabled ? "no route" : clock, moment !== null);
+  showPhase("walk", "clock", beat, control("walk").disabled ? "no route" : clock, moment !== null);
 }
 
 function showPhase(slider, label, value, text, isCurrent) {
-  byId(slider).value = value;
+  control(slider).value = value;
   byId(slider).setAttribute("aria-valuetext", text);
   byId(label).textContent = text;
   byId(`${slider}-phase`).classList.toggle("current", isCurrent);
@@ -107,7 +112,7 @@ function togglePlay() {
     const seconds = Math.min(now - (before ?? now), 250) / 1000;
     const [least, longest] = position < shown.waves.length ? SEARCH_PACE : WALK_PACE;
     before = now;
-    position += seconds * Math.max(least, phaseLength() / longest) * Number(byId("speed").value);
+    position += seconds * Math.max(least, phaseLength() / longest) * Number(control("speed").value);
     if (position >= end()) return seek(end());
     paint();
     playing = requestAnimationFrame(advance);
@@ -138,7 +143,8 @@ const KEYS = {
 };
 
 document.addEventListener("keydown", (event) => {
-  const isOwnKey = event.target.matches(event.key === " " ? "select, button, [type=checkbox]" : "select");
+  const target = /** @type {Element} */ (event.target);
+  const isOwnKey = target.matches(event.key === " " ? "select, button, [type=checkbox]" : "select");
   if (isOwnKey || event.altKey || event.ctrlKey || event.metaKey || !KEYS[event.key]) return;
   event.preventDefault();
   KEYS[event.key]();
@@ -146,12 +152,12 @@ document.addEventListener("keydown", (event) => {
 
 const BUTTONS = { play: " ", back: "ArrowLeft", next: "ArrowRight", first: "Home", last: "End" };
 for (const [id, key] of Object.entries(BUTTONS)) byId(id).addEventListener("click", KEYS[key]);
-byId("search").addEventListener("input", ({ target }) => seek(target.valueAsNumber));
-byId("walk").addEventListener("input", ({ target }) => seek(shown.waves.length + target.valueAsNumber));
+byId("search").addEventListener("input", () => seek(control("search").valueAsNumber));
+byId("walk").addEventListener("input", () => seek(shown.waves.length + control("walk").valueAsNumber));
 byId("shade").addEventListener("change", paint);
-byId("picker").addEventListener("change", ({ target }) => openCase(target.selectedIndex));
-byId("picker").append(...cases.map(({ label }) => element("option", {}, label)));
-byId("picker").hidden = cases.length < 2;
+picker.addEventListener("change", () => openCase(picker.selectedIndex));
+picker.append(...cases.map(({ label }) => element("option", {}, label)));
+picker.hidden = cases.length < 2;
 byId("stage").addEventListener("pointermove", showTip);
 document.addEventListener("pointerdown", showTip);
 byId("stage").addEventListener("pointerleave", ({ pointerType }) => {
