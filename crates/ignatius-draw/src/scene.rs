@@ -31,7 +31,7 @@ pub struct Scene<'a> {
     pub grid: &'a Grid,
     /// The least cost from the starts.
     pub field: &'a Field,
-    /// `None` leaves the choice to [`Self::shade`].
+    /// `None` shades by weight, unless the weights are all alike or show as monsters.
     pub shade: Option<Shade>,
     pub starts: Vec<Cell>,
     pub goals: Vec<Cell>,

@@ -77,6 +77,13 @@ fn is_program(head: &[u8]) -> bool {
     marks.iter().any(|mark| head.starts_with(mark))
 }
 
+fn is_maze(head: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(head);
+    let mut words = text.split_whitespace();
+    (words.by_ref().take(2)).all(|side| side.parse::<u32>().is_ok())
+        && words.next().is_some_and(|row| row.starts_with('.'))
+}
+
 /// A path as a command, which the system would otherwise look for in `PATH`.
 fn as_command(path: &Path) -> String {
     let is_bare = path.parent() == Some(Path::new(""));
@@ -113,6 +120,8 @@ pub(crate) fn not_started(program: &Path, is_forbidden: bool) -> Option<String> 
         })?;
         let line = Recipe::of(&source)?.line(stress_line);
         Some(format!("it has yet to be compiled; try `{line}`"))
+    } else if is_maze(&head) {
+        Some("`stress` makes its own mazes, and wants your program".into())
     } else if command != name {
         Some(format!("for the file in this folder, write `{command}`"))
     } else if is_forbidden {
@@ -147,6 +156,9 @@ pub(crate) fn odd_command(command: &[OsString]) -> Option<String> {
 pub(crate) const IGNORES_INPUT: &str = "the program seems not to read its standard input, where \
     the mazes are; if it opens a file of its own, as with freopen(\"in.txt\", ...), take that out";
 
+pub(crate) const CRASHES_EARLY: &str = "the program failed before it read its standard input, so no \
+    maze is to blame; either it cannot start, or it opens a file of its own, as with freopen";
+
 pub(crate) const PRINTS_NOTHING: &str = "the program printed nothing; if it reads or writes a file \
     of its own, as with freopen, make it use standard input and standard output";
 
@@ -173,15 +185,6 @@ pub fn odd_files(files: &[&Path], heads: Option<(&[u8], &[u8])>) -> Option<Strin
         let text = head.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(head);
         let text = text.trim_ascii_start();
         text.starts_with(b"It takes") || text.starts_with(b"God please")
-    };
-    let is_maze = |head: &[u8]| {
-        let text = String::from_utf8_lossy(head);
-        let mut words = text.split_whitespace();
-        words
-            .by_ref()
-            .take(2)
-            .all(|side| side.parse::<u32>().is_ok())
-            && words.next().is_some_and(|row| row.starts_with('.'))
     };
     let advice = if is_answer(input) {
         "the files seem to be swapped: the mazes come first, and then the program's output"

@@ -115,6 +115,9 @@ impl<'a> Call<'a> {
                     ..plain(input, Path::new("-"))
                 }
             }
+            (Judge::Testlib, [_]) => bail!(
+                "expected the arguments INPUT OUTPUT; for a program's output from a pipe, OUTPUT is -"
+            ),
             (Judge::Testlib, _) => bail!("expected the arguments INPUT OUTPUT [ANSWER [REPORT]]"),
             (Judge::Kattis, _) => bail!("expected the arguments INPUT ANSWER FEEDBACK_DIR"),
             (Judge::Hustoj, _) => bail!("expected the arguments INPUT ANSWER OUTPUT"),

@@ -136,6 +136,8 @@ fn a_likely_mistake_is_named() {
         ("s.py", 2, "`ignatius stress -- python3 s.py`"),
         ("Main.java", 2, "stress -- java Main`"),
         ("reads", 2, "write `./reads`"),
+        ("in.txt", 2, "makes its own mazes"),
+        ("false", 1, "note: the program failed before it read"),
         ("./locked", 2, "chmod +x ./locked"),
         ("./windows", 2, "carriage return"),
         ("./orphan", 2, "interpreter"),

@@ -114,6 +114,9 @@ impl Program {
         // An output that ignores the input could be right for one input, but not for two.
         let ignores_input = !self.seen.input_read && self.seen.passes < 2;
         advice::odd_command(&self.runner.command).or_else(|| match failure.verdict {
+            Verdict::Crash(_) if ignores_input && !self.seen.output => {
+                Some(advice::CRASHES_EARLY.into())
+            }
             Verdict::WrongAnswer(_) | Verdict::Crash(_) if ignores_input => {
                 Some(advice::IGNORES_INPUT.into())
             }
