@@ -9,6 +9,10 @@ pub fn advise(error: Error) -> anyhow::Error {
         ErrorKind::Scenario => "name its map as the grid, and pass this to --queries",
         ErrorKind::TooManyCells => "--max-cells raises it",
         ErrorKind::NoCost => "give it one in a --costs table, or name it with --wall",
+        ErrorKind::Colour => {
+            "give it one in a --costs table, or name it with --wall; for a scanned maze, pass --threshold LEVEL"
+        }
+        ErrorKind::Misapplied(Setting::Threshold) => "check --threshold",
         ErrorKind::UnmatchedWall => "--wall takes one of them, so repeat the flag for more",
         ErrorKind::HugeWeight => "if it marks walls, pass --wall 18446744073709551615",
         ErrorKind::Numbering { header, index } => numbering(header, index),
@@ -62,6 +66,12 @@ impl Observer for Reporter {
         let with = |advice: &str| format!("{found}; {advice}");
         let text = match found.kind() {
             NoteKind::Zeros => with("if they are walls, pass --wall 0"),
+            NoteKind::AllFree => {
+                with("to count steps, make 0 cost 1 with a --costs table that has the line 0,1")
+            }
+            NoteKind::Greys => with(
+                "for a scanned maze, --threshold LEVEL makes darker pixels walls and the rest 1",
+            ),
             NoteKind::Bands => with("--band picks another"),
             NoteKind::Cases => with("--case picks another"),
             NoteKind::Column => with("for a column of numbers, pass --input-format csv"),
@@ -71,7 +81,11 @@ impl Observer for Reporter {
             NoteKind::Distorted {
                 metres: Some((height, width)),
             } => {
-                format!("{found}, or for a small area pass --cell-size {height:.2},{width:.2}")
+                // Two decimals, or four digits if that is more.
+                let decimals = (3.0 - height.min(width).log10().floor()).clamp(2.0, 15.0) as usize;
+                format!(
+                    "{found}, or for a small area pass --cell-size {height:.decimals$},{width:.decimals$}"
+                )
             }
             _ => found.to_string(),
         };

@@ -8,8 +8,8 @@ use crate::number::Number;
 use crate::reading::Reading;
 use crate::source::Source;
 use crate::{ErrorKind, NoteKind};
-use crate::{esri, geotiff, movingai, npy, png, scenario, table, text};
-use ignatius::maze::Reader;
+use crate::{esri, foreign, geotiff, movingai, npy, picture, scenario, table, text};
+use ignatius::maze::{ReadError, Reader};
 
 /// A kind of grid file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,10 @@ pub enum Format {
     Npy,
     /// A PNG picture
     Png,
+    /// A JPEG, BMP or Netpbm picture
+    Image,
+    /// A JSON array of rows
+    Json,
     /// A Moving AI .map
     Movingai,
     /// GeoTIFF or TIFF
@@ -39,26 +43,23 @@ impl Format {
         match head {
             [] => bail!("it is empty"),
             _ if head.starts_with(npy::MAGIC) => return Ok(Self::Npy),
-            _ if head.starts_with(png::MAGIC) => return Ok(Self::Png),
+            _ if picture::is_png(head) => return Ok(Self::Png),
+            _ if picture::is_image(head) => return Ok(Self::Image),
             _ if geotiff::has_magic(head) => return Ok(Self::Geotiff),
-            [b'P', b'K', 3, 4, ..] => {
-                bail!(ErrorKind::Unsupported => "it is a zip archive, as .xlsx and .npz files are; save the grid as CSV or .npy"
-                )
-            }
-            [0x1f, 0x8b, ..] => {
-                bail!(ErrorKind::Unsupported => "it is compressed with gzip; unpack it, or pipe it in from zcat")
-            }
-            [0xff, 0xd8, 0xff, ..] => {
-                bail!(ErrorKind::Unsupported => "it is a JPEG, which blurs cells; save the grid as a PNG")
-            }
-            _ => {}
+            _ => foreign::check_signature(head)?,
         }
+        let extension = source.extension();
         let mut lines = Lines::new(Source::new(std::io::Cursor::new(head.to_vec()))?)?;
-        ensure!(lines.preview().next().is_some(), "it holds no grid");
         let is_binary = |symbol: char| symbol < '\t' || ('\x0e'..'\x1a').contains(&symbol);
         if lines.preview().any(|line| line.text.contains(is_binary)) {
-            bail!(ErrorKind::Unsupported => "it is not text, nor a PNG, TIFF or .npy file");
+            foreign::check_extension(&extension)?;
+            bail!(
+                ErrorKind::Unsupported =>
+                "it is not text, nor a picture, a TIFF or a .npy file; \
+                 if it is a raster, convert it to a GeoTIFF with gdal_translate"
+            );
         }
+        ensure!(lines.preview().next().is_some(), "it holds no grid");
         // Taken for a title, a header would lose its nodata, cell size and rules.
         if lines.start_of(esri::is_header).is_some() {
             return Ok(Self::Asc);
@@ -66,22 +67,30 @@ impl Format {
         if lines.start_of(movingai::is_header).is_some() {
             return Ok(Self::Movingai);
         }
-        let has_key = |key| {
+        // A symbol that has a cost opens a map, whatever language it could open too.
+        let symbols = || {
             lines
                 .preview()
-                .take(8)
-                .any(|line| line.text.trim_start().starts_with(key))
+                .flat_map(|line| line.text.chars())
+                .filter(|symbol| !symbol.is_whitespace())
         };
-        if ["north:", "west:", "rows:"].into_iter().all(has_key) {
-            bail!(ErrorKind::Unsupported => "it is a GRASS ASCII raster; export it with r.out.gdal as a GeoTIFF");
+        let first = symbols().next().unwrap_or_default();
+        if legend.named(&first.to_string()).is_none() || first.is_ascii_alphanumeric() {
+            foreign::check_text(&lines)?;
+            let is_array = matches!(symbols().nth(1), Some('[' | ']' | '"' | '0'..='9'));
+            if first == '[' && (is_array || extension == "json") {
+                return Ok(Self::Json);
+            }
         }
+        foreign::check_extension(&extension)?;
         if scenario::is_scenario(&lines) {
             bail!(
                 ErrorKind::Scenario => "it is a Moving AI scenario"
             );
         }
-        Ok(match &*source.extension() {
+        Ok(match &*extension {
             "csv" | "tsv" => Self::Csv,
+            _ if text::has_own_symbols(&lines, legend) => Self::Text,
             _ if is_maze(&lines) => {
                 if !head.contains(&b'.') {
                     reading.note(NoteKind::Reading, "reading an HDU maze, where a digit costs one more than it says; without the line of sizes, digits are weights",
@@ -90,6 +99,7 @@ impl Format {
                 Self::Maze
             }
             _ if is_table(&mut lines, legend) => Self::Csv,
+            _ if legend.is_empty() && reads_as_mazes(&lines) => Self::Maze,
             _ => {
                 if lines.preview().all(is_decimal) {
                     reading.note(
@@ -141,14 +151,7 @@ fn is_maze(lines: &Lines) -> bool {
                 .all(|row| row.len() == cols && is_cells(row))
             && cols > 1;
         // With blanks between its cells, a case looks like a text map until it is read through.
-        let reads_through = || {
-            let text: String = lines
-                .preview()
-                .flat_map(|line| [&line.text, "\n"])
-                .collect();
-            Reader::new(text.as_bytes()).all(|maze| maze.is_ok())
-        };
-        return !same_line.iter().all(is_plain) && (has_rows || reads_through());
+        return !same_line.iter().all(is_plain) && (has_rows || reads_as_mazes(lines));
     }
     // Two numbers on every line are a table with two columns.
     let below: Vec<Vec<_>> = rest.take(rows).map(Iterator::collect).collect();
@@ -160,6 +163,22 @@ fn is_maze(lines: &Lines) -> bool {
             .iter()
             .all(|row| row.len() == 2 && row.iter().all(is_plain))
         && (below[0].len() != 2 || cols == 2 && below.len() == rows)
+}
+
+/// Whether the maze reader finds a case in the first lines, and no fault but that they end.
+fn reads_as_mazes(lines: &Lines) -> bool {
+    let text: String = lines
+        .preview()
+        .flat_map(|line| [&line.text, "\n"])
+        .collect();
+    let count = lines.preview().count() as u64;
+    let mut cases = Reader::new(text.as_bytes()).map(|case| match case {
+        Err(ReadError::Input(error)) => {
+            lines.has_more() && error.line() > count && error.message().contains("row")
+        }
+        case => case.is_ok(),
+    });
+    cases.next() == Some(true) && cases.all(|is_sound| is_sound)
 }
 
 fn is_table(lines: &mut Lines, legend: &Legend) -> bool {
@@ -182,8 +201,9 @@ fn is_table(lines: &mut Lines, legend: &Legend) -> bool {
     };
     let (mut rows, mut unsplit, mut last_is_row) = (0, 0, false);
     for line in lines.preview() {
-        let fields: Vec<_> = delimiter.split(&line.text).take(200).collect();
-        last_is_row = fields.len() > 1 && fields.iter().any(|field| is_cell(field));
+        let fields: Vec<_> = delimiter.first_fields(&line.text);
+        let is_empty = fields.iter().all(|field| field.is_empty());
+        last_is_row = fields.len() > 1 && (is_empty || fields.iter().any(|field| is_cell(field)));
         rows += usize::from(last_is_row);
         unsplit += usize::from(fields.len() == 1);
     }

@@ -36,8 +36,10 @@ pub enum ErrorKind {
     TooManyCells,
     /// The grid does not fit in memory.
     OutOfMemory,
-    /// A value, symbol or colour needs an entry in the [`Legend`](crate::Legend).
+    /// A value or symbol needs an entry in the [`Legend`](crate::Legend).
     NoCost,
+    /// A colour needs one, or the picture needs [`Options::threshold`](crate::Options::threshold).
+    Colour,
     /// A wall of the legend is of a sort that this format's cells are not.
     UnmatchedWall,
     /// A weight is `u64::MAX`, which makes sense only as a wall.
@@ -66,6 +68,7 @@ pub enum Setting {
     Case,
     Decimal,
     Legend,
+    Threshold,
 }
 
 impl Error {

@@ -1,11 +1,12 @@
 //! ESRI ASCII grids, with the coordinate system in a .prj file beside them.
 
 use crate::error::{OrInvalid, Result, bail, ensure};
-use crate::fields::plain_number;
 use crate::geo::{Crs, Georeference};
-use crate::lines::{Lines, quoted};
+use crate::lines::{Line, Lines, quoted};
+use crate::nodata::{Nodata, gis_number};
 use crate::number::Number;
 use crate::reading::{Raster, Reading};
+use crate::side::{self, SideFiles};
 use crate::source::Source;
 use crate::surface::{Pixel, Rows};
 use crate::weights::Weights;
@@ -37,92 +38,167 @@ fn key_of(line: &str) -> Option<&'static str> {
 /// Whether `line` is a key of the header and its value.
 pub fn is_header(line: &str) -> bool {
     let values: Vec<_> = line.split_whitespace().skip(1).take(2).collect();
-    key_of(line).is_some() && (values.len() < 2 || number_of(values[0]).is_some())
-}
-
-/// Where the coordinate system of the grid at `path` is kept.
-fn prj_path(path: &Path) -> PathBuf {
-    let upper = path.with_extension("PRJ");
-    let lower = path.with_extension("prj");
-    if upper.is_file() && !lower.is_file() {
-        upper
-    } else {
-        lower
-    }
+    key_of(line).is_some() && (values.len() < 2 || gis_number(values[0]).is_some())
 }
 
 fn read_prj(path: &Path) -> Result<Option<Crs>> {
-    let mut lines = Lines::new(Source::open(path)?)?;
-    let mut parts = Vec::new();
-    while let Some(line) = lines.next_filled()? {
-        parts.push(line.text.trim().to_owned());
+    Ok(Crs::from_text(&side::read_text(path)?))
+}
+
+struct Header(HashMap<&'static str, Number>);
+
+impl Header {
+    /// Also returns the first line of cells.
+    fn read(lines: &mut Lines, reading: &Reading) -> Result<(Self, Option<Line>)> {
+        lines.skip_title(lines.start_of(is_header).unwrap_or(0), reading);
+        let mut header = HashMap::new();
+        while let Some(line) = lines.next_filled()? {
+            let at = line.number;
+            let words: Vec<_> = line.text.split_whitespace().take(2 * KEYS.len()).collect();
+            let is_key = |word: &str| {
+                word.len() > 2
+                    && word.starts_with(char::is_alphabetic)
+                    && gis_number(word).is_none()
+            };
+            if key_of(&line.text).is_none() {
+                if words.len() != 2 || !is_key(words[0]) {
+                    return Ok((Self(header), Some(line)));
+                }
+                // The byte order means nothing in text.
+                if !words[0].eq_ignore_ascii_case("byteorder") {
+                    reading.warn(format_args!(
+                        "line {at} is ignored, as in GDAL: {} is none of {}",
+                        quoted(words[0]),
+                        KEYS.join(", ")
+                    ));
+                }
+                continue;
+            }
+            for pair in words.chunks(2) {
+                let Some(key) = key_of(pair[0]) else {
+                    bail!(line at, "expected a key and a number; found {}", quoted(&line.text));
+                };
+                let value = pair.get(1).copied().unwrap_or_default();
+                let Some(number) = gis_number(value) else {
+                    bail!(line at, "{key} must be a number; found {}", quoted(value));
+                };
+                // `Real` keeps that it was written as a float, which `Self::nodata` must know.
+                let is_float = key == "nodata_value" && value.contains(['.', ',', 'e', 'E']);
+                let number = if is_float {
+                    Number::Real(number.to_f64())
+                } else {
+                    number
+                };
+                ensure!(header.insert(key, number).is_none(), line at, "{key} is given twice");
+            }
+        }
+        Ok((Self(header), None))
     }
-    // ArcInfo's older form is a keyword to a line, and has no brackets.
-    let is_wkt = parts.first().map(|first| first.contains('['));
-    Ok(is_wkt.map(|is_wkt| Crs::Wkt(parts.join(if is_wkt { "" } else { "\n" }))))
-}
 
-/// GRASS and R write these for a missing cell.
-fn number_of(word: &str) -> Option<Number> {
-    plain_number(word).or(matches!(word, "*" | "NA" | "null").then_some(Number::Real(f64::NAN)))
-}
+    fn count(&self, key: &str) -> Result<usize> {
+        match self.0.get(key) {
+            Some(&Number::Whole(count)) => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
+            Some(other) => bail!("{key} must be a whole number; found {other}"),
+            None => bail!("the header has no {key}"),
+        }
+    }
 
-/// To the six digits that C prints by default.
-fn is_largest_f32(number: Number) -> bool {
-    (number.to_f64() / f64::from(f32::MAX) - 1.0).abs() < 2e-6
+    fn real(&self, key: &str) -> Option<f64> {
+        self.0.get(key).map(|number| number.to_f64())
+    }
+
+    fn place(&self, rows: usize, mut crs: Option<Crs>, reading: &Reading) -> Result<Georeference> {
+        let size = |key| {
+            self.real("cellsize")
+                .or(self.real(key))
+                .or_invalid("the header has no cellsize")
+        };
+        let (width, height) = (size("dx")?, size("dy")?);
+        ensure!(width > 0.0 && height > 0.0, "the cell size must be above 0");
+        let edge = |axis: char, size: f64| {
+            let centre = self.real(&format!("{axis}llcenter"));
+            self.real(&format!("{axis}llcorner"))
+                .or(centre.map(|centre| centre - size / 2.0))
+        };
+        let origin = match edge('x', width).zip(edge('y', height)) {
+            Some((left, bottom)) => {
+                if self.0.contains_key("xllcorner") != self.0.contains_key("yllcorner") {
+                    reading.warn("the header mixes a corner and a centre; it is read so, but GDAL puts such a grid at 0,0");
+                }
+                [left, bottom + rows as f64 * height]
+            }
+            None => {
+                reading.warn("the header lacks xllcorner or yllcorner, so the top left corner is put at 0,0, as in GDAL");
+                [0.0; 2]
+            }
+        };
+        let unit = crs.as_mut().map_or(1.0, Crs::seconds_to_degrees);
+        Georeference::new(
+            origin.map(|value| value / unit),
+            [width / unit, 0.0],
+            [0.0, -height / unit],
+            crs,
+        )
+    }
+
+    /// GDAL reads a grid as `i32` if it can, and else as `f32` if its nodata value allows.
+    fn nodata(&self, has_floats: bool) -> Option<Nodata> {
+        Some(match self.0.get("nodata_value")?.weight()? {
+            Number::Whole(whole) if !has_floats && i32::try_from(whole).is_ok() => {
+                Nodata::Whole(whole)
+            }
+            number if (number.to_f64() as f32).is_finite() => {
+                Nodata::Single(number.to_f64() as f32)
+            }
+            number => Nodata::Double(number.to_f64()),
+        })
+    }
 }
 
 pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
-    let prj = source.path().map(prj_path).filter(|prj| prj.is_file());
+    let side = SideFiles::of(source.path());
     let mut lines = Lines::new(source)?;
-    lines.skip_title(lines.start_of(is_header).unwrap_or(0), reading);
-    let mut header = HashMap::new();
-    let mut next = lines.next_filled()?;
-    while let Some(line) = &next
-        && let Some(key) = key_of(&line.text)
-    {
-        let (at, value) = (line.number, line.text.trim()[key.len()..].trim());
-        let Some(value) = number_of(value) else {
-            bail!(line at, "{key} must be a number; found {}", quoted(value));
-        };
-        ensure!(
-            header.insert(key, value).is_none(),
-            line at, "{key} is given twice"
-        );
-        next = lines.next_filled()?;
-    }
-    let count = |key| match header.get(key) {
-        Some(&Number::Whole(count)) => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
-        Some(other) => bail!("{key} must be a whole number; found {other}"),
-        None => bail!("the header has no {key}"),
-    };
-    let (rows, cols) = (count("nrows")?, count("ncols")?);
+    let (header, mut next) = Header::read(&mut lines, reading)?;
+    let (rows, cols) = (header.count("nrows")?, header.count("ncols")?);
     let mut weights = Weights::for_shape(rows, cols, reading.options.max_cells)?;
+    let crs = side
+        .with_extension("prj")
+        .map(|prj| read_prj(&prj))
+        .transpose()?
+        .flatten();
+    let geo = header.place(rows, crs, reading)?;
 
-    let real = |key: &str| header.get(key).map(|number| number.to_f64());
-    let size = |key| {
-        real(key)
-            .or(real("cellsize"))
-            .or_invalid("the header has no cellsize")
+    let aux = side.metadata(1, 1, reading)?;
+    let differs = |nodata: Number| {
+        nodata.weight().is_some() && header.real("nodata_value") != Some(nodata.to_f64())
     };
-    let (width, height) = (size("dx")?, size("dy")?);
-    ensure!(width > 0.0 && height > 0.0, "the cell size must be above 0");
-    let edge = |axis: char, size: f64| {
-        real(&format!("{axis}llcorner"))
-            .or(real(&format!("{axis}llcenter")).map(|centre| centre - size / 2.0))
-            .or_invalid(format_args!("the header has no {axis}llcorner"))
+    if aux.nodata.is_some_and(differs)
+        || aux.is_scaled
+        || aux.transform.is_some()
+        || aux.crs.is_some() && geo.crs.is_none()
+    {
+        reading.warn("the nodata value, scale and placement in the .aux.xml file are not applied; as in GDAL, the header and the .prj file settle an ESRI ASCII grid");
+    }
+    let missing = side.missing_cells((rows, cols), reading)?;
+    let has_floats = next
+        .iter()
+        .chain(lines.preview())
+        .any(|line| line.text.contains(['.', ',', 'e', 'E']));
+    let nodata = header.nodata(has_floats);
+    if missing.is_some() && nodata.is_some() {
+        reading
+            .warn("the mask outranks the nodata value, as in GDAL, so only masked cells are walls");
+    }
+    let legend = reading
+        .options
+        .legend
+        .clone()
+        .with_nodata(nodata.filter(|_| missing.is_none()));
+    let is_missing = |cell: usize| {
+        missing
+            .as_ref()
+            .is_some_and(|missing| missing.get(cell) == Some(&true))
     };
-    let origin = [edge('x', width)?, edge('y', height)? + rows as f64 * height];
-    let crs = match prj {
-        Some(prj) => read_prj(&prj).map_err(|error| error.within(prj.display()))?,
-        None => None,
-    };
-    let geo = Georeference::new(origin, [width, 0.0], [0.0, -height], crs)?;
-    let nodata = header.get("nodata_value").copied();
-    let legend = reading.options.legend.for_file(None, nodata);
-    // Writers round the largest 32-bit float one way in the header and another in the cells.
-    let largest = nodata.filter(|&nodata| is_largest_f32(nodata));
-    let restored = |number| largest.filter(|_| is_largest_f32(number)).unwrap_or(number);
 
     // The format lets lines break anywhere. But where most lines are rows, one that is not has
     // lost or gained a value, and every cell after it would be out of place.
@@ -131,8 +207,9 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
     while let Some(line) = next {
         let (at, before) = (line.number, weights.len());
         for (index, word) in line.text.split_whitespace().enumerate() {
-            let mut push = || match number_of(word) {
-                Some(number) => weights.push(legend.number(restored(number))?),
+            let mut push = || match gis_number(word) {
+                Some(_) if is_missing(weights.len()) => weights.push(None),
+                Some(number) => weights.push(legend.number(number)?),
                 None => bail!("{} is not a number", quoted(word)),
             };
             push().map_err(|error| error.at(at, "value", index))?;
@@ -174,11 +251,17 @@ pub fn prj_for(
     geo: Option<&Georeference>,
     observer: &mut dyn Observer,
 ) -> Option<(PathBuf, String)> {
-    let prj = prj_path(path);
+    // GDAL looks for the name in lower case, and then in upper case.
+    let [lower, upper] = ["prj", "PRJ"].map(|extension| path.with_extension(extension));
+    let prj = if upper.is_file() && !lower.is_file() {
+        upper
+    } else {
+        lower
+    };
     let crs = geo.and_then(|geo| geo.crs.as_ref());
-    if let Some(wkt) = crs.and_then(Crs::wkt) {
+    if let Some(wkt) = crs.and_then(Crs::wkt).filter(|text| !text.starts_with('+')) {
         // The file may be there already as the input's own, which must not be touched.
-        let is_there = matches!(read_prj(&prj), Ok(Some(Crs::Wkt(old))) if old == wkt);
+        let is_there = matches!(read_prj(&prj), Ok(Some(old)) if old.wkt().as_ref() == Some(&wkt));
         return (!is_there).then(|| (prj, wkt + "\n"));
     }
     let mut warn = |message: &str| observer.note(Note::new(NoteKind::Dropped, message));

@@ -46,7 +46,11 @@ impl Delimiter {
             // The second part breaks ties in favour of a delimiter that splits at all.
             (
                 values.saturating_sub(words),
-                if values > 0 { fields.len() } else { 0 },
+                if values > 0 || words == 0 {
+                    fields.len()
+                } else {
+                    0
+                },
             )
         })
     }
@@ -75,7 +79,7 @@ impl Delimiter {
         let best = Self::ALL.iter().rev().max_by_key(|delimiter| {
             lines
                 .preview()
-                .map(|line| score(&delimiter.split(&line.text).take(200).collect::<Vec<_>>()))
+                .map(|line| score(&delimiter.first_fields(&line.text)))
                 .fold((0, 0), |sum, line| (sum.0 + line.0, sum.1 + line.1))
         });
         *best.expect("there are delimiters")
@@ -94,6 +98,14 @@ impl Delimiter {
     #[inline]
     fn matches(self, symbol: char) -> bool {
         symbol == self.symbol() || self == Self::Space && symbol.is_whitespace()
+    }
+
+    /// Enough fields of `line` to judge it by, however many empty ones come first.
+    pub(crate) fn first_fields(self, line: &str) -> Vec<Cow<'_, str>> {
+        const ENOUGH: usize = 200;
+        let fields = self.split(line).enumerate();
+        let telling = fields.filter(|(at, field)| *at < ENOUGH || !field.is_empty());
+        telling.map(|(_, field)| field).take(2 * ENOUGH).collect()
     }
 
     /// The fields of `line`, trimmed and without their quotes. What quotes enclose is not trimmed.

@@ -4,7 +4,7 @@ use crate::error::{Result, ensure};
 use crate::lines::Lines;
 use crate::reading::Reading;
 use crate::{ErrorKind, Format, Map, NoteKind, Observer, Options, Setting, Source};
-use crate::{esri, geotiff, maze, movingai, npy, png, table, text};
+use crate::{esri, geotiff, json, maze, movingai, npy, picture, table, text};
 use ignatius::maze::Maze;
 use ignatius::{Charge, Corners, Moves, Rules};
 use std::path::Path;
@@ -41,6 +41,10 @@ impl GridFile {
             ErrorKind::Misapplied(Setting::Case) =>
             "there is no case {case}; only a file of HDU mazes has several, which count from 1"
         );
+        ensure!(
+            options.threshold.is_none() || matches!(format, Format::Png | Format::Image | Format::Geotiff),
+            ErrorKind::Misapplied(Setting::Threshold) => "it is not a picture, so it takes no threshold"
+        );
         options.legend.check_walls(format)?;
         Ok(Self {
             source,
@@ -72,9 +76,16 @@ impl GridFile {
             Format::Movingai => movingai::read(Lines::new(source)?, &reading),
             Format::Asc => esri::read(source, &reading),
             Format::Npy => npy::read(source, &reading),
-            Format::Png => png::read(source, &reading),
+            Format::Json => json::read(Lines::new(source)?, &reading),
+            Format::Png | Format::Image => picture::read(source, format, &reading),
             Format::Geotiff => geotiff::read(source, &reading),
         }?;
+        if raster.weights.has_zero() && raster.weights.are_all_free() {
+            reading.note(
+                NoteKind::AllFree,
+                "all open cells weigh 0, so they are free to cross and every route costs 0",
+            );
+        }
         if raster.weights.has_zero() && options.legend.is_empty() {
             reading.note(NoteKind::Zeros, "cells of weight 0 are free to cross");
         }

@@ -3,6 +3,7 @@
 use crate::error::{Result, bail, ensure};
 use crate::fields::{Delimiter, plain_number};
 use crate::lines::{Lines, quoted};
+use crate::nodata::Nodata;
 use crate::number::Number;
 use crate::sample::Sample;
 use crate::{Error, ErrorKind, Format, Source};
@@ -23,6 +24,10 @@ pub struct Legend {
     has_table: bool,
     /// The walls that were added by name.
     walls: Vec<String>,
+    /// The values that mark one file's missing cells, and their weight.
+    nodata: Option<(Nodata, Weight)>,
+    /// Numbers below this are walls, and the rest weigh 1.
+    threshold: Option<f64>,
 }
 
 #[inline]
@@ -124,20 +129,36 @@ impl Legend {
         Some(self.numbers.insert(key(number), (number, weight))?.1)
     }
 
-    /// The legend for a file that stores `sample`s, and marks missing cells with `nodata`.
-    pub(crate) fn for_file(&self, sample: Option<Sample>, nodata: Option<Number>) -> Self {
-        let mut legend = Self {
-            numbers: BTreeMap::new(),
+    /// The legend for a file that stores `sample`s.
+    pub(crate) fn for_samples(&self, sample: Sample) -> Self {
+        let rounded = self.numbers.values().map(|&(number, weight)| {
+            let number = sample.round(number);
+            (key(number), (number, weight))
+        });
+        Self {
+            numbers: rounded.collect(),
             ..self.clone()
-        };
-        let nodata = nodata
-            .filter(|nodata| nodata.weight().is_some())
-            .map(|value| (value, None));
-        // The user's word on a value comes last, so it outranks the file's.
-        for &(number, weight) in nodata.iter().chain(self.numbers.values()) {
-            legend.insert_number(sample.map_or(number, |sample| sample.round(number)), weight);
         }
-        legend
+    }
+
+    /// Makes a wall of `nodata`, unless the user has given it a cost.
+    pub(crate) fn with_nodata(self, nodata: Option<Nodata>) -> Self {
+        let nodata = nodata.map(|nodata| {
+            let value = match nodata {
+                Nodata::Whole(whole) => Number::Whole(whole),
+                Nodata::Single(single) => f64::from(single).into(),
+                Nodata::Double(double) => double.into(),
+            };
+            (nodata, self.named_number(value).flatten())
+        });
+        Self { nodata, ..self }
+    }
+
+    pub(crate) fn with_threshold(self, threshold: Option<u16>) -> Self {
+        Self {
+            threshold: threshold.map(f64::from),
+            ..self
+        }
     }
 
     /// The legend for True and False. False is the wall, unless the user makes True the wall.
@@ -149,13 +170,23 @@ impl Legend {
         self
     }
 
-    /// The numbers named as walls, if every other number is its own weight.
-    pub(crate) fn only_walls(&self) -> Option<Vec<Number>> {
-        let walls = self
-            .numbers
-            .values()
-            .map(|&(number, weight)| weight.is_none().then_some(number));
-        (!self.has_table && self.other.is_none()).then(|| walls.collect())?
+    /// For a file of `f32`: the numbers named as walls, and the nodata value or NaN, if every other
+    /// number is its own weight.
+    pub(crate) fn only_walls(&self) -> Option<(Vec<f32>, f32)> {
+        let nodata = match self.nodata {
+            Some((Nodata::Single(nodata), None)) => nodata,
+            Some(_) => return None,
+            None => f32::NAN,
+        };
+        if self.has_table || self.other.is_some() || self.threshold.is_some() {
+            return None;
+        }
+        let wall =
+            |&(number, weight): &(Number, Weight)| weight.is_none().then(|| number.to_f64() as f32);
+        Some((
+            self.numbers.values().map(wall).collect::<Option<_>>()?,
+            nodata,
+        ))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -191,11 +222,15 @@ impl Legend {
         if let Some(weight) = self.named_number(number) {
             return Ok(weight);
         }
-        match (number.weight(), self.other) {
-            (None, _) => Ok(None),
-            (_, Some(other)) => Ok(other),
-            (weight, None) if !self.has_table => Ok(weight),
-            _ => Err(no_cost(format_args!("the value {number}"))),
+        if number.weight().is_none() {
+            return Ok(None);
+        }
+        match (self.nodata, self.threshold, self.other) {
+            (Some((nodata, weight)), ..) if nodata.matches(number) => Ok(weight),
+            (_, Some(level), _) => Ok((number.to_f64() >= level).then_some(Number::Whole(1))),
+            (.., Some(other)) => Ok(other),
+            _ if self.has_table => Err(no_cost(format_args!("the value {number}"))),
+            _ => Ok(Some(number)),
         }
     }
 
@@ -204,10 +239,10 @@ impl Legend {
         for wall in &self.walls {
             let is_number = plain_number(wall).is_some();
             let (can_match, cells) = match format {
-                Format::Csv | Format::Maze => return Ok(()),
+                Format::Csv | Format::Json | Format::Maze => return Ok(()),
                 Format::Text | Format::Movingai => (wall.chars().count() == 1, "single symbols"),
                 Format::Npy | Format::Geotiff | Format::Asc => (is_number, "numbers"),
-                Format::Png => (
+                Format::Png | Format::Image => (
                     is_number || colour(wall).is_some() || wall == "transparent",
                     "grey levels, or colours written '#rrggbb'",
                 ),

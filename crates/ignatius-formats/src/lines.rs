@@ -10,6 +10,9 @@ use std::io::{BufRead, BufReader, Read};
 /// How many lines a reader sees when it decides how a file is laid out.
 const PREVIEW_LINES: usize = 64;
 
+/// Up to here, rows of empty fields do not count among those lines.
+const PREVIEW_BYTES: usize = 1 << 24;
+
 /// How many lines of a title may stand above a header.
 const TITLE_LINES: usize = 3;
 
@@ -47,10 +50,16 @@ impl Lines {
             count: 0,
         };
         let mut filled = 0;
+        // A round island in a table starts with rows of nothing but delimiters.
+        let is_empty = |symbol: char| symbol.is_whitespace() || ",;|\"".contains(symbol);
+        let mut bytes = 0;
         while filled < PREVIEW_LINES
             && let Some(line) = lines.read()?
         {
-            filled += usize::from(!line.is_blank());
+            bytes += line.text.len() + size_of::<Line>();
+            let is_passed_over =
+                line.is_blank() || bytes < PREVIEW_BYTES && line.text.chars().all(is_empty);
+            filled += usize::from(!is_passed_over);
             lines.ahead.push_back(line);
         }
         Ok(lines)
@@ -59,6 +68,11 @@ impl Lines {
     /// The first lines that are not blank and not yet taken.
     pub fn preview(&self) -> impl Iterator<Item = &Line> + Clone {
         self.ahead.iter().filter(|line| !line.is_blank())
+    }
+
+    /// Whether the preview is full, so that the file may go on after it.
+    pub fn has_more(&self) -> bool {
+        self.preview().count() >= PREVIEW_LINES
     }
 
     pub fn next(&mut self) -> Result<Option<Line>> {

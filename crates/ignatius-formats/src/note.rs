@@ -34,6 +34,10 @@ pub enum NoteKind {
     Reading,
     /// Some cells weigh 0, and the legend does not say whether they are walls.
     Zeros,
+    /// Every open cell weighs 0, so every route costs 0.
+    AllFree,
+    /// A picture's greys were taken for weights, though it could be a scanned maze.
+    Greys,
     /// The file has more bands than the first.
     Bands,
     /// The file has more mazes than the first.
@@ -54,7 +58,7 @@ pub enum NoteKind {
         /// A cell's height and width in metres, at the middle of the grid, if they are known.
         metres: Option<(f64, f64)>,
     },
-    /// A warning that a part of the input was not read, or did not reach the output.
+    /// A warning that a part of the input was not used, or did not reach the output.
     Dropped,
 }
 

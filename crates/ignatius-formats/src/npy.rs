@@ -103,7 +103,7 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
         );
     };
     let swapped = descr.endianness() != Endianness::of_machine();
-    let legend = reading.options.legend.for_file(Some(sample), None);
+    let legend = reading.options.legend.for_samples(sample);
     let legend = if descr.type_char() == TypeChar::Bool {
         legend.for_booleans()
     } else {

@@ -18,7 +18,11 @@ impl Number {
     pub fn parse(text: &str) -> Option<Self> {
         match text.parse::<u64>() {
             Ok(whole) => Some(Self::Whole(whole)),
-            Err(_) => text.parse::<f64>().ok().map(Self::from),
+            Err(_) => text
+                .parse()
+                .ok()
+                .or_else(|| not_finite(text))
+                .map(Self::from),
         }
     }
 
@@ -36,6 +40,25 @@ impl Number {
             Self::Real(real) if !(0.0..f64::INFINITY).contains(&real) => None,
             _ => Some(self),
         }
+    }
+}
+
+/// NaN and infinity as C runtimes other than glibc print them: `-1.#IND`, `1.#INF00`, `-nan(ind)`.
+#[cold]
+fn not_finite(text: &str) -> Option<f64> {
+    if !text.contains(['n', 'N']) {
+        return None;
+    }
+    let text = text
+        .strip_prefix(['+', '-'])
+        .unwrap_or(text)
+        .to_ascii_lowercase();
+    let word = text.strip_prefix("1.#").or(text.strip_prefix("1,#"));
+    match word.map(|word| word.trim_end_matches(['0', 'e', '+'])) {
+        Some("inf") => Some(f64::INFINITY),
+        Some("ind" | "qnan" | "snan") => Some(f64::NAN),
+        _ if matches!(&*text, "nanq" | "nans" | "qnan" | "snan") => Some(f64::NAN),
+        _ => (text.starts_with("nan(") && text.ends_with(')')).then_some(f64::NAN),
     }
 }
 

@@ -36,6 +36,8 @@ pub struct Options {
     pub delimiter: Option<Delimiter>,
     /// A table's decimal mark.
     pub decimal: Option<Decimal>,
+    /// Makes the pixels of a picture that are darker than this level walls, and the rest 1.
+    pub threshold: Option<u16>,
     /// A grid of more cells is refused. The default is 500,000,000.
     pub max_cells: u64,
 }
@@ -51,6 +53,7 @@ impl Default for Options {
             index: None,
             delimiter: None,
             decimal: None,
+            threshold: None,
             max_cells: 500_000_000,
         }
     }
@@ -77,6 +80,10 @@ impl<'a> Reading<'a> {
 
     pub fn note(&self, kind: NoteKind, message: impl Display) {
         self.observer.borrow_mut().note(Note::new(kind, message));
+    }
+
+    pub fn warn(&self, message: impl Display) {
+        self.note(NoteKind::Dropped, message);
     }
 
     pub fn progress(&self, done: usize, total: Option<usize>) {

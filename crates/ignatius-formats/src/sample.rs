@@ -43,6 +43,49 @@ impl Sample {
         }
     }
 
+    /// Whether GDAL takes `number` to be in the type's range.
+    pub fn holds(self, number: Number) -> bool {
+        let values = 256_f64.powi(self.size as i32);
+        let number = number.to_f64();
+        match self.kind {
+            Kind::Float => true,
+            Kind::Unsigned => (0.0..=values - 1.0).contains(&number),
+            Kind::Signed => (-values / 2.0..=values / 2.0 - 1.0).contains(&number),
+        }
+    }
+
+    /// The bytes of the nearest value to `number`, in this machine's order.
+    pub fn encode(self, number: Number) -> Vec<u8> {
+        macro_rules! integer {
+            ($int:ty) => {
+                match number {
+                    Number::Whole(whole) => <$int>::try_from(whole).unwrap_or(<$int>::MAX),
+                    Number::Real(real) => real.round() as $int,
+                }
+                .to_ne_bytes()
+                .into()
+            };
+        }
+        match (self.kind, self.size) {
+            (Kind::Unsigned, 1) => integer!(u8),
+            (Kind::Unsigned, 2) => integer!(u16),
+            (Kind::Unsigned, 4) => integer!(u32),
+            (Kind::Unsigned, _) => integer!(u64),
+            (Kind::Signed, 1) => integer!(i8),
+            (Kind::Signed, 2) => integer!(i16),
+            (Kind::Signed, 4) => integer!(i32),
+            (Kind::Signed, _) => integer!(i64),
+            (Kind::Float, 2) => f16::from_f64(number.to_f64()).to_ne_bytes().into(),
+            (Kind::Float, 4) => (number.to_f64() as f32).to_ne_bytes().into(),
+            (Kind::Float, _) => number.to_f64().to_ne_bytes().into(),
+        }
+    }
+
+    /// Whether this is one of the two types in which GDAL takes an alpha band for a mask.
+    pub fn can_be_alpha(self) -> bool {
+        self.kind == Kind::Unsigned && self.size <= 2
+    }
+
     /// Visits each value of `bytes`, which are in this machine's byte order.
     #[inline]
     pub fn each(self, bytes: &[u8], mut visit: impl FnMut(Number) -> Result<()>) -> Result<()> {

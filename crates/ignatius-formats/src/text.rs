@@ -1,5 +1,6 @@
 //! Text maps: a line is a row, and a character is a cell.
 
+use crate::NoteKind;
 use crate::error::{Result, ensure};
 use crate::legend::{Legend, Weight, no_cost};
 use crate::lines::{Line, Lines};
@@ -54,10 +55,63 @@ pub fn is_spaced(line: &Line) -> bool {
         .all(|word| word.chars().count() == 1)
 }
 
+/// The line that gives the map's size above it, as contests do, and its one or two numbers.
+fn size_line(lines: &Lines) -> Option<(usize, Vec<usize>)> {
+    let mut rest = lines.preview().skip_while(|line| {
+        line.text.contains(char::is_alphabetic) && !line.text.contains(['.', '#'])
+    });
+    let (line, row) = (rest.next()?, rest.next()?);
+    let sizes: Vec<usize> = line
+        .text
+        .split_whitespace()
+        .map(|word| word.parse().ok())
+        .collect::<Option<_>>()?;
+    let cells = |line: &Line| {
+        line.text
+            .chars()
+            .filter(|symbol| !symbol.is_whitespace())
+            .count()
+    };
+    // Digits are cells too, so the line must not pass for a row.
+    let is_row = cells(line) == cells(row)
+        && (sizes.len() == 1 || is_spaced(line) && is_spaced(row) && rest.all(is_spaced));
+    let is_size = sizes.len() == 2 || sizes.len() == 1 && sizes[0] == cells(row);
+    (is_size && !is_row).then_some((line.number, sizes))
+}
+
+/// Whether a line of sizes stands over symbols that a text map has, and an HDU maze has not.
+pub fn has_own_symbols(lines: &Lines, legend: &Legend) -> bool {
+    let Some((above, _)) = size_line(lines) else {
+        return false;
+    };
+    let is_own = |symbol: char| {
+        !"0123456789.Xx".contains(symbol)
+            && (symbol == '#'
+                || legend.named(&symbol.to_string()).is_some()
+                || legend.other().is_some() && symbol != ' ')
+    };
+    let mut rows = lines.preview().filter(|line| line.number > above);
+    rows.clone()
+        .all(|row| !row.text.contains([',', ';', '\t']) || legend.named(",").is_some())
+        && rows.any(|row| row.text.contains(is_own))
+}
+
 pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
     let symbols = Symbols::new(&reading.options.legend, built_in);
     let space_is_cell = reading.options.legend.named(" ").is_some();
 
+    let sizes = size_line(&lines)
+        .filter(|_| !space_is_cell || has_own_symbols(&lines, &reading.options.legend));
+    if let Some((number, _)) = sizes {
+        lines.skip_title(number, reading);
+        reading.note(
+            NoteKind::Reading,
+            format_args!(
+                "reading a text map under the size on line {number}; a digit is its own weight"
+            ),
+        );
+        lines.skip_to(number + 1);
+    }
     let last_width = lines
         .preview()
         .last()
@@ -108,5 +162,14 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
         check_shape(rows, cols, reading.options.max_cells)?;
     }
     ensure!(rows > 0, "it holds no grid");
+    if let Some((at, sizes)) = sizes {
+        let (first, second) = (sizes[0], sizes[sizes.len() - 1]);
+        // Some give the width first.
+        ensure!(
+            [(first, second), (second, first)].contains(&(rows, cols)),
+            line at,
+            "the size is {first} by {second}, but the map has {rows} rows by {cols} columns"
+        );
+    }
     Ok(Raster::new(weights, cols))
 }

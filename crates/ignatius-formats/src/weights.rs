@@ -8,6 +8,7 @@
 use crate::ErrorKind;
 use crate::error::{Result, bail, ensure};
 use crate::legend::Legend;
+use crate::nodata::is_near;
 use crate::number::Number;
 use crate::sample::Sample;
 use ignatius::Grid;
@@ -131,6 +132,13 @@ impl Weights {
         self.has_zero
     }
 
+    /// Whether every cell is a wall or weighs 0.
+    pub fn are_all_free(&self) -> bool {
+        with_vec!(&self.values, vec => {
+            vec.iter().all(|weight| matches!(weight.unpack(), None | Some(Number::Whole(0))))
+        })
+    }
+
     /// Adds a weight, or a wall for `None`.
     #[inline(always)]
     pub fn push(&mut self, weight: Option<Number>) -> Result<()> {
@@ -153,7 +161,7 @@ impl Weights {
         for chunk in bytes.chunks(4096) {
             match (&mut self.values, &walls) {
                 // Once `f32` values have needed `f32`, the rest are copied in loops that vectorise.
-                (Values::F32(vec), Some(walls)) => {
+                (Values::F32(vec), Some((walls, nodata))) => {
                     let start = vec.len();
                     vec.extend(
                         chunk
@@ -163,7 +171,12 @@ impl Weights {
                             .map(|&value| f32::from_ne_bytes(value)),
                     );
                     let added = &mut vec[start..];
-                    for wall in walls.iter().map(|wall| wall.to_f64() as f32) {
+                    if !nodata.is_nan() {
+                        added
+                            .iter_mut()
+                            .for_each(|w| *w = if is_near(*w, *nodata) { f32::NAN } else { *w });
+                    }
+                    for &wall in walls {
                         added
                             .iter_mut()
                             .for_each(|w| *w = if *w == wall { f32::NAN } else { *w });

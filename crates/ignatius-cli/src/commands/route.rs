@@ -18,9 +18,9 @@ use std::process::ExitCode;
 
 /// Find the cheapest route across a map, table, picture or raster
 ///
-/// The grid may be a text map, an HDU maze, a CSV or other table, a .npy array, a PNG, a Moving AI
-/// map, a GeoTIFF or an ESRI ASCII grid. A cell's value is its weight. Zero is free; negative,
-/// empty and nodata cells are walls.
+/// The grid may be a text map, an HDU maze, a CSV or other table, a JSON or .npy array, a picture,
+/// a Moving AI map, a GeoTIFF or an ESRI ASCII grid. A cell's value is its weight. Zero is free;
+/// negative, empty and nodata cells are walls.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

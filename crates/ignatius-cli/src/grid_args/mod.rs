@@ -33,6 +33,10 @@ pub struct GridArgs {
     #[arg(long, value_name = "FILE")]
     costs: Option<PathBuf>,
 
+    /// Make a picture's pixels that are darker than this level walls, and the rest 1
+    #[arg(long, value_name = "LEVEL")]
+    threshold: Option<u16>,
+
     #[command(flatten)]
     file: FileArgs,
 }
@@ -93,6 +97,11 @@ enum FormatFlag {
     Npy,
     /// A PNG picture
     Png,
+    /// A JPEG, BMP or Netpbm picture
+    #[value(aliases = ["jpeg", "jpg", "bmp", "pbm", "pgm", "ppm"])]
+    Image,
+    /// A JSON array of rows
+    Json,
     /// A Moving AI .map
     Movingai,
     /// GeoTIFF or TIFF
@@ -198,6 +207,8 @@ impl GridArgs {
             FormatFlag::Csv => Format::Csv,
             FormatFlag::Npy => Format::Npy,
             FormatFlag::Png => Format::Png,
+            FormatFlag::Image => Format::Image,
+            FormatFlag::Json => Format::Json,
             FormatFlag::Movingai => Format::Movingai,
             FormatFlag::Geotiff => Format::Geotiff,
             FormatFlag::Asc => Format::Asc,
@@ -215,6 +226,7 @@ impl GridArgs {
         });
         (options.band, options.case) = (file.band, file.case);
         (options.header, options.index) = (file.header, file.index);
+        options.threshold = self.threshold;
         options.max_cells = file.max_cells;
         Ok(options)
     }

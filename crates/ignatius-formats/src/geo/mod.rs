@@ -3,6 +3,8 @@
 mod crs;
 mod distortion;
 mod keys;
+mod restate;
+mod wkt;
 
 pub use crs::Crs;
 pub use keys::GeoKeys;

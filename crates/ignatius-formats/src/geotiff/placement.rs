@@ -1,45 +1,45 @@
 //! The tags that put a TIFF on the map.
 
-use crate::error::Result;
 use crate::geo::{Crs, GeoKeys, Georeference};
-use crate::reading::Reading;
+use crate::side::Placement;
 use crate::{Note, NoteKind, Observer};
 use tiff_core::{Tag, TagValue};
 
 const SCALE: u16 = 33550;
 const TIEPOINTS: u16 = 33922;
 const MATRIX: u16 = 34264;
+const RATIONAL_POLYNOMIALS: u16 = 50844;
 
-pub fn from_tags(tags: &[Tag], reading: &Reading) -> Result<Option<Georeference>> {
+pub fn from_tags(tags: &[Tag]) -> Placement {
     let doubles = |code| {
         let tag = tags.iter().find(|tag| tag.code == code);
         tag.and_then(|tag| tag.value.as_f64_vec())
             .unwrap_or_default()
     };
-    let (origin, across, down) = match (&*doubles(SCALE), &*doubles(TIEPOINTS), &*doubles(MATRIX)) {
+    let scale = match doubles(SCALE)[..] {
         // Like GDAL, take a negative height to mean north up all the same.
-        (&[width, height, ..], &[col, row, _, x, y, ..], _) => (
-            [x - col * width, y + row * height.abs()],
-            [width, 0.0],
-            [0.0, -height.abs()],
-        ),
-        (_, _, &[a, b, _, x, d, e, _, y, ..]) => ([x, y], [a, d], [b, e]),
-        (_, [], _) => return Ok(None),
-        _ => {
-            reading.note(
-                NoteKind::Dropped,
-                "the file is placed by control points, which are ignored; warp it to a grid first",
-            );
-            return Ok(None);
+        [width, height, ..] if width != 0.0 && height != 0.0 => Some([width, height.abs()]),
+        _ => None,
+    };
+    let tiepoints = doubles(TIEPOINTS);
+    let transform = match (scale, &*tiepoints, &*doubles(MATRIX)) {
+        (Some([width, height]), &[col, row, _, x, y, ..], _) => {
+            Some([x - col * width, width, 0.0, y + row * height, 0.0, -height])
         }
+        (None, _, &[a, b, _, x, d, e, _, y, ..]) => Some([x, a, b, y, d, e]),
+        _ => None,
     };
     let keys = GeoKeys::from_tags(tags);
     let marks_centres = keys.as_ref().is_some_and(GeoKeys::marks_centres);
-    let mut geo = Georeference::new(origin, across, down, keys.map(Crs::Keys))?;
-    if marks_centres {
-        geo.origin = geo.point(-0.5, -0.5);
+    Placement {
+        transform: transform.map(|[x, a, b, y, d, e]| match marks_centres {
+            true => [x - a / 2.0 - b / 2.0, a, b, y - d / 2.0 - e / 2.0, d, e],
+            false => [x, a, b, y, d, e],
+        }),
+        scale,
+        crs: keys.map(Crs::Keys),
+        has_control_points: !tiepoints.is_empty() || !doubles(RATIONAL_POLYNOMIALS).is_empty(),
     }
-    Ok(Some(geo))
 }
 
 pub fn to_tags(geo: &Georeference, observer: &mut dyn Observer) -> Vec<Tag> {
@@ -47,7 +47,7 @@ pub fn to_tags(geo: &Georeference, observer: &mut dyn Observer) -> Vec<Tag> {
     if geo.crs.is_some() && keys.is_none() {
         observer.note(Note::new(
             NoteKind::Dropped,
-            "the .prj file is not well-known text, so the GeoTIFF has no coordinate system",
+            "the input's coordinate system is not in well-known text, so the GeoTIFF has none",
         ));
     }
     let marks_centres = keys.as_ref().is_some_and(GeoKeys::marks_centres);

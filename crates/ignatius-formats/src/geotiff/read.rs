@@ -1,234 +1,269 @@
-//! Decodes one band, a few blocks at a time.
+//! Reads one band as weights, with walls where GDAL has it missing.
 
-use super::{NODATA_TAG, placement};
-use crate::NoteKind;
+use super::band::{self, Band};
+use super::blocks::{JPEG, WEBP};
+use super::{DAMAGED, NODATA_TAG, placement};
 use crate::error::{OrInvalid, Result, ensure};
-use crate::lines::quoted;
+use crate::nodata::{self, Nodata};
 use crate::number::Number;
 use crate::reading::{Raster, Reading};
-use crate::sample::{Kind, Sample};
-use crate::source::Source;
-use crate::weights::{Weights, check_shape};
-use tiff_reader::{ExtraSample, Ifd, OpenOptions, TiffFile};
+use crate::side::{Metadata, SideFiles};
+use crate::weights::Weights;
+use crate::{ErrorKind, NoteKind, Setting, Source};
+use std::rc::Rc;
+use tiff_reader::{ExtraSample, Ifd, TiffFile};
 
-const DAMAGED: &str = "the TIFF is damaged, cut off or of an unsupported kind";
 const SUBFILE_TYPE_TAG: u16 = 254;
-const FULL_SIZE_MASK: u32 = 4;
-const GDAL_METADATA_TAG: u16 = 42112;
+const OVERVIEW: u32 = 1;
+const MASK: u32 = 4;
 
 /// Cells to decode at once: enough to share among threads, and little beside the grid.
 const WINDOW_CELLS: usize = 1 << 20;
 
-/// A small image may have tiles far larger than itself, up to this whatever the limit on cells.
-const LARGE_TILE_CELLS: u64 = 4096 * 4096;
+/// What marks the cells that are missing. GDAL takes the first of these that a raster has.
+enum Missing {
+    /// A mask, or last of all an alpha band, that is 0 there.
+    Mask(Band),
+    /// Every band, with the value that it has there.
+    Values(Vec<(Band, Number)>),
+    Nodata(Option<Nodata>),
+}
 
 pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
-    let options = OpenOptions {
-        // Windows end where blocks do, so no block is wanted twice.
-        block_cache_bytes: 0,
-        decode_output_bytes: usize::try_from(reading.options.max_cells.saturating_mul(8))
-            .unwrap_or(usize::MAX)
-            .max(OpenOptions::default().decode_output_bytes),
-        ..OpenOptions::default()
-    };
-    let file = match source.path() {
-        Some(path) => TiffFile::open_with_options(path, options),
-        None => TiffFile::from_bytes_with_options(source.into_bytes()?, options),
-    };
-    let file = file.or_invalid(DAMAGED)?;
-    let image = file.ifd(0).or_invalid(DAMAGED)?;
-    let (rows, cols) = (image.height() as usize, image.width() as usize);
-    check_shape(rows, cols, reading.options.max_cells)?;
-    let layout = image.raster_layout().or_invalid(DAMAGED)?;
+    let side = SideFiles::of(source.path());
+    let file = band::open(source)?;
+    let image = &file.ifds()[0];
+    let (rows, cols) = band::shape_of(image);
+    let number = reading.options.band.unwrap_or(1);
+    let mut band = Band::new(&file, 0, number - 1, reading)?;
+    check_stored_cells(&band, rows * cols, reading.options.max_cells)?;
 
-    let alpha = alpha_band(image)?;
-    let bands = layout.samples_per_pixel;
-    let band = reading.options.band.unwrap_or(1);
-    ensure!(
-        band <= bands,
-        "there is no band {band}; the file has {bands}"
-    );
-    if reading.options.band.is_none() && bands > 1 + usize::from(alpha.is_some()) {
-        reading.note(NoteKind::Bands, format_args!("reading band 1 of {bands}"));
-    }
-    let kind = match layout.sample_format {
-        1 | 4 => Some(Kind::Unsigned),
-        2 => Some(Kind::Signed),
-        3 => Some(Kind::Float),
-        _ => None,
+    let aux = side.metadata(number, image.samples_per_pixel().into(), reading)?;
+    let metadata = merge(image, &aux, number, reading)?;
+    band.fill = metadata.nodata.unwrap_or(band.fill);
+    let missing = Missing::of(&file, &band, &metadata, &side, reading)?;
+    note_the_rest(&file, &metadata, reading)?;
+
+    let (sample, options) = (band.sample, reading.options);
+    let legend = options
+        .legend
+        .for_samples(sample)
+        .with_threshold(options.threshold);
+    let legend = match missing {
+        Missing::Nodata(nodata) => legend.with_nodata(nodata),
+        _ => legend,
     };
-    let sample = kind
-        .and_then(|kind| Sample::new(kind, layout.bytes_per_sample))
-        .or_invalid("its cells are not real numbers")?;
-    let text_of = |code| image.tag(code).and_then(|tag| tag.value.as_str());
-    let nodata = text_of(NODATA_TAG)
-        .map(|text| {
-            Number::parse(text.trim_matches([' ', '\0'])).or_invalid(format_args!(
-                "its nodata value {} is not a number",
-                quoted(text)
-            ))
-        })
-        .transpose()?;
-    if text_of(GDAL_METADATA_TAG).is_some_and(is_scaled) {
-        reading.note(
-            NoteKind::Dropped,
-            "the file's scale and offset are not applied: the stored values are the weights",
-        );
-    }
-    let legend = reading.options.legend.for_file(Some(sample), nodata);
-    let blocks = Blocks::of(image, band - 1)?;
-    check_shape(
-        blocks.height,
-        blocks.width,
-        reading.options.max_cells.max(LARGE_TILE_CELLS),
-    )
-    .map_err(|error| error.within("its tiles"))?;
-    let mask = file.ifds().iter().find(|ifd| {
-        ifd.tag(SUBFILE_TYPE_TAG).and_then(|tag| tag.value.as_u32()) == Some(FULL_SIZE_MASK)
-    });
-    let mask = mask
-        .map(|ifd| (ifd, 0))
-        .or(alpha.map(|alpha| (image, alpha)));
-
-    let mut weights = Weights::for_shape(rows, cols, reading.options.max_cells)?.stored_as(sample);
-
-    let window_rows = (WINDOW_CELLS / cols).max(1).next_multiple_of(blocks.height);
+    let mut weights = Weights::for_shape(rows, cols, options.max_cells)?.stored_as(sample);
+    let window_rows = (WINDOW_CELLS / cols)
+        .max(1)
+        .next_multiple_of(band.blocks.height);
     for top in (0..rows).step_by(window_rows) {
         let height = window_rows.min(rows - top);
-        let window = |(ifd, band)| {
-            file.read_band_window_bytes_from_ifd(ifd, band, top, 0, height, cols)
-                .or_invalid(format_args!(
-                    "rows {top} to {}: {DAMAGED}",
-                    top + height - 1
-                ))
-        };
-        let bytes = window((image, band - 1))?;
-        ensure!(bytes.len() == height * cols * sample.size(), "{DAMAGED}");
-        // The decoder fills absent blocks with 0, which GDAL does only if there is no nodata value.
-        let mut missing = match nodata {
-            Some(_) => blocks.absent_cells(top, height, cols),
-            None => Vec::new(),
-        };
-        if let Some(mask) = mask {
-            let levels = window(mask)?;
-            missing.resize(height * cols, false);
-            let levels = levels.chunks(levels.len() / missing.len());
-            for (missing, level) in missing.iter_mut().zip(levels) {
-                *missing |= level.iter().all(|&byte| byte == 0);
+        let bytes = band.rows(top, height)?;
+        let pushed = match missing.cells(top, height, cols)? {
+            None => weights.extend(sample, &bytes, &legend),
+            Some(missing) => {
+                let mut missing = missing.into_iter();
+                sample.each(&bytes, |number| match missing.next() {
+                    Some(true) => weights.push(None),
+                    _ => weights.push(legend.number(number)?),
+                })
             }
-        }
-        let pushed = if missing.is_empty() {
-            weights.extend(sample, &bytes, &legend)
-        } else {
-            let mut missing = missing.into_iter();
-            sample.each(&bytes, |number| match missing.next() {
-                Some(true) => weights.push(None),
-                _ => weights.push(legend.number(number)?),
-            })
         };
         pushed.map_err(|error| error.at_cell(weights.len() / cols, weights.len() % cols))?;
         reading.progress(top + height, Some(rows));
     }
     Ok(Raster {
-        geo: placement::from_tags(image.tags(), reading)?,
+        geo: side.place(placement::from_tags(image.tags()), aux, reading)?,
         ..Raster::new(weights, cols)
     })
 }
 
-fn alpha_band(image: &Ifd) -> Result<Option<usize>> {
-    let extras = image.extra_samples().or_invalid(DAMAGED)?;
-    let first = usize::from(image.samples_per_pixel()).saturating_sub(extras.len());
-    let is_alpha = |extra| {
+/// Refuses a large grid of which the file stores next to nothing.
+fn check_stored_cells(band: &Band, cells: usize, max_cells: u64) -> Result<()> {
+    /// So many cells may be absent for each that is stored, and beyond that a share of the limit.
+    const ABSENT_A_STORED: u64 = 4096;
+    const SHARE: u64 = 16;
+    let (stored, limit) = (band.blocks.stored_cells, max_cells.max(1 << 28) / SHARE);
+    ensure!(
+        cells as u64 <= limit.max(stored.saturating_mul(ABSENT_A_STORED)),
+        ErrorKind::TooManyCells =>
+        "it has data for only {stored} of its {cells} cells, \
+         and the limit for so empty a grid is {limit} cells"
+    );
+    Ok(())
+}
+
+/// What the file's tags say of band `number`, unless the .aux.xml file says otherwise.
+fn merge(image: &Ifd, aux: &Metadata, number: usize, reading: &Reading) -> Result<Metadata> {
+    let own = band::metadata_of(image, number, reading);
+    let tag = image.tag(NODATA_TAG).and_then(|tag| tag.value.as_str());
+    let nodata = match aux.nodata {
+        Some(nodata) => {
+            reading.note(
+                NoteKind::Reading,
+                format_args!("the .aux.xml file gives the nodata value {nodata}"),
+            );
+            Some(nodata)
+        }
+        None => nodata::parse(tag.unwrap_or_default())?,
+    };
+    let is_alpha = |extra: &_| {
         matches!(
             extra,
             ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha
         )
     };
-    Ok(extras.into_iter().position(is_alpha).map(|at| first + at))
+    let extras = image.extra_samples().or_invalid(DAMAGED)?;
+    if extras.iter().rev().skip(1).any(is_alpha) {
+        reading.warn("an alpha band that is not the last makes no walls, as in GDAL");
+    }
+    Ok(Metadata {
+        nodata,
+        nodata_values: aux.nodata_values.clone().or(own.nodata_values),
+        is_scaled: aux.is_scaled || own.is_scaled,
+        ends_in_alpha: aux.ends_in_alpha
+            || own.ends_in_alpha
+            || extras.last().is_some_and(is_alpha),
+        ..Metadata::default()
+    })
 }
 
-/// Whether GDAL's metadata gives a scale other than 1 or an offset other than 0.
-fn is_scaled(metadata: &str) -> bool {
-    [("role=\"scale\">", 1.0), ("role=\"offset\">", 0.0)]
-        .into_iter()
-        .any(|(role, plain)| {
-            let mut values = metadata
-                .split(role)
-                .skip(1)
-                .filter_map(|rest| rest.split('<').next());
-            values.any(|value| value.parse() != Ok(plain))
-        })
+fn subfile_type(image: &Ifd) -> u32 {
+    let tag = image.tag(SUBFILE_TYPE_TAG);
+    tag.and_then(|tag| tag.value.as_u32()).unwrap_or(0) & (OVERVIEW | MASK)
 }
 
-/// One band's strips or tiles.
-struct Blocks {
-    height: usize,
-    width: usize,
-    /// In reading order.
-    absent: Vec<bool>,
-}
+impl Missing {
+    fn of(
+        file: &Rc<TiffFile>,
+        band: &Band,
+        metadata: &Metadata,
+        side: &SideFiles,
+        reading: &Reading,
+    ) -> Result<Self> {
+        let image = &file.ifds()[0];
+        let (shape, bands) = (
+            band::shape_of(image),
+            usize::from(image.samples_per_pixel()),
+        );
+        let number = reading.options.band.unwrap_or(1);
+        let value = metadata.nodata.filter(|&value| band.sample.holds(value));
+        let nodata = value.and_then(|value| Nodata::new(value, band.sample));
 
-impl Blocks {
-    fn of(image: &Ifd, band: usize) -> Result<Self> {
-        let (rows, cols) = (image.height(), image.width());
-        let (height, width, offsets, sizes) = match image.tile_height().zip(image.tile_width()) {
-            Some((height, width)) => (
-                height,
-                width,
-                image.tile_offsets(),
-                image.tile_byte_counts(),
-            ),
-            None => {
-                let height = image.rows_per_strip().min(rows);
-                (
-                    height,
-                    cols,
-                    image.strip_offsets(),
-                    image.strip_byte_counts(),
+        let is_mask =
+            |(_, ifd): &(_, &Ifd)| subfile_type(ifd) == MASK && band::shape_of(ifd) == shape;
+        let mask = match file.ifds().iter().enumerate().skip(1).find(is_mask) {
+            Some((at, mask)) => {
+                let index = if mask.samples_per_pixel() > 1 {
+                    number - 1
+                } else {
+                    0
+                };
+                Some(
+                    Band::new(file, at, index, reading)
+                        .map_err(|error| error.within("its mask"))?,
                 )
             }
+            None => side.mask(shape, number, reading)?,
         };
-        ensure!(height > 0 && width > 0, "{DAMAGED}");
-        let count = rows.div_ceil(height) as usize * cols.div_ceil(width) as usize;
-        let first = if image.planar_configuration() == 2 {
-            band * count
-        } else {
-            0
-        };
-        let blocks = offsets
-            .into_iter()
-            .flatten()
-            .zip(sizes.into_iter().flatten());
-        let absent: Vec<_> = blocks
-            .skip(first)
-            .take(count)
-            .map(|(offset, size)| offset == 0 || size == 0)
-            .collect();
-        ensure!(
-            absent.len() == count,
-            "{DAMAGED}: it lists {} of {count} blocks",
-            absent.len()
-        );
-        Ok(Self {
-            height: height as usize,
-            width: width as usize,
-            absent,
-        })
-    }
-
-    /// For each cell of some rows, whether its block is absent. Empty if no block is.
-    fn absent_cells(&self, top: usize, height: usize, cols: usize) -> Vec<bool> {
-        let across = cols.div_ceil(self.width);
-        let blocks_of = |row: usize| &self.absent[row / self.height * across..][..across];
-        if !(top..top + height).any(|row| blocks_of(row).contains(&true)) {
-            return Vec::new();
+        let values = metadata
+            .nodata_values
+            .as_ref()
+            .filter(|values| values.len() == bands);
+        if let (Some(value), Some(_), true) = (value, nodata, mask.is_some() || values.is_some()) {
+            reading.warn(format_args!(
+                "the file's mask outranks its nodata value, as in GDAL, so a cell of {value} is a wall only if it is masked"
+            ));
         }
-        let mut cells = vec![false; height * cols];
-        for (row, cells) in (top..).zip(cells.chunks_mut(cols)) {
-            for (cells, &absent) in cells.chunks_mut(self.width).zip(blocks_of(row)) {
-                cells.fill(absent);
+        if let Some(mask) = mask {
+            return Ok(Self::Mask(mask));
+        }
+        if let Some(values) = values {
+            let pair = |(index, &value)| {
+                let mut other = Band::new(file, 0, index, reading)?;
+                other.fill = band.fill;
+                Ok((other, band.sample.round(value)))
+            };
+            return values
+                .iter()
+                .enumerate()
+                .map(pair)
+                .collect::<Result<_>>()
+                .map(Self::Values);
+        }
+        if metadata.ends_in_alpha && number < bands {
+            if value.is_some() {
+                reading.note(
+                    NoteKind::Reading,
+                    format_args!("the nodata value outranks the alpha in band {bands}, as in GDAL"),
+                );
+            } else if matches!(bands, 2 | 4) && band.sample.can_be_alpha() {
+                return Band::new(file, 0, bands - 1, reading).map(Self::Mask);
+            } else {
+                reading.warn(format_args!(
+                    "the alpha in band {bands} makes no walls: GDAL takes it for a mask only among 2 or 4 \
+                     unsigned bands of 8 or 16 bits. Make it one with gdal_translate -b {number} -mask {bands}"
+                ));
             }
         }
-        cells
+        Ok(Self::Nodata(nodata))
     }
+
+    /// For each cell of some rows, whether it is missing, unless its own value tells.
+    fn cells(&self, top: usize, height: usize, cols: usize) -> Result<Option<Vec<bool>>> {
+        match self {
+            Self::Mask(mask) => mask.zeros(top, height).map(Some),
+            Self::Values(bands) => {
+                let mut missing = vec![true; height * cols];
+                for (band, value) in bands {
+                    let mut at = 0;
+                    band.sample.each(&band.rows(top, height)?, |number| {
+                        missing[at] &= number == *value;
+                        at += 1;
+                        Ok(())
+                    })?;
+                }
+                Ok(Some(missing))
+            }
+            Self::Nodata(_) => Ok(None),
+        }
+    }
+}
+
+/// Says what else the file holds, and how its values may differ from what the user has seen.
+fn note_the_rest(file: &TiffFile, metadata: &Metadata, reading: &Reading) -> Result<()> {
+    const WHITE_IS_ZERO: u16 = 0;
+    let image = &file.ifds()[0];
+    let bands = usize::from(image.samples_per_pixel());
+    if reading.options.band.is_none() && bands > 1 + usize::from(metadata.ends_in_alpha) {
+        reading.note(NoteKind::Bands, format_args!("reading band 1 of {bands}"));
+    }
+    let pages = 1 + file.ifds()[1..]
+        .iter()
+        .filter(|ifd| subfile_type(ifd) == 0)
+        .count();
+    if pages > 1 {
+        reading.note(NoteKind::Reading, format_args!(
+            "reading the first of {pages} pages; gdal_translate GTIFF_DIR:2:FILE copies the second"
+        ));
+    }
+    match image.compression() {
+        JPEG => reading.note(NoteKind::Reading, "JPEG compression is lossy, so the cells are only near the values that were saved"),
+        WEBP => reading.note(NoteKind::Reading, "WebP compression is often lossy, so the cells may be only near the values that were saved"),
+        _ => {}
+    }
+    if metadata.is_scaled {
+        reading.warn("the file's scale and offset are not applied: the stored values are the weights; gdal_translate -unscale -ot Float32 applies them");
+    }
+    let photometric = image.photometric_interpretation();
+    if matches!(photometric, Some(5 | 8..)) {
+        reading.warn("the bands are CMYK or Lab colour as stored, which GDAL would turn to RGB");
+    }
+    ensure!(
+        reading.options.threshold.is_none() || !matches!(photometric, Some(WHITE_IS_ZERO | 3 | 5)),
+        ErrorKind::Misapplied(Setting::Threshold) =>
+        "its values are not levels of brightness, so it takes no threshold unless it is saved as a PNG"
+    );
+    Ok(())
 }

@@ -3,13 +3,13 @@
 mod layout;
 mod numbers;
 
-use crate::error::{OrInvalid, Result, bail, ensure};
+use crate::error::{OrInvalid, Result, bail};
 use crate::fields::{Delimiter, is_number};
 use crate::legend::{Legend, Weight};
 use crate::lines::{Lines, quoted};
 use crate::reading::{Raster, Reading};
 use crate::weights::{Weights, check_shape};
-use crate::{ErrorKind, NoteKind};
+use crate::{Error, ErrorKind, NoteKind};
 use layout::Layout;
 use numbers::Numbers;
 
@@ -42,20 +42,31 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
     let mut weights = Weights::new();
     // Empty rows are walls only if a row with values follows them.
     let (mut rows, mut empty_rows) = (0, 0);
+    let mut short_row = None;
     named.resize(width, false);
     let mut used = named.split_off(width - cols);
     while let Some(line) = lines.next()? {
         let at = line.number;
-        let fields: Vec<_> = delimiter.split(&line.text).collect();
+        let mut fields: Vec<_> = delimiter.split(&line.text).collect();
         let Some(last) = fields.iter().rposition(|field| !field.trim().is_empty()) else {
             empty_rows += usize::from(fields.len() >= width || width == 1);
             continue;
         };
-        ensure!(
-            fields.len() >= width && last < width,
-            line at, "the row has {} fields, but line {first_line} has {width}",
-            fields.len()
-        );
+        let ragged = |at, count| {
+            let message = format!("the row has {count} fields, but line {first_line} has {width}");
+            Err(Error::new(ErrorKind::Invalid, message).at_line(at))
+        };
+        if fields.len() + 1 < width || last >= width {
+            return ragged(at, fields.len());
+        }
+        // Tiled ends every row with a comma but the last.
+        if fields.len() < width {
+            short_row.get_or_insert(at);
+            fields.push("".into());
+        }
+        if let Some(at) = short_row.filter(|_| used[cols - 1] || last + 1 == width) {
+            return ragged(at, width - 1);
+        }
         rows += empty_rows + 1;
         check_shape(rows, cols, reading.options.max_cells)?;
         for _ in 0..std::mem::take(&mut empty_rows) * cols {
@@ -97,6 +108,11 @@ fn weight_of(field: &str, line: usize, numbers: &mut Numbers, legend: &Legend) -
     if let Some(number) = numbers.parse(field, line)? {
         return legend.number(number);
     }
+    word_weight(field, legend)
+}
+
+/// The weight of a cell that holds no number.
+pub fn word_weight(field: &str, legend: &Legend) -> Result<Weight> {
     match legend
         .named(field)
         .or(is_wall_word(field).then_some(None))

@@ -1,0 +1,465 @@
+"""We see the cells, the mask, the placement and the system that GDAL sees, or say what we did not read.
+
+Run by .ci/formats.sh, with the binary's path in IGNATIUS.
+"""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+import rasterio
+import rasterio.shutil
+import tifffile
+from formats_peers import (
+    INTEGERS,
+    NORTH_UP,
+    TILES,
+    assert_outputs_lie_on,
+    assert_reads,
+    gdal_cells,
+    run,
+    sample,
+    save,
+)
+from PIL import Image
+from rasterio.crs import CRS
+from rasterio.transform import Affine
+
+TYPES = [*INTEGERS, "float32", "float64"]
+SCALE = (33550, "d", 3, (30, 20, 0))
+TIE = (33922, "d", 6, (0, 0, 0, 6e5, 2.1e5, 0))
+MATRIX = (34264, "d", 16, (5, 0, 0, 7, 0, -5, 0, 9, 0, 0, 0, 0, 0, 0, 0, 1))
+WORLD = "10\n0\n0\n-10\n5\n95\n"
+SMALL = [[1, 2, 3], [4, 2, 6]]
+VALID = np.array([[255, 255, 0], [255, 255, 255]], "uint8")
+
+pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+
+
+@pytest.fixture(autouse=True)
+def _scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def tagged(cells, dtype, *tags, **options):
+    tifffile.imwrite("in.tif", np.array(cells, dtype, ndmin=2), extratags=tags, **options)
+
+
+def nodata_tag(text):
+    return (42113, "s", 0, text)
+
+
+def keys(pairs):
+    entries = [part for key, value in sorted(pairs.items()) for part in (key, 0, 1, value)]
+    return (34735, "H", 4 + len(entries), (1, 1, 0, len(pairs), *entries))
+
+
+def aux(body, band=None, name="in.tif.aux.xml"):
+    body = f'<PAMRasterBand band="{band}">{body}</PAMRasterBand>' if band else body
+    Path(name).write_text(f"<PAMDataset>{body}</PAMDataset>")
+
+
+def said(name, *flags):
+    return run("field", name, "--from", "0,0", *flags, "-o", "said.npy").stderr
+
+
+def assert_as_gdal(name="in.tif", band=1):
+    """The same cells and walls, and an output that GDAL puts where it puts the input."""
+    cells = gdal_cells(name, band)
+    assert_reads(name, cells, "--band", band)
+    start = ",".join(map(str, np.argwhere(np.isfinite(cells))[0]))
+    run("field", name, "--band", band, "--from", start, "-o", "out.tif")
+    with rasterio.open(name) as given, rasterio.open("out.tif") as written:
+        np.testing.assert_allclose(written.transform[:6], given.transform[:6], rtol=1e-12)
+        if given.crs and not given.transform.is_identity:
+            assert written.crs.to_dict() == given.crs.to_dict()
+    return cells
+
+
+CODECS = ["none", "lzw", "deflate", "zstd", "packbits", "lerc", "lerc_deflate", "lerc_zstd"]
+
+
+@pytest.mark.parametrize("endianness", ["little", "big"])
+@pytest.mark.parametrize("compress", CODECS)
+@pytest.mark.parametrize("dtype", TYPES)
+def test_types_and_codecs(dtype, compress, endianness):
+    if "lerc" in compress and "int64" in dtype:
+        pytest.skip("LERC has no 64-bit integers")
+    cells = np.floor(sample(dtype, (2, 19, 37))).astype(dtype)
+    cells[:, 3:9, 4:30] = 99
+    save("in.tif", cells, nodata=99, compress=compress, endianness=endianness, **TILES)
+    assert_reads("in.tif", gdal_cells("in.tif", 2), "--band", 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [({"compress": "lzma"}, "LZMA"), ({"compress": "ccittfax4", "nbits": 1}, "CCITT")],
+)
+def test_other_codecs_are_named(options, name):
+    save("in.tif", np.ones((2, 3), "uint8"), **options)
+    message = run("route", "in.tif", code=2).stderr
+    assert name in message
+    assert "gdal_translate" in message
+
+
+@pytest.mark.parametrize(("bands", "options"), [(1, {}), (3, {}), (3, {"photometric": "ycbcr"})])
+def test_jpeg_compression_is_near_and_noted(bands, options):
+    cells = np.ones((bands, 32, 32), "uint8") * np.array([200, 90, 40], "uint8")[:bands, None, None]
+    save("in.tif", cells, compress="jpeg", **options)
+    for band in range(1, bands + 1):
+        flags = ["--band", band, "--to", "0,1", "--cell-size", 1, "--format", "json"]
+        done = run("route", "in.tif", *flags)
+        assert "JPEG" in done.stderr
+        assert abs(json.loads(done.stdout)["cost"] - gdal_cells("in.tif", band)[0, 0]) <= 2
+
+
+def test_pages_are_noted():
+    tifffile.imwrite("in.tif", sample("uint8", (5, 6, 7)), photometric="minisblack")
+    assert_as_gdal()
+    assert "first of 5 pages" in said("in.tif")
+
+
+SPELLINGS = [
+    *["", "2", " 2 ", "+2", "2.0", "2.5", "2,5", "2.0000004", "1.9999999", "0", "-0.0"],
+    *["258", "-9999", "nan", "NaN", "inf", "-1.#IND", "1.#QNAN", "-1.#IND00", "1.#INF", "1e39"],
+]
+
+
+@pytest.mark.parametrize("text", SPELLINGS)
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "uint32", "float32", "float64"])
+def test_nodata_spellings(dtype, text):
+    tagged([1, 0, 2, 2.5, 2.000002, 7], dtype, nodata_tag(text))
+    assert_reads("in.tif", gdal_cells("in.tif"))
+
+
+@pytest.mark.parametrize("text", ["1.#IND", "-nan(ind)", "nan(snan)", "NaNQ", "None"])
+def test_spellings_of_nan_that_gdal_takes_for_a_number(text):
+    tagged([1, 0, np.nan], "float32", nodata_tag(text))
+    assert_reads("in.tif", np.array([[1, 0, np.inf]]))
+
+
+@pytest.mark.parametrize("digits", [5, 6, 7, 8, 17])
+@pytest.mark.parametrize("value", [9999.9, 0.1, 1e20, 9.96921e36, 3.4028234663852886e38])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_rounded_nodata(dtype, value, digits):
+    # The fraction comes first, so that the rest is read on the path for plain floats.
+    near = np.minimum(value * (1 + np.arange(-6, 7) * 1.1e-7), np.finfo("float32").max)
+    tagged([[0.5] * 13, *[near] * 90], dtype, nodata_tag(f"{value:.{digits - 1}e}"))
+    assert_reads("in.tif", gdal_cells("in.tif"))
+
+
+@pytest.mark.parametrize("dtype", ["int64", "uint64"])
+def test_64_bit_nodata_is_exact(dtype):
+    top = int(np.iinfo(dtype).max)
+    tagged([1, top, 5], dtype, nodata_tag(str(top)))
+    assert_reads("in.tif", np.array([[1, np.inf, 5]]))
+
+
+@pytest.mark.parametrize("text", ["7", "nan", "-9999", "300"])
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_sparse_blocks_hold_the_nodata_value(dtype, text):
+    cells = sample(dtype) // 2 + 8
+    cells[16:32, 32:64] = 0
+    save("in.tif", cells, sparse_ok=True, **TILES)
+    aux(f"<NoDataValue>{text}</NoDataValue>", band=1)
+    assert_as_gdal()
+
+
+AUX = [
+    ("<NoDataValue>2</NoDataValue>", 1),
+    ("<NoDataValue>2.00000000000000E+00</NoDataValue>", 2),
+    ('<NoDataValue le_hex_equiv="0000000000000840">2</NoDataValue>', 1),
+    ("<nodatavalue>2</nodatavalue>", 1),
+    ("<NoDataValue></NoDataValue>", 1),
+    ("<NoDataValue>nan</NoDataValue>", 1),
+    ('<Metadata><MDI key="STATISTICS_MEAN">2</MDI></Metadata>', 1),
+    ('<Metadata><MDI key="NODATA_VALUES">2 3</MDI></Metadata>', None),
+    ("<GeoTransform> 1.0e+01, 2, 0.5, 30, 0.5, -2</GeoTransform>", None),
+    ("<SRS>EPSG:3035</SRS>", None),
+    (f"<SRS>{CRS.from_epsg(27700).to_wkt()}</SRS>", None),
+    (f"<SRS>{CRS.from_epsg(2263).to_wkt(version='WKT2_2019')}</SRS>", None),
+    (f"<SRS>{CRS.from_string('ESRI:54009').to_wkt()}</SRS>", None),
+]
+
+
+@pytest.mark.parametrize(("body", "band"), AUX, ids=range(len(AUX)))
+@pytest.mark.parametrize("nodata", [None, 6])
+def test_aux_xml(body, band, nodata):
+    save("in.tif", np.array([SMALL, [[1, 3, 2], [6, 2, 4]]], "uint8"), nodata=nodata)
+    aux(body, band)
+    assert_as_gdal(band=1)
+    assert_as_gdal(band=2)
+
+
+def test_side_files_that_are_not_used_are_named():
+    tagged(SMALL, "uint8")
+    assert said("in.tif") == ""
+    for name, content, word in [
+        ("in.tif.aux.xml", "<PAMDataset><PAMRaster", "in.tif.aux.xml"),
+        ("in.tif.aux.xml", "<PAMDataset><GCPList/></PAMDataset>", "control points"),
+        (
+            "in.tif.aux.xml",
+            '<P><PAMRasterBand band="1"><Scale>2</Scale></PAMRasterBand></P>',
+            "scale",
+        ),
+        (
+            "in.tif.aux.xml",
+            '<P><PAMRasterBand band="1"><Offset>2</Offset></PAMRasterBand></P>',
+            "offset",
+        ),
+        ("in.tfw", "10\n0\n", "in.tfw"),
+        ("in.tab", "!table", "in.tab"),
+        ("in.aux", "EHFA_HEADER_TAG", "in.aux"),
+    ]:
+        Path(name).write_text(content)
+        assert re.search(f"warning: .*{word}", said("in.tif")), name
+        Path(name).unlink()
+
+
+@pytest.mark.parametrize("name", ["in.tfw", "in.TFW", "in.Tfw", "in.tifw", "in.wld", "IN.WLD"])
+@pytest.mark.parametrize("text", [WORLD, "10,5\r\n\r\n 1\r\n2\r\n-1.05E+01\r\n5\r\n95"])
+def test_world_files(name, text):
+    tagged(SMALL, "uint8", keys({1024: 1, 1025: 2, 3072: 32632}))
+    Path(name).write_bytes(text.encode())
+    assert_as_gdal()
+    assert name in said("in.tif")
+
+
+@pytest.mark.parametrize("world", [False, True])
+@pytest.mark.parametrize(
+    "tags",
+    [
+        [SCALE],
+        [SCALE, TIE],
+        [SCALE, MATRIX],
+        [TIE],
+        [MATRIX, keys({1025: 2})],
+        [SCALE, keys({1025: 2})],
+        [(33550, "d", 3, (0, 0, 0)), TIE, MATRIX],
+        [(33550, "d", 3, (30, -20, 0)), TIE],
+    ],
+)
+def test_placement_tags(tags, world):
+    tagged(SMALL, "uint8", *tags)
+    if world:
+        Path("in.tfw").write_text(WORLD)
+        Path("in.wld").write_text(WORLD.replace("10", "12"))
+    assert_as_gdal()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "world"),
+    [("png", "pgw"), ("png", "pngw"), ("png", "wld"), ("bmp", "bpw"), ("jpg", "jgw")],
+)
+def test_pictures_have_side_files_too(suffix, world):
+    name = f"in.{suffix}"
+    Image.fromarray(np.array([[9] * 3] * 2 if suffix == "jpg" else SMALL, "uint8")).save(name)
+    Path(f"in.{world}").write_text(WORLD)
+    aux("<SRS>EPSG:32632</SRS>", name=f"{name}.aux.xml")
+    assert_as_gdal(name)
+    if suffix == "png":
+        aux("<NoDataValue>2</NoDataValue>", 1, f"{name}.aux.xml")
+        assert np.isinf(assert_as_gdal(name)).sum() == 2
+
+
+def write_mask(internal, valid=VALID):
+    with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=internal), rasterio.open("in.tif", "r+") as raster:
+        raster.write_mask(valid)
+
+
+@pytest.mark.parametrize("nodata", [None, 2])
+@pytest.mark.parametrize("where", ["inside", "in.tif.msk", "in.tif.MSK"])
+def test_masks(where, nodata):
+    save("in.tif", np.array([SMALL] * 2, "float32"), nodata=nodata)
+    write_mask(where == "inside")
+    if where != "inside":
+        Path("in.tif.msk").rename(where)
+    assert np.isinf(assert_as_gdal(band=2)).sum() == 1
+    assert ("outranks" in said("in.tif")) == bool(nodata)
+
+
+@pytest.mark.parametrize(("name", "driver"), [("in.asc", "AAIGrid"), ("in.png", "PNG")])
+def test_mask_files_of_other_formats(name, driver):
+    save("in.tif", np.array(SMALL, "uint8"))
+    rasterio.shutil.copy("in.tif", name, driver=driver)
+    write_mask(False)
+    Path("in.tif.msk").rename(f"{name}.msk")
+    assert np.isinf(assert_as_gdal(name)).sum() == 1
+
+
+def test_a_mask_for_each_band():
+    save("in.tif", np.array([SMALL] * 2, "uint8"))
+    save("in.tif.msk", np.array([VALID, VALID[::-1]]), driver="GTiff")
+    assert_as_gdal()
+    assert "in.tif.msk is not read" in said("in.tif")
+    with rasterio.open("in.tif.msk", "r+") as mask:
+        mask.update_tags(INTERNAL_MASK_FLAGS_1=0, INTERNAL_MASK_FLAGS_2=0)
+    assert np.isinf(assert_as_gdal(band=1)[0, 2])
+    assert np.isinf(assert_as_gdal(band=2)[1, 2])
+
+
+@pytest.mark.filterwarnings("ignore::rasterio.errors.NodataShadowWarning")
+@pytest.mark.parametrize("nodata", [None, "9", "-1"])
+@pytest.mark.parametrize("dtype", ["uint8", "uint16", "int16", "float32"])
+@pytest.mark.parametrize("bands", [2, 3, 4, 5])
+def test_alpha(bands, dtype, nodata):
+    cells = np.dstack([SMALL] * (bands - 1) + [VALID // 255])
+    layout = {"photometric": "minisblack", "planarconfig": "contig"}
+    tags = [nodata_tag(nodata)] if nodata else []
+    tagged(cells, dtype, *tags, extrasamples=[0] * (bands - 2) + [2], **layout)
+    expected = gdal_cells("in.tif")
+    assert_reads("in.tif", expected)
+    assert ("alpha" in said("in.tif")) == np.isfinite(expected).all()
+    assert_reads("in.tif", gdal_cells("in.tif", bands), "--band", bands)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {3072: 26943, 3076: 9003},
+        {3072: 26943, 3076: 9002},
+        {3072: 2263, 3076: 9001},
+        {3072: 2263, 3076: 9003},
+        {3072: 2154, 3076: 9096},
+        {3072: 32632, 2048: 4322},
+        {3072: 32632, 2048: 4326, 3076: 9001, 3074: 16032},
+        {3072: 32632, 3075: 1},
+    ],
+)
+def test_keys_that_change_a_registered_system(changes):
+    tagged(SMALL, "float32", SCALE, TIE, keys({1024: 1, **changes}))
+    assert_outputs_lie_on("in.tif", (0, 0), (1, 2))
+
+
+def test_a_system_that_cannot_be_restated_is_a_warning():
+    save("in.tif", sample("uint8"), crs="EPSG:8857")
+    assert "coordinate system" in run("field", "in.tif", "--from", "0,0", "-o", "out.asc").stderr
+    assert not Path("out.prj").exists()
+    assert_as_gdal()
+
+
+PLACED = "xllcorner 100 / yllcorner 200 / cellsize 10"
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        (f"{PLACED} / NODATA_value 9999.9", "1 9999.900390625 3"),
+        (f"{PLACED} / NODATA_value 9999.900390625", "1 9999.9 3"),
+        (f"{PLACED} / NODATA_value 99999999", "1 99999998 99999999"),
+        (f"{PLACED} / NODATA_value 99999999", "1.0 99999998 99999999"),
+        (f"{PLACED} / NODATA_value 4294967295", "1 4294967295 4294967296"),
+        (f"{PLACED} / NODATA_value 1.7976931348623e308", "1 1.7976931348623157e308 3"),
+        (f"{PLACED} / NODATA_value 2.5", "1 2 3"),
+        (f"{PLACED} / NODATA_value 2.0", "1 2 3"),
+        (f"{PLACED} / NODATA_value -1.#IND", "1 -1.#IND 3"),
+        (f"{PLACED} / NODATA_value null", "1 null 3"),
+        (f"{PLACED} / byteorder LSBFIRST / NODATA_value 2", "1 2 3"),
+        (f"{PLACED} / NODATA_value 2 / BYTEORDER MSBFIRST", "1 2 3"),
+        (f"{PLACED} / dx 3 / dy 4", "1 2 3"),
+        (PLACED.replace(" / ", " "), "1 2 3"),
+        (PLACED.replace("corner", "center"), "1 2 3"),
+        (PLACED.replace("corner", "centre"), "1 2 3"),
+    ],
+)
+def test_esri_headers(header, cells):
+    Path("in.asc").write_text(f"ncols 3 / nrows 1 / {header} / {cells}\n".replace(" / ", "\n"))
+    assert_as_gdal("in.asc")
+    assert ("warning" in said("in.asc")) == ("centre" in header)
+
+
+def test_esri_side_files():
+    Path("in.asc").write_text(f"ncols 3 / nrows 1 / {PLACED} / 1 2 3\n".replace(" / ", "\n"))
+    aux("<NoDataValue>2</NoDataValue>", 1, "in.asc.aux.xml")
+    assert ".aux.xml" in said("in.asc")
+    Path("in.PRJ").write_text("Projection GEOGRAPHIC\nDatum WGS84\nUnits DS\nParameters\n")
+    run("field", "in.asc", "--from", "0,0", "-o", "out.asc")
+    with rasterio.open("in.asc") as given, rasterio.open("out.asc") as written:
+        np.testing.assert_allclose(written.transform[:6], given.transform[:6])
+        assert written.crs == given.crs
+
+
+def advised_size(message):
+    return [float(part) for part in re.search(r"--cell-size ([\d.]+),([\d.]+)", message).groups()]
+
+
+GEOGRAPHIC = [
+    CRS.from_epsg(4326).to_wkt(),
+    CRS.from_epsg(4326).to_wkt().lower(),
+    CRS.from_epsg(4326).to_wkt(version="WKT1_ESRI"),
+    CRS.from_epsg(4326).to_wkt(version="WKT2_2015"),
+    CRS.from_epsg(4326).to_wkt(version="WKT2_2019"),
+    CRS.from_string("EPSG:4326+5773").to_wkt(),
+    CRS.from_string("EPSG:4326+5773").to_wkt(version="WKT2_2019"),
+    CRS.from_string("+proj=longlat +ellps=intl +towgs84=1,2,3").to_wkt(version="WKT2_2019"),
+    "Projection GEOGRAPHIC\nDatum WGS84\nUnits DD",
+    "+proj=longlat +datum=WGS84",
+    "EPSG:4326",
+]
+
+
+@pytest.mark.parametrize("system", GEOGRAPHIC, ids=range(len(GEOGRAPHIC)))
+def test_advice_on_degrees_is_for_the_middle(system):
+    save(
+        "in.asc", np.ones((72, 3), "uint8"), driver="AAIGrid", transform=Affine(1, 0, 5, 0, -1, 37)
+    )
+    Path("in.prj").write_text(system)
+    message = said("in.asc")
+    assert "no one cell size" in message
+    assert advised_size(message) == pytest.approx([111_195, 111_178], abs=1)
+    assert said("in.asc", "--cell-size", 1) == ""
+
+
+def test_advice_on_a_globe_and_on_fine_cells():
+    globe = Affine(1, 0, -180, 0, -1, 90)
+    save("in.tif", np.ones((180, 360), "uint8"), crs="EPSG:4326", transform=globe)
+    assert advised_size(said("in.tif")) == [111_195, 111_195]
+    save(
+        "in.tif",
+        np.ones((2, 2), "uint8"),
+        crs="EPSG:4326",
+        transform=Affine(1e-8, 0, 0, 0, -1e-8, 60),
+    )
+    assert advised_size(said("in.tif")) == pytest.approx([0.001112, 0.000556], rel=1e-3)
+
+
+@pytest.mark.parametrize("crs", ["EPSG:3857", "EPSG:3395", "ESRI:102100", "+proj=merc +R=6378137"])
+@pytest.mark.parametrize(("name", "driver"), [("in.tif", "GTiff"), ("in.asc", "AAIGrid")])
+def test_mercator_far_from_the_equator_is_a_warning(crs, name, driver):
+    for north, warns in [(8_399_738, True), (-8_399_738, True), (100_000, False)]:
+        placement = Affine(30, 0, 0, 0, -30, north)
+        save(name, np.ones((2, 3), "uint8"), driver=driver, crs=crs, transform=placement)
+        message = said(name)
+        assert ("Mercator" in message) == warns
+        assert not warns or advised_size(message) == pytest.approx([15, 15], rel=0.01)
+    save(name, np.ones((2, 3), "uint8"), driver=driver, transform=NORTH_UP)
+    assert said(name) == ""
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "bmp", "ppm", "tif"])
+@pytest.mark.parametrize("mode", ["L", "RGB"])
+def test_a_scanned_maze_with_a_threshold(mode, suffix):
+    paper = np.kron(sample("uint8", (4, 5)) > 90, np.ones((8, 8), bool))
+    scan = np.where(paper, 215, 20) + sample("uint8", (3, *paper.shape)) // 16
+    scan[2] -= 20
+    Image.fromarray(np.dstack(scan).astype("uint8")).convert(mode).save(f"in.{suffix}")
+    assert_reads(f"in.{suffix}", np.where(paper, 1, np.inf), "--threshold", 128)
+    if suffix != "tif":
+        assert "--threshold" in run("route", f"in.{suffix}", code=2 * (mode == "RGB")).stderr
+
+
+@pytest.mark.parametrize("top", [9, 100, 255, 1000, 65535])
+def test_netpbm_levels_are_as_stored(top):
+    cells = sample("uint32") % (top + 1)
+    header = f"P5\n# a comment\n71 53\n{top}\n".encode()
+    Path("in.pgm").write_bytes(header + cells.astype("u1" if top < 256 else ">u2").tobytes())
+    assert_reads("in.pgm", cells)
+
+
+def test_a_cut_off_jpeg_is_refused():
+    Image.fromarray(sample("uint8")).save("in.jpg")
+    whole = Path("in.jpg").read_bytes()
+    Path("in.jpg").write_bytes(whole[: len(whole) // 2])
+    assert "cut off" in run("route", "in.jpg", code=2).stderr

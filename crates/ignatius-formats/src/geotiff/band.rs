@@ -1,0 +1,194 @@
+//! One band of a TIFF, decoded some rows at a time.
+
+use super::DAMAGED;
+use super::blocks::{Blocks, LERC};
+use crate::error::{OrInvalid, Result, bail, ensure};
+use crate::number::Number;
+use crate::reading::Reading;
+use crate::sample::{Kind, Sample};
+use crate::side::Metadata;
+use crate::weights::check_shape;
+use crate::{ErrorKind, Source};
+use std::rc::Rc;
+use tiff_reader::{ByteOrder, Ifd, OpenOptions, TiffFile};
+
+const GDAL_METADATA_TAG: u16 = 42112;
+const YCBCR: u16 = 6;
+
+pub struct Band {
+    file: Rc<TiffFile>,
+    /// Which image of the file, and which of its bands, from 0.
+    image: usize,
+    index: usize,
+    pub sample: Sample,
+    pub blocks: Blocks,
+    /// What the cells of an absent block hold.
+    pub fill: Number,
+}
+
+pub fn open(source: Source) -> Result<Rc<TiffFile>> {
+    let options = OpenOptions {
+        // Windows end where blocks do, so no block is wanted twice.
+        block_cache_bytes: 0,
+        // `Blocks` has its own limits.
+        decode_output_bytes: usize::MAX,
+        ..OpenOptions::default()
+    };
+    let file = match source.path() {
+        Some(path) => TiffFile::open_with_options(path, options),
+        None => TiffFile::from_bytes_with_options(source.into_bytes()?, options),
+    };
+    let file = file.or_invalid(DAMAGED)?;
+    ensure!(file.ifd_count() > 0, "{DAMAGED}: it has no image");
+    Ok(file.into())
+}
+
+pub fn shape_of(image: &Ifd) -> (usize, usize) {
+    (image.height() as usize, image.width() as usize)
+}
+
+/// What GDAL's tag says of `band`, counted from 1.
+pub fn metadata_of(image: &Ifd, band: usize, reading: &Reading) -> Metadata {
+    let xml = image
+        .tag(GDAL_METADATA_TAG)
+        .and_then(|tag| tag.value.as_str());
+    let Some(xml) = xml.filter(|xml| xml.contains('<')) else {
+        return Metadata::default();
+    };
+    Metadata::from_tag(xml, band, image.samples_per_pixel().max(1).into()).unwrap_or_else(|error| {
+        reading.warn(format_args!(
+            "the file's GDAL metadata is not read: {error}"
+        ));
+        Metadata::default()
+    })
+}
+
+impl Band {
+    /// Band `index` of an `image` of the file, both counted from 0.
+    pub fn new(file: &Rc<TiffFile>, image: usize, index: usize, reading: &Reading) -> Result<Self> {
+        let ifd = &file.ifds()[image];
+        let (rows, cols) = shape_of(ifd);
+        check_shape(rows, cols, reading.options.max_cells)?;
+        ensure!(
+            !matches!(ifd.sample_format().as_deref(), Ok([5 | 6, ..])),
+            ErrorKind::Unsupported =>
+            "its cells are complex numbers; gdal_translate -ot Float32 keeps their real parts"
+        );
+        let layout = ifd.raster_layout().or_invalid(DAMAGED)?;
+        let bands = layout.samples_per_pixel;
+        ensure!(
+            index < bands,
+            "there is no band {}; the file has {bands}",
+            index + 1
+        );
+        let kind = match layout.sample_format {
+            2 => Kind::Signed,
+            3 => Kind::Float,
+            _ => Kind::Unsigned,
+        };
+        let Some(sample) = Sample::new(kind, layout.bytes_per_sample) else {
+            bail!(
+                ErrorKind::Unsupported =>
+                "its cells have {} bits; convert it with gdal_translate -ot Float64",
+                layout.bits_per_sample
+            );
+        };
+        Ok(Self {
+            blocks: Blocks::of(ifd, &layout, index, file.source().len())?,
+            file: file.clone(),
+            image,
+            index,
+            sample,
+            fill: Number::Whole(0),
+        })
+    }
+
+    /// The band of a .msk file that masks `band`, counted from 1, if the file has one.
+    pub fn of_mask_file(
+        source: Source,
+        shape: (usize, usize),
+        band: usize,
+        reading: &Reading,
+    ) -> Result<Option<Self>> {
+        const SHARED_BY_ALL_BANDS: u32 = 2;
+        let file = open(source)?;
+        let image = &file.ifds()[0];
+        let Some(flags) = metadata_of(image, band, reading).mask_flags else {
+            return Ok(None);
+        };
+        let (rows, cols) = shape_of(image);
+        ensure!(
+            (rows, cols) == shape,
+            "it masks {rows} rows by {cols} columns, but the grid has {} by {}",
+            shape.0,
+            shape.1
+        );
+        let index = if flags & SHARED_BY_ALL_BANDS == 0 {
+            band - 1
+        } else {
+            0
+        };
+        Self::new(&file, 0, index, reading).map(Some)
+    }
+
+    fn ifd(&self) -> &Ifd {
+        &self.file.ifds()[self.image]
+    }
+
+    /// The values of `height` rows from `top`, in this machine's byte order.
+    pub fn rows(&self, top: usize, height: usize) -> Result<Vec<u8>> {
+        let (cols, size, blocks) = (shape_of(self.ifd()).1, self.sample.size(), &self.blocks);
+        let block_rows = top / blocks.height..(top + height).div_ceil(blocks.height);
+        let absent =
+            &blocks.absent[block_rows.start * blocks.across..block_rows.end * blocks.across];
+        if !absent.contains(&true) {
+            return self.decode(top, 0, height, cols);
+        }
+        let mut bytes = self.sample.encode(self.fill).repeat(height * cols);
+        for (block_row, absent) in block_rows.zip(absent.chunks(blocks.across)) {
+            let first = top.max(block_row * blocks.height);
+            let count = (top + height).min((block_row + 1) * blocks.height) - first;
+            let mut left = 0;
+            for run in absent.chunk_by(PartialEq::eq) {
+                let width = (run.len() * blocks.width).min(cols - left);
+                if !run[0] {
+                    let window = self.decode(first, left, count, width)?;
+                    for (row, values) in (first - top..).zip(window.chunks(width * size)) {
+                        bytes[(row * cols + left) * size..][..values.len()].copy_from_slice(values);
+                    }
+                }
+                left += width;
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// For each cell of some rows, whether it is 0.
+    pub fn zeros(&self, top: usize, height: usize) -> Result<Vec<bool>> {
+        let bytes = self.rows(top, height)?;
+        let is_zero = |value: &[u8]| value.iter().all(|&byte| byte == 0);
+        Ok(bytes.chunks(self.sample.size()).map(is_zero).collect())
+    }
+
+    fn decode(&self, top: usize, left: usize, height: usize, width: usize) -> Result<Vec<u8>> {
+        let (file, ifd, size) = (&self.file, self.ifd(), self.sample.size());
+        let bytes = if ifd.photometric_interpretation() == Some(YCBCR) && size == 1 {
+            // GDAL's bands are red, green and blue.
+            let pixels = file.read_decoded_window_bytes_from_ifd(ifd, top, left, height, width);
+            let bands = usize::from(ifd.samples_per_pixel());
+            pixels.map(|pixels| pixels.into_iter().skip(self.index).step_by(bands).collect())
+        } else {
+            file.read_band_window_bytes_from_ifd(ifd, self.index, top, left, height, width)
+        };
+        let mut bytes = bytes.or_invalid(format_args!(
+            "rows {top} to {}: {DAMAGED}",
+            top + height - 1
+        ))?;
+        ensure!(bytes.len() == height * width * size, "{DAMAGED}");
+        // libtiff puts the values in the file's byte order before LERC takes them for numbers.
+        if ifd.compression() == LERC && file.byte_order() == ByteOrder::BigEndian {
+            bytes.chunks_mut(size).for_each(<[u8]>::reverse);
+        }
+        Ok(bytes)
+    }
+}

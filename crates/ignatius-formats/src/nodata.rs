@@ -1,0 +1,69 @@
+//! Which values a raster's nodata value stands for, by GDAL's rules.
+//!
+//! The value is kept as text, which writers round. So a float matches if it differs by less than
+//! two `f32` epsilons of the sum of the two, whatever its own precision.
+
+use crate::error::{Result, bail};
+use crate::fields::plain_number;
+use crate::lines::quoted;
+use crate::number::Number;
+use crate::sample::Sample;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Nodata {
+    Whole(u64),
+    Single(f32),
+    Double(f64),
+}
+
+impl Nodata {
+    /// `None` if no value that could be a weight would match.
+    pub fn new(value: Number, sample: Sample) -> Option<Self> {
+        let real = sample.round(value).to_f64();
+        match value.weight().filter(|&value| sample.holds(value))? {
+            _ if sample.is_float() && sample.size() <= 4 => Some(Self::Single(real as f32)),
+            _ if sample.is_float() => Some(Self::Double(real)),
+            Number::Whole(whole) => Some(Self::Whole(whole)),
+            Number::Real(real) => Some(Self::Whole(real as u64)),
+        }
+    }
+
+    #[inline]
+    pub fn matches(self, number: Number) -> bool {
+        match self {
+            Self::Whole(nodata) => number == Number::Whole(nodata),
+            Self::Single(nodata) => is_near(number.to_f64().min(f32::MAX.into()) as f32, nodata),
+            Self::Double(nodata) => {
+                let value = number.to_f64();
+                value == nodata
+                    || (value - nodata).abs()
+                        < f64::from(f32::EPSILON) * (value + nodata).abs() * 2.0
+            }
+        }
+    }
+}
+
+/// The sum may overflow. That is how the largest `f32` matches itself printed to six digits.
+#[inline]
+pub fn is_near(value: f32, nodata: f32) -> bool {
+    (value == nodata) | ((value - nodata).abs() < f32::EPSILON * (value + nodata).abs() * 2.0)
+}
+
+/// A number of a GIS file. GRASS, R and Python write words for a missing one.
+#[inline]
+pub fn gis_number(word: &str) -> Option<Number> {
+    let is_missing = || matches!(word, "*" | "NA" | "null" | "NULL" | "None");
+    plain_number(word).or_else(|| is_missing().then_some(Number::Real(f64::NAN)))
+}
+
+/// The value in a nodata tag, which may be empty.
+pub fn parse(text: &str) -> Result<Option<Number>> {
+    let text = text.trim_matches(|symbol: char| symbol.is_whitespace() || symbol == '\0');
+    match gis_number(text) {
+        None if !text.is_empty() => bail!(
+            "its nodata value {} is not a number; set it with gdal_translate -a_nodata",
+            quoted(text)
+        ),
+        value => Ok(value),
+    }
+}
