@@ -1,4 +1,4 @@
-"""We see the cells, the mask, the placement and the system that GDAL sees, or say what we did not read.
+"""We see GDAL's cells, mask, placement and system, or we say what we did not read.
 
 Run by .ci/formats.sh, with the binary's path in IGNATIUS.
 """

@@ -149,8 +149,8 @@ fn a_file_that_is_not_read_is_named() {
         run.refuses(kind);
     }
     assert_eq!(field("g", "Name: a\nDate: b\n1,2\n", "").ok(), "0,2\n");
-    assert_eq!(field("g", "a: 1 2\nb: 3 4\n", "").ok(), "0,2\n3,6\n");
-    assert_eq!(field("g", ".<>\n", "--wall < --wall >").ok(), "0,inf,inf\n");
+    assert_eq!(field("g", "a: 7 2\nb: 3 4\n", "").ok(), "0,2\n3,6\n");
+    assert_eq!(field("g", ".<>\n", "--wall=< --wall=>").ok(), "0,inf,inf\n");
 }
 
 #[test]

@@ -1,0 +1,39 @@
+//! World files, .prj files and .aux.xml files, and the coordinate systems in them.
+#![no_main]
+
+use ignatius::Grid;
+use ignatius_formats::{Format, Map, Surface};
+use std::fs::{self, File};
+use std::io::Cursor;
+use tempfile::TempDir;
+
+fn folder() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let map = Map::new(Grid::new(2, 2, vec![1_u8; 4]).unwrap(), Format::Geotiff);
+    let surface = Surface::codes(&map, &|cell| Ok(Some(cell.col as i32)));
+    let create = |name| File::create(folder.path().join(name)).unwrap();
+    surface
+        .write_geotiff(create("a.tif"), &mut Vec::new())
+        .unwrap();
+    surface.write_asc(create("b.asc"), &mut Vec::new()).unwrap();
+    folder
+}
+
+thread_local! {
+    static FOLDER: TempDir = folder();
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let path = |name| FOLDER.with(|folder| folder.path().join(name));
+    for name in ["a.tif.aux.xml", "a.tfw", "b.prj"] {
+        fs::write(path(name), bytes).unwrap();
+    }
+    let notes = &mut Vec::new();
+    for name in ["a.tif", "b.asc"] {
+        if let Ok(map) = ignatius_formats::read(path(name), notes) {
+            let surface = Surface::codes(&map, &|_| Ok(None));
+            let _ = surface.write_geotiff(Cursor::new(Vec::new()), notes);
+            let _ = surface.prj(&path("c.asc"), notes);
+        }
+    }
+});
