@@ -1,10 +1,14 @@
 //! Cost fields.
 
-use crate::engine::{Distances, Forest, Ground, Plan, Trace, Trail};
-use crate::step::MOVES;
-use crate::{Cell, Cost, Error, Grid, Route, Rules, memory};
+use crate::grid::Grid;
+use crate::model::{Cell, Cost, Error, Step, memory};
+use crate::route::Route;
+use crate::search::{Distances, Monitor, Query, overflows};
+use crate::trace::{Backtracker, Descent, Forest, ReversedPath};
+use crate::weights::{Graph, WeightSnapshot};
 use std::fmt;
-use std::sync::OnceLock;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// The least cost between a set of sources and every cell reached.
 ///
@@ -22,36 +26,27 @@ use std::sync::OnceLock;
 /// assert_eq!(field.route((0, 1))?.unwrap().cells(), [Cell::new(0, 0), Cell::new(0, 1)]);
 /// # Ok::<(), ignatius::Error>(())
 /// ```
+#[derive(Clone)]
 pub struct Field {
-    plan: Plan,
+    query: Query,
     distances: Distances,
-    ground: Ground,
-    rules: Rules,
-    /// Whether routes, which leave out the start values, have exact costs.
-    exact_routes: bool,
-    towards: bool,
+    weights: WeightSnapshot,
+    has_exact_routes: bool,
     forest: OnceLock<Forest>,
+    monitor: Option<Arc<Mutex<Monitor>>>,
 }
 
 impl Field {
-    pub(crate) fn new(
-        grid: &Grid,
-        plan: Plan,
-        distances: Distances,
-        ground: Ground,
-        towards: bool,
-    ) -> Result<Self, Error> {
-        let (rules, exact_routes) = (grid.rules(), grid.has_exact_totals());
+    pub(crate) fn new(grid: &Grid, query: Query, distances: Distances) -> Result<Self, Error> {
         let field = Self {
-            plan,
+            weights: WeightSnapshot::new(&grid.weights, query.ahead(), &distances.tiles)?,
+            has_exact_routes: grid.has_exact_routes(&query.model),
+            query,
             distances,
-            ground,
-            rules,
-            exact_routes,
-            towards,
             forest: OnceLock::new(),
+            monitor: None,
         };
-        if field.plan.may_overflow && field.reached().any(|(_, cost)| Plan::overflows(cost)) {
+        if field.query.totals.may_overflow() && field.reached().any(|(_, cost)| overflows(cost)) {
             return Err(Error::Overflow);
         }
         Ok(field)
@@ -59,12 +54,12 @@ impl Field {
 
     /// The number of rows of the grid.
     pub fn rows(&self) -> usize {
-        self.ground.rows
+        self.distances.shape.rows
     }
 
     /// The number of columns of the grid.
     pub fn cols(&self) -> usize {
-        self.ground.cols
+        self.distances.shape.cols
     }
 
     /// The least cost at a cell, with its source's start value. `None` for a cell that is a wall,
@@ -87,16 +82,12 @@ impl Field {
     /// [`Error::Outside`]; [`Error::Length`] unless `out` has one place a column.
     pub fn copy_row(&self, row: usize, out: &mut [f64]) -> Result<(), Error> {
         self.check(Cell::new(row, 0))?;
-        if out.len() != self.cols() {
-            return Err(Error::Length {
-                expected: self.cols(),
-                found: out.len(),
-            });
-        }
+        Error::unless_length(self.cols(), out.len())?;
         self.distances.copy_row(row, out);
         if !self
-            .plan
-            .totals_in_place(out, |col| self.ground.weight(Cell::new(row, col)).to_f64())
+            .query
+            .totals
+            .in_place(out, |col| self.graph().number(Cell::new(row, col)))
         {
             for (col, value) in out
                 .iter_mut()
@@ -131,14 +122,14 @@ impl Field {
     /// steps make a dog-leg where [`route`](Self::route) keeps straight. O(1), except that the first call on free ground takes O(reached).
     ///
     /// # Errors
-    /// [`Error::Outside`]; [`Error::OutOfMemory`].
+    /// [`Error::Outside`]; [`Error::OutOfMemory`]; [`Error::Cancelled`].
     pub fn next_step(&self, cell: impl Into<Cell>) -> Result<Option<Cell>, Error> {
         let cell = cell.into();
         self.check(cell)?;
         match self.distances.get(cell) {
-            Some(raw) if self.plan.may_pass(raw, || self.ground.weight(cell)) => Ok(self
+            Some(raw) if self.query.totals.may_pass(raw, || self.weight(cell)) => Ok(self
                 .parent(cell)?
-                .map(|direction| cell.offset(MOVES[direction]))),
+                .map(|step| self.query.back().after(cell, step))),
             _ => Ok(None),
         }
     }
@@ -149,32 +140,47 @@ impl Field {
     /// With several sources the first call takes O(reached) time and 5 bytes a cell. Then O(1).
     ///
     /// # Errors
-    /// [`Error::Outside`]; [`Error::OutOfMemory`].
+    /// [`Error::Outside`]; [`Error::OutOfMemory`]; [`Error::Cancelled`].
     pub fn nearest_source(&self, cell: impl Into<Cell>) -> Result<Option<usize>, Error> {
         let cell = cell.into();
         self.check(cell)?;
-        Ok(match (self.cost_at(cell), &self.plan.seeds[..]) {
+        Ok(match (self.cost_at(cell), &self.query.seeds[..]) {
             (None, _) => None,
             (_, [only]) => Some(only.source),
-            _ => Some(self.plan.seeds[self.forest()?.seed(self.distances.place(cell))].source),
+            _ => Some(self.query.seeds[self.forest()?.seed(self.distances.place(cell))].source),
         })
     }
 
+    /// Sets a function that is called about every millisecond during the O(reached) work of a first
+    /// [`nearest_source`](Self::nearest_source) or [`next_step`](Self::next_step), as
+    /// [`Solver::set_monitor`](crate::Solver::set_monitor) does for a search. After a `Break`, the
+    /// next such call starts again.
+    pub fn set_monitor(&mut self, monitor: impl FnMut(f64) -> ControlFlow<()> + Send + 'static) {
+        self.monitor = Some(Arc::new(Mutex::new(Box::new(monitor))));
+    }
+
     fn check(&self, cell: Cell) -> Result<(), Error> {
-        let (rows, cols) = (self.rows(), self.cols());
-        if self.ground.contains(cell) {
-            Ok(())
-        } else {
-            Err(Error::Outside { cell, rows, cols })
-        }
+        Error::unless_inside(cell, self.distances.shape).map(drop)
+    }
+
+    #[inline]
+    fn graph(&self) -> Graph<'_> {
+        self.weights.graph(self.query.ahead())
+    }
+
+    fn weight(&self, reached: Cell) -> Cost {
+        self.graph()
+            .weight(reached)
+            .expect("a wall is never reached")
     }
 
     fn cost_at(&self, cell: Cell) -> Option<Cost> {
-        if !self.ground.contains(cell) {
+        if !self.distances.shape.contains(cell) {
             return None;
         }
-        self.plan
-            .total(self.distances.get(cell)?, || self.ground.weight(cell))
+        self.query
+            .totals
+            .of(self.distances.get(cell)?, || self.weight(cell))
     }
 
     fn route_at(&self, cell: Cell) -> Result<Option<Route>, Error> {
@@ -182,53 +188,56 @@ impl Field {
         if self.cost_at(cell).is_none() {
             return Ok(None);
         }
-        let trace = if self.plan.seeds.len() == 1 {
-            self.trail().straight(cell, None)?
+        let path = if self.query.seeds.len() == 1 {
+            self.backtracker().straight(cell, None)?
         } else {
-            let mut steps = Trace {
+            let mut chain = ReversedPath {
                 end: cell,
-                moves: Vec::new(),
+                steps: Vec::new(),
                 source: cell,
             };
-            while let Some(direction) = self.parent(steps.source)? {
-                memory::push(&mut steps.moves, direction as u8)?;
-                steps.source = steps.source.offset(MOVES[direction]);
+            while let Some(step) = self.parent(chain.source)? {
+                memory::push(&mut chain.steps, step)?;
+                chain.source = self.query.back().after(chain.source, step);
             }
             // Keeping to the line can lead to another source that is just as near.
-            let straight = self.trail().straight(cell, Some(steps.source))?;
-            if straight.source == steps.source {
+            let straight = self.backtracker().straight(cell, Some(chain.source))?;
+            if straight.source == chain.source {
                 straight
             } else {
-                steps
+                chain
             }
         };
-        Route::new(
-            &self.ground,
-            self.rules,
-            self.exact_routes,
-            trace,
-            self.towards,
-        )
-        .map(Some)
+        Route::new(self.graph(), &self.query, self.has_exact_routes, path).map(Some)
     }
 
-    /// The move from a reached cell to its parent.
-    fn parent(&self, cell: Cell) -> Result<Option<usize>, Error> {
-        match self.trail().descent(cell) {
-            Some(known) => Ok(known),
-            None => Ok(self.forest()?.parent(self.distances.place(cell))),
+    /// The step from a reached cell to its parent.
+    fn parent(&self, cell: Cell) -> Result<Option<Step>, Error> {
+        Ok(match self.backtracker().descent(cell) {
+            Descent::Root => None,
+            Descent::By(step) => Some(step),
+            Descent::OnPlateau => self.forest()?.parent(self.distances.place(cell)),
+        })
+    }
+
+    fn backtracker(&self) -> Backtracker<'_> {
+        Backtracker {
+            distances: &self.distances,
+            graph: self.graph(),
+            query: &self.query,
         }
-    }
-
-    fn trail(&self) -> Trail<'_> {
-        self.distances.trail(&self.ground, &self.plan)
     }
 
     fn forest(&self) -> Result<&Forest, Error> {
         if let Some(forest) = self.forest.get() {
             return Ok(forest);
         }
-        let forest = self.trail().forest()?;
+        // If another thread has the monitor, this one goes without.
+        let mut monitor = self
+            .monitor
+            .as_ref()
+            .and_then(|monitor| monitor.try_lock().ok());
+        let forest = Forest::new(self.backtracker(), monitor.as_deref_mut())?;
         Ok(self.forest.get_or_init(|| forest))
     }
 }

@@ -1,10 +1,9 @@
 //! The grid: weights and rules.
 
-use crate::engine::Ground;
-use crate::price::{self, Times};
-use crate::step::Model;
-use crate::weights::{Range, Weights};
-use crate::{Cell, Cost, Error, Field, Route, Rules, Solver, Source, Weight};
+use crate::model::{self, Cell, Cost, Error, FieldOptions, Layers, Model, Rules, Shape, Source};
+use crate::search::Query;
+use crate::trace::Times;
+use crate::weights::{Graph, Weight, Weights};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -14,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 /// given to [`with_wall`](Self::with_wall). The first query reads every weight once, to learn
 /// their range; later queries touch only the area that they search.
 ///
-/// Cloning is O(1): clones and [`Field`]s share the weights until one grid changes them.
+/// Cloning is O(1): clones and [`Field`](crate::Field)s share the weights until one grid changes them.
 ///
 /// ```
 /// use ignatius::Grid;
@@ -27,18 +26,19 @@ use std::sync::{Arc, OnceLock};
 /// ```
 #[derive(Clone)]
 pub struct Grid {
-    rows: usize,
-    cols: usize,
+    pub(crate) shape: Shape,
     rules: Rules,
-    weights: Arc<Weights>,
-    range: OnceLock<Range>,
+    layers: Option<Arc<Layers>>,
+    pub(crate) weights: Arc<Weights>,
+    /// The rules and layers compiled, at the first query.
+    model: OnceLock<Arc<Model>>,
 }
 
 impl Grid {
     /// The most rows, and the most columns: 16,777,216.
-    pub const MAX_SIDE: usize = 1 << 24;
+    pub const MAX_SIDE: usize = model::MAX_SIDE;
     /// The most cells: 2,147,483,648.
-    pub const MAX_CELLS: usize = 1 << 31;
+    pub const MAX_CELLS: usize = model::MAX_CELLS;
 
     /// Makes a grid with the default [`Rules`] from weights listed row by row, without a copy.
     ///
@@ -53,26 +53,27 @@ impl Grid {
                 cells <= Self::MAX_CELLS && sides.contains(&rows) && sides.contains(&cols)
             })
             .ok_or(Error::Size { rows, cols })?;
-        if weights.len() != cells {
-            return Err(Error::Length {
-                expected: cells,
-                found: weights.len(),
-            });
-        }
-        let weights = Arc::new(W::into_weights(weights));
+        Error::unless_length(cells, weights.len())?;
         Ok(Self {
-            rows,
-            cols,
+            shape: Shape { rows, cols },
             rules: Rules::new(),
-            weights,
-            range: OnceLock::new(),
+            layers: None,
+            weights: Arc::new(W::into_weights(weights)),
+            model: OnceLock::new(),
         })
     }
 
     /// Sets the rules. O(1).
+    ///
+    /// If they make no sense together, such as hexagons with a diagonal, [`offsets`](Self::offsets)
+    /// and every query fail with [`Error::Rules`].
     #[must_use]
     pub fn with_rules(self, rules: Rules) -> Self {
-        Self { rules, ..self }
+        Self {
+            rules,
+            model: OnceLock::new(),
+            ..self
+        }
     }
 
     /// Makes a wall of every cell that has this weight, or is later [`set`](Self::set) to it.
@@ -82,7 +83,6 @@ impl Grid {
     #[must_use]
     pub fn with_wall(mut self, value: impl Into<Cost>) -> Self {
         Arc::make_mut(&mut self.weights).name_wall(value.into());
-        self.range.take();
         self
     }
 
@@ -91,32 +91,42 @@ impl Grid {
     /// # Errors
     /// [`Error::Length`] unless the mask has one value a cell; [`Error::OutOfMemory`].
     pub fn with_wall_mask(mut self, mask: &[bool]) -> Result<Self, Error> {
-        if mask.len() != self.len() {
-            return Err(Error::Length {
-                expected: self.len(),
-                found: mask.len(),
-            });
-        }
+        Error::unless_length(self.shape.len(), mask.len())?;
         if mask.contains(&true) {
-            self.set_walls((0..mask.len()).filter(|&index| mask[index]))?;
-            self.range.take();
+            self.own_weights()?
+                .set_walls((0..mask.len()).filter(|&index| mask[index]))?;
         }
         Ok(self)
     }
 
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.rows
+        self.shape.rows
     }
 
     /// The number of columns.
     pub fn cols(&self) -> usize {
-        self.cols
+        self.shape.cols
     }
 
     /// The rules.
     pub fn rules(&self) -> Rules {
         self.rules
+    }
+
+    /// The rows down and columns right of each move. Hexagons in offset coordinates have eight, of
+    /// which each cell has six.
+    ///
+    /// # Errors
+    /// [`Error::Rules`], [`Error::Move`] or [`Error::Value`] if the rules make no sense together.
+    pub fn offsets(&self) -> Result<Vec<(isize, isize)>, Error> {
+        Ok(self
+            .model()?
+            .forward
+            .moves
+            .iter()
+            .map(|known| known.offset)
+            .collect())
     }
 
     /// A cell's weight, or `None` for a wall or a cell outside the grid. O(1).
@@ -126,29 +136,28 @@ impl Grid {
     }
 
     /// Changes a cell's weight. A negative, NaN, infinite or [named](Self::with_wall) weight makes
-    /// a wall.
+    /// a wall, and a cell with no [height](Self::with_elevation) stays one.
     ///
     /// O(1), with two exceptions that cost O(cells) once: the weights are copied if a clone or a
     /// field that covers much of the grid still shares them; and an integer grid keeps one unused
     /// value for its walls, so it moves to a wider type if this weight is that value.
     ///
     /// # Errors
-    /// [`Error::Outside`]; [`Error::Value`] if the grid's weight type cannot hold the weight;
+    /// [`Error::Outside`]; [`Error::Value`] if the type that the grid [keeps its weights in](Weight)
+    /// cannot hold the weight;
     /// [`Error::OutOfMemory`].
     pub fn set(&mut self, cell: impl Into<Cell>, weight: impl Into<Cost>) -> Result<(), Error> {
         let (index, weight) = (self.index(cell.into())?, weight.into());
-        let is_open = weight >= 0 && weight < f64::INFINITY;
-        let stored = if is_open {
-            own(&mut self.weights)?.set(index, weight)?
+        let elevation = self
+            .layers
+            .as_ref()
+            .and_then(|layers| layers.elevation.as_ref());
+        let has_height = elevation.is_none_or(|elevation| !elevation.heights.get(index).is_nan());
+        if weight >= 0 && weight < f64::INFINITY && has_height {
+            self.own_weights()?.set(index, weight)
         } else {
-            None
-        };
-        match (stored, self.range.get_mut()) {
-            (None, _) => self.set_walls([index].into_iter())?,
-            (Some(weight), Some(range)) => range.include(weight),
-            (Some(_), None) => {}
+            self.own_weights()?.set_walls([index].into_iter())
         }
-        Ok(())
     }
 
     /// Makes a cell a wall, in the same time as [`set`](Self::set).
@@ -159,27 +168,8 @@ impl Grid {
         self.set(cell, -1)
     }
 
-    /// The cheapest route between two cells: [`Solver::route`] with a new solver.
-    ///
-    /// # Errors
-    /// As [`Solver::route`].
-    pub fn route(
-        &self,
-        from: impl Into<Cell>,
-        to: impl Into<Cell>,
-    ) -> Result<Option<Route>, Error> {
-        Solver::new().into_route(self, from.into(), to.into())
-    }
-
-    /// The cost from the sources to every cell: [`Solver::field`] with a new solver.
-    ///
-    /// # Errors
-    /// As [`Solver::field`].
-    pub fn field(&self, sources: impl IntoIterator<Item: Into<Source>>) -> Result<Field, Error> {
-        Solver::new().field(self, sources)
-    }
-
-    /// What a route costs under this grid's rules, summed from its start. O(length).
+    /// What a route costs under this grid's rules, summed from its start. Where a link and a move
+    /// join the same two cells, the cheaper counts. O(length).
     ///
     /// ```
     /// use ignatius::{Cell, Error, Grid};
@@ -195,76 +185,68 @@ impl Grid {
     /// [`Error::IllegalStep`] for the first step that breaks a rule; [`Error::EmptyRoute`];
     /// [`Error::Overflow`]; [`Error::OutOfMemory`].
     pub fn cost_of(&self, cells: &[Cell]) -> Result<Cost, Error> {
-        let moves = price::legal_moves(self, cells)?;
-        Ok(Times::new(
-            &self.ground(),
-            self.rules,
-            self.has_exact_totals(),
-            cells,
-            &moves,
-        )?
-        .last())
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.rows * self.cols
+        let model = self.model()?;
+        Ok(Times::of_cells(model, self.graph()?, self.has_exact_routes(model), cells)?.last())
     }
 
     #[inline]
     pub(crate) fn index(&self, cell: Cell) -> Result<usize, Error> {
-        let (rows, cols) = (self.rows, self.cols);
-        if cell.row < rows && cell.col < cols {
-            Ok(cell.row * cols + cell.col)
-        } else {
-            Err(Error::Outside { cell, rows, cols })
+        Error::unless_inside(cell, self.shape)
+    }
+
+    #[inline]
+    pub(crate) fn model(&self) -> Result<&Arc<Model>, Error> {
+        if let Some(model) = self.model.get() {
+            return Ok(model);
         }
+        let none = Layers::default();
+        let model = Model::new(
+            self.shape,
+            &self.rules,
+            self.layers.as_deref().unwrap_or(&none),
+        )?;
+        Ok(self.model.get_or_init(|| Arc::new(model)))
     }
 
-    pub(crate) fn weights(&self) -> &Weights {
-        &self.weights
+    /// With the forward steps.
+    pub(crate) fn graph(&self) -> Result<Graph<'_>, Error> {
+        Ok(Graph::new(&self.model()?.forward, &self.weights))
     }
 
-    /// The weights of a grid that was made from bytes.
-    pub(crate) fn bytes(&self) -> &[u8] {
-        match self.weights() {
-            Weights::U8(store) => &store.values,
-            _ => unreachable!("the grid was made from bytes"),
+    pub(crate) fn query(&self, sources: &[Source], options: FieldOptions) -> Result<Query, Error> {
+        Query::new(self.model()?, &self.weights, sources, options)
+    }
+
+    /// Whether routes, which leave out any start values, have exact costs.
+    pub(crate) fn has_exact_routes(&self, model: &Model) -> bool {
+        self.weights.is_integer() && model.is_integral
+    }
+
+    /// Changes the layers, and checks them against the rules.
+    pub(crate) fn with_layers(
+        mut self,
+        change: impl FnOnce(&mut Layers) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        change(Arc::make_mut(self.layers.get_or_insert_default()))?;
+        self.model = OnceLock::new();
+        self.model()?;
+        Ok(self)
+    }
+
+    /// `Arc::make_mut` with a copy that can fail.
+    pub(crate) fn own_weights(&mut self) -> Result<&mut Weights, Error> {
+        if Arc::strong_count(&self.weights) > 1 {
+            self.weights = Arc::new(self.weights.try_clone()?);
         }
+        Ok(Arc::make_mut(&mut self.weights))
     }
-
-    pub(crate) fn ground(&self) -> Ground {
-        Ground::whole(self.rows, self.cols, Arc::clone(&self.weights))
-    }
-
-    pub(crate) fn range(&self) -> Range {
-        *self.range.get_or_init(|| self.weights.range())
-    }
-
-    pub(crate) fn has_exact_totals(&self) -> bool {
-        self.weights.is_integer() && Model::new(&self.rules).keeps_whole()
-    }
-
-    fn set_walls(&mut self, indices: impl Iterator<Item = usize>) -> Result<(), Error> {
-        let weights = own(&mut self.weights)?;
-        weights.prepare_walls(|weights| self.range.get_or_init(|| weights.range()).most)?;
-        weights.set_walls(indices);
-        Ok(())
-    }
-}
-
-/// `Arc::make_mut` with a copy that can fail.
-fn own(weights: &mut Arc<Weights>) -> Result<&mut Weights, Error> {
-    if Arc::strong_count(weights) > 1 {
-        *weights = Arc::new(weights.try_clone()?);
-    }
-    Ok(Arc::make_mut(weights))
 }
 
 impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Grid")
-            .field("rows", &self.rows)
-            .field("cols", &self.cols)
+            .field("rows", &self.shape.rows)
+            .field("cols", &self.shape.cols)
             .field("rules", &self.rules)
             .finish_non_exhaustive()
     }

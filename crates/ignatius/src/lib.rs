@@ -27,31 +27,26 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod cell;
-mod cost;
-mod engine;
-mod error;
 mod field;
 mod grid;
+mod layers;
 pub mod maze;
-mod memory;
-mod price;
-mod query;
+mod model;
 mod route;
-mod rules;
+mod search;
+mod simd;
 mod solver;
-mod step;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod weights;
 
-pub use cell::Cell;
-pub use cost::Cost;
-pub use error::{Error, StepFault};
 pub use field::Field;
 pub use grid::Grid;
-pub use query::{Direction, FieldOptions, Source};
+pub use model::{
+    Cell, Charge, Corners, Cost, Direction, Error, FieldOptions, Moves, Rules, Source, StepFault,
+    Walk, Wrap,
+};
 pub use route::Route;
-pub use rules::{Charge, Corners, Moves, Rules};
 pub use solver::Solver;
 pub use weights::Weight;

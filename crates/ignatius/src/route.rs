@@ -1,9 +1,9 @@
 //! Routes.
 
-use crate::engine::{Ground, Trace};
-use crate::price::Times;
-use crate::step::MOVES;
-use crate::{Cell, Cost, Error, Rules};
+use crate::model::{COMPASS, Cell, Cost, Error};
+use crate::search::Query;
+use crate::trace::{ReversedPath, Times};
+use crate::weights::Graph;
 
 /// A cheapest route: its cells, and the time of arrival at each.
 ///
@@ -21,32 +21,39 @@ pub struct Route {
 }
 
 impl Route {
-    /// The route of a trace: from its source to its end, or the other way if `towards`.
+    /// The route of a path that was traced for a query.
     pub(crate) fn new(
-        ground: &Ground,
-        rules: Rules,
-        exact: bool,
-        trace: Trace,
-        towards: bool,
+        graph: Graph<'_>,
+        query: &Query,
+        is_exact: bool,
+        path: ReversedPath,
     ) -> Result<Self, Error> {
-        let Trace {
+        let ReversedPath {
             end,
-            mut moves,
+            mut steps,
             source,
-        } = trace;
-        if !towards {
-            moves.reverse();
-            moves.iter_mut().for_each(|direction| *direction ^= 2);
+        } = path;
+        let (back, forward) = (query.back(), &query.model.forward);
+        if !query.is_towards {
+            steps.reverse();
+            steps
+                .iter_mut()
+                .for_each(|step| *step = back.reverse(*step));
         }
         let mut cells = Vec::new();
-        cells.try_reserve_exact(moves.len() + 1)?;
-        let mut cell = if towards { end } else { source };
+        cells.try_reserve_exact(steps.len() + 1)?;
+        let mut cell = if query.is_towards { end } else { source };
         cells.push(cell);
-        cells.extend(moves.iter().map(move |&direction| {
-            cell = cell.offset(MOVES[usize::from(direction) % 8]);
+        let is_compass = forward.compass != 0;
+        cells.extend(steps.iter().map(move |&step| {
+            cell = if is_compass {
+                cell.offset(COMPASS[step as usize % 8])
+            } else {
+                forward.after(cell, step)
+            };
             cell
         }));
-        let times = Times::new(ground, rules, exact, &cells, &moves)?;
+        let times = Times::of_steps(&query.model, graph, is_exact, &cells, &steps)?;
         Ok(Self { cells, times })
     }
 

@@ -1,7 +1,11 @@
 //! The queries.
 
-use crate::engine::{Engine, Ground, Plan, Trace};
-use crate::{Cell, Direction, Error, Field, FieldOptions, Grid, Route, Source, memory};
+use crate::field::Field;
+use crate::grid::Grid;
+use crate::model::{Cell, Cost, Error, FieldOptions, Source, memory};
+use crate::route::Route;
+use crate::search::{Problem, Query, Search, overflows};
+use crate::trace::{Backtracker, ReversedPath, without_search};
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -9,8 +13,7 @@ use std::sync::Mutex;
 /// Answers queries, and keeps its working memory from one to the next.
 ///
 /// A solver borrows no grid, so one serves any number of them. Once it has grown to a grid's
-/// size, a query costs time in proportion to the area that it searches, not to the grid. The
-/// exception is a grid that has had a step of 2^53 or more, or floats large enough to overflow.
+/// size, a query costs time in proportion to the area that it searches, not to the grid.
 ///
 /// Threads share a grid and keep a solver each:
 ///
@@ -34,7 +37,7 @@ use std::sync::Mutex;
 /// ```
 #[derive(Default)]
 pub struct Solver {
-    pub(crate) engine: Engine,
+    pub(crate) search: Search,
 }
 
 impl Solver {
@@ -46,7 +49,7 @@ impl Solver {
     /// The cheapest route between two cells, or `None` if there is none or an end is a wall.
     ///
     /// The search heads for the goal and stops when no other route can be as cheap, so it covers
-    /// the whole of any free ground that it touches. It takes O(n log n) time at worst and O(n)
+    /// the whole of any free ground that it crosses on the way to dearer cells. It takes O(n log n) time at worst and O(n)
     /// memory for n cells.
     ///
     /// # Errors
@@ -83,9 +86,9 @@ impl Solver {
     ) -> Result<Option<Route>, Error> {
         let sources = gather(sources.into_iter().map(|cell| Source::from(cell.into())))?;
         let goals = gather(goals.into_iter().map(Into::into))?;
-        let ground = grid.ground();
-        let trace = self.cheapest(grid, &ground, &sources, &goals)?;
-        written_out(grid, &ground, trace)
+        let query = grid.route_query(&sources, &goals)?;
+        let path = self.cheapest(grid, &query, &goals)?;
+        grid.route_of(&query, path)
     }
 
     /// The cost from the nearest source to every cell. Sources on walls are passed over.
@@ -124,103 +127,110 @@ impl Solver {
         sources: impl IntoIterator<Item: Into<Source>>,
         options: FieldOptions,
     ) -> Result<Field, Error> {
-        self.spread(grid, &gather(sources.into_iter().map(Into::into))?, options)
+        let query = grid.query(&gather(sources.into_iter().map(Into::into))?, options)?;
+        self.search
+            .solve(&Problem::new(&query, &grid.weights, None))?;
+        Field::new(grid, query, self.search.distances.detach()?)
     }
 
     /// Sets a function that long searches call about every millisecond, in place of any earlier one.
     ///
-    /// It is given the share of the grid's cells reached so far, from 0 to 1. The share can fall
-    /// back, when a search starts again by another method. If the function returns `Break`, the
+    /// It is given the share of the grid's cells reached so far, from 0 to 1. If the function
+    /// returns `Break`, the
     /// query fails with [`Error::Cancelled`], and the solver stays usable.
     pub fn set_monitor(&mut self, monitor: impl FnMut(f64) -> ControlFlow<()> + Send + 'static) {
-        self.engine.monitor = Some(Mutex::new(Box::new(monitor)));
+        self.search.monitor = Some(Mutex::new(Box::new(monitor)));
     }
 
     /// Removes the monitor, if there is one.
     pub fn clear_monitor(&mut self) {
-        self.engine.monitor = None;
-    }
-
-    /// [`Self::route`] for a solver that is used once. Its memory is freed before the route is
-    /// written out, which in a long corridor takes more.
-    pub(crate) fn into_route(
-        mut self,
-        grid: &Grid,
-        from: Cell,
-        to: Cell,
-    ) -> Result<Option<Route>, Error> {
-        let ground = grid.ground();
-        let trace = self.cheapest(grid, &ground, &[from.into()], &[to])?;
-        drop(self);
-        written_out(grid, &ground, trace)
+        self.search.monitor = None;
     }
 
     fn cheapest(
         &mut self,
         grid: &Grid,
-        ground: &Ground,
-        sources: &[Source],
+        query: &Query,
         goals: &[Cell],
-    ) -> Result<Option<Trace>, Error> {
-        let plan = Plan::for_route(grid, sources, goals)?;
-        self.engine.route(grid, ground, &plan, goals)
-    }
-
-    fn spread(
-        &mut self,
-        grid: &Grid,
-        sources: &[Source],
-        options: FieldOptions,
-    ) -> Result<Field, Error> {
-        let plan = Plan::for_field(grid, sources, options)?;
-        self.engine.search(grid, &plan)?;
-        let (distances, ground) = self.engine.distances.detach(grid)?;
-        Field::new(
-            grid,
-            plan,
-            distances,
-            ground,
-            options.direction == Direction::Towards,
-        )
-    }
-
-    /// The cheapest route from the top left to the bottom right that takes, from each cell, the
-    /// first of left, down, right and up that stays optimal; as moves 0 to 3. The grid must be a
-    /// maze's: the default rules, bytes up to 128, and 0 for a wall.
-    pub(crate) fn steps_through(&mut self, grid: &Grid) -> Result<Option<Vec<u8>>, Error> {
-        let Engine {
-            diagonals,
-            level,
-            forced,
-            ..
-        } = &mut self.engine;
-        if forced.is_none()
-            && let Some(steps) = diagonals.steps_in_order(*level, grid.bytes(), grid.cols())?
-        {
-            return Ok(Some(steps));
-        }
-        let (from, to) = (Cell::new(0, 0), Cell::new(grid.rows() - 1, grid.cols() - 1));
-        // With one step length, a route and its reverse differ by the weights of their ends alone.
-        // So the search runs from the target, and tracing it back walks forwards.
-        let plan = Plan::for_route(grid, &[to.into()], &[from])?;
-        if self.engine.reach(grid, &plan, &[from])?.is_none() {
+    ) -> Result<Option<ReversedPath>, Error> {
+        if query.seeds.is_empty() || query.goals.cells.is_empty() {
             return Ok(None);
         }
-        Ok(Some(
-            self.engine
-                .distances
-                .trail(&grid.ground(), &plan)
-                .in_order(from)?
-                .moves,
-        ))
+        if let Some(path) = without_search(grid.graph()?, query)? {
+            self.search.work = Default::default();
+            return Ok(Some(path));
+        }
+        self.search
+            .solve(&Problem::new(query, &grid.weights, None))?;
+        self.trace_nearest(grid, query, goals)
+    }
+
+    /// After a search, the path to the first of the cheapest `goals`.
+    pub(crate) fn trace_nearest(
+        &self,
+        grid: &Grid,
+        query: &Query,
+        goals: &[Cell],
+    ) -> Result<Option<ReversedPath>, Error> {
+        let distances = &self.search.distances;
+        let totals = goals.iter().filter_map(|&goal| {
+            let weight = grid.get(goal)?;
+            Some((goal, query.totals.of(distances.get(goal)?, || weight)?))
+        });
+        match totals.reduce(|a: (Cell, Cost), b| if b.1 < a.1 { b } else { a }) {
+            None => Ok(None),
+            Some((_, total)) if overflows(total) => Err(Error::Overflow),
+            Some((goal, _)) => Backtracker {
+                distances,
+                graph: grid.graph()?,
+                query,
+            }
+            .straight(goal, None)
+            .map(Some),
+        }
     }
 }
 
-fn written_out(grid: &Grid, ground: &Ground, trace: Option<Trace>) -> Result<Option<Route>, Error> {
-    let (rules, exact) = (grid.rules(), grid.has_exact_totals());
-    trace
-        .map(|trace| Route::new(ground, rules, exact, trace, false))
-        .transpose()
+impl Grid {
+    /// The cheapest route between two cells: [`Solver::route`] with a new solver.
+    ///
+    /// # Errors
+    /// As [`Solver::route`].
+    pub fn route(
+        &self,
+        from: impl Into<Cell>,
+        to: impl Into<Cell>,
+    ) -> Result<Option<Route>, Error> {
+        let goals = [to.into()];
+        let query = self.route_query(&[from.into().into()], &goals)?;
+        // The solver's memory is freed before the route is written out, which in a long corridor
+        // takes more.
+        let path = Solver::new().cheapest(self, &query, &goals)?;
+        self.route_of(&query, path)
+    }
+
+    /// The cost from the sources to every cell: [`Solver::field`] with a new solver.
+    ///
+    /// # Errors
+    /// As [`Solver::field`].
+    pub fn field(&self, sources: impl IntoIterator<Item: Into<Source>>) -> Result<Field, Error> {
+        Solver::new().field(self, sources)
+    }
+
+    pub(crate) fn route_query(&self, sources: &[Source], goals: &[Cell]) -> Result<Query, Error> {
+        self.query(sources, FieldOptions::new())?
+            .with_goals(&self.weights, goals)
+    }
+
+    pub(crate) fn route_of(
+        &self,
+        query: &Query,
+        path: Option<ReversedPath>,
+    ) -> Result<Option<Route>, Error> {
+        let (graph, is_exact) = (self.graph()?, self.has_exact_routes(&query.model));
+        path.map(|path| Route::new(graph, query, is_exact, path))
+            .transpose()
+    }
 }
 
 fn gather<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>, Error> {

@@ -47,7 +47,7 @@ pub struct Itinerary {
 
 impl Itinerary {
     pub(super) fn new(maze: &Maze, mut steps: Vec<u8>) -> Self {
-        let weights = maze.grid.bytes();
+        let weights = super::search::weights(&maze.grid);
         let hit_points_at_start = weights[0] - 1;
         let mut seconds = u64::from(hit_points_at_start);
         let mut cell = START;

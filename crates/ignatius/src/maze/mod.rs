@@ -23,9 +23,11 @@
 //! ```
 
 mod check;
+pub(crate) mod diagonals;
 mod itinerary;
 mod print;
 mod read;
+pub(crate) mod search;
 mod textbook;
 
 pub use check::{CheckError, Checker, Fault, Rejection};
@@ -110,7 +112,7 @@ impl Maze {
         if cell.row >= self.rows() || cell.col >= self.cols() {
             return None;
         }
-        self.grid.bytes()[self.index(cell)].checked_sub(1)
+        search::weights(&self.grid)[self.index(cell)].checked_sub(1)
     }
 
     /// Finds the fastest route, or `None` if there is no route.
@@ -136,7 +138,7 @@ impl Maze {
             return Ok(None);
         }
         let steps = match method {
-            Method::Auto => solver.steps_through(&self.grid),
+            Method::Auto => search::steps_in_order(&self.grid, solver),
             Method::Bfs => textbook::bfs(self).map_err(|_| Error::OutOfMemory),
             Method::Heap => textbook::heap(self).map_err(|_| Error::OutOfMemory),
         }?;
@@ -157,7 +159,7 @@ impl Maze {
 
 impl PartialEq for Maze {
     fn eq(&self, other: &Self) -> bool {
-        self.cols() == other.cols() && self.grid.bytes() == other.grid.bytes()
+        self.cols() == other.cols() && search::weights(&self.grid) == search::weights(&other.grid)
     }
 }
 
@@ -166,7 +168,7 @@ impl Eq for Maze {}
 impl fmt::Display for Maze {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} {}", self.rows(), self.cols())?;
-        for row in self.grid.bytes().chunks(self.cols()) {
+        for row in search::weights(&self.grid).chunks(self.cols()) {
             for &weight in row {
                 f.write_char(char::from(b"X.123456789"[usize::from(weight)]))?;
             }

@@ -1,9 +1,11 @@
 //! The walk of the maze problem: from each cell, the first of left, down, right, up that is optimal.
 
-use super::agreement::rounds;
+use super::checks::rounds;
 use super::oracle::{At, Num, World};
+use super::runner::{Runner, levels};
 use super::scenes::{self, Dice};
-use super::{describe, levels, solvers};
+use crate::maze::diagonals::Diagonals;
+use crate::maze::search::{from_target, steps_in_order, walk};
 use crate::{Grid, Solver};
 
 fn expected_steps(world: &World) -> Option<Vec<u8>> {
@@ -35,9 +37,8 @@ fn bytes(world: &World) -> Vec<u8> {
 }
 
 /// Checks the diagonal sweeps at every level, and says whether they took the maze.
-fn diagonals_solve(world: &World, solver: &mut Solver) -> bool {
+fn diagonals_solve(world: &World, diagonals: &mut Diagonals) -> bool {
     let (expected, weights) = (expected_steps(world), bytes(world));
-    let diagonals = &mut solver.engine.diagonals;
     let mut answers = levels().into_iter().map(|level| {
         diagonals
             .steps_in_order(level, &weights, world.cols)
@@ -65,7 +66,7 @@ fn dungeon(dice: &mut Dice, (rows, cols): At, traps: usize, monsters: usize) -> 
 
 #[test]
 fn every_engine_agrees_at_every_size_around_the_tile_edges() {
-    let mut solvers = solvers();
+    let mut runners = Runner::all();
     let dice = &mut Dice(7);
     let sides = || (1..=4).chain(14..=18).chain(30..=34).chain(47..=49);
     for (rows, cols) in sides().flat_map(|rows| sides().map(move |cols| (rows, cols))) {
@@ -73,16 +74,26 @@ fn every_engine_agrees_at_every_size_around_the_tile_edges() {
         let world = scenes::plain(rows, cols, |_, _| dice.pick(&weights));
         let expected = expected_steps(&world);
         let grid = Grid::new(rows, cols, bytes(&world)).unwrap().with_wall(0);
-        for solver in &mut solvers {
-            let steps = solver.steps_through(&grid).unwrap();
-            assert_eq!(steps, expected, "{rows} x {cols}: {}", describe(solver));
+        assert_eq!(
+            steps_in_order(&grid, &mut Solver::new()).unwrap(),
+            expected,
+            "{rows} x {cols}"
+        );
+        let query = from_target(&grid).unwrap();
+        for runner in &mut runners {
+            assert!(runner.search(&grid, &query, None).unwrap());
+            assert_eq!(
+                walk(&grid, &query, runner.distances()).unwrap(),
+                expected,
+                "{rows} x {cols}: {runner}"
+            );
         }
     }
 }
 
 #[test]
 fn diagonals_agree_at_any_size_and_density() {
-    let (mut solver, mut solved) = (Solver::new(), 0);
+    let (mut diagonals, mut solved) = (Diagonals::default(), 0);
     let seeds = rounds(600);
     for seed in seeds.clone() {
         let dice = &mut Dice(seed);
@@ -94,14 +105,14 @@ fn diagonals_agree_at_any_size_and_density() {
         let size = (side(), side());
         let (traps, monsters) = (dice.below(40), dice.below(100));
         let world = dungeon(dice, size, traps, monsters);
-        solved += u64::from(diagonals_solve(&world, &mut solver));
+        solved += u64::from(diagonals_solve(&world, &mut diagonals));
     }
     assert!(solved > seeds.end / 2, "only {solved} were taken");
 }
 
 #[test]
 fn diagonals_agree_on_excesses_around_a_byte() {
-    let mut solver = Solver::new();
+    let mut diagonals = Diagonals::default();
     for excess in 245..265 {
         // Every route crosses each diagonal, and these hold the excess between them.
         let weight = |sum: usize| 1 + (excess as u64).saturating_sub(9 * sum as u64).min(9);
@@ -109,19 +120,19 @@ fn diagonals_agree_on_excesses_around_a_byte() {
             let world = scenes::plain(30, 30, |row, col| {
                 (wall != Some(row) || col == 3).then(|| weight(row + col))
             });
-            assert!(diagonals_solve(&world, &mut solver));
+            assert!(diagonals_solve(&world, &mut diagonals));
         }
     }
 }
 
 #[test]
 fn diagonals_take_dungeons_and_leave_corridors_and_large_mazes() {
-    let (dice, solver) = (&mut Dice(1), &mut Solver::new());
+    let (dice, diagonals) = (&mut Dice(1), &mut Diagonals::default());
     for (traps, monsters) in [(0, 0), (20, 25), (0, 100), (25, 50)] {
         let world = dungeon(dice, (100, 100), traps, monsters);
-        assert!(diagonals_solve(&world, solver), "{traps}, {monsters}");
+        assert!(diagonals_solve(&world, diagonals), "{traps}, {monsters}");
     }
-    assert!(!diagonals_solve(&scenes::snake(99, 100, 10), solver));
-    assert!(!diagonals_solve(&dungeon(dice, (129, 5), 0, 0), solver));
-    assert!(!diagonals_solve(&dungeon(dice, (5, 129), 0, 0), solver));
+    assert!(!diagonals_solve(&scenes::snake(99, 100, 10), diagonals));
+    assert!(!diagonals_solve(&dungeon(dice, (129, 5), 0, 0), diagonals));
+    assert!(!diagonals_solve(&dungeon(dice, (5, 129), 0, 0), diagonals));
 }

@@ -1,7 +1,7 @@
 //! Seeded worlds for the oracle, and the same as grids for the library.
 
-use super::oracle::{At, Num, World};
-use crate::{Charge, Corners, Cost, Grid, Moves, Rules};
+use super::oracle::{At, Extras, Num, World};
+use crate::{Charge, Corners, Cost, Grid, Moves, Rules, Walk, Wrap};
 
 /// SplitMix64.
 pub struct Dice(pub u64);
@@ -68,13 +68,14 @@ pub fn plain(
             .map(|index| weight(index / cols, index % cols).map(|w| Num::Int(w.into())))
             .collect(),
         integer_type: true,
-        eight: false,
+        moves: "four",
         charge: "enter",
         charge_start: false,
         height: 1.0,
         width: 1.0,
         diagonal: None,
         open_sides: 0,
+        extras: Extras::default(),
     }
 }
 
@@ -130,7 +131,7 @@ pub fn random_of_size(dice: &mut Dice, kind: Kind, (rows, cols): At) -> World {
             });
         }
     }
-    world.eight = dice.below(2) == 0;
+    world.moves = dice.pick(&["eight", "four"]);
     world.charge = dice.pick(&["enter", "enter", "leave", "leave", "mean"]);
     world.charge_start = dice.below(3) == 0;
     (world.height, world.width) = dice.pick(&[
@@ -144,6 +145,105 @@ pub fn random_of_size(dice: &mut Dice, kind: Kind, (rows, cols): At) -> World {
     ]);
     world.diagonal = dice.pick(&[None, None, Some(1.0), Some(3.0), Some(12.0), Some(0.25)]);
     world.open_sides = dice.below(3);
+    world
+}
+
+/// Changes a world's moves, and gives it any mix of the rules that need data.
+pub fn with_layers(dice: &mut Dice, mut world: World) -> World {
+    const HEXAGONS: [&str; 5] = ["odd-r", "even-r", "odd-q", "even-q", "axial"];
+    let hexagons = dice.pick(&HEXAGONS);
+    world.moves = dice.pick(&[
+        "four", "eight", "sixteen", "sixteen", "own", "own", hexagons, hexagons,
+    ]);
+    let (is_hexagonal, cells) = (world.moves == hexagons, world.weights.len());
+    if is_hexagonal || world.moves == "own" {
+        (world.diagonal, world.open_sides) = (None, 0);
+    }
+    if is_hexagonal {
+        world.width = world.height;
+    }
+    let mut extras = Extras::default();
+    if world.moves == "own" {
+        let (reach, lengths) = (dice.pick(&[1, 2, 2, 2, 3, 19]), dice.below(3));
+        for _ in 0..dice.pick(&[1, 4, 9, 32]) {
+            let mut part = || dice.below(2 * reach + 1) as isize - reach as isize;
+            let shift = (part(), part());
+            let length = [
+                None,
+                Some(1.0 + dice.below(3) as f64),
+                Some(0.1 + dice.below(9) as f64),
+            ][lengths];
+            if shift != (0, 0) && extras.own_moves.iter().all(|known| known.0 != shift) {
+                extras.own_moves.push((shift, length));
+            }
+        }
+        if extras.own_moves.is_empty() {
+            extras.own_moves.push(((0, 1), None));
+        }
+    }
+    if dice.below(3) == 0 {
+        let (rows, cols) = dice.pick(&[(true, true), (true, false), (false, true)]);
+        let fits =
+            |suffix: &str, size: usize| !world.moves.ends_with(suffix) || size.is_multiple_of(2);
+        extras.wraps = (
+            rows && fits("-r", world.rows),
+            cols && fits("-q", world.cols),
+        );
+    }
+    for _ in 0..dice.pick(&[0, 0, 0, 1, 6, 300]) {
+        let cost = dice.pick(&[0, 0, 1, 7, 300, 1 << 40]) >> if cells % 2 == 0 { 0 } else { 32 };
+        let cost = if cells % 3 == 0 {
+            Num::Float(cost as f64 * 0.3)
+        } else {
+            Num::Int(cost)
+        };
+        extras
+            .links
+            .push((dice.cell(&world), dice.cell(&world), cost));
+    }
+    if dice.below(2) == 0 {
+        let roughness = dice.pick(&[0.0, 0.05, 0.25, 1.0]);
+        let height = |index: usize| match world.weights[index] {
+            None if index.is_multiple_of(2) => f64::NAN,
+            _ => {
+                ((index / world.cols) as f64 * 0.125 - 3.0 + dice.below(5) as f64 * roughness)
+                    as f32 as f64
+            }
+        };
+        extras.heights = Some((0..cells).map(height).collect());
+        extras.walk = dice.pick(&["tobler", "naismith", "surface", "table"]);
+        extras.table = vec![
+            (-1.0, 4.0),
+            (-0.25, 0.5),
+            (0.0, 1.0),
+            (0.1, 1.0),
+            (0.5, 3.0),
+            (2.0, 30.0),
+        ];
+        extras.max_slope = dice.pick(&[None, None, Some(0.5), Some(0.125)]);
+    }
+    if cfg!(feature = "geodesic") && !is_hexagonal && dice.below(5) == 0 {
+        (world.height, world.width, world.diagonal, extras.wraps.0) = (1.0, 1.0, None, false);
+        extras.own_moves.iter_mut().for_each(|known| known.1 = None);
+        extras.wraps.1 &= world.cols > 20;
+        let width = if extras.wraps.1 {
+            360.0 / world.cols as f64
+        } else {
+            1e-4
+        };
+        extras.globe = Some((
+            (0..world.rows)
+                .map(|row| 70.0 - row as f64 * width.min(1.0))
+                .collect(),
+            width,
+        ));
+    }
+    world.extras = extras;
+    for _ in 0..dice.pick(&[0, 0, 1, 5]) {
+        let (moves, share) = (world.moves_at(dice.cell(&world)), dice.pick(&[10, 50, 100]));
+        let mask = (0..cells).map(|_| dice.below(100) < share).collect();
+        world.extras.blocked.push((dice.pick(&moves).0, mask));
+    }
     world
 }
 
@@ -183,10 +283,21 @@ pub fn grid(world: &World, kind: Kind) -> Grid {
         Kind::F64 => build!(f64, [f64::NAN, -9999.0, f64::INFINITY, f64::NEG_INFINITY]),
     };
     let mut rules = Rules::new()
-        .with_moves(if world.eight {
-            Moves::Eight
-        } else {
-            Moves::Four
+        .with_moves(match world.moves {
+            "four" | "own" => Moves::Four,
+            "eight" => Moves::Eight,
+            "sixteen" => Moves::Sixteen,
+            "odd-r" => Moves::HexOddR,
+            "even-r" => Moves::HexEvenR,
+            "odd-q" => Moves::HexOddQ,
+            "even-q" => Moves::HexEvenQ,
+            _ => Moves::HexAxial,
+        })
+        .with_wrap(match world.extras.wraps {
+            (false, false) => Wrap::None,
+            (false, true) => Wrap::Cols,
+            (true, false) => Wrap::Rows,
+            (true, true) => Wrap::Both,
         })
         .with_charge(match world.charge {
             "enter" => Charge::Enter,
@@ -200,5 +311,44 @@ pub fn grid(world: &World, kind: Kind) -> Grid {
     if let Some(diagonal) = world.diagonal {
         rules = rules.with_diagonal(diagonal).unwrap();
     }
-    grid.with_rules(rules)
+    add_layers(grid.with_rules(rules), &world.extras, kind).unwrap()
+}
+
+fn add_layers(mut grid: Grid, extras: &Extras, kind: Kind) -> Result<Grid, crate::Error> {
+    if !extras.own_moves.is_empty() {
+        grid = grid.with_own_moves(extras.own_moves.iter().copied())?;
+    }
+    for (offset, mask) in &extras.blocked {
+        grid = grid.with_blocked(*offset, mask)?;
+    }
+    if !extras.links.is_empty() {
+        grid = grid.with_links(
+            extras
+                .links
+                .iter()
+                .map(|&(from, to, number)| (from, to, cost(number))),
+        )?;
+    }
+    if let Some(heights) = &extras.heights {
+        let walk = match extras.walk {
+            "tobler" => Walk::Tobler,
+            "naismith" => Walk::NAISMITH,
+            "surface" => Walk::Surface,
+            _ => Walk::Table(extras.table.clone()),
+        };
+        grid = match kind {
+            Kind::U8 | Kind::F32 | Kind::I32 => {
+                grid.with_elevation(heights.iter().map(|&height| height as f32).collect(), walk)
+            }
+            _ => grid.with_elevation(heights.clone(), walk),
+        }?;
+    }
+    if let Some(slope) = extras.max_slope {
+        grid = grid.with_max_slope(slope)?;
+    }
+    #[cfg(feature = "geodesic")]
+    if let Some((latitudes, width)) = &extras.globe {
+        grid = grid.with_geodesic(latitudes, *width)?;
+    }
+    Ok(grid)
 }

@@ -1,0 +1,180 @@
+//! The rules that need data: moves of one's own, blocked moves, links, slopes and the globe.
+
+use crate::grid::Grid;
+use crate::model::{Cell, CellBits, Cost, Elevation, Error, MAX_CELLS, Walk, memory};
+use crate::weights::Weight;
+use std::sync::Arc;
+
+/// These combine with each other and with every query. Each is checked against the rules that the
+/// grid has so far, so call [`with_rules`](Self::with_rules) first.
+impl Grid {
+    /// Replaces the rules' [`Moves`](crate::Moves) with up to 32 of your own, each one way.
+    ///
+    /// A move is its rows down and columns right, and its length, which defaults to the distance
+    /// under the cell size. Only its two ends matter, so it jumps walls. If any move reaches more than
+    /// two cells, searches run on a heap, which is several times slower.
+    ///
+    /// ```
+    /// use ignatius::Grid;
+    ///
+    /// // A seam goes down one row at every step.
+    /// let seam = [-1, 0, 1].map(|right| ((1, right), Some(1.0)));
+    /// let grid = Grid::new(3, 2, vec![1, 1, 9, 2, 3, 9u8])?.with_own_moves(seam)?;
+    /// assert_eq!(grid.route((0, 0), (2, 0))?.unwrap().cost(), 5);
+    /// assert_eq!(grid.route((2, 0), (0, 0))?, None);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Move`] for one that goes nowhere or is given twice; [`Error::Value`] for a bad length
+    /// or number of moves; [`Error::Rules`] if the rules have a diagonal or a corner rule.
+    pub fn with_own_moves(
+        self,
+        moves: impl IntoIterator<Item = ((isize, isize), Option<f64>)>,
+    ) -> Result<Self, Error> {
+        self.with_layers(|layers| {
+            layers.own_moves = Some(moves.into_iter().collect());
+            Ok(())
+        })
+    }
+
+    /// Forbids a move from the cells that are `true` in `mask`, listed row by row: for ledges,
+    /// one-way streets and thin walls. Calls for the same move add up. O(cells).
+    ///
+    /// # Errors
+    /// [`Error::Move`] if the grid has no such move; [`Error::Length`]; [`Error::OutOfMemory`].
+    pub fn with_blocked(self, offset: (isize, isize), mask: &[bool]) -> Result<Self, Error> {
+        Error::unless_length(self.shape.len(), mask.len())?;
+        self.with_layers(|layers| {
+            let earlier = layers
+                .blocked
+                .iter()
+                .position(|blocked| blocked.0 == offset);
+            let earlier = earlier.map(|index| layers.blocked.swap_remove(index).1);
+            layers
+                .blocked
+                .push((offset, Arc::new(CellBits::new(mask, earlier.as_deref())?)));
+            Ok(())
+        })
+    }
+
+    /// Adds one-way steps, each from a cell to any other at exactly its cost: stairs, portals and
+    /// ferries. A link works while both its ends are open, whatever the slope. O(n log n) for n links
+    /// in all, so give them in one call.
+    ///
+    /// ```
+    /// use ignatius::Grid;
+    ///
+    /// let grid = Grid::new(1, 9, vec![1u8; 9])?.with_links([((0, 1), (0, 7), 2)])?;
+    /// assert_eq!(grid.route((0, 0), (0, 8))?.unwrap().cost(), 4);
+    /// assert_eq!(grid.route((0, 8), (0, 0))?.unwrap().cost(), 8);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Outside`]; [`Error::Value`] for a cost that is negative or not finite;
+    /// [`Error::OutOfMemory`].
+    pub fn with_links<C: Into<Cell>>(
+        self,
+        links: impl IntoIterator<Item = (C, C, impl Into<Cost>)>,
+    ) -> Result<Self, Error> {
+        let shape = self.shape;
+        self.with_layers(|layers| {
+            let list = Arc::make_mut(layers.links.get_or_insert_default());
+            for (from, to, cost) in links {
+                let (from, to, cost): (Cell, Cell, Cost) = (from.into(), to.into(), cost.into());
+                Error::unless_inside(from, shape)?;
+                Error::unless_inside(to, shape)?;
+                if !(cost >= 0 && cost < f64::MAX) {
+                    return Err(Error::value(
+                        "cost of a link",
+                        cost,
+                        "a finite number, zero or more",
+                    ));
+                }
+                if list.len() == MAX_CELLS {
+                    return Err(Error::value(
+                        "number of links",
+                        list.len() + 1,
+                        "at most 2147483648",
+                    ));
+                }
+                if from != to {
+                    memory::push(list, (from, to, cost))?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Makes slope count, by a [`Walk`] over `heights` listed row by row. They may be negative, and
+    /// are in the unit of the cell size. A cell whose height is NaN or infinite becomes a wall.
+    /// Totals are then floats. O(cells).
+    ///
+    /// ```
+    /// use ignatius::{Grid, Rules, Walk};
+    ///
+    /// let rules = Rules::new().with_cell_size(100.0, 100.0)?;
+    /// let hill = Grid::new(1, 2, vec![0u8; 2])?.with_rules(rules);
+    /// let hill = hill.with_elevation(vec![0.0, 10.0], Walk::NAISMITH)?;
+    /// assert_eq!(hill.route((0, 0), (0, 1))?.unwrap().cost(), 132);
+    /// assert!(hill.route((0, 1), (0, 0))?.unwrap().cost() < 53);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Rules`] or [`Error::Value`] for a model that could make a step negative, or a height
+    /// beyond 1e150; [`Error::Length`]; [`Error::OutOfMemory`].
+    pub fn with_elevation<H: Weight>(mut self, heights: Vec<H>, walk: Walk) -> Result<Self, Error> {
+        Error::unless_length(self.shape.len(), heights.len())?;
+        let elevation = Elevation::new(H::into_heights(heights)?, walk)?;
+        let mut missing = (0..self.shape.len())
+            .filter(|&index| elevation.heights.get(index).is_nan())
+            .peekable();
+        if missing.peek().is_some() {
+            self.own_weights()?.set_walls(missing)?;
+        }
+        self.with_layers(|layers| {
+            layers.elevation = Some(elevation);
+            Ok(())
+        })
+    }
+
+    /// Forbids moves that rise or fall by more than `slope` times their length.
+    ///
+    /// # Errors
+    /// [`Error::Rules`] unless the grid has an [elevation](Self::with_elevation); [`Error::Value`]
+    /// if the slope is negative or NaN.
+    pub fn with_max_slope(self, slope: f64) -> Result<Self, Error> {
+        if slope.is_nan() || slope < 0.0 {
+            return Err(Error::value("steepest slope", slope, "zero or more"));
+        }
+        self.with_layers(|layers| {
+            layers.max_slope = Some(slope);
+            Ok(())
+        })
+    }
+
+    /// Makes a step's length the metres between its cells' centres on WGS 84. It needs the feature
+    /// `geodesic`.
+    ///
+    /// It takes the latitude of each row's centres and the width of a cell, all in degrees, so it
+    /// serves longitude and latitude grids and Web Mercator ones. Columns that span 360 degrees
+    /// [wrap](crate::Wrap::Cols). O(rows).
+    ///
+    /// # Errors
+    /// [`Error::Rules`] if the rules have hexagons, a cell size or a diagonal, or wrap what does not
+    /// meet; [`Error::Value`]; [`Error::Length`] unless there is one latitude a row.
+    #[cfg(feature = "geodesic")]
+    pub fn with_geodesic(mut self, latitudes: &[f64], cell_width: f64) -> Result<Self, Error> {
+        use crate::model::{Globe, Wrap};
+        let (globe, rules) = (Globe::new(self.shape, latitudes, cell_width)?, self.rules());
+        if globe.is_circled_by(self.cols()) && rules.wrap() == Wrap::None {
+            self = self.with_rules(rules.with_wrap(Wrap::Cols));
+        }
+        self.with_layers(|layers| {
+            layers.globe = Some(globe);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,209 @@
+//! What can go wrong.
+
+use super::cell::{Cell, MAX_CELLS, MAX_SIDE, Shape};
+use super::cost::Cost;
+use std::collections::TryReserveError;
+use std::fmt;
+
+/// Why a grid could not be made or a query answered. "No route" is not an error but `None`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A side is zero or over [`Grid::MAX_SIDE`](crate::Grid::MAX_SIDE), or there are more than
+    /// [`Grid::MAX_CELLS`](crate::Grid::MAX_CELLS) cells.
+    #[non_exhaustive]
+    Size {
+        /// The rows asked for.
+        rows: usize,
+        /// The columns asked for.
+        cols: usize,
+    },
+    /// A list that needs one value for each cell, or each column, has another length.
+    #[non_exhaustive]
+    Length {
+        /// The length needed.
+        expected: usize,
+        /// The length given.
+        found: usize,
+    },
+    /// A cell is outside the grid.
+    #[non_exhaustive]
+    Outside {
+        /// The cell.
+        cell: Cell,
+        /// The grid's rows.
+        rows: usize,
+        /// The grid's columns.
+        cols: usize,
+    },
+    /// A number cannot serve as what it was given for.
+    #[non_exhaustive]
+    Value {
+        /// What it was given for, such as `"cell size"`.
+        name: &'static str,
+        /// The number.
+        value: Cost,
+        /// What is needed, in words.
+        expected: &'static str,
+    },
+    /// The route given to [`Grid::cost_of`](crate::Grid::cost_of) has no cells.
+    EmptyRoute,
+    /// The route given to [`Grid::cost_of`](crate::Grid::cost_of) breaks a rule.
+    #[non_exhaustive]
+    IllegalStep {
+        /// The position in the route of the first cell that cannot be reached; 0 is the start.
+        index: usize,
+        /// That cell.
+        cell: Cell,
+        /// The rule broken.
+        fault: StepFault,
+    },
+    /// A total in the answer is beyond `u64::MAX`, or for floats reaches `f64::MAX`.
+    Overflow,
+    /// Memory ran out.
+    OutOfMemory,
+    /// The solver's [monitor](crate::Solver::set_monitor) stopped the search.
+    Cancelled,
+    /// Some of the rules make no sense together.
+    #[non_exhaustive]
+    Rules {
+        /// Which, and why.
+        reason: &'static str,
+    },
+    /// A move that was given, or blocked, cannot be.
+    #[non_exhaustive]
+    Move {
+        /// Its rows down and columns right.
+        offset: (isize, isize),
+        /// What is wrong with it, such as `"is given twice"`.
+        reason: &'static str,
+    },
+}
+
+impl Error {
+    /// The [index](Shape::index) of a cell that a user gave.
+    #[inline]
+    pub(crate) fn unless_inside(cell: Cell, shape: Shape) -> Result<usize, Self> {
+        let Shape { rows, cols } = shape;
+        if shape.contains(cell) {
+            Ok(shape.index(cell))
+        } else {
+            Err(Self::Outside { cell, rows, cols })
+        }
+    }
+
+    pub(crate) fn unless_length(expected: usize, found: usize) -> Result<(), Self> {
+        if found == expected {
+            Ok(())
+        } else {
+            Err(Self::Length { expected, found })
+        }
+    }
+
+    pub(crate) fn value(
+        name: &'static str,
+        value: impl Into<Cost>,
+        expected: &'static str,
+    ) -> Self {
+        let value = value.into();
+        Self::Value {
+            name,
+            value,
+            expected,
+        }
+    }
+
+    /// [`Error::Rules`] if `is_wrong`.
+    pub(crate) fn refuse(is_wrong: bool, reason: &'static str) -> Result<(), Self> {
+        if is_wrong {
+            Err(Self::Rules { reason })
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The rule that a step breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StepFault {
+    /// The cell is outside the grid.
+    Outside,
+    /// The cell is a wall.
+    Wall,
+    /// The cell is not one move from the cell before it.
+    NotAMove,
+    /// The diagonal passes a wall that the corner rule does not let it pass.
+    Corner,
+    /// The knight's move crosses a wall.
+    OverWall,
+    /// The move is blocked at the cell before.
+    Blocked,
+    /// The slope is too steep, or outside the table of slopes.
+    Slope,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Size { rows, cols } => write!(
+                f,
+                "a grid cannot be {rows} x {cols}: each side must be 1 to {MAX_SIDE}, with at most {MAX_CELLS} cells"
+            ),
+            Self::Length { expected, found } => {
+                write!(f, "expected {expected} values, found {found}")
+            }
+            Self::Outside { cell, rows, cols } => {
+                write!(
+                    f,
+                    "cell {cell} is outside the grid of {rows} rows and {cols} columns"
+                )
+            }
+            Self::Value {
+                name,
+                value,
+                expected,
+            } => write!(f, "the {name} must be {expected}, not {value:?}"),
+            Self::EmptyRoute => f.write_str("the route has no cells"),
+            Self::IllegalStep {
+                index: 0,
+                cell,
+                fault,
+            } => write!(f, "the route starts at {cell}, which {fault}"),
+            Self::IllegalStep { index, cell, fault } => {
+                write!(f, "step {index} goes to {cell}, which {fault}")
+            }
+            Self::Overflow => f.write_str("overflow: a total cost does not fit in 64 bits"),
+            Self::OutOfMemory => f.write_str("out of memory"),
+            Self::Cancelled => f.write_str("the search was cancelled"),
+            Self::Rules { reason } => f.write_str(reason),
+            Self::Move {
+                offset: (down, right),
+                reason,
+            } => write!(f, "the move ({down},{right}) {reason}"),
+        }
+    }
+}
+
+/// Prints what is wrong with the cell, such as `is a wall`.
+impl fmt::Display for StepFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Outside => "is outside the grid",
+            Self::Wall => "is a wall",
+            Self::NotAMove => "is not one move from the cell before",
+            Self::Corner => "is past a wall's corner that the rules do not let it cut",
+            Self::OverWall => "is beyond a wall that a knight's move cannot cross",
+            Self::Blocked => "is reached by a move that is blocked there",
+            Self::Slope => "is up or down a slope that the rules forbid",
+        })
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<TryReserveError> for Error {
+    fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}

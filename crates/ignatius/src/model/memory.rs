@@ -1,0 +1,34 @@
+//! Vectors whose growth fails with an error instead of aborting the process.
+
+use super::error::Error;
+
+#[inline(always)]
+pub(crate) fn push<T>(list: &mut Vec<T>, item: T) -> Result<(), Error> {
+    if list.len() == list.capacity() {
+        list.try_reserve(1)?;
+    }
+    list.push(item);
+    Ok(())
+}
+
+/// Makes `list` at least `len` long. What it already holds stays.
+pub(crate) fn grow<T: Clone>(list: &mut Vec<T>, len: usize, fill: T) -> Result<(), Error> {
+    if list.len() < len {
+        list.try_reserve_exact(len - list.len())?;
+        list.resize(len, fill);
+    }
+    Ok(())
+}
+
+pub(crate) fn filled<T: Clone>(len: usize, fill: T) -> Result<Vec<T>, Error> {
+    let mut list = Vec::new();
+    grow(&mut list, len, fill)?;
+    Ok(list)
+}
+
+pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Error> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(items.len())?;
+    list.extend(items);
+    Ok(list)
+}

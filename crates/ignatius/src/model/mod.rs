@@ -1,0 +1,34 @@
+//! What a grid's rules mean: the table of moves, and the cost of a step.
+
+mod cell;
+mod cost;
+mod error;
+#[cfg(feature = "geodesic")]
+mod globe;
+mod layers;
+pub(crate) mod memory;
+mod moves;
+mod rules;
+mod slopes;
+mod source;
+mod step;
+mod table;
+mod tile;
+mod total;
+
+pub use cell::Cell;
+pub(crate) use cell::{MAX_CELLS, MAX_SIDE, Offset, Shape};
+pub use cost::Cost;
+pub use error::{Error, StepFault};
+#[cfg(feature = "geodesic")]
+pub(crate) use globe::Globe;
+pub(crate) use layers::{Layers, Model};
+pub(crate) use moves::{COMPASS, CellBits, MAX_MOVES, Move};
+pub use rules::{Charge, Corners, Moves, Rules, Wrap};
+pub use slopes::Walk;
+pub(crate) use slopes::{Elevation, Heights};
+pub use source::{Direction, FieldOptions, Source};
+pub(crate) use step::{Crossing, StepRule, Surroundings, flat_cost};
+pub(crate) use table::{MoveTable, Neighbourhood, Step};
+pub(crate) use tile::{BLANK, Tile, TileIndex, tile_of, within};
+pub(crate) use total::Total;

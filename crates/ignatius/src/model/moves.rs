@@ -1,0 +1,194 @@
+//! One move: where it goes, how long it is, and which cells it may leave.
+
+use super::cell::{Cell, Offset, Shape};
+use super::error::Error;
+use super::memory;
+use super::step::Crossing;
+use crate::simd::SIDE;
+use std::sync::Arc;
+
+/// A set of moves is a `u32`.
+pub(crate) const MAX_MOVES: usize = u32::BITS as usize;
+
+/// Left, down, right and up, then the diagonals, then the knight's moves. Every table lists its
+/// moves in this order, with any others after them, and ties between routes are broken by it.
+pub(crate) const COMPASS: [Offset; 16] = [
+    (0, -1),
+    (1, 0),
+    (0, 1),
+    (-1, 0),
+    (1, -1),
+    (1, 1),
+    (-1, 1),
+    (-1, -1),
+    (1, -2),
+    (2, -1),
+    (2, 1),
+    (1, 2),
+    (-1, 2),
+    (-2, 1),
+    (-2, -1),
+    (-1, -2),
+];
+
+/// A bit for each cell, row by row.
+pub(crate) struct CellBits(Vec<u8>);
+
+impl CellBits {
+    /// The cells that are true in `mask` or in `others`.
+    pub fn new(mask: &[bool], others: Option<&Self>) -> Result<Self, Error> {
+        let byte = |cells: &[bool]| {
+            cells
+                .iter()
+                .rev()
+                .fold(0, |byte, &cell| byte << 1 | u8::from(cell))
+        };
+        let mut bytes = memory::collect(mask.chunks(8).map(byte))?;
+        for (byte, other) in bytes
+            .iter_mut()
+            .zip(others.map_or(&[][..], |others| &others.0))
+        {
+            *byte |= other;
+        }
+        Ok(Self(bytes))
+    }
+
+    /// False past either end.
+    #[inline(always)]
+    fn get(&self, index: usize) -> bool {
+        self.0
+            .get(index / 8)
+            .is_some_and(|byte| byte >> (index % 8) & 1 == 1)
+    }
+
+    /// Sixteen bits, `stride` apart.
+    #[inline(always)]
+    fn line(&self, first: usize, stride: usize) -> u16 {
+        match self.0.get(first / 8..).and_then(<[u8]>::first_chunk) {
+            Some(&bytes) if stride == 1 => (u32::from_le_bytes(bytes) >> (first % 8)) as u16,
+            _ => (0..SIDE).fold(0, |bits, lane| {
+                bits | u16::from(self.get(first.wrapping_add(lane * stride))) << lane
+            }),
+        }
+    }
+}
+
+/// Every second row or column. Hexagons in offset coordinates have moves that leave only those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Parity {
+    pub of_cols: bool,
+    pub is_odd: bool,
+}
+
+impl Parity {
+    #[inline(always)]
+    fn holds(self, cell: Cell) -> bool {
+        (if self.of_cols { cell.col } else { cell.row } % 2 == 1) == self.is_odd
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Move {
+    pub offset: Offset,
+    /// The length; the shortest, if it differs by row.
+    pub length: f64,
+    pub crossing: Crossing,
+    /// The index, in the opposite table, of the move that undoes this one.
+    pub reverse: u8,
+    pub(super) parity: Option<Parity>,
+    /// The cells that the travel may not leave by this move.
+    pub(super) blocked: Option<Arc<CellBits>>,
+    /// The length by the upper of the step's two rows.
+    pub(super) lengths: Option<Arc<[f64]>>,
+}
+
+impl Move {
+    pub(super) fn new(offset: Offset, length: f64, crossing: Crossing) -> Self {
+        Self {
+            offset,
+            length,
+            crossing,
+            reverse: 0,
+            parity: None,
+            blocked: None,
+            lengths: None,
+        }
+    }
+
+    /// The move from this one's end to its start.
+    pub(super) fn reversed(&self) -> Self {
+        let (down, right) = self.offset;
+        let parity = self.parity.map(|Parity { of_cols, is_odd }| Parity {
+            of_cols,
+            is_odd: is_odd ^ (if of_cols { right } else { down } % 2 != 0),
+        });
+        Self {
+            offset: (-down, -right),
+            parity,
+            ..self.clone()
+        }
+    }
+
+    /// Whether the move is one of a cell's at all.
+    #[inline(always)]
+    pub fn exists_at(&self, cell: Cell) -> bool {
+        self.parity.is_none_or(|parity| parity.holds(cell))
+    }
+
+    /// Whether the move is blocked where the travel starts, given as an index.
+    #[inline(always)]
+    pub fn is_blocked_at(&self, index: usize) -> bool {
+        self.blocked
+            .as_ref()
+            .is_some_and(|blocked| blocked.get(index))
+    }
+
+    /// Whether some cells may not take the move, whatever the weights.
+    pub fn is_restricted(&self) -> bool {
+        self.parity.is_some() || self.blocked.is_some()
+    }
+
+    /// A bit for each of sixteen cells, along a row or a column from `first`, that may not take
+    /// the move. Steps that leave the grid get any answer.
+    #[inline(always)]
+    pub fn barred(&self, shape: Shape, first: Cell, is_column: bool, is_backward: bool) -> u16 {
+        let mut lanes = 0;
+        if let Some(parity) = self.parity {
+            let alternating = if parity.of_cols == is_column {
+                0
+            } else {
+                0xaaaa
+            };
+            lanes = if parity.holds(first) {
+                alternating
+            } else {
+                !alternating
+            };
+        }
+        if let Some(blocked) = &self.blocked {
+            let start = first.offset(if is_backward { self.offset } else { (0, 0) });
+            let index = start.row.wrapping_mul(shape.cols).wrapping_add(start.col);
+            lanes |= blocked.line(index, if is_column { shape.cols } else { 1 });
+        }
+        lanes
+    }
+
+    pub fn has_one_length(&self) -> bool {
+        self.lengths.is_none()
+    }
+
+    /// The length of the step from a row. One that leaves the grid gets any length.
+    #[inline(always)]
+    pub fn length_from(&self, row: usize) -> f64 {
+        let upper = row.wrapping_add_signed(self.offset.0.min(0));
+        let by_row = self.lengths.as_ref().and_then(|lengths| lengths.get(upper));
+        by_row.copied().unwrap_or(self.length)
+    }
+
+    pub(super) fn longest(&self) -> f64 {
+        self.lengths
+            .iter()
+            .flat_map(|lengths| lengths.iter().copied())
+            .fold(self.length, f64::max)
+    }
+}

@@ -1,0 +1,124 @@
+//! The one definition of a step's cost, for sweeps, queues, the backtrack and `cost_of`.
+//!
+//! It is generic over the number: one total, or a row of sixteen parallel steps. Every engine
+//! rounds exactly these operations, which is why they all agree bit for bit.
+
+use super::cell::Offset;
+use super::rules::Charge;
+use super::slopes::Slopes;
+use crate::simd::Arithmetic;
+
+/// What a step asks of the two cells that it passes besides its ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Crossing {
+    /// Nothing.
+    Free,
+    /// That one of them is open.
+    OneOpen,
+    /// That both are open.
+    BothOpen,
+    /// That both are open, and they count in the mean: a knight's move.
+    Paid,
+}
+
+/// The cells around the start of a step.
+pub(crate) trait Surroundings<T> {
+    fn constant(&self, value: f64) -> T;
+    /// A wall weighs [`UNREACHED`](crate::simd::Lane::UNREACHED).
+    fn weight(&self, offset: Offset) -> T;
+    fn height(&self, offset: Offset) -> T;
+}
+
+/// How one move is priced. Loops that hold its parts as constants lose their branches.
+#[derive(Clone, Copy)]
+pub(crate) struct StepRule<'a> {
+    pub offset: Offset,
+    pub charge: Charge,
+    pub crossing: Crossing,
+    pub slopes: Option<&'a Slopes>,
+    /// The travel is from the step's end to its start.
+    pub is_backward: bool,
+}
+
+/// The cost on level ground of a step that passes no other cell, between open cells. `factor` is
+/// its length, halved for the mean. This is all of [`StepRule::cost`] that plain rules need.
+#[inline(always)]
+pub(crate) fn flat_cost<T: Arithmetic>(charge: Charge, from: T, to: T, factor: T) -> T {
+    charged(charge, from, to).times(factor)
+}
+
+/// The sum of the weights that a step pays.
+#[inline(always)]
+fn charged<T: Arithmetic>(charge: Charge, from: T, to: T) -> T {
+    match charge {
+        Charge::Enter => to,
+        Charge::Leave => from,
+        Charge::Mean => from.plus(to),
+    }
+}
+
+impl StepRule<'_> {
+    /// The two cells that a diagonal passes between, or that a knight's move crosses.
+    #[inline(always)]
+    pub fn passed(&self) -> [Offset; 2] {
+        let (down, right) = self.offset;
+        match self.crossing {
+            Crossing::Paid => [(down / 2, right / 2), (down.signum(), right.signum())],
+            _ => [(down, 0), (0, right)],
+        }
+    }
+
+    /// One over the number of weights that the step pays.
+    #[inline(always)]
+    pub fn share(&self) -> f64 {
+        match (self.charge, self.crossing) {
+            (Charge::Mean, Crossing::Paid) => 0.25,
+            (Charge::Mean, _) => 0.5,
+            _ => 1.0,
+        }
+    }
+
+    /// The cost of a step of this `length`, or `UNREACHED` if walls or the slope forbid it. A row of
+    /// floats may give any cost to a step that starts on a wall, unless the charge is the mean.
+    #[inline(always)]
+    pub fn cost<T: Arithmetic>(&self, length: T, around: &impl Surroundings<T>) -> T {
+        let (from, to) = (around.weight((0, 0)), around.weight(self.offset));
+        let mut weight = charged(self.charge, from, to);
+        let mut heaviest = from.max(to);
+        // An infinite weight that is charged needs no test.
+        let mut needs_gate = !T::ABSORBS || self.charge == Charge::Leave;
+        if self.crossing != Crossing::Free {
+            let [a, b] = self.passed();
+            let (a, b) = (around.weight(a), around.weight(b));
+            let is_paid = self.crossing == Crossing::Paid && self.charge == Charge::Mean;
+            if is_paid {
+                weight = weight.plus(a.plus(b));
+            }
+            heaviest = heaviest.max(if self.crossing == Crossing::OneOpen {
+                a.min(b)
+            } else {
+                a.max(b)
+            });
+            needs_gate |= !is_paid;
+        }
+        let share = around.constant(self.share());
+        let cost = match self.slopes {
+            None => weight.times(length.times(share)),
+            Some(slopes) => {
+                needs_gate = true;
+                let (start, end) = (around.height((0, 0)), around.height(self.offset));
+                let (start, end) = if self.is_backward {
+                    (end, start)
+                } else {
+                    (start, end)
+                };
+                T::evaluate(slopes, [weight.times(share), length, start, end])
+            }
+        };
+        if needs_gate {
+            cost.gated(heaviest)
+        } else {
+            cost
+        }
+    }
+}

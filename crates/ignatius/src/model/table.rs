@@ -1,0 +1,306 @@
+//! The table of moves, which every loop over a cell's neighbours reads.
+
+use super::cell::{Cell, Offset, Shape};
+use super::cost::Cost;
+use super::moves::{COMPASS, MAX_MOVES, Move};
+use super::rules::{Charge, Wrap};
+use super::slopes::Slopes;
+use super::step::{Crossing, StepRule, Surroundings};
+use super::tile::{Tile, tile_of};
+use super::total::Total;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The index of a move in its table, or [`MAX_MOVES`] plus that of a link.
+pub(crate) type Step = u32;
+
+/// A step between any two cells, at a fixed cost.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub from: Cell,
+    pub to: Cell,
+    pub cost: Cost,
+    /// The same link in the opposite table.
+    pub(super) reverse: Step,
+}
+
+/// The steps that lead out of each cell; or, in a *backward* table, into it. A backward step costs
+/// what the travel from its end to its start does.
+pub(crate) struct MoveTable {
+    pub shape: Shape,
+    /// In the order of [`COMPASS`].
+    pub moves: Vec<Move>,
+    /// Sorted by the tile, then the cell, that they leave.
+    pub links: Vec<Link>,
+    /// As seen along the table's steps, so a backward table swaps entering and leaving.
+    pub charge: Charge,
+    pub wrap: Wrap,
+    pub slopes: Option<Arc<Slopes>>,
+    pub is_backward: bool,
+    /// The most rows or columns that a move goes.
+    pub reach: usize,
+    /// 4 or 8 if the moves are that many of [`COMPASS`] and only weights and corners matter; else 0.
+    pub compass: usize,
+}
+
+/// The three rows of three weights around a cell.
+pub(crate) type Neighbourhood<T> = [[T; 3]; 3];
+
+impl<T: Total> Surroundings<T> for Neighbourhood<T> {
+    #[inline(always)]
+    fn constant(&self, value: f64) -> T {
+        T::from_f64(value)
+    }
+    #[inline(always)]
+    fn weight(&self, (down, right): Offset) -> T {
+        self[(down + 1) as usize][(right + 1) as usize]
+    }
+    fn height(&self, _: Offset) -> T {
+        unreachable!("a table with slopes is not a compass")
+    }
+}
+
+/// The cells around any start, wherever the moves lead.
+struct Anywhere<'a, W> {
+    table: &'a MoveTable,
+    start: Cell,
+    end: (Offset, Cell),
+    weight: W,
+}
+
+impl<W> Anywhere<'_, W> {
+    #[inline(always)]
+    fn cell(&self, offset: Offset) -> Cell {
+        match offset {
+            (0, 0) => self.start,
+            _ if offset == self.end.0 => self.end.1,
+            _ => self.table.wrapped(self.start.offset(offset)),
+        }
+    }
+}
+
+impl<T: Total, W: Fn(Cell) -> T> Surroundings<T> for Anywhere<'_, W> {
+    #[inline(always)]
+    fn constant(&self, value: f64) -> T {
+        T::from_f64(value)
+    }
+    #[inline(always)]
+    fn weight(&self, offset: Offset) -> T {
+        (self.weight)(self.cell(offset))
+    }
+    #[inline(always)]
+    fn height(&self, offset: Offset) -> T {
+        let slopes = self
+            .table
+            .slopes
+            .as_ref()
+            .expect("only slopes ask for heights");
+        T::from_f64(
+            slopes
+                .elevation
+                .heights
+                .get(self.table.shape.index(self.cell(offset))),
+        )
+    }
+}
+
+impl MoveTable {
+    #[inline(always)]
+    pub fn rule(&self, index: usize) -> StepRule<'_> {
+        StepRule {
+            offset: self.moves[index].offset,
+            charge: self.charge,
+            crossing: self.moves[index].crossing,
+            slopes: self.slopes.as_deref(),
+            is_backward: self.is_backward,
+        }
+    }
+
+    /// The link that a step is, if it is no move.
+    #[inline(always)]
+    pub fn link(&self, step: Step) -> Option<&Link> {
+        Some(&self.links[(step as usize).checked_sub(MAX_MOVES)?])
+    }
+
+    /// The links that leave a cell.
+    #[inline(always)]
+    pub fn links_from(&self, cell: Cell) -> Range<Step> {
+        self.links_where(|from| (tile_of(from), from), (tile_of(cell), cell))
+    }
+
+    /// The links that leave the cells of a tile.
+    pub fn links_in(&self, tile: Tile) -> Range<Step> {
+        self.links_where(tile_of, tile)
+    }
+
+    #[inline(always)]
+    fn links_where<K: Ord>(&self, key: impl Fn(Cell) -> K, wanted: K) -> Range<Step> {
+        let first = self.links.partition_point(|link| key(link.from) < wanted);
+        let count = self.links[first..]
+            .iter()
+            .take_while(|link| key(link.from) == wanted)
+            .count();
+        (MAX_MOVES + first) as Step..(MAX_MOVES + first + count) as Step
+    }
+
+    /// All the moves, then a cell's links.
+    #[inline(always)]
+    pub fn steps_from(&self, cell: Cell) -> impl Iterator<Item = Step> + use<> {
+        (0..self.moves.len() as Step).chain(self.links_from(cell))
+    }
+
+    /// The step of the opposite table that undoes one of this.
+    #[inline(always)]
+    pub fn reverse(&self, step: Step) -> Step {
+        match self.link(step) {
+            Some(link) => link.reverse,
+            None => self.moves[step as usize].reverse.into(),
+        }
+    }
+
+    /// Brings a cell back across the edges that join. It can still be outside.
+    #[inline(always)]
+    pub fn wrapped(&self, cell: Cell) -> Cell {
+        if self.shape.contains(cell) {
+            return cell;
+        }
+        let wrap = |at: usize, size: usize, joins: bool| match joins {
+            true => (at as isize).rem_euclid(size as isize) as usize,
+            false => at,
+        };
+        Cell::new(
+            wrap(cell.row, self.shape.rows, self.wrap.joins_rows()),
+            wrap(cell.col, self.shape.cols, self.wrap.joins_cols()),
+        )
+    }
+
+    /// Where a step that is known to exist leads.
+    #[inline(always)]
+    pub fn after(&self, from: Cell, step: Step) -> Cell {
+        match self.link(step) {
+            Some(link) => link.to,
+            None => self.wrapped(from.offset(self.moves[step as usize].offset)),
+        }
+    }
+
+    /// Where one of [`Self::steps_from`] leads, unless the cell has no such neighbour.
+    #[inline(always)]
+    pub fn target(&self, from: Cell, step: Step) -> Option<Cell> {
+        let to = self.after(from, step);
+        let exists = self
+            .moves
+            .get(step as usize)
+            .is_none_or(|given| given.exists_at(from));
+        (exists && self.shape.contains(to) && to != from).then_some(to)
+    }
+
+    /// Whether a move to its [target](Self::target) is blocked.
+    #[inline(always)]
+    pub fn is_blocked(&self, from: Cell, index: usize, to: Cell) -> bool {
+        self.moves[index].is_blocked_at(self.shape.index(if self.is_backward { to } else { from }))
+    }
+
+    /// The cost of a step to its [target](Self::target), or `UNREACHED` if it is illegal. A link is
+    /// priced without a look at its ends, which must be open.
+    #[inline(always)]
+    pub fn cost<T: Total>(
+        &self,
+        from: Cell,
+        step: Step,
+        to: Cell,
+        weight: impl Fn(Cell) -> T,
+    ) -> T {
+        if let Some(link) = self.link(step) {
+            return T::from_cost(link.cost);
+        }
+        if self.is_blocked(from, step as usize, to) {
+            return T::UNREACHED;
+        }
+        let cost = self.move_cost(from, step as usize, to, &weight);
+        // Only floats have a mean, and only there can the sum of the weights overflow in vain.
+        if cost == T::TOO_DEAR && self.charge == Charge::Mean {
+            return self.huge_cost(from, step as usize, to, &weight);
+        }
+        cost
+    }
+
+    #[inline(always)]
+    fn move_cost<T: Total>(
+        &self,
+        start: Cell,
+        index: usize,
+        to: Cell,
+        weight: impl Fn(Cell) -> T,
+    ) -> T {
+        let rule = self.rule(index);
+        let around = Anywhere {
+            table: self,
+            start,
+            end: (rule.offset, to),
+            weight,
+        };
+        rule.cost(
+            T::from_f64(self.moves[index].length_from(start.row)),
+            &around,
+        )
+    }
+
+    /// Prices the step at a quarter of the weights, four of which cannot overflow.
+    #[cold]
+    fn huge_cost<T: Total>(
+        &self,
+        from: Cell,
+        index: usize,
+        to: Cell,
+        weight: &dyn Fn(Cell) -> T,
+    ) -> T {
+        let quarter = |cell| weight(cell).times(T::from_f64(0.25)).gated(weight(cell));
+        self.move_cost(from, index, to, quarter)
+            .times(T::from_f64(4.0))
+    }
+
+    /// The costs of the moves of a [compass](Self::compass) table, `UNREACHED` for the illegal.
+    /// Unlike [`Self::cost`], this takes no branch that depends on the weights, and no care of
+    /// weights near overflow.
+    #[inline(always)]
+    pub fn compass_costs<T: Total, const MOVES: usize>(
+        &self,
+        around: &Neighbourhood<T>,
+    ) -> [T; MOVES] {
+        debug_assert_eq!(self.compass, MOVES);
+        let moves = &self.moves[..MOVES];
+        let mut costs = [T::UNREACHED; MOVES];
+        macro_rules! price {
+            ($charge:expr; $($index:literal)*) => {{$(
+                if let Some(cost) = costs.get_mut($index) {
+                    let rule = StepRule {
+                        offset: COMPASS[$index],
+                        charge: $charge,
+                        crossing: match moves[$index].crossing {
+                            _ if $index < 4 => Crossing::Free,
+                            Crossing::Free => Crossing::Free,
+                            Crossing::OneOpen => Crossing::OneOpen,
+                            _ => Crossing::BothOpen,
+                        },
+                        slopes: None,
+                        is_backward: self.is_backward,
+                    };
+                    *cost = rule.cost(T::from_f64(moves[$index].length), around);
+                }
+            )*}};
+        }
+        match self.charge {
+            Charge::Enter => price!(Charge::Enter; 0 1 2 3 4 5 6 7),
+            Charge::Leave => price!(Charge::Leave; 0 1 2 3 4 5 6 7),
+            Charge::Mean => price!(Charge::Mean; 0 1 2 3 4 5 6 7),
+        }
+        costs
+    }
+
+    /// The least that a unit of length can cost where no weight is below `weight`.
+    pub fn least_rate(&self, weight: f64) -> f64 {
+        self.slopes
+            .as_ref()
+            .map_or(weight, |slopes| slopes.least_rate(weight))
+    }
+}

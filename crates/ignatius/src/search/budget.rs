@@ -1,0 +1,169 @@
+//! Counts a search's work, to hand over from sweeps to a queue and to report progress.
+//!
+//! Sweeps earn an allowance for each cell that they reach, a fraction of what a queue would spend
+//! on it, and pay for each visit and sweep. When they run into debt, a queue goes on from their
+//! distances. So no grid costs more than the queue's time plus that fraction. Only counts enter into
+//! this, never a clock: the choice is the same on every machine.
+
+use super::query::Query;
+use crate::model::Error;
+use std::ops::ControlFlow;
+
+pub(crate) type Monitor = Box<dyn FnMut(f64) -> ControlFlow<()> + Send>;
+
+/// The work between two calls of the monitor: about a millisecond.
+const REPORT_EVERY: u64 = 1_000_000;
+
+/// Why an engine stopped before the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stop {
+    /// A distance does not fit its lanes.
+    Range,
+    /// It has done more work than a queue would have.
+    Work,
+    Cancelled,
+    OutOfMemory,
+}
+
+impl From<Error> for Stop {
+    #[inline(always)]
+    fn from(error: Error) -> Self {
+        debug_assert!(matches!(error, Error::Cancelled | Error::OutOfMemory));
+        if matches!(error, Error::Cancelled) {
+            Self::Cancelled
+        } else {
+            Self::OutOfMemory
+        }
+    }
+}
+
+/// What a search has done since its reset. A unit of work is about five cycles with AVX2.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Work {
+    pub tile_units: u64,
+    pub tile_visits: u64,
+    /// Cells that the sweeps reached.
+    pub swept: u64,
+    /// Cells that gained between visits.
+    pub rippled: u64,
+    /// Cells that a queue expanded.
+    pub expansions: u64,
+}
+
+/// Calls a monitor now and then during long work.
+pub(crate) struct Progress<'a> {
+    monitor: Option<&'a mut Monitor>,
+    total: usize,
+    until_report: u64,
+}
+
+impl<'a> Progress<'a> {
+    /// The work is over when `total` things are done.
+    pub fn new(monitor: Option<&'a mut Monitor>, total: usize) -> Self {
+        Self {
+            monitor,
+            total,
+            until_report: REPORT_EVERY,
+        }
+    }
+
+    /// Records `units` of work, after which `done` things are done. Fails if cancelled.
+    #[inline(always)]
+    pub fn advance(&mut self, units: u64, done: u64) -> Result<(), Error> {
+        self.until_report = self.until_report.saturating_sub(units);
+        if self.until_report == 0 && self.report(done).is_break() {
+            return Err(Error::Cancelled);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn report(&mut self, done: u64) -> ControlFlow<()> {
+        self.until_report = REPORT_EVERY;
+        let share = (done as f64 / self.total as f64).min(1.0);
+        self.monitor
+            .as_mut()
+            .map_or(ControlFlow::Continue(()), |monitor| monitor(share))
+    }
+}
+
+/// What the sweeps earn for each cell reached, on a narrow front.
+fn allowance(query: &Query) -> u64 {
+    let table = query.ahead();
+    match table.compass {
+        4 if query.is_node_weighted => 5,
+        4 => 12,
+        8 => 22,
+        // Here a queue prices each move by the general rule.
+        _ => 16 + 5 * table.moves.len() as u64,
+    }
+}
+
+/// The work that the sweeps may do before they have earned any. A search never goes back to them,
+/// so the more of the grid there may be to sweep, the longer they bear with corridors.
+pub(super) fn first_credit(query: &Query) -> i64 {
+    let cells = query.ahead().shape.len() as u64;
+    (allowance(query) * ((cells / 16).clamp(400, 2000) + cells / 64)) as i64
+}
+
+pub(super) struct WorkBudget<'a> {
+    work: &'a mut Work,
+    progress: Progress<'a>,
+    /// What the sweeps have left to spend.
+    credit: i64,
+    allowance: u64,
+}
+
+impl<'a> WorkBudget<'a> {
+    pub fn new(
+        query: &Query,
+        credit: i64,
+        work: &'a mut Work,
+        monitor: Option<&'a mut Monitor>,
+    ) -> Self {
+        let progress = Progress::new(monitor, query.ahead().shape.len());
+        Self {
+            work,
+            progress,
+            credit,
+            allowance: allowance(query),
+        }
+    }
+
+    /// Records a finished visit to a tile that reached `cells` for the first time, with `waiting`
+    /// tiles left.
+    #[inline(always)]
+    pub fn visit(&mut self, units: u64, cells: u64, waiting: usize) -> Result<(), Stop> {
+        self.work.tile_visits += 1;
+        self.work.tile_units += units;
+        self.work.swept += cells;
+        self.progress.advance(units, self.work.swept)?;
+        // Queues slow down as the front grows: the heap gets deeper, and both miss the cache.
+        let quarters = 2 + u64::from((waiting + 2).ilog2());
+        self.credit = self
+            .credit
+            .saturating_add((cells * self.allowance * quarters / 4) as i64 - units as i64);
+        if self.credit < 0 && waiting > 0 {
+            Err(Stop::Work)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Charges the sweeps for a ripple through `cells`, at about `units` each.
+    #[inline(always)]
+    pub fn ripple(&mut self, units: u64, cells: u64) {
+        self.work.rippled += cells;
+        self.work.tile_units += units * cells;
+        self.credit -= (units * cells) as i64;
+    }
+
+    /// Records that a queue expanded `cells`, at about `units` each.
+    #[inline(always)]
+    pub fn expand(&mut self, units: u64, cells: u64) -> Result<(), Stop> {
+        self.work.expansions += cells;
+        Ok(self
+            .progress
+            .advance(units * cells, self.work.swept + self.work.expansions)?)
+    }
+}

@@ -1,0 +1,313 @@
+//! The raw distances of a search: a page for each tile that it touched.
+
+use super::budget::Stop;
+use super::page::{NarrowPage, Page, Square, lowest_of};
+use crate::model::{
+    BLANK, COMPASS, Cell, Cost, Error, Shape, Tile, TileIndex, Total, memory, tile_of, within,
+};
+use crate::simd::{AREA, EXACT_IN_F64, Lane, Level, SIDE, on_level};
+
+/// The widths of distances, in the order that a search moves through them when it runs out of range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Width {
+    U16,
+    I32,
+    F64,
+    U128,
+}
+
+/// The page in each slot.
+#[derive(Clone)]
+pub(crate) enum Pages {
+    U16(Vec<NarrowPage>),
+    I32(Vec<Square<i32>>),
+    F64(Vec<Square<f64>>),
+    U128(Vec<Square<u128>>),
+}
+
+/// Runs `$body` with `$pages` bound to the typed list.
+macro_rules! with_pages {
+    ($all:expr, $pages:ident => $body:expr) => {
+        match $all {
+            $crate::search::Pages::U16($pages) => $body,
+            $crate::search::Pages::I32($pages) => $body,
+            $crate::search::Pages::F64($pages) => $body,
+            $crate::search::Pages::U128($pages) => $body,
+        }
+    };
+}
+pub(crate) use with_pages;
+
+/// Runs `$body` with `$table` bound to the typed [`DistanceTable`] of some [`Distances`].
+macro_rules! with_table {
+    ($distances:expr, $table:ident => $body:expr) => {{
+        let distances: &$crate::search::Distances = $distances;
+        $crate::search::with_pages!(&distances.pages, pages => {
+            let $table = $crate::search::DistanceTable { tiles: &distances.tiles, pages };
+            $body
+        })
+    }};
+}
+pub(crate) use with_table;
+
+impl Pages {
+    pub(super) fn new(width: Width) -> Self {
+        match width {
+            Width::U16 => Self::U16(Vec::new()),
+            Width::I32 => Self::I32(Vec::new()),
+            Width::F64 => Self::F64(Vec::new()),
+            Width::U128 => Self::U128(Vec::new()),
+        }
+    }
+
+    pub(super) fn width(&self) -> Width {
+        match self {
+            Self::U16(_) => Width::U16,
+            Self::I32(_) => Width::I32,
+            Self::F64(_) => Width::F64,
+            Self::U128(_) => Width::U128,
+        }
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        with_pages!(self, pages => pages.capacity())
+    }
+
+    /// Leaves only the blank page.
+    fn clear(&mut self) -> Result<(), Error> {
+        with_pages!(self, pages => {
+            pages.clear();
+            memory::push(pages, Page::BLANK)
+        })
+    }
+}
+
+/// Read access to distances of one width.
+pub(crate) struct DistanceTable<'a, P> {
+    pub tiles: &'a TileIndex,
+    pub pages: &'a [P],
+}
+
+impl<P: Page> DistanceTable<'_, P> {
+    /// The distance of a cell in the grid or up to a tile outside it, or `UNREACHED`.
+    #[inline(always)]
+    pub fn get(&self, cell: Cell) -> P::Total {
+        self.pages[self.tiles.slot(tile_of(cell))].get(within(cell))
+    }
+
+    /// A number below [`Self::places`] that no other reached cell has.
+    #[inline(always)]
+    pub fn place(&self, cell: Cell) -> usize {
+        self.tiles.slot(tile_of(cell)) * AREA + within(cell)
+    }
+
+    pub fn places(&self) -> usize {
+        self.pages.len() * AREA
+    }
+
+    /// The least distance among a cell's four neighbours, and the moves to those that have it.
+    /// One of them must have been reached.
+    #[inline(always)]
+    pub fn lowest(&self, cell: Cell) -> (P::Total, u32) {
+        let around = [0, 1, 2, 3].map(|index| cell.offset(COMPASS[index]));
+        let inner = 1..SIDE - 1;
+        if inner.contains(&(cell.row % SIDE)) & inner.contains(&(cell.col % SIDE)) {
+            let positions = [0, 1, 2, 3].map(|index| {
+                let (down, right) = COMPASS[index];
+                within(cell).wrapping_add_signed(down * SIDE as isize + right) % AREA
+            });
+            self.pages[self.tiles.slot(tile_of(cell))].lowest(positions)
+        } else {
+            lowest_of([
+                self.get(around[0]),
+                self.get(around[1]),
+                self.get(around[2]),
+                self.get(around[3]),
+            ])
+        }
+    }
+
+    fn copy_row(&self, row: usize, out: &mut [f64]) {
+        let page = |col: usize| {
+            &self.pages[self.tiles.slot(Tile {
+                row: (row / SIDE) as i32,
+                col: col as i32,
+            })]
+        };
+        let first = row % SIDE * SIDE;
+        let (whole, rest) = out.as_chunks_mut::<SIDE>();
+        on_level!(Level::new(), _simd => {
+            for (col, out) in whole.iter_mut().enumerate() {
+                // A local array shows the compiler that input and output do not overlap.
+                let (page, mut values) = (page(col), [0.0; SIDE]);
+                for (lane, value) in values.iter_mut().enumerate() {
+                    *value = page.get_f64(first + lane);
+                }
+                *out = values;
+            }
+        });
+        for (lane, out) in rest.iter_mut().enumerate() {
+            *out = page(whole.len()).get_f64(first + lane);
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Distances {
+    pub shape: Shape,
+    pub tiles: TileIndex,
+    pub pages: Pages,
+}
+
+impl Default for Distances {
+    fn default() -> Self {
+        Self {
+            shape: Shape::default(),
+            tiles: TileIndex::default(),
+            pages: Pages::new(Width::U16),
+        }
+    }
+}
+
+impl Distances {
+    /// Leaves no cell reached, in time proportional to the tiles that were touched.
+    pub(super) fn reset(&mut self, shape: Shape) -> Result<(), Error> {
+        self.shape = shape;
+        self.tiles.reset(shape)?;
+        self.pages.clear()
+    }
+
+    /// Gives a cell a distance if that is lower than it has, and then returns its tile's slot.
+    #[inline]
+    pub(super) fn lower(&mut self, cell: Cell, raw: Cost) -> Result<Option<usize>, Stop> {
+        let mut slot = self.tiles.slot(tile_of(cell));
+        with_pages!(&mut self.pages, pages => {
+            let distance = Total::from_cost(raw);
+            if pages[slot].get(within(cell)) <= distance {
+                return Ok(None);
+            }
+            if slot == BLANK {
+                slot = self.tiles.touch(tile_of(cell), pages)?;
+                pages[slot].center_on(distance);
+            }
+            pages[slot].set(within(cell), distance)?;
+        });
+        Ok(Some(slot))
+    }
+
+    /// Whether the distances can move to a width.
+    pub(super) fn fit(&self, width: Width) -> bool {
+        match (&self.pages, width) {
+            (Pages::U16(pages), Width::I32) => pages
+                .iter()
+                .all(|page| page.base + u64::from(u16::MAX) < i32::UNREACHED as u64),
+            (pages, _) => pages.width() <= width,
+        }
+    }
+
+    /// Moves the distances into `wider` pages, which they must [fit](Self::fit), and returns the
+    /// old. Integers that a float has rounded are dropped.
+    pub(super) fn widen(&mut self, mut wider: Pages) -> Result<Pages, Error> {
+        fn convert<P: Page, L: Lane>(
+            tiles: &TileIndex,
+            old: &[P],
+            new: &mut Vec<Square<L>>,
+            lane: impl Fn(&P, usize) -> L,
+        ) -> Result<(), Error> {
+            new.clear();
+            for page in old {
+                tiles.make_room(new)?;
+                new.push(Square(std::array::from_fn(|position| lane(page, position))));
+            }
+            Ok(())
+        }
+        let tiles = &self.tiles;
+        match (&self.pages, &mut wider) {
+            (Pages::U16(old), Pages::I32(new)) => {
+                convert(tiles, old, new, |page, at| match page.cells.0[at] {
+                    u16::UNREACHED => i32::UNREACHED,
+                    above => page.base as i32 + i32::from(above),
+                })
+            }
+            (old, Pages::F64(new)) => {
+                with_pages!(old, old => convert(tiles, old, new, Page::get_f64))
+            }
+            (old, Pages::U128(new)) => {
+                with_pages!(old, old => convert(tiles, old, new, |page, at| match page.get_f64(at) {
+                    distance @ ..EXACT_IN_F64 => distance as u128,
+                    _ => u128::UNREACHED,
+                }))
+            }
+            _ => unreachable!("distances only get wider"),
+        }?;
+        Ok(std::mem::replace(&mut self.pages, wider))
+    }
+
+    /// The distances for a field to keep: moved out if they are many, and else copied with a
+    /// [sorted](TileIndex::sorted) index, so that their size follows the area reached.
+    pub fn detach(&mut self) -> Result<Self, Error> {
+        if self.tiles.touched.len() > self.tiles.count / 4 + 1 {
+            let mut taken = std::mem::take(self);
+            // The solver may have grown on a larger grid.
+            with_pages!(&mut taken.pages, pages => pages.shrink_to(2 * (taken.tiles.count + 16)));
+            taken.tiles.shrink(taken.shape);
+            return Ok(taken);
+        }
+        let tiles = self.tiles.sorted()?;
+        let old_slot = |slot: usize| {
+            if slot == BLANK {
+                BLANK
+            } else {
+                self.tiles.slot(tiles.touched[slot])
+            }
+        };
+        let slots = (0..tiles.touched.len()).map(old_slot);
+        let pages = match &self.pages {
+            Pages::U16(pages) => {
+                Pages::U16(memory::collect(slots.map(|slot| pages[slot].clone()))?)
+            }
+            Pages::I32(pages) => Pages::I32(memory::collect(slots.map(|slot| pages[slot]))?),
+            Pages::F64(pages) => Pages::F64(memory::collect(slots.map(|slot| pages[slot]))?),
+            Pages::U128(pages) => Pages::U128(memory::collect(slots.map(|slot| pages[slot]))?),
+        };
+        Ok(Self {
+            shape: self.shape,
+            tiles,
+            pages,
+        })
+    }
+
+    /// The raw distance of a cell in the grid.
+    #[inline]
+    pub fn get(&self, cell: Cell) -> Option<Cost> {
+        with_table!(self, table => Some(table.get(cell)).filter(|&value| value < Lane::UNREACHED).map(Total::to_cost))
+    }
+
+    /// See [`DistanceTable::place`].
+    pub fn place(&self, cell: Cell) -> usize {
+        with_table!(self, table => table.place(cell))
+    }
+
+    /// Writes a row's distances, with infinity for cells not reached.
+    pub fn copy_row(&self, row: usize, out: &mut [f64]) {
+        with_table!(self, table => table.copy_row(row, out));
+    }
+
+    /// Row by row, the cells that may have a distance. Under a small budget they are few.
+    pub fn covered(&self) -> impl Iterator<Item = Cell> {
+        let (Shape { rows, cols }, listed) = (self.shape, self.tiles.listed());
+        let everywhere = listed
+            .is_none()
+            .then(|| (0..rows).map(move |row| (row, 0..cols)));
+        let bands = listed.unwrap_or_default().chunk_by(|a, b| a.row == b.row);
+        let in_tiles = bands.flat_map(move |band| {
+            let top = band[0].corner().row;
+            (top..rows.min(top + SIDE)).flat_map(move |row| {
+                band.iter()
+                    .map(move |tile| (row, tile.corner().col..cols.min(tile.corner().col + SIDE)))
+            })
+        });
+        let runs = everywhere.into_iter().flatten().chain(in_tiles);
+        runs.flat_map(|(row, cols)| cols.map(move |col| Cell::new(row, col)))
+    }
+}

@@ -1,0 +1,27 @@
+//! The searches. `docs/engine.md` tells how they work and why they are exact.
+//!
+//! A [`Query`] says what is asked, and a [`Search`] finds its [`Distances`]: reset, seed, then run.
+
+mod budget;
+mod distances;
+mod driver;
+mod goals;
+mod heuristic;
+mod page;
+mod query;
+mod queue;
+mod relax;
+mod run;
+mod sweep;
+mod tile_queue;
+mod totals;
+
+pub(crate) use budget::{Monitor, Progress};
+pub(crate) use distances::{DistanceTable, Distances, Pages, with_pages, with_table};
+pub(crate) use driver::Search;
+pub(crate) use page::Page;
+pub(crate) use query::Query;
+pub(crate) use run::Problem;
+pub(crate) use totals::overflows;
+#[cfg(test)]
+pub(crate) use {budget::Work, driver::Engine, heuristic::LowerBound};

@@ -1,0 +1,276 @@
+//! Turns a user's question into the one kind of search that the engines run.
+//!
+//! Engines spread *raw* distances outwards from seeds. A query towards the sources takes the
+//! backward table of moves. Integer searches shift the start values so that the lowest is zero, and
+//! [`Totals`] shifts the results back.
+
+use super::goals::Goals;
+use super::totals::{Totals, overflows};
+use crate::model::{
+    Cell, Charge, Cost, Direction, Error, FieldOptions, Model, MoveTable, Source, memory,
+};
+use crate::simd::EXACT_IN_F64;
+use crate::weights::{Range, Weights};
+use std::sync::Arc;
+
+/// The dearest step of a [node-weighted](Query::is_node_weighted) search. In 16-bit lanes a tile's
+/// distances must stay within 16,384 of its first, and crossing a tile takes about 32 steps.
+pub(super) const SMALL_STEP: u16 = 511;
+
+/// A float route can round to less than its heuristic: by 2^-52 of the total a step, for at most
+/// 2^31 steps. The backtrack's tolerance for ties is four times as much.
+const ROUNDING: f64 = 1.0 / (1 << 18) as f64;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seed {
+    pub cell: Cell,
+    /// The position of the source in the user's list.
+    pub source: usize,
+    pub raw: Cost,
+}
+
+#[derive(Clone)]
+pub(crate) struct Query {
+    pub model: Arc<Model>,
+    /// The travel is from each cell to the seeds.
+    pub is_towards: bool,
+    /// Which of the model's tables the search follows.
+    is_backward: bool,
+    /// Sorted by cell, one a cell, all open and within the limit.
+    pub seeds: Vec<Seed>,
+    pub highest_seed: Cost,
+    /// All open. The search may stop once the nearest is settled.
+    pub goals: Goals,
+    /// How far past the nearest goal's raw distance another goal may still have a lower total.
+    pub slack: f64,
+    /// Four moves of one length that pay the cell entered, in integers up to [`SMALL_STEP`]. So
+    /// every step into a cell costs the same.
+    pub is_node_weighted: bool,
+    pub range: Range,
+    pub dearest_step: f64,
+    pub totals: Totals,
+}
+
+/// What the start values of the open sources have in common.
+struct Starts {
+    are_integral: bool,
+    largest: f64,
+    lowest: Option<i128>,
+}
+
+impl Starts {
+    fn check(model: &Model, weights: &Weights, sources: &[Source]) -> Result<Self, Error> {
+        let mut starts = Self {
+            are_integral: true,
+            largest: 0.0,
+            lowest: None,
+        };
+        for source in sources {
+            let (index, value) = (
+                Error::unless_inside(source.cell(), model.forward.shape)?,
+                source.start(),
+            );
+            if !value.to_f64().is_finite() {
+                return Err(Error::value("start value", value, "a finite number"));
+            }
+            if weights.get(index).is_none() {
+                continue;
+            }
+            // Floats above 2^64 have no fraction, but do not fit an integer.
+            starts.are_integral &= value.exact().is_some()
+                || value
+                    .to_integer()
+                    .is_some_and(|start| !overflows(start.into()));
+            starts.largest = starts.largest.max(value.to_f64().abs());
+            if starts.are_integral {
+                starts.lowest = Some(
+                    starts
+                        .lowest
+                        .map_or(value.floor(), |lowest| lowest.min(value.floor())),
+                );
+            }
+        }
+        Ok(starts)
+    }
+}
+
+impl Query {
+    /// A query with no goals: for a field.
+    pub fn new(
+        model: &Arc<Model>,
+        weights: &Weights,
+        sources: &[Source],
+        options: FieldOptions,
+    ) -> Result<Self, Error> {
+        if let Some(value) = options.budget.filter(|budget| budget.to_f64().is_nan()) {
+            return Err(Error::value("budget", value, "a number"));
+        }
+        let budget = options.budget.filter(|&budget| budget < f64::INFINITY);
+        let towards = options.direction == Direction::Towards;
+        let (shape, range, starts) = (
+            model.forward.shape,
+            weights.range(),
+            Starts::check(model, weights, sources)?,
+        );
+
+        let dearest_step = model.dearest_step(range.most);
+        let farthest = dearest_step * (shape.len() + 1) as f64 + range.most + 2.0 * starts.largest;
+        let has_integer_steps = range.is_integral && model.is_integral && starts.are_integral;
+        let is_exact = has_integer_steps && weights.is_integer();
+        // Floats that are small integers add without rounding, so integers give the same bits.
+        let is_integral = is_exact || (has_integer_steps && farthest < EXACT_IN_F64);
+        if is_exact && starts.largest > 2f64.powi(65) {
+            return Err(Error::Overflow);
+        }
+        let small = f64::from(SMALL_STEP);
+        let length = model.only_length.filter(|&length| length <= small);
+        let is_node_weighted =
+            is_integral && model.forward.compass == 4 && length.is_some() && dearest_step <= small;
+
+        // With one step length, paying on leaving is paying on entering, plus the first cell and
+        // less the last. The opposite table pays on entering, which puts both on the fastest engines.
+        let swaps = is_node_weighted && model.table(towards).charge == Charge::Leave;
+        let swapped = length.filter(|_| swaps).unwrap_or(0.0) as i128;
+        let seed_weight = i128::from(model.charge_start && !towards) + swapped;
+        let charges_own_start = model.charge_start && towards;
+        let slack = if swaps { dearest_step } else { 0.0 };
+        let offset = starts.lowest.filter(|_| is_integral).unwrap_or(0);
+        let limit = budget.map(|budget| match is_integral {
+            true => budget
+                .floor()
+                .saturating_sub(offset)
+                .saturating_add(slack as i128)
+                .into(),
+            false => Cost::from(budget.to_f64()),
+        });
+
+        let mut seeds = Vec::new();
+        seeds.try_reserve_exact(sources.len())?;
+        for (source, given) in sources.iter().enumerate() {
+            let (cell, start) = (given.cell(), given.start());
+            let Some(weight) = weights.get(shape.index(cell)) else {
+                continue;
+            };
+            let raw = match is_integral {
+                true => Cost::from(start.floor() - offset + seed_weight * weight.floor()),
+                false => Cost::from(
+                    (start.to_f64() + 0.0 + seed_weight as f64 * weight.to_f64()).min(f64::MAX),
+                ),
+            };
+            if limit.is_none_or(|limit| raw <= limit) {
+                seeds.push(Seed { cell, source, raw });
+            }
+        }
+        seeds.sort_unstable_by(|a, b| {
+            let by_raw = || a.raw.partial_cmp(&b.raw).expect("starts are finite");
+            a.cell
+                .cmp(&b.cell)
+                .then_with(by_raw)
+                .then(a.source.cmp(&b.source))
+        });
+        seeds.dedup_by_key(|seed| seed.cell);
+        let highest_seed = seeds
+            .iter()
+            .map(|seed| seed.raw)
+            .reduce(|a, b| if b > a { b } else { a });
+
+        Ok(Self {
+            model: Arc::clone(model),
+            is_towards: towards,
+            is_backward: towards != swaps,
+            seeds,
+            highest_seed: highest_seed.unwrap_or(0.into()),
+            goals: Goals::new(Vec::new()),
+            slack,
+            is_node_weighted,
+            range,
+            dearest_step,
+            totals: Totals {
+                is_integral,
+                is_exact,
+                farthest,
+                offset,
+                own_weight: i128::from(charges_own_start) - swapped,
+                charges_own_start,
+                budget,
+                limit,
+            },
+        })
+    }
+
+    /// Lets the search stop at the nearest of `goals`. Those on walls are passed over.
+    pub fn with_goals(self, weights: &Weights, goals: &[Cell]) -> Result<Self, Error> {
+        let mut open = Vec::new();
+        for &goal in goals {
+            if weights
+                .get(Error::unless_inside(goal, self.ahead().shape)?)
+                .is_some()
+            {
+                memory::push(&mut open, goal)?;
+            }
+        }
+        Ok(Self {
+            goals: Goals::new(open),
+            ..self
+        })
+    }
+
+    /// The steps that lead away from the seeds.
+    #[inline(always)]
+    pub fn ahead(&self) -> &MoveTable {
+        self.model.table(self.is_backward)
+    }
+
+    /// The same steps from their other ends.
+    #[inline(always)]
+    pub fn back(&self) -> &MoveTable {
+        self.model.table(!self.is_backward)
+    }
+
+    /// Every raw distance is an integer, not negative.
+    #[inline(always)]
+    pub fn is_integral(&self) -> bool {
+        self.totals.is_integral
+    }
+
+    /// Whether an integer distance could be too large for an `f64` to hold.
+    pub fn may_round_integers(&self) -> bool {
+        self.is_integral() && self.totals.farthest >= EXACT_IN_F64
+    }
+
+    /// [`MoveTable::compass`], unless weights are too near overflow for its shortcut.
+    #[inline(always)]
+    pub fn compass(&self) -> usize {
+        if self.is_integral() || !self.totals.may_overflow() {
+            self.ahead().compass
+        } else {
+            0
+        }
+    }
+
+    /// The position in [`Self::seeds`] of the seed at a cell.
+    pub fn seed_at(&self, cell: Cell) -> Option<usize> {
+        self.seeds
+            .binary_search_by_key(&cell, |seed| seed.cell)
+            .ok()
+    }
+
+    /// The limit on raw distances, as a float that is no lower.
+    pub fn cutoff(&self) -> f64 {
+        self.totals.limit.map_or(f64::INFINITY, |limit| {
+            let rounded = limit.to_f64();
+            if limit > rounded {
+                rounded.next_up()
+            } else {
+                rounded
+            }
+        })
+    }
+
+    /// The highest key that still matters once a goal has this distance.
+    #[inline(always)]
+    pub fn cutoff_after(&self, goal: f64) -> f64 {
+        let is_exact = self.is_integral() && self.totals.farthest < EXACT_IN_F64 / 2.0;
+        goal * if is_exact { 1.0 } else { 1.0 + ROUNDING } + self.slack
+    }
+}

@@ -1,0 +1,8 @@
+//! Engines that queue single cells: for corridors, and for what the lanes cannot hold.
+
+mod buckets;
+mod heap;
+mod ring;
+
+pub(super) use buckets::Buckets;
+pub(super) use heap::run_heap;

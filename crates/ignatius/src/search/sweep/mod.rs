@@ -1,0 +1,11 @@
+//! Engines that queue tiles, and settle each with vector instructions.
+
+mod border;
+mod kernel;
+mod narrow;
+mod prices;
+mod ripple;
+mod wide;
+
+pub(super) use narrow::run_narrow;
+pub(super) use wide::{Scratch, run_wide};

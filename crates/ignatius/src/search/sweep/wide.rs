@@ -1,0 +1,131 @@
+//! Tile sweeps in 32-bit or `f64` lanes, for any moves that reach up to two cells.
+//!
+//! A visit prices the steps from a tile's cells, settles it, and offers its borders to the tiles
+//! around it. Those that gain are woken.
+
+use super::border::{Settled, Side};
+use super::kernel::settle;
+use super::prices::Prices;
+use super::ripple::Front;
+use crate::model::Wrap;
+use crate::search::budget::Stop;
+use crate::search::page::{Page, Square};
+use crate::search::run::Run;
+use crate::simd::{AREA, Row, SIDE, WideLane, on_level, outlined};
+use crate::weights::{FromWeight, prefetch_tile};
+use fearless_simd::Simd;
+
+/// The memory of a visit, which is kept from one search to the next.
+pub(in crate::search) struct Scratch<L>(Option<Box<Prices<L>>>);
+
+impl<L> Default for Scratch<L> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+pub(in crate::search) fn run_wide<'a, L: WideLane + FromWeight>(
+    run: Run<'a>,
+    pages: &'a mut Vec<Square<L>>,
+    scratch: &mut Scratch<L>,
+) -> Result<(), Stop>
+where
+    Square<L>: Page,
+{
+    let prices = scratch.0.get_or_insert_default();
+    prices.prepare(run.query)?;
+    let mut front = Front::new(run, pages);
+    on_level!(front.run.level, simd => front.visit_all(simd, prices))
+}
+
+impl<L: WideLane + FromWeight> Front<'_, L>
+where
+    Square<L>: Page,
+{
+    #[inline(always)]
+    fn visit_all<S: Simd>(&mut self, simd: S, prices: &mut Prices<L>) -> Result<(), Stop> {
+        let (graph, table) = (self.run.graph, self.run.graph.table);
+        let (sides, transposed) = (Side::all(table), &mut Square([L::UNREACHED; AREA]));
+        let has_remote_steps = table.wrap != Wrap::None || !table.links.is_empty();
+        // The work of relaxing one row by one move, in quarters of a unit.
+        let row_quarters = if L::IS_FLOAT { 7 } else { 4 };
+        while let Some(slot) = self.run.queue.next() {
+            let tile = self.run.tiles.touched[slot];
+            if let Some(next) = self.run.queue.upcoming() {
+                prefetch_tile(
+                    simd,
+                    graph,
+                    self.run.tiles.touched[next],
+                    table.reach,
+                    &self.pages[next],
+                );
+            }
+            outlined!(simd, prices.load(simd, graph, tile));
+
+            let (page, dirty) = (
+                &mut self.pages[slot],
+                std::mem::take(&mut self.run.queue.status[slot].dirty),
+            );
+            let (fallen, rows) = match prices.spread {
+                0 => outlined!(
+                    simd,
+                    settle::<S, L, 0>(simd, page, transposed, prices, dirty)
+                ),
+                1 => outlined!(
+                    simd,
+                    settle::<S, L, 1>(simd, page, transposed, prices, dirty)
+                ),
+                _ => outlined!(
+                    simd,
+                    settle::<S, L, 2>(simd, page, transposed, prices, dirty)
+                ),
+            };
+            let reached = self.count_reached(simd, slot)?;
+            let known = std::mem::replace(&mut self.run.queue.status[slot].reached, reached);
+            self.run.check_goals(tile, &self.pages[slot]);
+
+            let settled = &mut Settled {
+                tile,
+                slot,
+                transposed,
+                prices,
+                fallen,
+            };
+            for side in sides {
+                self.relax_border(simd, settled, side)?;
+            }
+            if has_remote_steps {
+                self.relax_remote(tile, fallen)?;
+            }
+            self.spread_ripple()?;
+            let cells = reached.saturating_sub(known).into();
+            self.run
+                .budget
+                .visit(rows * row_quarters / 4, cells, self.run.queue.len())?;
+        }
+        Ok(())
+    }
+
+    /// Counts the cells reached, and checks that none is too far for the lanes.
+    #[inline(always)]
+    fn count_reached<S: Simd>(&self, simd: S, slot: usize) -> Result<u16, Stop> {
+        let (cells, unreached) = (&self.pages[slot].0, L::Row::<S>::splat(simd, L::UNREACHED));
+        if !L::IS_FLOAT && self.ceiling < L::UNREACHED {
+            let mut too_far = 0;
+            for row in cells.chunks_exact(SIDE) {
+                let row = L::Row::<S>::load(simd, row);
+                too_far |= row.below(unreached) & !row.below(Row::splat(simd, self.ceiling));
+            }
+            if too_far != 0 {
+                return Err(Stop::Range);
+            }
+        }
+        if self.run.queue.status[slot].reached == AREA as u16 {
+            return Ok(AREA as u16);
+        }
+        Ok(cells
+            .iter()
+            .filter(|&&distance| distance < L::UNREACHED)
+            .count() as u16)
+    }
+}

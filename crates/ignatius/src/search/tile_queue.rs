@@ -1,0 +1,155 @@
+//! The tiles that wait for a visit, lowest key first.
+//!
+//! Between runs, this is all that a search needs besides its distances. Every cell that could lower
+//! a neighbour is *dirty*: its tile waits, and its row and column are marked. Seeding makes a cell
+//! dirty, and any engine can start from the dirty cells.
+
+use crate::model::{Cell, Error, TileIndex, memory};
+use crate::simd::{SIDE, each_bit};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// An integer that sorts as the float does.
+#[inline(always)]
+pub(super) fn ordered(value: f64) -> u64 {
+    let bits = value.to_bits();
+    bits ^ (((bits as i64 >> 63) as u64) | 1 << 63)
+}
+
+/// Some rows and some columns of a tile, a bit for each.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Lines {
+    pub rows: u16,
+    pub cols: u16,
+}
+
+impl Lines {
+    const ALL: Self = Self {
+        rows: u16::MAX,
+        cols: u16::MAX,
+    };
+
+    #[inline(always)]
+    pub fn add(&mut self, cell: Cell) {
+        self.rows |= 1 << (cell.row % SIDE);
+        self.cols |= 1 << (cell.col % SIDE);
+    }
+
+    /// Whether they cross at a cell.
+    #[inline(always)]
+    pub fn contains(self, cell: Cell) -> bool {
+        (self.rows >> (cell.row % SIDE)) & (self.cols >> (cell.col % SIDE)) & 1 == 1
+    }
+
+    /// The positions within the tile at which they cross.
+    pub fn positions(self) -> impl Iterator<Item = usize> {
+        each_bit(self.rows)
+            .flat_map(move |row| each_bit(self.cols).map(move |col| row * SIDE + col))
+    }
+}
+
+/// What the engines keep about a touched tile, beside its distances.
+#[derive(Clone, Copy)]
+pub(super) struct Status {
+    /// The key that it waits with.
+    key: u64,
+    pub dirty: Lines,
+    /// How many of its cells had been reached at its last visit.
+    pub reached: u16,
+}
+
+const IDLE: u64 = u64::MAX;
+
+#[derive(Default)]
+pub(super) struct TileQueue {
+    heap: BinaryHeap<Reverse<u128>>,
+    /// By slot.
+    pub status: Vec<Status>,
+    /// Cells with a higher key cannot matter.
+    pub cutoff: f64,
+}
+
+impl TileQueue {
+    pub fn reset(&mut self, cutoff: f64) {
+        self.heap.clear();
+        self.status.clear();
+        self.cutoff = cutoff;
+    }
+
+    /// Has a tile visited no later than `key`: a lower bound on the cost of any route that gains
+    /// from the visit.
+    #[inline(always)]
+    pub fn wake(&mut self, slot: usize, key: f64) -> Result<&mut Status, Error> {
+        debug_assert!(slot != crate::model::BLANK && !key.is_nan());
+        while self.status.len() <= slot {
+            memory::push(
+                &mut self.status,
+                Status {
+                    key: IDLE,
+                    dirty: Lines::default(),
+                    reached: 0,
+                },
+            )?;
+        }
+        let (status, key) = (&mut self.status[slot], ordered(key));
+        if key < status.key {
+            status.key = key;
+            self.heap.try_reserve(1)?;
+            self.heap
+                .push(Reverse(u128::from(key) << 64 | slot as u128));
+        }
+        Ok(status)
+    }
+
+    /// Makes every cell of every touched tile dirty.
+    pub fn wake_all(&mut self, tiles: &TileIndex) -> Result<(), Error> {
+        for slot in 1..tiles.touched.len() {
+            self.wake(slot, f64::NEG_INFINITY)?.dirty = Lines::ALL;
+        }
+        Ok(())
+    }
+
+    /// The slot to visit next. Keys equal to the cutoff are served too, so that every one of
+    /// several equal routes is found, and the choice among them owes nothing to the order here.
+    #[inline(always)]
+    pub fn next(&mut self) -> Option<usize> {
+        while (self.heap.peek()?.0 >> 64) as u64 <= ordered(self.cutoff + 0.0) {
+            let Reverse(entry) = self.heap.pop()?;
+            let (key, slot) = ((entry >> 64) as u64, entry as usize);
+            if self.status[slot].key == key {
+                self.status[slot].key = IDLE;
+                return Some(slot);
+            }
+        }
+        None
+    }
+
+    /// The slot that will probably be visited after this one.
+    #[inline(always)]
+    pub fn upcoming(&self) -> Option<usize> {
+        self.heap.peek().map(|entry| entry.0 as usize)
+    }
+
+    /// The slots of the tiles that wait, in no order.
+    pub fn waiting(&self) -> impl Iterator<Item = usize> {
+        let entries = self
+            .heap
+            .iter()
+            .map(|entry| ((entry.0 >> 64) as u64, entry.0 as usize));
+        entries
+            .filter(|&(key, slot)| self.status[slot].key == key)
+            .map(|entry| entry.1)
+    }
+
+    /// Whether a tile has been visited, and does not wait for another visit.
+    #[inline(always)]
+    pub fn is_settled(&self, slot: usize) -> bool {
+        let status = self.status.get(slot);
+        status.is_some_and(|status| status.key == IDLE && status.reached > 0)
+    }
+
+    /// About how many tiles wait.
+    pub fn len(&self) -> usize {
+        self.heap.len()
+    }
+}

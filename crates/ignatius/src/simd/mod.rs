@@ -1,0 +1,15 @@
+//! Vectors: the choice of instruction set, rows of lanes, and transposes.
+
+mod arithmetic;
+mod lane;
+mod level;
+mod prefetch;
+mod row;
+mod transpose;
+
+pub(crate) use arithmetic::{Arithmetic, Formula, Real};
+pub(crate) use lane::{AREA, EXACT_IN_F64, Lane, SIDE, each_bit};
+pub(crate) use level::{Level, call_outlined, on_level, outlined};
+pub(crate) use prefetch::prefetch;
+pub(crate) use row::{Row, WideLane};
+pub(crate) use transpose::Transpose;

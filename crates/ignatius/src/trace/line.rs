@@ -1,0 +1,59 @@
+//! The straight line between a route's ends, which settles the choice among equal steps.
+
+use crate::model::{Cell, MAX_MOVES, MoveTable, Step, Wrap};
+use crate::simd::each_bit;
+
+#[derive(Clone, Copy)]
+pub(super) struct StraightLine {
+    pub source: Cell,
+    pub end: Cell,
+}
+
+impl StraightLine {
+    /// The rows and columns from the source to a cell, the short way round if edges join.
+    #[inline(always)]
+    pub fn displacement(self, table: &MoveTable, cell: Cell) -> (i64, i64) {
+        let (down, right) = (
+            cell.row as i64 - self.source.row as i64,
+            cell.col as i64 - self.source.col as i64,
+        );
+        if table.wrap == Wrap::None {
+            return (down, right);
+        }
+        let shorter = |way: i64, size: usize, joins: bool| match joins
+            && 2 * way.unsigned_abs() > size as u64
+        {
+            true => way - way.signum() * size as i64,
+            false => way,
+        };
+        (
+            shorter(down, table.shape.rows, table.wrap.joins_rows()),
+            shorter(right, table.shape.cols, table.wrap.joins_cols()),
+        )
+    }
+
+    /// Of a set of moves from `cell`, the one that lands nearest the line, then nearest its source.
+    #[inline(always)]
+    pub fn choose(self, table: &MoveTable, cell: Cell, moves: u32) -> Step {
+        debug_assert!(moves != 0);
+        if moves & (moves - 1) == 0 {
+            return moves.trailing_zeros();
+        }
+        let ((down, right), (row, col)) = (
+            self.displacement(table, self.end),
+            self.displacement(table, cell),
+        );
+        let mut best = u128::MAX;
+        for index in each_bit(moves) {
+            let offset = table.moves[index].offset;
+            let (row, col) = (row + offset.0 as i64, col + offset.1 as i64);
+            let (aside, away) = (
+                (row * right - col * down).unsigned_abs(),
+                (row * row + col * col) as u64,
+            );
+            best = best
+                .min(u128::from(aside) << 64 | u128::from(away * MAX_MOVES as u64 + index as u64));
+        }
+        best as Step % MAX_MOVES as Step
+    }
+}

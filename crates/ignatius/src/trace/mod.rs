@@ -1,0 +1,14 @@
+//! From distances to routes, directions and nearest sources.
+
+mod backtrack;
+mod forest;
+mod line;
+mod parents;
+mod plateau;
+mod shortcut;
+mod times;
+
+pub(crate) use backtrack::{Backtracker, Descent, ReversedPath};
+pub(crate) use forest::Forest;
+pub(crate) use shortcut::without_search;
+pub(crate) use times::Times;

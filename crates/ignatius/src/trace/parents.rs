@@ -1,0 +1,197 @@
+//! The neighbours that a cheapest route can reach a cell from, by the distances alone.
+//!
+//! A step is *tight* if the distance before it plus its cost is the distance after it. Every chain
+//! of tight steps is a cheapest route. All engines agree on the distances, so a choice among tight
+//! steps that depends on nothing else is the same on every engine.
+
+use crate::model::{COMPASS, Cell, Neighbourhood, Step, Surroundings, Total};
+use crate::search::{DistanceTable, Page, Query};
+use crate::simd::{Arithmetic, Lane, each_bit};
+use crate::weights::Graph;
+
+/// Sets of moves of the table that leads back to the seeds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Parents {
+    /// Tight steps from a lower distance.
+    pub lower: u32,
+    /// Tight steps from the same distance: they are free, or lost in rounding.
+    pub level: u32,
+    /// Steps across even ground that would be tight but for the order of rounding.
+    pub rounded: u32,
+    /// A tight link from a lower distance, if no move is.
+    pub lower_link: Option<Step>,
+}
+
+impl Parents {
+    /// Whether no step leads to a lower distance.
+    pub fn is_on_plateau(&self) -> bool {
+        self.lower == 0 && self.lower_link.is_none()
+    }
+}
+
+/// A finished search, in the width that it ran in.
+pub(super) struct Tracer<'a, P: Page> {
+    pub distances: DistanceTable<'a, P>,
+    /// With the steps that lead back to the seeds.
+    pub graph: Graph<'a>,
+    pub query: &'a Query,
+    pub highest_seed: P::Total,
+    /// Whether steps of different lengths make a float sum depend on their order.
+    minds_rounding: bool,
+    compass: usize,
+}
+
+/// The sets from which [`Parents`] are made.
+#[derive(Default)]
+struct Tally {
+    lower: u32,
+    tight: u32,
+    nearly_tight: u32,
+    even: u32,
+}
+
+impl Tally {
+    #[inline(always)]
+    fn add<T: Total>(&mut self, index: usize, [before, cost, distance]: [T; 3], is_even: bool) {
+        let after = before.plus(cost);
+        self.lower |= u32::from(before < distance) << index;
+        self.tight |= u32::from(after == distance) << index;
+        self.nearly_tight |= u32::from(after <= distance.with_rounding().min(T::TOO_DEAR)) << index;
+        self.even |= u32::from(is_even) << index;
+    }
+}
+
+impl<'a, P: Page> Tracer<'a, P> {
+    pub fn new(distances: DistanceTable<'a, P>, graph: Graph<'a>, query: &'a Query) -> Self {
+        Self {
+            distances,
+            graph: graph.with_table(query.back()),
+            query,
+            highest_seed: Total::from_cost(query.highest_seed),
+            minds_rounding: !query.is_integral() && query.model.only_length.is_none(),
+            compass: query.compass(),
+        }
+    }
+
+    /// The seed at a cell, unless a route from elsewhere undercuts it.
+    #[inline(always)]
+    pub fn root(&self, cell: Cell, distance: P::Total) -> Option<usize> {
+        if distance > self.highest_seed {
+            return None;
+        }
+        self.query
+            .seed_at(cell)
+            .filter(|&seed| distance == Total::from_cost(self.query.seeds[seed].raw))
+    }
+
+    /// The parents of a reached cell that is not a [root](Self::root).
+    #[inline(always)]
+    pub fn parents(&self, cell: Cell, distance: P::Total) -> Parents {
+        if !self.query.is_node_weighted {
+            return self.parents_by_cost(cell, distance);
+        }
+        // One cost serves all four steps, so the tight ones come from the lowest neighbours.
+        match self.distances.lowest(cell) {
+            (least, level) if least == distance => Parents {
+                level,
+                ..Parents::default()
+            },
+            (_, lower) => Parents {
+                lower,
+                ..Parents::default()
+            },
+        }
+    }
+
+    #[inline(never)]
+    fn parents_by_cost(&self, cell: Cell, distance: P::Total) -> Parents {
+        let tally = match self.compass {
+            4 => self.tally_compass::<4>(cell, distance),
+            8 => self.tally_compass::<8>(cell, distance),
+            _ => self.tally(cell, distance),
+        };
+        let lower = tally.tight & tally.lower;
+        let is_even = self.minds_rounding && lower != 0 && lower & !tally.even == 0;
+        let has_links = lower == 0 && !self.graph.table.links.is_empty();
+        Parents {
+            lower,
+            level: tally.tight & !tally.lower,
+            rounded: if is_even {
+                tally.nearly_tight & tally.lower & tally.even
+            } else {
+                0
+            },
+            lower_link: has_links
+                .then(|| self.tight_links(cell, distance, true).next())
+                .flatten(),
+        }
+    }
+
+    #[inline(always)]
+    fn tally_compass<const MOVES: usize>(&self, cell: Cell, distance: P::Total) -> Tally {
+        let around: Neighbourhood<P::Total> = self.graph.neighbourhood(cell);
+        let (costs, mut tally) = (
+            self.graph.table.compass_costs::<_, MOVES>(&around),
+            Tally::default(),
+        );
+        macro_rules! add {
+            ($($index:literal)*) => {$(
+                if let Some(&cost) = costs.get($index) {
+                    let before = self.distances.get(cell.offset(COMPASS[$index]));
+                    tally.add($index, [before, cost, distance], around.weight(COMPASS[$index]) == around.weight((0, 0)));
+                }
+            )*};
+        }
+        add!(0 1 2 3 4 5 6 7);
+        tally
+    }
+
+    fn tally(&self, cell: Cell, distance: P::Total) -> Tally {
+        let (table, mut tally) = (self.graph.table, Tally::default());
+        let weight: P::Total = self.graph.number(cell);
+        for index in 0..table.moves.len() {
+            let Some(parent) = table.target(cell, index as Step) else {
+                continue;
+            };
+            let before = self.distances.get(parent);
+            if before <= distance {
+                let cost = self.graph.cost(cell, index as Step, parent);
+                tally.add(
+                    index,
+                    [before, cost, distance],
+                    weight == self.graph.number(parent),
+                );
+            }
+        }
+        tally
+    }
+
+    /// The tight links from a lower distance, or from the same.
+    pub fn tight_links(
+        &self,
+        cell: Cell,
+        distance: P::Total,
+        from_lower: bool,
+    ) -> impl Iterator<Item = Step> {
+        self.graph.table.links_from(cell).filter(move |&step| {
+            let parent = self.graph.table.after(cell, step);
+            let before = self.distances.get(parent);
+            let cost: P::Total = self.graph.cost(cell, step, parent);
+            before < Lane::UNREACHED
+                && before.plus(cost) == distance
+                && (before < distance) == from_lower
+        })
+    }
+
+    /// The tight steps from the same distance, given a cell's [`Parents::level`].
+    pub fn level_steps(
+        &self,
+        cell: Cell,
+        distance: P::Total,
+        moves: u32,
+    ) -> impl Iterator<Item = Step> {
+        each_bit(moves)
+            .map(|index| index as Step)
+            .chain(self.tight_links(cell, distance, false))
+    }
+}

@@ -1,0 +1,189 @@
+//! Tracing a route across a plateau: cells of one distance, joined by free steps.
+//!
+//! There the distances give no direction, and following any tight step could wander or circle.
+//! The route heads straight for its source if that leads off the plateau, and otherwise takes the
+//! fewest steps to the nearest exit.
+
+use super::line::StraightLine;
+use crate::model::{Cell, Error, MAX_MOVES, Step, memory};
+use crate::search::Query;
+use crate::simd::each_bit;
+
+/// Depths are kept in blocks of this many places, made on demand, so that a small plateau is cheap.
+const BLOCK: usize = 256;
+
+pub(super) trait Plateau {
+    /// A search gives up after so many steps.
+    const DEEPEST: u32 = u32::MAX;
+    /// The moves back from a cell that stay on the plateau, or `None` if the cell is an *exit*: a
+    /// seed, or one with a lower parent.
+    fn level_moves(&self, cell: Cell) -> Option<u32>;
+    /// The links back that do.
+    fn level_links(&self, cell: Cell) -> impl Iterator<Item = Step>;
+    fn may_contain(&self, cell: Cell) -> bool;
+    /// A number below [`Self::places`] that no other cell of it has.
+    fn place(&self, cell: Cell) -> usize;
+    fn places(&self) -> usize;
+}
+
+/// The memory of the breadth-first searches along one route. Distances only fall along it, so no
+/// two of them meet the same cell, and nothing needs clearing.
+#[derive(Default)]
+pub(super) struct PlateauSearch {
+    /// The position in `depths` of each block; 0 is a block of unseen cells.
+    blocks: Vec<u32>,
+    /// One more than the steps from the search's start; 0 for unseen.
+    depths: Vec<[u32; BLOCK]>,
+}
+
+impl PlateauSearch {
+    /// Extends `path` by the steps back from `start` to an exit, and returns that exit.
+    #[cold]
+    pub fn cross<P: Plateau>(
+        &mut self,
+        query: &Query,
+        plateau: &P,
+        line: Option<StraightLine>,
+        start: Cell,
+        path: &mut Vec<Step>,
+    ) -> Result<Option<Cell>, Error> {
+        let kept = path.len();
+        if let Some(line) = line {
+            if let Some(exit) = head_for_source(query, plateau, line, start, path)? {
+                return Ok(Some(exit));
+            }
+            path.truncate(kept);
+        }
+        let Some((exit, depth)) = self.nearest_exit(query, plateau, start)? else {
+            return Ok(None);
+        };
+
+        let (ahead, line, mut cell) = (
+            query.ahead(),
+            StraightLine {
+                source: start,
+                end: exit,
+            },
+            exit,
+        );
+        for depth in (1..depth).rev() {
+            let leads_to_start = |step: Step| {
+                ahead.target(cell, step).is_some_and(|child| {
+                    let back = ahead.reverse(step);
+                    plateau.may_contain(child)
+                        && self.depth(plateau.place(child)) == depth
+                        && match (back as usize) < MAX_MOVES {
+                            true => plateau
+                                .level_moves(child)
+                                .is_some_and(|moves| moves >> back & 1 == 1),
+                            false => plateau.level_links(child).any(|link| link == back),
+                        }
+                })
+            };
+            let step = match (0..ahead.moves.len() as Step).fold(0, |moves, step| {
+                moves | u32::from(leads_to_start(step)) << step
+            }) {
+                0 => ahead
+                    .links_from(cell)
+                    .find(|&step| leads_to_start(step))
+                    .expect("the search came by some step"),
+                moves => line.choose(ahead, cell, moves),
+            };
+            memory::push(path, ahead.reverse(step))?;
+            cell = ahead.after(cell, step);
+        }
+        path[kept..].reverse();
+        Ok(Some(exit))
+    }
+
+    /// Returns the exit with its depth.
+    fn nearest_exit<P: Plateau>(
+        &mut self,
+        query: &Query,
+        plateau: &P,
+        start: Cell,
+    ) -> Result<Option<(Cell, u32)>, Error> {
+        if self.depths.is_empty() {
+            self.blocks = memory::filled(plateau.places().div_ceil(BLOCK), 0)?;
+            memory::push(&mut self.depths, [0; BLOCK])?;
+        }
+        let (back, mut front, mut next_front, mut depth) =
+            (query.back(), vec![start], Vec::new(), 1);
+        self.mark(plateau.place(start), depth)?;
+        while !front.is_empty() && depth <= P::DEEPEST {
+            for &cell in &front {
+                let Some(moves) = plateau.level_moves(cell) else {
+                    return Ok(Some((cell, depth)));
+                };
+                let mut reach = |step: Step| {
+                    let next = back.after(cell, step);
+                    if self.mark(plateau.place(next), depth + 1)? {
+                        memory::push(&mut next_front, next)
+                    } else {
+                        Ok(())
+                    }
+                };
+                each_bit(moves).try_for_each(|index| reach(index as Step))?;
+                if !back.links.is_empty() {
+                    plateau.level_links(cell).try_for_each(reach)?;
+                }
+            }
+            front.clear();
+            (front, next_front, depth) = (next_front, front, depth + 1);
+        }
+        Ok(None)
+    }
+
+    fn depth(&self, place: usize) -> u32 {
+        self.depths[self.blocks[place / BLOCK] as usize][place % BLOCK]
+    }
+
+    /// Gives a place a depth, and returns true, unless it has one.
+    #[inline(always)]
+    fn mark(&mut self, place: usize, depth: u32) -> Result<bool, Error> {
+        let block = &mut self.blocks[place / BLOCK];
+        if *block == 0 {
+            *block = self.depths.len() as u32;
+            memory::push(&mut self.depths, [0; BLOCK])?;
+        }
+        let known = &mut self.depths[*block as usize][place % BLOCK];
+        let is_new = *known == 0;
+        *known = if is_new { depth } else { *known };
+        Ok(is_new)
+    }
+}
+
+/// Extends `path` by moves that each leave fewer to the line's source, as far as an exit. Returns
+/// `None` if it gets stuck first.
+fn head_for_source(
+    query: &Query,
+    plateau: &impl Plateau,
+    line: StraightLine,
+    mut cell: Cell,
+    path: &mut Vec<Step>,
+) -> Result<Option<Cell>, Error> {
+    let back = query.back();
+    let has_diagonals = back
+        .moves
+        .iter()
+        .any(|known| known.offset.0 * known.offset.1 != 0);
+    let moves_left = |cell: Cell| {
+        let (rows, cols) = line.displacement(back, cell);
+        if has_diagonals {
+            rows.abs().max(cols.abs())
+        } else {
+            rows.abs() + cols.abs()
+        }
+    };
+    while let Some(moves) = plateau.level_moves(cell) {
+        let nearer = each_bit(moves)
+            .filter(|&index| moves_left(back.after(cell, index as Step)) < moves_left(cell));
+        let step = match nearer.fold(0, |moves, index| moves | 1 << index) {
+            0 => return Ok(None),
+            moves => line.choose(back, cell, moves),
+        };
+        memory::push(path, step)?;
+        cell = back.after(cell, step);
+    }
+    Ok(Some(cell))
+}

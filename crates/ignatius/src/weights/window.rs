@@ -1,0 +1,268 @@
+//! Loading a tile's weights or heights as lanes.
+
+use super::graph::Graph;
+use super::number::{FromWeight, Stored};
+use super::store::with_store;
+use crate::model::{Heights, Offset, Shape, Tile};
+use crate::simd::{AREA, SIDE, outlined, prefetch};
+use fearless_simd::Simd;
+use std::hint::select_unpredictable;
+
+/// The widest rim.
+const RIM: usize = 2;
+/// Rows of a window are this far apart, and the tile starts at `ORIGIN`: both keep its rows
+/// aligned to vectors.
+const STRIDE: usize = 24;
+const ORIGIN: usize = RIM * STRIDE + 8;
+
+/// A grid smaller than this stays in the cache by itself.
+const CACHED_CELLS: usize = 1 << 15;
+
+/// The values of a tile and of the cells up to two around it.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Window<L>([L; ORIGIN + (SIDE + RIM) * STRIDE]);
+
+impl<L: FromWeight> Window<L> {
+    pub fn new() -> Self {
+        Self([L::UNREACHED; _])
+    }
+
+    #[inline(always)]
+    fn index((row, col): Offset) -> usize {
+        (ORIGIN as isize + row * STRIDE as isize + col) as usize
+    }
+
+    /// The values from an offset from the tile's corner on, along its row.
+    #[inline(always)]
+    pub fn from(&self, offset: Offset) -> &[L] {
+        &self.0[Self::index(offset)..]
+    }
+
+    /// Walls, and cells outside the grid, weigh `UNREACHED`.
+    #[inline(always)]
+    pub fn load_weights<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile) {
+        let area = Area::around(graph, tile);
+        let out = &mut self.0[Self::index((-(area.rim as isize), -(RIM as isize)))..];
+        with_store!(&graph.weights.store, store => outlined!(simd, {
+            area.load::<_, L, RIM, STRIDE>(&store.values, store.wall_test(), L::UNREACHED, out);
+        }));
+    }
+
+    /// Missing heights, and those outside the grid, are `missing`.
+    #[inline(always)]
+    pub fn load_heights<S: Simd>(
+        &mut self,
+        simd: S,
+        graph: Graph<'_>,
+        heights: &Heights,
+        missing: L,
+        tile: Tile,
+    ) {
+        let area = Area::around(graph, tile);
+        let out = &mut self.0[Self::index((-(area.rim as isize), -(RIM as isize)))..];
+        match heights {
+            Heights::F32(values) => outlined!(
+                simd,
+                area.load::<_, L, RIM, STRIDE>(values, f32::is_nan, missing, out)
+            ),
+            Heights::F64(values) => outlined!(
+                simd,
+                area.load::<_, L, RIM, STRIDE>(values, f64::is_nan, missing, out)
+            ),
+        }
+    }
+
+    /// Makes a column of `other` the same row of this.
+    #[inline(always)]
+    pub fn copy_column(&mut self, other: &Self, col: isize) {
+        let first = -(RIM as isize);
+        let row = &mut self.0[Self::index((col, first))..][..SIDE + 2 * RIM];
+        let column = &other.from((first, col))[..(SIDE + 2 * RIM - 1) * STRIDE + 1];
+        for (along, value) in row.iter_mut().enumerate() {
+            *value = column[along * STRIDE];
+        }
+    }
+}
+
+/// Loads the weights of a tile alone.
+#[inline(always)]
+pub(crate) fn load_tile<S: Simd, L: FromWeight>(
+    simd: S,
+    graph: Graph<'_>,
+    tile: Tile,
+    out: &mut [L; AREA],
+) {
+    let shape = graph.table.shape;
+    with_store!(&graph.weights.store, store => outlined!(simd, {
+        Area { shape, tile, rim: 0 }.load::<_, L, 0, SIDE>(&store.values, store.wall_test(), L::UNREACHED, out);
+    }));
+}
+
+/// Starts to fetch a tile's page, and its weights and heights with a `rim`. Tiles are visited in
+/// the order of their distances, which jumps about in a way that the processor cannot foresee.
+#[inline(always)]
+pub(crate) fn prefetch_tile<S: Simd, P>(
+    simd: S,
+    graph: Graph<'_>,
+    tile: Tile,
+    rim: usize,
+    page: &P,
+) {
+    let shape = graph.table.shape;
+    if shape.len() < CACHED_CELLS {
+        return;
+    }
+    prefetch(simd, std::ptr::from_ref(page).cast(), size_of::<P>());
+    let first = shape
+        .index(tile.corner())
+        .wrapping_sub(rim * (shape.cols + 1));
+    macro_rules! rows_of {
+        ($values:expr) => {{
+            let mut row = $values.as_ptr().wrapping_add(first);
+            for _ in 0..SIDE + 2 * rim {
+                prefetch(
+                    simd,
+                    row.cast(),
+                    (SIDE + 2 * rim.min(1)) * size_of_val(&$values[0]),
+                );
+                row = row.wrapping_add(shape.cols);
+            }
+        }};
+    }
+    with_store!(&graph.weights.store, store => rows_of!(store.values));
+    match graph
+        .table
+        .slopes
+        .as_ref()
+        .map(|slopes| &*slopes.elevation.heights)
+    {
+        Some(Heights::F32(values)) => rows_of!(values),
+        Some(Heights::F64(values)) => rows_of!(values),
+        None => {}
+    }
+}
+
+/// A tile with `rim` rows above and below it.
+#[derive(Clone, Copy)]
+struct Area {
+    shape: Shape,
+    tile: Tile,
+    rim: usize,
+}
+
+impl Area {
+    #[inline(always)]
+    fn around(graph: Graph<'_>, tile: Tile) -> Self {
+        debug_assert!(graph.patches.is_none() && graph.table.reach <= RIM);
+        Self {
+            shape: graph.table.shape,
+            tile,
+            rim: graph.table.reach,
+        }
+    }
+
+    /// Converts its values, with `COLS` more on each side, into rows `STRIDE` apart. Walls and
+    /// cells outside the grid get `wall`.
+    #[inline(always)]
+    fn load<W: Stored, L: FromWeight, const COLS: usize, const STRIDE: usize>(
+        self,
+        values: &[W],
+        is_wall: impl Fn(W) -> bool + Copy,
+        wall: L,
+        out: &mut [L],
+    ) {
+        let (Shape { rows, cols }, corner) = (self.shape, self.tile.corner());
+        let (height, width) = (SIDE + 2 * self.rim, SIDE + 2 * COLS);
+        let (top, left) = (
+            corner.row.wrapping_sub(self.rim),
+            corner.col.wrapping_sub(COLS),
+        );
+        if corner.row >= self.rim
+            && corner.col >= COLS
+            && top + height <= rows
+            && left + width <= cols
+        {
+            let (values, out) = (
+                &values[top * cols + left..],
+                &mut out[..(height - 1) * STRIDE + width],
+            );
+            for row in 0..height {
+                let values = &values[row * cols..row * cols + width];
+                convert_row::<W, L, COLS>(values, is_wall, wall, &mut out[row * STRIDE..][..width]);
+            }
+            return;
+        }
+        // At the grid's edge, read whole rows all the same where the array allows, then wall off the
+        // part that belongs to other rows.
+        let mut outside = [false; SIDE + 2 * RIM];
+        for (col, outside) in outside.iter_mut().enumerate().take(width) {
+            *outside = left.wrapping_add(col) >= cols;
+        }
+        for row in 0..height {
+            let out = &mut out[row * STRIDE..][..width];
+            if top.wrapping_add(row) >= rows {
+                out.fill(wall);
+                continue;
+            }
+            let start = (top.wrapping_add(row) * cols).wrapping_add(left);
+            match values.get(start..start.wrapping_add(width)) {
+                Some(values) => convert_row::<W, L, COLS>(values, is_wall, wall, out),
+                None => convert_at_end(values, start, is_wall, wall, out),
+            }
+            for (out, outside) in out.iter_mut().zip(outside) {
+                *out = select_unpredictable(outside, wall, *out);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn convert<W: Stored, L: FromWeight>(
+    values: &[W],
+    is_wall: impl Fn(W) -> bool,
+    wall: L,
+    out: &mut [L],
+) {
+    for (out, &value) in out.iter_mut().zip(values) {
+        *out = select_unpredictable(is_wall(value), wall, L::from_weight(value));
+    }
+}
+
+#[inline(always)]
+fn convert_row<W: Stored, L: FromWeight, const COLS: usize>(
+    values: &[W],
+    is_wall: impl Fn(W) -> bool + Copy,
+    wall: L,
+    out: &mut [L],
+) {
+    // A local array shows the compiler that input and output do not overlap.
+    let mut middle = [wall; SIDE];
+    convert(&values[COLS..COLS + SIDE], is_wall, wall, &mut middle);
+    if COLS > 0 {
+        // Runs that overlap the middle are converted as vectors; a lone cell would take a branch.
+        const RUN: usize = 4;
+        for start in [0, SIDE + 2 * COLS - RUN] {
+            let mut end = [wall; RUN];
+            convert(&values[start..start + RUN], is_wall, wall, &mut end);
+            out[start..start + RUN].copy_from_slice(&end);
+        }
+    }
+    out[COLS..COLS + SIDE].copy_from_slice(&middle);
+}
+
+#[cold]
+fn convert_at_end<W: Stored, L: FromWeight>(
+    values: &[W],
+    start: usize,
+    is_wall: impl Fn(W) -> bool,
+    wall: L,
+    out: &mut [L],
+) {
+    for (col, out) in out.iter_mut().enumerate() {
+        let value = values
+            .get(start.wrapping_add(col))
+            .filter(|&&value| !is_wall(value));
+        *out = value.map_or(wall, |&value| L::from_weight(value));
+    }
+}
