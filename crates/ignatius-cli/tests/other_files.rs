@@ -57,6 +57,44 @@ fn quoted_fields() {
 }
 
 #[test]
+fn a_quoted_name_may_run_over_lines() {
+    let run = |names: [&str; 3]| {
+        let table = format!(
+            "row,col,name\n0,0,{}\n0,2,{}\n0,4,{}\n",
+            names[0], names[1], names[2]
+        );
+        grid("g", ".....")
+            .with("s", table)
+            .run("field g --sources s -o -")
+    };
+    for names in [
+        ["\"Home\n\n1,1 High St\"", "b", "c"],
+        ["\"stray", "b", "c"],
+        ["\"stray", "b", "\"c\""],
+        ["\"stray", "\"stray", "c"],
+    ] {
+        assert_eq!(run(names).ok(), "0,1,0,1,0\n", "{names:?}");
+    }
+}
+
+#[test]
+fn titles_and_tables_are_not_taken_for_other_things() {
+    for title in ["Level:", "Name: cellar", "[2024] cellar", "MATLAB export"] {
+        assert_eq!(
+            field(
+                "g",
+                format!("{title}\n#..#.\n#..#.\n"),
+                "--from 0,1 --budget 0"
+            )
+            .code,
+            Some(0),
+            "{title}"
+        );
+    }
+    assert_eq!(field("g", "10 20\n# 5\n", "").ok(), "0,20\ninf,25\n");
+}
+
+#[test]
 fn json_arrays() {
     for json in [
         "[[1,9,null],[1,0.5,1]]",

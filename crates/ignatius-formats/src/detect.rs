@@ -77,8 +77,8 @@ impl Format {
         let first = symbols().next().unwrap_or_default();
         if legend.named(&first.to_string()).is_none() || first.is_ascii_alphanumeric() {
             foreign::check_text(&lines)?;
-            let is_array = matches!(symbols().nth(1), Some('[' | ']' | '"' | '0'..='9'));
-            if first == '[' && (is_array || extension == "json") {
+            let is_array = matches!(symbols().nth(1), Some('[' | ']' | '"'));
+            if first == '[' && (is_array || extension == "json" || symbols().last() == Some(']')) {
                 return Ok(Self::Json);
             }
         }

@@ -24,11 +24,14 @@ const SIGNATURES: &[(usize, &[u8], &str, &str)] = &[
     (0, b"\x28\xb5\x2f\xfd", "compressed with zstd", "unpack it, or pipe it in from zstdcat"),
     (0, b"7z\xbc\xaf", "a 7z archive", UNPACK),
     (0, b"Rar!\x1a", "a RAR archive", UNPACK),
-    (257, b"ustar", "a tar archive", UNPACK),
+    (257, b"ustar\0", "a tar archive", UNPACK),
+    (257, b"ustar  \0", "a tar archive", UNPACK),
     (0, b"GIF87a", "a GIF picture", PNG),
     (0, b"GIF89a", "a GIF picture", PNG),
     (8, b"WEBPVP8", "a WebP picture", PNG),
-    (4, b"ftyp", "an HEIF or AVIF picture, or a video", PNG),
+    (4, b"ftyphei", "an HEIF picture", PNG),
+    (4, b"ftypmif1", "an HEIF picture", PNG),
+    (4, b"ftypavif", "an AVIF picture", PNG),
     (0, b"8BPS\0", "a Photoshop picture", PNG),
     (0, b"gimp xcf", "a GIMP picture", PNG),
     (0, b"%PDF-", "a PDF document", "save its page as a PNG, as pdftoppm -png does"),
@@ -36,7 +39,7 @@ const SIGNATURES: &[(usize, &[u8], &str, &str)] = &[
     (0, b"\xd0\xcf\x11\xe0", "an old Office file, such as an .xls workbook", CSV),
     (0, b"PAR1\x15", "a Parquet table", CSV_OR_NPY),
     (0, b"ARROW1\0", "an Arrow table", CSV_OR_NPY),
-    (0, b"MATLAB ", "a MATLAB file", "save the grid as CSV, with writematrix"),
+    (10, b" MAT-file",  "a MATLAB file", "save the grid as CSV, with writematrix"),
     (0, b"\x80\x02", "a Python pickle", "save the array with numpy.save"),
     (0, b"\x80\x03", "a Python pickle", "save the array with numpy.save"),
     (0, b"\x80\x04", "a Python pickle", "save the array with numpy.save"),
@@ -158,8 +161,8 @@ fn is_yaml<'a>(mut texts: impl Iterator<Item = &'a str> + Clone) -> bool {
         text.starts_with("- [")
             || text.starts_with("- - ") && text.ends_with(|symbol: char| symbol.is_ascii_digit())
     };
-    let is_other =
-        |text: &str| text.starts_with(['#', '%']) || text.starts_with("- ") || text == "---";
+    let is_comment = |text: &str| text.starts_with('#') && text.contains(char::is_lowercase);
+    let is_other = |text: &str| is_comment(text) || text.starts_with("- ") || text == "---";
     let has_numbers =
         |text: &str| text.split_whitespace().count() > 2 && !text.contains(['[', '#']);
     texts.clone().all(|text| is_key(text) || is_other(text))

@@ -67,7 +67,7 @@ impl Legend {
         });
         // The fields of the symbol and of its cost, if a header says.
         let mut columns = None;
-        while let Some(line) = lines.next_filled()? {
+        while let Some(line) = lines.next_record(delimiter)? {
             let at = line.number;
             let fields: Vec<_> = delimiter.split(&line.text).collect();
             if fields.iter().all(|field| field.is_empty()) {

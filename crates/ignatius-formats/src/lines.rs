@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::reading::Reading;
-use crate::{NoteKind, Source};
+use crate::{Delimiter, NoteKind, Source};
 use ignatius::maze::Decoder;
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
@@ -90,6 +90,36 @@ impl Lines {
                 line => return Ok(line),
             }
         }
+    }
+
+    /// Like [`Self::next_filled`], with any further lines that a quoted field runs over.
+    pub fn next_record(&mut self, delimiter: Delimiter) -> Result<Option<Line>> {
+        let Some(line) = self.next_filled()? else {
+            return Ok(None);
+        };
+        let is_open = line.text.matches('"').count() % 2 == 1
+            && (delimiter.split(&line.text).last()).is_some_and(|field| field.starts_with('"'));
+        if !is_open {
+            return Ok(Some(line));
+        }
+        while self.ahead.len() < PREVIEW_LINES
+            && let Some(next) = self.read()?
+        {
+            self.ahead.push_back(next);
+        }
+        // A quote that is not closed soon is a stray one, and must not swallow the rows below.
+        let mut text = line.text.clone();
+        for (index, next) in self.ahead.iter().take(PREVIEW_LINES).enumerate() {
+            text.extend(["\n", &next.text]);
+            if next.text.contains('"') && text.matches('"').count().is_multiple_of(2) {
+                if delimiter.split(&text).any(|field| field.starts_with('"')) {
+                    break;
+                }
+                self.ahead.drain(..=index);
+                return Ok(Some(Line { text, ..line }));
+            }
+        }
+        Ok(Some(line))
     }
 
     /// The number of the line on which a header starts: the first, or one below a title.

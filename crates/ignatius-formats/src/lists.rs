@@ -160,7 +160,7 @@ fn read_table<const N: usize>(
     let mut columns = Columns::in_order();
     let mut unknown_header = None;
     let mut records = Vec::new();
-    while let Some(line) = lines.next_filled()? {
+    while let Some(line) = lines.next_record(delimiter)? {
         let at = line.number;
         let fields: Vec<_> = delimiter.split(&line.text).collect();
         let filled = fields.iter().filter(|field| !field.is_empty()).count();

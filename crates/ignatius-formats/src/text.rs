@@ -72,9 +72,12 @@ fn size_line(lines: &Lines) -> Option<(usize, Vec<usize>)> {
             .filter(|symbol| !symbol.is_whitespace())
             .count()
     };
-    // Digits are cells too, so the line must not pass for a row.
-    let is_row = cells(line) == cells(row)
-        && (sizes.len() == 1 || is_spaced(line) && is_spaced(row) && rest.all(is_spaced));
+    // Digits are cells too, so the line must not pass for a row of a map or of a table.
+    let is_pair = |line: &Line| line.text.split_whitespace().count() == 2;
+    let is_row = match sizes.len() {
+        1 => cells(line) == cells(row),
+        _ => is_pair(row) && rest.all(is_pair),
+    };
     let is_size = sizes.len() == 2 || sizes.len() == 1 && sizes[0] == cells(row);
     (is_size && !is_row).then_some((line.number, sizes))
 }
