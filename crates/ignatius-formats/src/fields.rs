@@ -118,17 +118,37 @@ impl Delimiter {
             if self == Self::Space && text.is_empty() {
                 return None;
             }
-            if text.starts_with('"') {
-                let field;
-                (field, rest) = self.unquote(text);
-                return Some(field);
-            }
-            let parts = text.split_once(|symbol| self.matches(symbol));
-            rest = parts.map(|parts| parts.1);
-            Some(Cow::Borrowed(
-                parts.map_or(text, |parts| parts.0).trim_end(),
-            ))
+            let (field, after) = self.cut(text);
+            let inner = field
+                .strip_prefix('"')
+                .and_then(|field| field.strip_suffix('"'));
+            let field = match inner {
+                // Quotes round a plain field need no parser.
+                Some(inner) if !inner.bytes().any(|byte| byte == b'"') => inner,
+                _ if field.starts_with('"') => {
+                    let field;
+                    (field, rest) = self.unquote(text);
+                    return Some(field);
+                }
+                _ => field,
+            };
+            rest = after;
+            Some(Cow::Borrowed(field))
         })
+    }
+
+    /// What comes before the first delimiter in `text`, and what after.
+    #[inline]
+    fn cut(self, text: &str) -> (&str, Option<&str>) {
+        let parts = match self {
+            Self::Space => text.split_once(char::is_whitespace),
+            _ => (text.bytes().position(|byte| byte == self.symbol() as u8))
+                .map(|at| (&text[..at], &text[at + 1..])),
+        };
+        (
+            parts.map_or(text, |parts| parts.0).trim_end(),
+            parts.map(|parts| parts.1),
+        )
     }
 
     /// The quoted field at the front of `text`, and what follows its delimiter.

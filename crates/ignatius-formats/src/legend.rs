@@ -217,8 +217,23 @@ impl Legend {
     }
 
     /// The weight of a cell that holds `number`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number(&self, number: Number) -> Result<Weight> {
+        if self.has_table
+            || self.other.is_some()
+            || self.threshold.is_some()
+            || !self.numbers.is_empty()
+        {
+            return self.look_up(number);
+        }
+        let is_missing = self
+            .nodata
+            .is_some_and(|(nodata, _)| nodata.matches(number));
+        Ok(number.weight().filter(|_| !is_missing))
+    }
+
+    #[inline]
+    fn look_up(&self, number: Number) -> Result<Weight> {
         if let Some(weight) = self.named_number(number) {
             return Ok(weight);
         }

@@ -15,6 +15,7 @@ pub enum Number {
 const EXACT_IN_F64: u64 = 1 << 53;
 
 impl Number {
+    #[inline]
     pub fn parse(text: &str) -> Option<Self> {
         match text.parse::<u64>() {
             Ok(whole) => Some(Self::Whole(whole)),

@@ -1,4 +1,6 @@
 //! Answers as JSON, one line a case, streamed so that a long route is never held as text.
+//!
+//! There are only integers and fixed words to print, which serde_json does at half the speed.
 
 use ignatius::Cell;
 use ignatius::maze::{Event, Itinerary};

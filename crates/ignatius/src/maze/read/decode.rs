@@ -51,9 +51,11 @@ impl Decoder {
                 State::Utf16(decoder) => return decode_utf16(decoder, bytes, text, false),
                 State::Utf8 if byte.is_ascii() => {
                     self.end_run(text);
-                    let ascii;
-                    (ascii, bytes) = bytes.split_at(Encoding::ascii_valid_up_to(bytes));
-                    text.push_str(&UTF_8.decode_without_bom_handling(ascii).0);
+                    // All that is valid up to a byte of ASCII is made of whole runs.
+                    let valid = &bytes[..Encoding::utf8_valid_up_to(bytes)];
+                    let end = valid.iter().rposition(u8::is_ascii).unwrap_or(0) + 1;
+                    text.push_str(&UTF_8.decode_without_bom_handling(&bytes[..end]).0);
+                    bytes = &bytes[end..];
                 }
                 State::Utf8 => {
                     // A character of UTF-8 starts with a byte from 0xC0, and has at most four.
