@@ -5,5 +5,11 @@ need_command
 need_pip mypy numpy pillow pyogrio pytest rasterio tifffile
 pytest -q -p no:cacheprovider crates/ignatius-cli/tests/formats_{peers,gdal}.py
 "$IGNATIUS" completions bash | bash -n
-mypy --strict bench/raster.py
+mypy --strict bench/raster.py fuzz/seeds.py
 python bench/raster.py --ignatius "$IGNATIUS" --sides 200 400 --runs 1 >/dev/null
+
+# The fuzz targets must keep up with the crates. The workspace's versions spare most of a build.
+cp Cargo.lock fuzz
+cargo fmt --manifest-path fuzz/Cargo.toml --check
+cargo clippy --quiet --manifest-path fuzz/Cargo.toml --no-default-features \
+    --target-dir "${CARGO_TARGET_DIR:-target}" -- -D warnings
