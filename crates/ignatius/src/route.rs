@@ -1,6 +1,6 @@
 //! Routes.
 
-use crate::model::{COMPASS, Cell, Cost, Error};
+use crate::model::{COMPASS, Cell, Cost, Error, Lattice, MoveTable, Step};
 use crate::search::Query;
 use crate::trace::{ReversedPath, Times};
 use crate::weights::Graph;
@@ -18,6 +18,8 @@ use crate::weights::Graph;
 pub struct Route {
     cells: Vec<Cell>,
     times: Times,
+    length: f64,
+    lattice: Lattice,
 }
 
 impl Route {
@@ -54,7 +56,12 @@ impl Route {
             cell
         }));
         let times = Times::of_steps(&query.model, graph, is_exact, &cells, &steps)?;
-        Ok(Self { cells, times })
+        Ok(Self {
+            length: length_of(forward, &cells, &steps),
+            lattice: query.model.lattice,
+            cells,
+            times,
+        })
     }
 
     /// The cost of the whole route. It leaves out any start value of a [`Source`](crate::Source).
@@ -72,4 +79,35 @@ impl Route {
     pub fn times(&self) -> impl ExactSizeIterator<Item = Cost> + DoubleEndedIterator {
         (0..self.cells.len()).map(|index| self.times.get(index))
     }
+
+    /// The two ends, and the cells between them at which the route turns. The ends of a link, and of
+    /// a step over an edge that joins another, are among them. O(length).
+    pub fn waypoints(&self) -> impl Iterator<Item = Cell> {
+        self.lattice.turns(&self.cells).map(|at| self.cells[at])
+    }
+
+    /// The distance walked: the sum of the lengths of the moves, in the unit of the cell size, or in
+    /// metres on the globe. It is measured on the map, so slopes add nothing, and nor do links.
+    pub fn length(&self) -> f64 {
+        self.length
+    }
+}
+
+/// The length of the `steps` that leave each of the `cells`.
+fn length_of(table: &MoveTable, cells: &[Cell], steps: &[Step]) -> f64 {
+    if table.compass == 0 {
+        let lengths = steps.iter().zip(cells).filter_map(|(&step, cell)| {
+            Some(table.moves.get(step as usize)?.length_from(cell.row))
+        });
+        return lengths.fold(0.0, |sum, length| sum + length);
+    }
+    // Counting runs in vectors, where a sum of floats would not.
+    let (mut upright, mut diagonal) = (0u32, 0u32);
+    for &step in steps {
+        upright += u32::from(step & 5 == 1);
+        diagonal += step >> 2;
+    }
+    let across = steps.len() as u32 - upright - diagonal;
+    let of = |count: u32, index: usize| f64::from(count) * table.moves[index].length;
+    of(across, 0) + of(upright, 1) + of(diagonal, table.compass - 1)
 }

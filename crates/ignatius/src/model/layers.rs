@@ -5,6 +5,7 @@ use super::cost::Cost;
 use super::error::Error;
 #[cfg(feature = "geodesic")]
 use super::globe::Globe;
+use super::lattice::Lattice;
 use super::memory;
 use super::moves::{COMPASS, CellBits, MAX_MOVES, Move, Parity};
 use super::rules::{self, Charge, Corners, Moves, Rules, Wrap};
@@ -32,6 +33,7 @@ pub(crate) struct Layers {
 pub(crate) struct Model {
     pub forward: MoveTable,
     pub backward: MoveTable,
+    pub lattice: Lattice,
     pub charge_start: bool,
     /// Integer weights make integer steps.
     pub is_integral: bool,
@@ -127,6 +129,10 @@ impl Model {
             Charge::Mean => Charge::Mean,
         };
         Ok(Self {
+            lattice: match layers.own_moves {
+                Some(_) => Lattice::SQUARES,
+                None => Lattice::of(rules.moves()),
+            },
             charge_start: rules.charge_start(),
             is_integral: has_fixed_lengths
                 && rules.charge() != Charge::Mean

@@ -5,6 +5,7 @@ mod cost;
 mod error;
 #[cfg(feature = "geodesic")]
 mod globe;
+mod lattice;
 mod layers;
 pub(crate) mod memory;
 mod moves;
@@ -22,6 +23,7 @@ pub use cost::Cost;
 pub use error::{Error, StepFault};
 #[cfg(feature = "geodesic")]
 pub(crate) use globe::Globe;
+pub(crate) use lattice::Lattice;
 pub(crate) use layers::{Layers, Model};
 pub(crate) use moves::{COMPASS, CellBits, MAX_MOVES, Move};
 pub use rules::{Charge, Corners, Moves, Rules, Wrap};

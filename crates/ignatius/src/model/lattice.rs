@@ -1,0 +1,52 @@
+//! Where the centres of cells lie: on squares, or on one of the layouts of hexagons.
+
+use super::cell::Cell;
+use super::rules::Moves;
+
+/// A centre, in whole numbers. Among squares it is a row and a column. Among hexagons it is a line
+/// of cells, and halves of a cell along that line.
+pub(crate) type Point = (i64, i64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lattice(pub Moves);
+
+impl Lattice {
+    pub const SQUARES: Self = Self(Moves::Four);
+
+    pub fn of(moves: Moves) -> Self {
+        match moves {
+            Moves::Four | Moves::Eight | Moves::Sixteen => Self::SQUARES,
+            hexagons => Self(hexagons),
+        }
+    }
+
+    /// The centre of a cell, which may be [off](Cell::offset) the grid.
+    #[inline]
+    pub fn centre(self, cell: Cell) -> Point {
+        let (row, col) = (cell.row as isize as i64, cell.col as isize as i64);
+        match self.0 {
+            Moves::Four | Moves::Eight | Moves::Sixteen => (row, col),
+            Moves::HexOddR => (row, 2 * col + (row & 1)),
+            Moves::HexEvenR => (row, 2 * col - (row & 1)),
+            Moves::HexOddQ => (col, 2 * row + (col & 1)),
+            Moves::HexEvenQ => (col, 2 * row - (col & 1)),
+            Moves::HexAxial => (row, 2 * col + row),
+        }
+    }
+
+    /// The way from one centre to another. Steps that go straight on have the same.
+    #[inline]
+    pub fn between(self, from: Cell, to: Cell) -> Point {
+        let (from, to) = (self.centre(from), self.centre(to));
+        (to.0 - from.0, to.1 - from.1)
+    }
+
+    /// The positions of the two ends of a route, and of the cells at which it turns.
+    pub fn turns(self, cells: &[Cell]) -> impl Iterator<Item = usize> {
+        (0..cells.len()).filter(move |&at| {
+            at == 0
+                || at + 1 == cells.len()
+                || self.between(cells[at - 1], cells[at]) != self.between(cells[at], cells[at + 1])
+        })
+    }
+}
