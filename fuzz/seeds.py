@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-import rasterio
+import rasterio  # type: ignore[import-untyped]
 from PIL import Image
-from rasterio.crs import CRS
-from rasterio.transform import Affine
+from rasterio.crs import CRS  # type: ignore[import-untyped]
+from rasterio.transform import Affine  # type: ignore[import-untyped]
 
 CORPUS = Path(__file__).parent / "corpus"
 CELLS = np.arange(12, dtype="uint8").reshape(3, 4)

@@ -1,7 +1,7 @@
 //! The reader takes what people type, refuses the rest with a place, and ignores how bytes arrive.
 
 use crate::{config, rows, text};
-use ignatius::maze::{InputError, Maze, ReadError, Reader};
+use ignatius::maze::{Decoder, InputError, Maze, ReadError, Reader};
 use proptest::prelude::*;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
@@ -143,6 +143,20 @@ proptest! {
         sizes in sizes(),
     ) {
         read_every_way(&bytes, &sizes);
+    }
+
+    #[test]
+    fn text_is_decoded_alike_in_any_pieces(
+        bytes in prop::collection::vec(prop::sample::select(&b"a\n\0\xA0\xA1\xC3\xE2\x96\xFE\xFF"[..]), 0..30),
+        size in 1..8_usize,
+    ) {
+        let decode = |size| {
+            let (mut decoder, mut text) = (Decoder::default(), String::new());
+            bytes.chunks(size).for_each(|piece| decoder.decode(piece, &mut text));
+            decoder.finish(&mut text);
+            text
+        };
+        prop_assert_eq!(decode(size), decode(30));
     }
 
     #[test]
