@@ -116,6 +116,7 @@ pub fn raise(error: Error) -> PyErr {
         Error::Outside { .. } => PyIndexError::new_err(message),
         Error::Overflow => PyOverflowError::new_err(message),
         Error::OutOfMemory => PyMemoryError::new_err(message),
+        Error::Cancelled => Python::attach(PyErr::fetch),
         _ => PyValueError::new_err(message),
     }
 }

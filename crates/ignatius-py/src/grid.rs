@@ -4,12 +4,12 @@ use crate::convert::{self, Number, Pair, Total, Totals, raise};
 use crate::field::Field;
 use crate::history::History;
 use crate::route::Route;
-use crate::search::{CORES, Pool, lock};
+use crate::rules::Settings;
+use crate::search::{CORES, Pool, lock, signal_monitor};
 use crate::weights::{self, Copied};
-use ignatius::{Charge, Corners, Cost, Direction, FieldOptions, Moves, Rules};
+use ignatius::{Cost, Direction, FieldOptions};
 use numpy::prelude::*;
 use numpy::{Element, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::sync::{Arc, Mutex};
 
@@ -17,47 +17,6 @@ use std::sync::{Arc, Mutex};
 /// own, so that their memory is freed with it.
 const SHARES_SOLVERS: usize = 1 << 22;
 static SHARED_SOLVERS: Pool = Pool::new();
-
-/// `moves`, `charge`, `charge_start`, `cell_size`, `diagonal` and `corners`, checked by Python.
-#[derive(FromPyObject)]
-struct Settings<'py>(
-    u8,
-    Bound<'py, PyAny>,
-    bool,
-    (f64, f64),
-    Option<f64>,
-    Bound<'py, PyAny>,
-);
-
-impl Settings<'_> {
-    fn rules(&self) -> PyResult<Rules> {
-        let Self(moves, charge, charge_start, (height, width), diagonal, corners) = self;
-        let unknown = |name| Err(PyValueError::new_err(format!("unknown rule {name}")));
-        let rules = Rules::new()
-            .with_moves(match moves {
-                4 => Moves::Four,
-                _ => Moves::Eight,
-            })
-            .with_charge(match charge.extract()? {
-                "enter" => Charge::Enter,
-                "leave" => Charge::Leave,
-                "mean" => Charge::Mean,
-                other => return unknown(other),
-            })
-            .with_corners(match corners.extract()? {
-                "allow" => Corners::Allow,
-                "one-open" => Corners::OneOpen,
-                "forbid" => Corners::Forbid,
-                other => return unknown(other),
-            })
-            .with_charge_start(*charge_start)
-            .with_cell_size(*height, *width)
-            .map_err(raise)?;
-        diagonal.map_or(Ok(rules), |length| {
-            rules.with_diagonal(length).map_err(raise)
-        })
-    }
-}
 
 #[pyclass(frozen, module = "ignatius._native")]
 pub struct Grid {
@@ -130,7 +89,6 @@ impl Grid {
         rules: Settings,
         narrow: bool,
     ) -> PyResult<Self> {
-        let rules = rules.rules()?;
         let Copied { mut grid, ceiling } = weights::copy(weights, &walls, narrow)?;
         if let Some(mask) = mask {
             grid = grid.with_wall_mask(mask.as_slice()?).map_err(raise)?;
@@ -139,7 +97,7 @@ impl Grid {
             b'f' => Totals::Floats,
             _ => Totals::AsComputed,
         };
-        Ok(Self::wrap(grid.with_rules(rules), totals, ceiling))
+        Ok(Self::wrap(rules.apply(grid)?, totals, ceiling))
     }
 
     fn get(&self, py: Python, cell: Pair) -> Option<Total> {
@@ -229,9 +187,10 @@ impl Grid {
         if towards {
             options = options.with_direction(Direction::Towards);
         }
-        let field = self
+        let mut field = self
             .solvers()
             .run(py, |solver| solver.field_with(&grid, sources, options))?;
+        field.set_monitor(signal_monitor());
         Ok(Field {
             field,
             found_on,

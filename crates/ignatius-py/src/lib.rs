@@ -9,6 +9,7 @@ mod grid;
 mod history;
 mod maze;
 mod route;
+mod rules;
 mod search;
 mod weights;
 

@@ -22,6 +22,22 @@ pub fn lock<'a, T>(_: Python, mutex: &'a Mutex<T>) -> MutexGuard<'a, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A monitor for work on the calling thread that no [`Pool`] runs. It leaves a signal handler's
+/// exception pending, and [`raise`] gives that for [`Error::Cancelled`].
+pub fn signal_monitor() -> impl FnMut(f64) -> ControlFlow<()> + Send {
+    let mut since = None;
+    move |_| {
+        if since.get_or_insert_with(Instant::now).elapsed() > SIGNALS_EVERY {
+            since = None;
+            let check = |py: Python| py.check_signals().map_err(|error| error.restore(py));
+            if Python::try_attach(check) == Some(Err(())) {
+                return ControlFlow::Break(());
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
 /// Idle solvers, at most one a core.
 ///
 /// A solver leaves the pool while it works, so a signal handler that searches gets another.

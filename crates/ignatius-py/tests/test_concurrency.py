@@ -152,6 +152,29 @@ def test_ctrl_c_stops_a_call(slow, call):
 
 
 @needs_timer
+@pytest.mark.parametrize(
+    ("ask", "answer"),
+    [
+        (lambda field: field.nearest_sources[0, 0], 0),
+        (lambda field: field.next_step((900, 900)) is not None, True),
+    ],
+)
+def test_ctrl_c_stops_a_fields_first_look_for_its_sources(ask, answer):
+    # On free ground, one step needs the way from every cell.
+    field = ignatius.field(np.zeros((1900, 1900), np.uint8), [(0, 0), (0, 9)], moves=8)
+    calls = []
+
+    def interrupt_the_second_time():
+        calls.append(None)
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), alarms(interrupt_the_second_time):
+        ask(field)
+    assert ask(field) == answer
+
+
+@needs_timer
 def test_a_signal_handler_may_query_and_edit_the_busy_grid(slow):
     expected, near = slow.route(*CORNERS), slow.route((5, 5), (20, 20))
     answers = []

@@ -21,19 +21,22 @@ NODATA_TOLERANCE = 2.0**-22
 """GDAL takes a float for nodata if they differ by less than this share of their sum."""
 
 
-def masked(value: Any) -> NDArray[Any]:
-    """A NumPy array, which is a masked one if the value has a mask or names a nodata value."""
+def masked(value: Any, least_nodata: float = 0) -> NDArray[Any]:
+    """A NumPy array, which is a masked one if the value has a mask or names a nodata value.
+
+    Negative weights are walls anyway, so by default no time is spent on negative nodata.
+    """
     if isinstance(value, np.ndarray):
         return value
     if isinstance(value, list | tuple):
         if any(type(row) is not np.ndarray and hasattr(row, "__array__") for row in value):
-            return np.ma.array([masked(row) for row in value])
+            return np.ma.array([masked(row, least_nodata) for row in value])
         return np.asarray(value)
     data = value.data if _is_labelled(value) else value
     data = data.compute() if hasattr(data, "__dask_graph__") else data
     array: NDArray[Any] = np.asanyarray(data)
     if array.dtype.kind in "iuf":
-        for nodata in set(_nodata_values(value)):
+        for nodata in {n for n in _nodata_values(value) if n >= least_nodata}:
             array = np.ma.array(array, mask=_matches(np.asarray(array), nodata))
     return array
 
@@ -44,7 +47,7 @@ def _is_labelled(value: Any) -> bool:
 
 
 def _nodata_values(value: Any) -> Iterator[float]:
-    """Those that could be taken for weights. Negative and infinite ones, and NaN, never are."""
+    """The finite ones. No others could be taken for data."""
     for name, named in _nodata_entries(value):
         for entry in np.asarray(named, object).ravel().tolist():
             if entry is None:
@@ -55,7 +58,7 @@ def _nodata_values(value: Any) -> Iterator[float]:
                 message = f"the array's {name} is ignored, because {entry!r} is not a number"
                 warnings.warn(message, stacklevel=2)
                 continue
-            if 0 <= number < math.inf:
+            if abs(number) < math.inf:
                 yield number
 
 
@@ -75,7 +78,7 @@ def _nodata_entries(value: Any) -> Iterator[tuple[str, Any]]:
 
 def _matches(array: NDArray[Any], nodata: float) -> NDArray[np.bool_]:
     if array.dtype.kind != "f":
-        if nodata % 1 or nodata > np.iinfo(array.dtype).max:
+        if nodata % 1 or not np.iinfo(array.dtype).min <= nodata <= np.iinfo(array.dtype).max:
             return np.zeros(array.shape, np.bool_)
         return np.asarray(array == array.dtype.type(int(nodata)))
     # The sum overflows near the type's greatest value. GDAL's does too, which is what lets a tag
@@ -84,5 +87,5 @@ def _matches(array: NDArray[Any], nodata: float) -> NDArray[np.bool_]:
         value = array.dtype.type(nodata)
         found = array == value
         if array.dtype.itemsize > 2:
-            found |= np.abs(array - value) < (array + value) * NODATA_TOLERANCE
+            found |= np.abs(array - value) < np.abs(array + value) * NODATA_TOLERANCE
     return np.asarray(found)

@@ -10,11 +10,12 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _cells, _native, _pickles, _queries, _rules, _weights
+from . import _cells, _layers, _native, _pickles, _queries, _rules, _weights
 from ._cells import CellLike, CellsLike
 from ._field import Field, search_field
+from ._layers import Blocked, Links, Walk, Wrap
 from ._route import Route, wrap_route
-from ._rules import Charge, Corners, Direction, Number, Numbers, Rules
+from ._rules import Charge, Corners, Direction, Moves, Number, Numbers, Rules
 from ._weights import WeightsLike
 
 _editing = threading.RLock()
@@ -43,7 +44,9 @@ class Grid:
         Any 2-D array-like of real numbers. Zero is free. Negative, NaN, infinite, masked, nodata
         and None cells are walls. In a boolean array True is open and costs 1.
     moves
-        4, or 8 to allow diagonal steps.
+        4; 8 to allow diagonal steps; or 16 for the knight's moves too. For hexagons, "hex-odd-r",
+        "hex-even-r", "hex-odd-q", "hex-even-q" or "hex-axial". Or up to 32 one-way moves of your
+        own, each (dr, dc) or (dr, dc, length), of which only the two ends matter.
     charge
         Whose weight a step pays, times its length: the cell that it does "enter", the cell that
         it does "leave", or the "mean" of the two.
@@ -58,6 +61,21 @@ class Grid:
         open ("one-open"), or only if both are ("forbid").
     wall
         A weight, or several, that mean a wall, such as 0 or a raster's nodata value.
+    blocked
+        {(dr, dc): mask}: that move may not leave the cells that are true.
+    links
+        [(cell, cell, cost), ...]: one-way steps between any open cells, at exactly that cost.
+    wrap
+        Joins opposite edges: the first and last "cols", or "rows", or "both".
+    elevation
+        The cells' heights, in the unit of the cell size. Slope then counts. A cell whose height
+        is NaN, infinite, masked or nodata is a wall, and stays one whatever weight it is given.
+    walk
+        What a slope costs: "tobler" (the default) or "naismith", in seconds from metres; the
+        distance over the "surface"; a table of (slope, factor); or Naismith's rule with some of
+        its coefficients changed, as a dict of level, up, down, steep_down and steep_slope.
+    max_slope
+        Forbids steps that rise or fall by more than this times their length.
 
     Examples
     --------
@@ -77,15 +95,24 @@ class Grid:
         self,
         weights: WeightsLike,
         *,
-        moves: int = 4,
+        moves: Moves = 4,
         charge: Charge = "enter",
         charge_start: bool = False,
         cell_size: Number | Numbers = 1,
         diagonal: Number | None = None,
         corners: Corners = "allow",
         wall: Number | Numbers | None = None,
+        blocked: Blocked | None = None,
+        links: Links | None = None,
+        wrap: Wrap | None = None,
+        elevation: WeightsLike | None = None,
+        walk: Walk | None = None,
+        max_slope: Number | None = None,
     ) -> None:
         rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+        if not (blocked is links is wrap is elevation is walk is max_slope is None):  # type: ignore[comparison-overlap]
+            layers = blocked, links, wrap, elevation, walk, max_slope
+            weights, rules = _layers.attach(weights, rules, *layers)
         self._set_up(*_weights.read(weights), rules, wall)
 
     @property
@@ -105,7 +132,7 @@ class Grid:
         >>> Grid([[1]], moves=8).rules["moves"]
         8
         """
-        return dict(zip(_rules.RULE_NAMES, self._rules, strict=True), wall=self._walls)
+        return dict(_rules.keywords(self._rules), wall=self._walls)
 
     def route(self, start: CellsLike, goal: CellsLike) -> Route | None:
         """The cheapest route from `start` to `goal`, or None if there is none or an end is a wall.
@@ -194,8 +221,7 @@ class Grid:
             self._native.set(cell, held)
 
     def __repr__(self) -> str:
-        changed = zip(_rules.RULE_NAMES, self._rules, _rules.DEFAULT_RULES, strict=True)
-        rules = "".join(f", {name}={value!r}" for name, value, usual in changed if value != usual)
+        rules = _rules.describe(self._rules)
         walls = f", wall={list(self._walls)}" if self._walls else ""
         return f"<Grid of shape {self._shape}, {self._dtype}{rules}{walls}>"
 

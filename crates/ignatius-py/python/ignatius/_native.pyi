@@ -4,6 +4,8 @@ from typing import Any, Final, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
+from ._rules import Rules
+
 __all__ = ["VERSION", "Field", "Grid", "Route", "solve_maze"]
 
 _Cell: TypeAlias = tuple[int, int]
@@ -40,7 +42,7 @@ class Grid:
         weights: NDArray[Any],
         mask: NDArray[np.bool_] | None,
         walls: Sequence[float],
-        rules: tuple[int, str, bool, tuple[float, float], float | None, str],
+        rules: Rules,
         narrow: bool,
     ) -> Grid: ...
     @property

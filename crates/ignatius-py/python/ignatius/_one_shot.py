@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, _queries, _rules, _weights
+from . import _layers, _native, _queries, _rules, _weights
 from ._cells import CellsLike
 from ._field import Field, search_field
+from ._layers import Blocked, Links, Walk, Wrap
 from ._route import Route
-from ._rules import Charge, Corners, Direction, Number, Numbers, Rules
+from ._rules import Charge, Corners, Direction, Moves, Number, Numbers, Rules
 from ._weights import WeightsLike
 
 LONGEST_SAFE_STEP = 8192
@@ -23,13 +24,19 @@ def route(
     start: CellsLike,
     goal: CellsLike,
     *,
-    moves: int = 4,
+    moves: Moves = 4,
     charge: Charge = "enter",
     charge_start: bool = False,
     cell_size: Number | Numbers = 1,
     diagonal: Number | None = None,
     corners: Corners = "allow",
     wall: Number | Numbers | None = None,
+    blocked: Blocked | None = None,
+    links: Links | None = None,
+    wrap: Wrap | None = None,
+    elevation: WeightsLike | None = None,
+    walk: Walk | None = None,
+    max_slope: Number | None = None,
 ) -> Route | None:
     """The cheapest route from `start` to `goal`, or None if there is none.
 
@@ -44,6 +51,9 @@ def route(
     2.8284271247461903
     """
     rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+    if not (blocked is links is wrap is elevation is walk is max_slope is None):  # type: ignore[comparison-overlap]
+        layers = blocked, links, wrap, elevation, walk, max_slope
+        weights, rules = _layers.attach(weights, rules, *layers)
     grid, array = _grid(weights, wall, rules, from_zero=True)
     return _queries.route(grid, array.shape, start, goal)
 
@@ -55,13 +65,19 @@ def field(
     budget: Number | None = None,
     direction: Direction = "from",
     start_values: Number | Numbers | None = None,
-    moves: int = 4,
+    moves: Moves = 4,
     charge: Charge = "enter",
     charge_start: bool = False,
     cell_size: Number | Numbers = 1,
     diagonal: Number | None = None,
     corners: Corners = "allow",
     wall: Number | Numbers | None = None,
+    blocked: Blocked | None = None,
+    links: Links | None = None,
+    wrap: Wrap | None = None,
+    elevation: WeightsLike | None = None,
+    walk: Walk | None = None,
+    max_slope: Number | None = None,
 ) -> Field:
     """The cost from the nearest source to every cell.
 
@@ -73,6 +89,9 @@ def field(
     array([[ 0.,  3., inf]])
     """
     rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+    if not (blocked is links is wrap is elevation is walk is max_slope is None):  # type: ignore[comparison-overlap]
+        layers = blocked, links, wrap, elevation, walk, max_slope
+        weights, rules = _layers.attach(weights, rules, *layers)
     grid, array = _grid(weights, wall, rules, from_zero=start_values is None)
     query = _queries.field_query(array.shape, sources, budget, direction, start_values)
     return search_field(grid, array.dtype, rules, query)
@@ -83,8 +102,10 @@ def _grid(
 ) -> tuple[_native.Grid, NDArray[Any]]:
     """The grid, and the array that it was copied from."""
     # Floats may be kept as bytes only where integer sums are sure to give the same totals.
-    _, _, _, (height, width), diagonal, _ = rules
+    moves, _, _, (height, width), diagonal, _, layers = rules
     narrow = from_zero and height + width + (diagonal or 0) <= LONGEST_SAFE_STEP
+    if type(moves) is not int or layers:
+        narrow = False  # Moves of one's own and links may be of any length.
     if type(weights) is np.ndarray and wall is None and narrow:
         try:
             return _native.Grid(weights, None, (), rules, narrow), weights

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
-from ._rules import RULE_NAMES, Rules, checked
+from . import _layers, _native, _rules
+from ._rules import RULE_NAMES, Rules
 
 
 def export(grid: _native.Grid, dtype: np.dtype[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
@@ -32,7 +32,7 @@ def pack(
         "weights": array.astype(dtype if dtype.kind == "f" else np.min_scalar_type(array.max())),
         "walls": np.packbits(mask),
         "dtype": dtype,
-        "rules": dict(zip(RULE_NAMES, rules, strict=True), wall=wall),
+        "rules": dict(_rules.keywords(rules), wall=wall),
     }
 
 
@@ -42,4 +42,6 @@ def unpack(state: dict[str, Any]) -> tuple[NDArray[Any], NDArray[np.bool_], Rule
     mask = np.unpackbits(state["walls"], count=array.size).reshape(array.shape)
     keywords = dict(state["rules"])
     wall = keywords.pop("wall")
-    return array, mask.view(np.bool_), checked(**keywords), wall
+    plain = _rules.checked(*(keywords.pop(name) for name in RULE_NAMES))
+    rules = (*plain[:6], _layers.checked(array.shape, **keywords))
+    return array, mask.view(np.bool_), rules, wall

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numbers
 import operator
+import reprlib
 import warnings
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +18,52 @@ Numbers: TypeAlias = Sequence[Number] | NDArray[Any]
 Charge: TypeAlias = Literal["enter", "leave", "mean"]
 Corners: TypeAlias = Literal["allow", "one-open", "forbid"]
 Direction: TypeAlias = Literal["from", "towards"]
-Rules: TypeAlias = tuple[int, Charge, bool, tuple[float, float], float | None, Corners]
+Hexagons: TypeAlias = Literal["hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q", "hex-axial"]
+Moves: TypeAlias = int | Hexagons | Sequence[Sequence[Number]] | NDArray[Any]
+PlainMoves: TypeAlias = int | str | tuple[tuple[float, ...], ...]
+
+
+class Layers(NamedTuple):
+    """The rules that `_layers` checks. Grids and fields share them, so nothing may change them."""
+
+    blocked: tuple[tuple[tuple[int, int], NDArray[np.bool_]], ...]
+    links: tuple[tuple[tuple[int, int], tuple[int, int], float], ...]
+    wrap: str | None
+    elevation: NDArray[np.floating[Any]] | None
+    walk: str | dict[str, float] | tuple[tuple[float, float], ...] | None
+    max_slope: float | None
+    globe: tuple[list[float], float] | None
+    """For geodesic lengths: each row's latitude and a cell's width, in degrees."""
+
+
+Rules: TypeAlias = tuple[
+    PlainMoves, Charge, bool, tuple[float, float], float | None, Corners, Layers | None
+]
 
 RULE_NAMES = ("moves", "charge", "charge_start", "cell_size", "diagonal", "corners")
-DEFAULT_RULES: Rules = (4, "enter", False, (1.0, 1.0), None, "allow")
+DEFAULT_RULES: Rules = (4, "enter", False, (1.0, 1.0), None, "allow", None)
+
+
+def keywords(rules: Rules) -> dict[str, Any]:
+    """Those of `RULE_NAMES`, and of any layers that are set."""
+    found: dict[str, Any] = dict(zip(RULE_NAMES, rules[:6], strict=True))
+    if layers := rules[6]:
+        given = layers._asdict() | {"blocked": dict(layers.blocked) or None}
+        given["links"] = layers.links or None
+        given["walk"] = dict(layers.walk) if isinstance(layers.walk, dict) else layers.walk
+        found |= {name: value for name, value in given.items() if value is not None}
+    return found
+
+
+def describe(rules: Rules) -> str:
+    """The keywords that are not the defaults, each after a comma, with large values left out."""
+    usual, text = keywords(DEFAULT_RULES), ""
+    for name, value in keywords(rules).items():
+        if name in ("blocked", "links", "elevation", "globe"):
+            text += f", {name}=..."
+        elif value != usual.get(name):
+            text += f", {name}={reprlib.repr(value) if name in ('moves', 'walk') else repr(value)}"
+    return text
 
 
 def number(value: Any, name: str) -> int | float:
@@ -63,7 +106,7 @@ def rules(*given: Any) -> Rules:
         found = _remembered(*given)
     except TypeError:
         found = None  # Either a value is unhashable, or the fault is about to be raised again.
-    moves, _, _, _, diagonal, corners = found = found or checked(*given)
+    moves, _, _, _, diagonal, corners, _ = found = found or checked(*given)
     if moves == 4 and (diagonal is not None or corners != "allow"):
         name = "corners" if diagonal is None else "diagonal"
         message = f"{name} has no effect with four moves; moves=8 allows diagonal steps"
@@ -72,7 +115,7 @@ def rules(*given: Any) -> Rules:
 
 
 def checked(
-    moves: int,
+    moves: Any,
     charge: Charge,
     charge_start: bool,
     cell_size: Any,
@@ -80,9 +123,7 @@ def checked(
     corners: Corners,
 ) -> Rules:
     """The keywords of `RULE_NAMES` as plain values. The library checks the range of the lengths."""
-    moves = integer(moves, "moves")
-    if moves not in (4, 8):
-        raise ValueError(f"moves must be 4 or 8, not {moves}")
+    moves = _moves(moves)
     choice(charge, "charge", ("enter", "leave", "mean"))
     choice(corners, "corners", ("allow", "one-open", "forbid"))
     if type(charge_start) is not bool and not isinstance(charge_start, np.bool_):
@@ -97,7 +138,47 @@ def checked(
     if type(diagonal) is bool:
         raise TypeError("diagonal is the length of a diagonal step; moves=8 allows such steps")
     length = None if diagonal is None else float(number(diagonal, "diagonal"))
-    return moves, charge, bool(charge_start), (height, width), length, corners
+    return moves, charge, bool(charge_start), (height, width), length, corners, None
+
+
+def offset(down: Any, right: Any) -> tuple[int, int]:
+    """A move's rows and columns. They may be whole floats, as in an array that has lengths too."""
+    move = number(down, "a move's rows"), number(right, "a move's columns")
+    if move[0] % 1 or move[1] % 1:
+        raise TypeError(f"the move {move} must go a whole number of rows and columns")
+    if max(map(abs, move)) >= 1 << 31:
+        raise ValueError(f"the move {move} is longer than any grid")
+    return int(move[0]), int(move[1])
+
+
+def _moves(moves: Any) -> PlainMoves:
+    if isinstance(moves, str) and not moves.isdigit():
+        choice(moves, "moves, if it names hexagons,", get_args(Hexagons))
+        return str(moves)
+    if is_many(moves):
+        return tuple(_own_move(move) for move in moves)
+    if not hasattr(moves, "__index__"):
+        raise TypeError(
+            "moves must be an integer, a name such as 'hex-odd-r' or a list of (dr, dc), "
+            f"not {reprlib.repr(moves)}"
+        )
+    count = integer(moves, "moves")
+    if count not in (4, 8, 16):
+        raise ValueError(
+            f"moves must be 4 or 8, not {count}; or else 16 for the knight's moves too, "
+            "a name such as 'hex-odd-r' for hexagons, or a list of (dr, dc)"
+        )
+    return count
+
+
+def _own_move(move: Any) -> tuple[float, ...]:
+    parts = list(move) if is_many(move) else []
+    if len(parts) not in (2, 3):
+        raise ValueError(
+            f"each of moves must be (dr, dc) or (dr, dc, length), not {reprlib.repr(move)}"
+        )
+    lengths = [float(number(length, "a move's length")) for length in parts[2:]]
+    return (*offset(*parts[:2]), *lengths)
 
 
 # On a small grid, the checks would take a tenth of the call.
