@@ -52,6 +52,11 @@ impl Field {
         Ok(field)
     }
 
+    /// What [`Self::new`] was given.
+    pub(crate) fn into_parts(self) -> (Query, Distances) {
+        (self.query, self.distances)
+    }
+
     /// The number of rows of the grid.
     pub fn rows(&self) -> usize {
         self.distances.shape.rows

@@ -208,6 +208,10 @@ impl Grid {
         Ok(self.model.get_or_init(|| Arc::new(model)))
     }
 
+    pub(crate) fn layers(&self) -> Option<&Layers> {
+        self.layers.as_deref()
+    }
+
     /// With the forward steps.
     pub(crate) fn graph(&self) -> Result<Graph<'_>, Error> {
         Ok(Graph::new(&self.model()?.forward, &self.weights))

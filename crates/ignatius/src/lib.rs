@@ -1,5 +1,13 @@
 //! Exact least-time routes on weighted grids.
 //!
+//! **In a debug build, add this to your workspace's `Cargo.toml`.** Searches are otherwise about a
+//! hundred times slower. Your own code stays unoptimised, and this crate is compiled only once.
+//!
+//! ```toml
+//! [profile.dev.package.ignatius]
+//! opt-level = 3
+//! ```
+//!
 //! A [`Grid`] holds what each cell costs and the [`Rules`] of movement. Ask it for a [`Route`]
 //! between cells, or for a [`Field`] of costs from some sources to everywhere.
 //!
@@ -23,19 +31,33 @@
 //! ```
 //!
 //! For many queries keep a [`Solver`], which reuses its memory. A grid is `Sync`, so threads share
-//! one grid and keep a solver each. The [`maze`] module reads, solves and prints HDU 1026.
+//! one grid and keep a solver each. [`RouteOptions`] ask for partial routes and the like, and a
+//! [`LiveField`] is repaired after each edit. The [`maze`] module reads, solves and prints HDU 1026.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `serde` | Saving and loading a [`Grid`] with all its rules, a [`Route`], and the small types |
+//! | `ndarray` | `Grid::try_from` an array or a view, and `Field::to_array` |
+//! | `mint` | [`Cell`] to and from points and vectors, with `x` as the column |
+//! | `geodesic` | `Grid::with_geodesic`: true metres on the globe |
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod edits;
 mod field;
 mod grid;
+mod interop;
 mod layers;
+mod live;
 pub mod maze;
 mod model;
+mod options;
 mod route;
 mod search;
+mod sight;
 mod simd;
 mod solver;
+mod starts;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -43,9 +65,10 @@ mod weights;
 
 pub use field::Field;
 pub use grid::Grid;
+pub use live::LiveField;
 pub use model::{
-    Cell, Charge, Corners, Cost, Direction, Error, FieldOptions, Moves, Rules, Source, StepFault,
-    Walk, Wrap,
+    Cell, Charge, Corners, Cost, Direction, Error, FieldOptions, Moves, RouteOptions, Rules,
+    Source, StepFault, Ties, Walk, Wrap,
 };
 pub use route::Route;
 pub use solver::Solver;

@@ -16,10 +16,11 @@ use crate::weights::Graph;
 /// its cells.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
-    cells: Vec<Cell>,
-    times: Times,
-    length: f64,
-    lattice: Lattice,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) times: Times,
+    pub(crate) length: f64,
+    pub(crate) lattice: Lattice,
+    pub(crate) reached_goal: bool,
 }
 
 impl Route {
@@ -59,9 +60,17 @@ impl Route {
         Ok(Self {
             length: length_of(forward, &cells, &steps),
             lattice: query.model.lattice,
+            reached_goal: true,
             cells,
             times,
         })
+    }
+
+    pub(crate) fn with_reached_goal(self, reached_goal: bool) -> Self {
+        Self {
+            reached_goal,
+            ..self
+        }
     }
 
     /// The cost of the whole route. It leaves out any start value of a [`Source`](crate::Source).
@@ -90,6 +99,11 @@ impl Route {
     /// metres on the globe. It is measured on the map, so slopes add nothing, and nor do links.
     pub fn length(&self) -> f64 {
         self.length
+    }
+
+    /// False only for a [partial](crate::RouteOptions::with_partial) route that stops short.
+    pub fn reached_goal(&self) -> bool {
+        self.reached_goal
     }
 }
 

@@ -1,5 +1,6 @@
 //! The queries.
 
+use crate::edits::SpareWeights;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::model::{Cell, Cost, Error, FieldOptions, Source, memory};
@@ -38,6 +39,7 @@ use std::sync::Mutex;
 #[derive(Default)]
 pub struct Solver {
     pub(crate) search: Search,
+    pub(crate) spare_weights: SpareWeights,
 }
 
 impl Solver {
@@ -106,7 +108,7 @@ impl Solver {
         self.field_with(grid, sources, FieldOptions::new())
     }
 
-    /// A [`field`](Self::field) with a budget or a direction.
+    /// A [`field`](Self::field) with a budget, a direction or open ends.
     ///
     /// Under a budget, time and memory follow the area reached.
     ///
@@ -127,10 +129,11 @@ impl Solver {
         sources: impl IntoIterator<Item: Into<Source>>,
         options: FieldOptions,
     ) -> Result<Field, Error> {
-        let query = grid.query(&gather(sources.into_iter().map(Into::into))?, options)?;
-        self.search
-            .solve(&Problem::new(&query, &grid.weights, None))?;
-        Field::new(grid, query, self.search.distances.detach()?)
+        let sources: Vec<Source> = gather(sources.into_iter().map(Into::into))?;
+        let ends = options.open_ends.then(|| sources.iter().map(Source::cell));
+        self.with_open_ends(grid, ends, |solver, grid| {
+            solver.field_of(grid, grid.query(&sources, options)?)
+        })
     }
 
     /// Sets a function that long searches call about every millisecond, in place of any earlier one.
@@ -145,6 +148,29 @@ impl Solver {
     /// Removes the monitor, if there is one.
     pub fn clear_monitor(&mut self) {
         self.search.monitor = None;
+    }
+
+    pub(crate) fn field_of(&mut self, grid: &Grid, query: Query) -> Result<Field, Error> {
+        self.search
+            .solve(&Problem::new(&query, &grid.weights, None))?;
+        Field::new(grid, query, self.search.distances.detach()?)
+    }
+
+    /// Answers a query on the grid as it would be if any `ends` were no walls.
+    pub(crate) fn with_open_ends<T>(
+        &mut self,
+        grid: &Grid,
+        ends: Option<impl Iterator<Item = Cell>>,
+        answer: impl FnOnce(&mut Self, &Grid) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let walls = ends.map_or(Ok(Vec::new()), |ends| grid.walls_among(ends))?;
+        if walls.is_empty() {
+            return answer(self, grid);
+        }
+        let opened = self.spare_weights.lend(grid, &walls)?;
+        let answer = answer(self, &opened);
+        self.spare_weights.take_back(opened, &walls);
+        answer
     }
 
     fn cheapest(
@@ -233,7 +259,7 @@ impl Grid {
     }
 }
 
-fn gather<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>, Error> {
+pub(crate) fn gather<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>, Error> {
     let mut list = Vec::new();
     list.try_reserve(items.size_hint().0)?;
     for item in items {

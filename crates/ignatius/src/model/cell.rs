@@ -38,6 +38,7 @@ impl Shape {
 ///
 /// Wherever a cell is asked for, a `(row, col)` tuple will do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// Rows below the top row.
     pub row: usize,

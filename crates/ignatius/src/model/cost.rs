@@ -50,6 +50,11 @@ impl Cost {
         }
     }
 
+    /// The value as a `u64`, if it is a whole number in that range, even one held as a float.
+    pub fn to_u64(self) -> Option<u64> {
+        self.to_integer()?.try_into().ok()
+    }
+
     /// The value if it is a whole number, however it is held.
     pub(crate) fn to_integer(self) -> Option<i128> {
         match self.0 {
@@ -79,6 +84,14 @@ macro_rules! from_numbers {
 }
 from_numbers!(Exact as i128: u8, u16, u32, u64, usize, i8, i16, i32, i64, i128, isize);
 from_numbers!(Float as f64: f32, f64);
+
+/// As [`Cost::to_f64`].
+impl From<Cost> for f64 {
+    #[inline]
+    fn from(cost: Cost) -> Self {
+        cost.to_f64()
+    }
+}
 
 impl<T: Into<Cost> + Copy> PartialEq<T> for Cost {
     fn eq(&self, other: &T) -> bool {

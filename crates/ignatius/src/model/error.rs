@@ -207,3 +207,13 @@ impl From<TryReserveError> for Error {
         Self::OutOfMemory
     }
 }
+
+/// As [`Cost::to_u64`].
+impl TryFrom<Cost> for u64 {
+    type Error = Error;
+
+    fn try_from(cost: Cost) -> Result<Self, Error> {
+        let expected = "a whole number from 0 to 18446744073709551615";
+        cost.to_u64().ok_or(Error::value("cost", cost, expected))
+    }
+}

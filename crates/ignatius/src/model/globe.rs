@@ -1,6 +1,6 @@
 //! The lengths of steps on the WGS 84 ellipsoid, for grids whose columns are meridians.
 
-use super::cell::{Offset, Shape};
+use super::cell::{Cell, Offset, Shape};
 use super::error::Error;
 use super::memory;
 use geographiclib_rs::{Geodesic, InverseGeodesic};
@@ -9,9 +9,9 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(crate) struct Globe {
     /// Of each row's centres, in degrees.
-    latitudes: Arc<[f64]>,
+    pub latitudes: Arc<[f64]>,
     /// Degrees of longitude.
-    cell_width: f64,
+    pub cell_width: f64,
 }
 
 impl Globe {
@@ -39,6 +39,39 @@ impl Globe {
     /// Whether so many columns go once round. Files round their cell size, which adds up.
     pub fn is_circled_by(&self, cols: usize) -> bool {
         (360.0 / self.cell_width - cols as f64).abs() < 0.25
+    }
+
+    /// The square of the shortest line through the ellipsoid from `goal` to a cell between the
+    /// corners `first` and `last`, in equatorial radii.
+    pub(super) fn squared_chord(&self, first: Cell, last: Cell, goal: Cell) -> f64 {
+        /// Of WGS 84.
+        const SQUARED_ECCENTRICITY: f64 = 6.694_379_990_14e-3;
+        // A row's distance from the axis, and from the plane of the equator.
+        let place = |row: usize| {
+            let (sin, cos) = self.latitudes[row].to_radians().sin_cos();
+            let normal = 1.0 / (1.0 - SQUARED_ECCENTRICITY * sin * sin).sqrt();
+            (normal * cos, normal * (1.0 - SQUARED_ECCENTRICITY) * sin)
+        };
+        let degrees = |col: usize| (col as f64 - goal.col as f64) * self.cell_width;
+        let apart = |col: usize| {
+            let cols = col.abs_diff(goal.col) as f64;
+            let degrees = cols * self.cell_width % 360.0;
+            degrees.min(360.0 - degrees)
+        };
+        let has_meridian = (degrees(first.col) / 360.0).ceil() <= degrees(last.col) / 360.0;
+        let apart = if has_meridian {
+            0.0
+        } else {
+            apart(first.col).min(apart(last.col))
+        };
+        let (turn, to) = (
+            (2.0 * (apart / 2.0).to_radians().sin()).powi(2),
+            place(goal.row),
+        );
+        let chords = (first.row..=last.row)
+            .map(place)
+            .map(|(out, up)| (out - to.0).powi(2) + (up - to.1).powi(2) + out * to.0 * turn);
+        chords.fold(f64::INFINITY, f64::min)
     }
 
     /// The metres of a step, by the upper of its two rows. They are the same whichever way it goes.

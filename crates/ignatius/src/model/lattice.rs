@@ -34,6 +34,20 @@ impl Lattice {
         }
     }
 
+    /// The cell that has a centre.
+    #[inline]
+    pub fn cell(self, (line, along): Point) -> Cell {
+        let (row, col) = match self.0 {
+            Moves::Four | Moves::Eight | Moves::Sixteen => (line, along),
+            Moves::HexOddR => (line, along >> 1),
+            Moves::HexEvenR => (line, (along + 1) >> 1),
+            Moves::HexOddQ => (along >> 1, line),
+            Moves::HexEvenQ => ((along + 1) >> 1, line),
+            Moves::HexAxial => (line, (along - line) >> 1),
+        };
+        Cell::new(row as usize, col as usize)
+    }
+
     /// The way from one centre to another. Steps that go straight on have the same.
     #[inline]
     pub fn between(self, from: Cell, to: Cell) -> Point {

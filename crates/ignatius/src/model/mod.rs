@@ -3,13 +3,17 @@
 mod cell;
 mod cost;
 mod error;
+mod footprint;
 #[cfg(feature = "geodesic")]
 mod globe;
 mod lattice;
 mod layers;
 pub(crate) mod memory;
 mod moves;
+mod options;
+mod ruler;
 mod rules;
+mod segment;
 mod slopes;
 mod source;
 mod step;
@@ -21,12 +25,16 @@ pub use cell::Cell;
 pub(crate) use cell::{MAX_CELLS, MAX_SIDE, Offset, Shape};
 pub use cost::Cost;
 pub use error::{Error, StepFault};
+pub(crate) use footprint::Footprint;
 #[cfg(feature = "geodesic")]
 pub(crate) use globe::Globe;
 pub(crate) use lattice::Lattice;
 pub(crate) use layers::{Layers, Model};
 pub(crate) use moves::{COMPASS, CellBits, MAX_MOVES, Move};
+pub use options::{RouteOptions, Ties};
+pub(crate) use ruler::{Rectangle, Ruler};
 pub use rules::{Charge, Corners, Moves, Rules, Wrap};
+pub(crate) use segment::{Passage, Segment};
 pub use slopes::Walk;
 pub(crate) use slopes::{Elevation, Heights};
 pub use source::{Direction, FieldOptions, Source};

@@ -55,7 +55,7 @@ impl CellBits {
 
     /// False past either end.
     #[inline(always)]
-    fn get(&self, index: usize) -> bool {
+    pub fn get(&self, index: usize) -> bool {
         self.0
             .get(index / 8)
             .is_some_and(|byte| byte >> (index % 8) & 1 == 1)

@@ -4,6 +4,11 @@ use super::error::Error;
 
 /// Which neighbours a step may go to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Moves {
     /// Up, down, left and right.
@@ -28,6 +33,11 @@ pub enum Moves {
 
 /// Which opposite edges of the grid join.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Wrap {
     /// Neither pair.
@@ -53,6 +63,11 @@ impl Wrap {
 
 /// Whose weight a step pays. The weight is multiplied by the step's length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Charge {
     /// The cell entered.
@@ -66,6 +81,11 @@ pub enum Charge {
 
 /// When a diagonal step may pass walls in the two cells beside it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Corners {
     /// Always, even between two walls.

@@ -10,6 +10,11 @@ use std::sync::Arc;
 /// Below, a step of length L rises by h, its slope is s = h / L, and F is the weight that the
 /// [`Charge`](crate::Charge) gives. The models in seconds take lengths and heights in metres.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Walk {
     /// Tobler's hiking function: F L 0.6 exp(3.5 |s + 0.05|) seconds, where F is 1 on a path.
@@ -75,7 +80,7 @@ pub(crate) struct Elevation {
     pub heights: Arc<Heights>,
     /// From the lowest cell to the highest.
     relief: f64,
-    walk: Walk,
+    pub walk: Walk,
 }
 
 impl Elevation {

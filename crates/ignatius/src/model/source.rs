@@ -7,6 +7,7 @@ use super::cost::Cost;
 ///
 /// A cell or a `(row, col)` tuple converts into a source that starts at zero.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Source {
     cell: Cell,
     start: Cost,
@@ -49,6 +50,11 @@ impl From<&Source> for Source {
 
 /// Which way the travel that a field measures goes. The two differ wherever a step and its reverse do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Direction {
     /// From the sources to each cell: where a unit can get to.
@@ -60,9 +66,15 @@ pub enum Direction {
 
 /// Options of [`Solver::field_with`](crate::Solver::field_with).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct FieldOptions {
     pub(crate) budget: Option<Cost>,
     pub(crate) direction: Direction,
+    pub(crate) open_ends: bool,
 }
 
 impl FieldOptions {
@@ -84,5 +96,12 @@ impl FieldOptions {
     #[must_use]
     pub fn with_direction(self, direction: Direction) -> Self {
         Self { direction, ..self }
+    }
+
+    /// Counts sources that are walls as cells of the grid's least open weight, as
+    /// [`RouteOptions::with_open_ends`](crate::RouteOptions::with_open_ends) does. O(cells) if one is.
+    #[must_use]
+    pub fn with_open_ends(self, open_ends: bool) -> Self {
+        Self { open_ends, ..self }
     }
 }

@@ -51,7 +51,7 @@ impl Engine {
         matches!(self, Self::Sweep16 | Self::Sweep32 | Self::SweepFloat)
     }
 
-    fn width(self) -> Width {
+    pub(super) fn width(self) -> Width {
         match self {
             Self::Sweep16 => Width::U16,
             Self::Sweep32 | Self::Buckets => Width::I32,
@@ -88,7 +88,7 @@ impl Engine {
 /// Distances, the cells that may yet lower them, and the engines' working memory.
 pub(crate) struct Search {
     pub distances: Distances,
-    queue: TileQueue,
+    pub(super) queue: TileQueue,
     /// The engine that runs next, or ran last.
     pub engine: Engine,
     pub work: Work,

@@ -11,6 +11,7 @@ mod page;
 mod query;
 mod queue;
 mod relax;
+mod resume;
 mod run;
 mod sweep;
 mod tile_queue;

@@ -15,6 +15,8 @@ pub(crate) trait Page: Clone {
     fn get_f64(&self, position: usize) -> f64;
     /// Fails with [`Stop::Range`] if the distance does not fit.
     fn set(&mut self, position: usize, distance: Self::Total) -> Result<(), Stop>;
+    /// Makes a cell unreached.
+    fn clear(&mut self, position: usize);
     /// Readies a new page for distances around this one.
     #[inline(always)]
     fn center_on(&mut self, _distance: Self::Total) {}
@@ -62,6 +64,9 @@ impl Page for Square<i32> {
         self.0[position] = fitting.ok_or(Stop::Range)?;
         Ok(())
     }
+    fn clear(&mut self, position: usize) {
+        self.0[position] = i32::UNREACHED;
+    }
     #[inline(always)]
     fn lowest(&self, positions: [usize; 4]) -> (u64, u32) {
         lowest_of(positions.map(|position| u64::from(self.0[position] as u32)))
@@ -85,6 +90,9 @@ macro_rules! plain_pages {
             fn set(&mut self, position: usize, distance: $total) -> Result<(), Stop> {
                 self.0[position] = distance;
                 Ok(())
+            }
+            fn clear(&mut self, position: usize) {
+                self.0[position] = <$total>::UNREACHED;
             }
         }
     )*};
@@ -157,6 +165,13 @@ impl Page for NarrowPage {
     fn set(&mut self, position: usize, distance: u64) -> Result<(), Stop> {
         self.cells.0[position] = Self::above(self.base, distance)?;
         Ok(())
+    }
+    fn clear(&mut self, position: usize) {
+        self.cells.0[position] = u16::UNREACHED;
+        let col = position % SIDE;
+        if col == 0 || col == SIDE - 1 {
+            self.columns[col.min(1)][position / SIDE] = u16::UNREACHED;
+        }
     }
     /// The base leaves room both ways: a later visit may bring distances lower than the first.
     #[inline(always)]

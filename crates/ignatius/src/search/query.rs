@@ -215,6 +215,20 @@ impl Query {
         })
     }
 
+    /// Whether a raw distance means the same in both, on one grid.
+    pub fn measures_like(&self, other: &Self) -> bool {
+        let measure = |query: &Self| {
+            let Totals {
+                is_integral,
+                offset,
+                limit,
+                ..
+            } = query.totals;
+            (query.is_backward, is_integral, offset, limit)
+        };
+        measure(self) == measure(other)
+    }
+
     /// The steps that lead away from the seeds.
     #[inline(always)]
     pub fn ahead(&self) -> &MoveTable {

@@ -11,7 +11,7 @@ pub fn rounds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("IGNATIUS_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
 }
 
-fn at(cell: Cell) -> At {
+pub fn at(cell: Cell) -> At {
     (cell.row, cell.col)
 }
 
@@ -30,7 +30,7 @@ fn assert_near(found: Num, expected: Num, scale: f64, what: &str) {
 }
 
 /// The oracle has its own exponential and order of operations for slopes. All else is to the bit.
-fn agree(world: &World, found: Num, expected: Num) -> bool {
+pub fn agree(world: &World, found: Num, expected: Num) -> bool {
     let error = (found.float() - expected.float()).abs();
     found == expected
         || (world.extras.heights.is_some() && error <= 1e-12 * (expected.float().abs() + 60.0))
@@ -53,7 +53,7 @@ impl LowerBound for Ragged {
 }
 
 /// Checks that a route is legal, repeats no cell, and has the times that it claims.
-fn check_legal(world: &World, grid: &Grid, route: &Route, what: &str) {
+pub fn check_legal(world: &World, grid: &Grid, route: &Route, what: &str) {
     let mut cells: Vec<At> = route.cells().iter().copied().map(at).collect();
     for (found, expected) in route.times().zip(world.times(&cells).expect(what)) {
         assert!(

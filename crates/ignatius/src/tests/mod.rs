@@ -2,10 +2,14 @@
 
 mod agreement;
 mod checks;
+mod interop;
 mod limits;
+mod live;
 mod mazes;
+mod options;
 mod oracle;
 mod runner;
 mod scenes;
+mod shapes;
 mod work;
 mod worst;

@@ -98,8 +98,12 @@ impl World {
         }
     }
 
+    pub fn is_hexagonal(&self) -> bool {
+        !matches!(self.moves, "four" | "eight" | "sixteen" | "own")
+    }
+
     /// The centre of a hexagon, in halves of a cell along its row or column and whole ones across.
-    fn centre(&self, (row, col): Shift) -> Shift {
+    pub fn centre(&self, (row, col): Shift) -> Shift {
         match self.moves {
             "odd-r" => (2 * col + row.rem_euclid(2), row),
             "even-r" => (2 * col - row.rem_euclid(2), row),
@@ -156,7 +160,7 @@ impl World {
                 .all(|link| whole(link.2.float()) || link.0 == link.1)
     }
 
-    fn shifted(&self, (row, col): At, (down, right): Shift) -> Option<At> {
+    pub fn shifted(&self, (row, col): At, (down, right): Shift) -> Option<At> {
         let along = |at: usize, by: isize, size: usize, wraps: bool| match at as isize + by {
             at if wraps => Some(at.rem_euclid(size as isize) as usize),
             at => usize::try_from(at).ok().filter(|&at| at < size),
@@ -169,7 +173,7 @@ impl World {
     }
 
     /// The end and the cost of a move, or `None` if it is illegal.
-    fn take(&self, from: At, shift: Shift, mut length: f64, exact: bool) -> Option<(At, Num)> {
+    pub fn take(&self, from: At, shift: Shift, mut length: f64, exact: bool) -> Option<(At, Num)> {
         let to = self.shifted(from, shift).filter(|&to| to != from)?;
         let (left, entered) = (self.weight(from)?, self.weight(to)?);
         let index = |(row, col): At| row * self.cols + col;

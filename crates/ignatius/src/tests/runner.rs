@@ -41,6 +41,7 @@ impl Runner {
         Self {
             solver: Solver {
                 search: Search::new(level),
+                ..Solver::new()
             },
             level,
             forced,

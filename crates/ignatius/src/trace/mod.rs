@@ -3,12 +3,15 @@
 mod backtrack;
 mod forest;
 mod line;
+mod nearest;
 mod parents;
 mod plateau;
 mod shortcut;
 mod times;
+mod turns;
 
 pub(crate) use backtrack::{Backtracker, Descent, ReversedPath};
 pub(crate) use forest::Forest;
+pub(crate) use nearest::nearest_cells;
 pub(crate) use shortcut::without_search;
 pub(crate) use times::Times;

@@ -5,8 +5,8 @@
 
 use super::number::{FromWeight, Stored};
 use super::range::{Range, RangeTree};
-use crate::model::{Cost, Error, memory};
-use crate::simd::{Level, on_level};
+use crate::model::{Cost, Error, Footprint, memory};
+use crate::simd::{EXACT_IN_F64, Level, on_level};
 use std::hint::select_unpredictable;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -107,6 +107,11 @@ impl<W: Variant> Store<W> {
             named: self.named.clone(),
             holds: self.holds,
         }))
+    }
+
+    fn fit(&self, value: Cost) -> Result<W, Error> {
+        let fitting = W::from_cost(value).filter(|&weight| weight <= self.holds.0);
+        fitting.ok_or(Error::value("weight", value, self.holds.1))
     }
 
     fn replace(&mut self, old: W, new: W) {
@@ -305,16 +310,64 @@ impl Weights {
         Ok(())
     }
 
+    /// The largest weight of the type that the grid was made with.
+    #[cfg(feature = "serde")]
+    pub(crate) fn largest(&self) -> Cost {
+        with_store!(&self.store, store => store.holds.0.into())
+    }
+
+    /// Without those that are walls in any case.
+    #[cfg(feature = "serde")]
+    pub(crate) fn named_walls(&self) -> Vec<Cost> {
+        let mut named: Vec<Cost> = with_store!(&self.store, store => store.named.iter().map(|&wall| wall.into()).collect());
+        named.retain(|&wall| wall >= 0 && wall < f64::INFINITY);
+        named
+    }
+
+    /// Fails if [`Self::set`] would refuse the weight.
+    pub(crate) fn check(&self, weight: Cost) -> Result<(), Error> {
+        with_store!(&self.store, store => store.fit(weight).map(drop))
+    }
+
+    /// Writes the [numbers](Self::number) from an index on.
+    pub(crate) fn copy_numbers(&self, first: usize, out: &mut [f64]) {
+        with_store!(&self.store, store => {
+            for (out, &weight) in out.iter_mut().zip(&store.values[first..]) {
+                *out = store.number(weight);
+            }
+        });
+    }
+
+    /// The least weight of an open cell. If there is none, the least that is not named as a wall.
+    pub(crate) fn least_open(&self) -> Cost {
+        let least = self.range().least;
+        with_store!(&self.store, store => {
+            if self.is_integer() && least >= EXACT_IN_F64 {
+                let open = (0..store.values.len()).filter_map(|index| store.open(index));
+                return open.map(Stored::to_u64).min().unwrap_or(0).into();
+            }
+            let is_named = |weight: f64| store.named.iter().any(|&named| Cost::from(named) == weight);
+            let mut weights = (0u32..).map(|more| least + f64::from(more));
+            weights.find(|&weight| !is_named(weight)).unwrap_or(least).into()
+        })
+    }
+
+    /// Gives each cell the dearest weight that a unit there covers, walls being dearest of all.
+    pub(crate) fn take_dearest(&mut self, footprint: Footprint) -> Result<(), Error> {
+        let (store, ranges) = self.edited();
+        *ranges = RangeTree::default();
+        with_store!(store, store => {
+            let is_wall = store.wall_test();
+            footprint.gather(&mut store.values, |a, b| if is_wall(a) | (!is_wall(b) & (a > b)) { a } else { b })
+        })
+    }
+
     /// Stores a weight that is finite and not negative, or a wall if the user named it as one.
     pub(crate) fn set(&mut self, index: usize, weight: Cost) -> Result<(), Error> {
-        fn fit<W: Variant>(store: &Store<W>, value: Cost) -> Result<W, Error> {
-            let fitting = W::from_cost(value).filter(|&weight| weight <= store.holds.0);
-            fitting.ok_or(Error::value("weight", value, store.holds.1))
-        }
         loop {
             let (store, ranges) = self.edited();
             with_store!(store, store => {
-                let value = fit(store, weight)?;
+                let value = store.fit(weight)?;
                 if store.named.contains(&value) {
                     return self.set_walls([index].into_iter());
                 }

@@ -1,0 +1,8 @@
+//! Other crates' types, each behind the feature of that crate's name.
+
+#[cfg(feature = "ndarray")]
+mod arrays;
+#[cfg(feature = "mint")]
+mod points;
+#[cfg(feature = "serde")]
+mod saved;

@@ -1,0 +1,320 @@
+//! How `serde` sees the types that have invariants. Each is loaded through its own constructors, so
+//! a damaged file gives their error.
+
+use crate::grid::Grid;
+use crate::model::{
+    Cell, Charge, Corners, Cost, Error, Heights, Lattice, Moves, Offset, Rules, Walk, Wrap,
+};
+use crate::route::Route;
+use crate::trace::Times;
+use crate::weights::Weight;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// Saves a type as its plain twin.
+macro_rules! saved_as {
+    ($($public:ty: $twin:ty),*) => {$(
+        impl Serialize for $public {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                <$twin>::of(self).serialize(serializer)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $public {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <$twin>::deserialize(deserializer)?.load().map_err(de::Error::custom)
+            }
+        }
+    )*};
+}
+saved_as!(Rules: SavedRules, Route: SavedRoute, Grid: SavedGrid);
+
+/// A cost in a binary format, which cannot tell an integer from a float by looking.
+#[derive(Serialize, Deserialize)]
+enum TaggedCost {
+    Exact(i128),
+    Float(f64),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a number")]
+enum BareCost {
+    Unsigned(u64),
+    Signed(i64),
+    Float(f64),
+}
+
+/// In a format for people, such as JSON, a cost is a plain number.
+impl Serialize for Cost {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match (self.exact(), serializer.is_human_readable()) {
+            (Some(exact), false) => TaggedCost::Exact(exact).serialize(serializer),
+            (None, false) => TaggedCost::Float(self.to_f64()).serialize(serializer),
+            (Some(exact), true) => match (u64::try_from(exact), i64::try_from(exact)) {
+                (Ok(unsigned), _) => unsigned.serialize(serializer),
+                (_, Ok(signed)) => signed.serialize(serializer),
+                _ => exact.serialize(serializer),
+            },
+            (None, true) => self.to_f64().serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Cost {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return Ok(match TaggedCost::deserialize(deserializer)? {
+                TaggedCost::Exact(value) => value.into(),
+                TaggedCost::Float(value) => value.into(),
+            });
+        }
+        Ok(match BareCost::deserialize(deserializer)? {
+            BareCost::Unsigned(value) => value.into(),
+            BareCost::Signed(value) => value.into(),
+            BareCost::Float(value) => value.into(),
+        })
+    }
+}
+
+/// Rules that are left out have their defaults.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Rules", default, deny_unknown_fields)]
+struct SavedRules {
+    moves: Moves,
+    charge: Charge,
+    charge_start: bool,
+    cell_size: (f64, f64),
+    diagonal: Option<f64>,
+    corners: Corners,
+    wrap: Wrap,
+}
+
+impl Default for SavedRules {
+    fn default() -> Self {
+        Self::of(&Rules::new())
+    }
+}
+
+impl SavedRules {
+    fn of(rules: &Rules) -> Self {
+        Self {
+            moves: rules.moves(),
+            charge: rules.charge(),
+            charge_start: rules.charge_start(),
+            cell_size: rules.cell_size(),
+            diagonal: rules.has_own_diagonal().then(|| rules.diagonal()),
+            corners: rules.corners(),
+            wrap: rules.wrap(),
+        }
+    }
+
+    fn load(self) -> Result<Rules, Error> {
+        let rules = Rules::new()
+            .with_moves(self.moves)
+            .with_charge(self.charge)
+            .with_charge_start(self.charge_start)
+            .with_corners(self.corners)
+            .with_wrap(self.wrap)
+            .with_cell_size(self.cell_size.0, self.cell_size.1)?;
+        self.diagonal
+            .map_or(Ok(rules), |length| rules.with_diagonal(length))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Route")]
+struct SavedRoute {
+    cells: Vec<Cell>,
+    times: Vec<Cost>,
+    length: f64,
+    reached_goal: bool,
+    /// The layout, if the cells are hexagons.
+    hexagons: Option<Moves>,
+}
+
+impl SavedRoute {
+    fn of(route: &Route) -> Self {
+        Self {
+            cells: route.cells().to_vec(),
+            times: route.times().collect(),
+            length: route.length(),
+            reached_goal: route.reached_goal(),
+            hexagons: (route.lattice != Lattice::SQUARES).then_some(route.lattice.0),
+        }
+    }
+
+    fn load(self) -> Result<Route, Error> {
+        Error::unless_length(self.cells.len(), self.times.len())?;
+        let mut coordinates = self.cells.iter().map(|cell| cell.row.max(cell.col));
+        if self.cells.is_empty() {
+            return Err(Error::EmptyRoute);
+        } else if let Some(far) = coordinates.find(|&at| at >= Grid::MAX_SIDE) {
+            return Err(Error::value("row or column", far, "below 16777216"));
+        }
+        let exact = self
+            .times
+            .iter()
+            .map(|time| time.exact().and(time.to_u64()));
+        let floats = || Times::Float(self.times.iter().map(|time| time.to_f64()).collect());
+        Ok(Route {
+            times: exact
+                .collect::<Option<_>>()
+                .map_or_else(floats, Times::Exact),
+            cells: self.cells,
+            length: self.length,
+            lattice: self.hexagons.map_or(Lattice::SQUARES, Lattice::of),
+            reached_goal: self.reached_goal,
+        })
+    }
+}
+
+/// A number for each cell, row by row, with none for a wall or a missing height.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Numbers {
+    U8(Vec<Option<u8>>),
+    U16(Vec<Option<u16>>),
+    U32(Vec<Option<u32>>),
+    U64(Vec<Option<u64>>),
+    F32(Vec<Option<f32>>),
+    F64(Vec<Option<f64>>),
+}
+
+impl Numbers {
+    fn weights_of(grid: &Grid) -> Self {
+        let weights = (0..grid.shape.len()).map(|index| grid.weights.get(index));
+        macro_rules! listed {
+            ($variant:ident, $read:expr) => {
+                Self::$variant(weights.map(|weight| weight.map($read)).collect())
+            };
+        }
+        match grid.weights.largest().exact() {
+            Some(0xff) => listed!(U8, |weight| weight.floor() as u8),
+            Some(0xffff) => listed!(U16, |weight| weight.floor() as u16),
+            Some(0xffff_ffff) => listed!(U32, |weight| weight.floor() as u32),
+            Some(_) => listed!(U64, |weight| weight.floor() as u64),
+            None if grid.weights.largest() == f32::MAX => {
+                listed!(F32, |weight| weight.to_f64() as f32)
+            }
+            None => listed!(F64, Cost::to_f64),
+        }
+    }
+
+    fn into_grid(self, rows: usize, cols: usize) -> Result<Grid, Error> {
+        fn grid<W: Weight + Default>(
+            rows: usize,
+            cols: usize,
+            cells: &[Option<W>],
+        ) -> Result<Grid, Error> {
+            let weights = cells.iter().map(|cell| cell.unwrap_or_default()).collect();
+            let walls: Vec<bool> = cells.iter().map(Option::is_none).collect();
+            Grid::new(rows, cols, weights)?.with_wall_mask(&walls)
+        }
+        match self {
+            Self::U8(cells) => grid(rows, cols, &cells),
+            Self::U16(cells) => grid(rows, cols, &cells),
+            Self::U32(cells) => grid(rows, cols, &cells),
+            Self::U64(cells) => grid(rows, cols, &cells),
+            Self::F32(cells) => grid(rows, cols, &cells),
+            Self::F64(cells) => grid(rows, cols, &cells),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Grid", deny_unknown_fields)]
+struct SavedGrid {
+    rows: usize,
+    cols: usize,
+    weights: Numbers,
+    /// The weights that are [named](Grid::with_wall) as walls.
+    #[serde(default)]
+    walls: Vec<Cost>,
+    #[serde(default)]
+    rules: Rules,
+    own_moves: Option<Vec<(Offset, Option<f64>)>>,
+    #[serde(default)]
+    blocked: Vec<(Offset, Vec<bool>)>,
+    #[serde(default)]
+    links: Vec<(Cell, Cell, Cost)>,
+    elevation: Option<(Vec<Option<f64>>, Walk)>,
+    max_slope: Option<f64>,
+    /// The latitudes, and the width of a cell.
+    geodesic: Option<(Vec<f64>, f64)>,
+}
+
+impl SavedGrid {
+    fn of(grid: &Grid) -> Self {
+        let (layers, cells) = (
+            grid.layers().cloned().unwrap_or_default(),
+            0..grid.shape.len(),
+        );
+        let listed = |heights: &Heights| {
+            let heights = cells.clone().map(|index| heights.get(index));
+            heights
+                .map(|height| (!height.is_nan()).then_some(height))
+                .collect()
+        };
+        let blocked = layers.blocked.iter();
+        Self {
+            rows: grid.rows(),
+            cols: grid.cols(),
+            weights: Numbers::weights_of(grid),
+            walls: grid.weights.named_walls(),
+            rules: grid.rules(),
+            blocked: blocked
+                .map(|(offset, bits)| {
+                    (
+                        *offset,
+                        cells.clone().map(|index| bits.get(index)).collect(),
+                    )
+                })
+                .collect(),
+            own_moves: layers.own_moves,
+            links: layers.links.as_deref().cloned().unwrap_or_default(),
+            elevation: layers
+                .elevation
+                .map(|elevation| (listed(&elevation.heights), elevation.walk)),
+            max_slope: layers.max_slope,
+            #[cfg(feature = "geodesic")]
+            geodesic: layers
+                .globe
+                .map(|globe| (globe.latitudes.to_vec(), globe.cell_width)),
+            #[cfg(not(feature = "geodesic"))]
+            geodesic: None,
+        }
+    }
+
+    fn load(self) -> Result<Grid, Error> {
+        let grid = self
+            .weights
+            .into_grid(self.rows, self.cols)?
+            .with_rules(self.rules);
+        let mut grid = self.walls.into_iter().fold(grid, Grid::with_wall);
+        if let Some(moves) = self.own_moves {
+            grid = grid.with_own_moves(moves)?;
+        }
+        for (offset, mask) in self.blocked {
+            grid = grid.with_blocked(offset, &mask)?;
+        }
+        if !self.links.is_empty() {
+            grid = grid.with_links(self.links)?;
+        }
+        if let Some((heights, walk)) = self.elevation {
+            let heights = heights.into_iter().map(|height| height.unwrap_or(f64::NAN));
+            grid = grid.with_elevation(heights.collect(), walk)?;
+        }
+        if let Some(slope) = self.max_slope {
+            grid = grid.with_max_slope(slope)?;
+        }
+        #[cfg(feature = "geodesic")]
+        if let Some((latitudes, cell_width)) = self.geodesic {
+            grid = grid.with_geodesic(&latitudes, cell_width)?;
+        }
+        #[cfg(not(feature = "geodesic"))]
+        Error::refuse(
+            self.geodesic.is_some(),
+            "this grid needs the feature `geodesic`",
+        )?;
+        Ok(grid)
+    }
+}

@@ -1,0 +1,202 @@
+//! A field that is repaired after each edit.
+
+mod repair;
+
+use crate::field::Field;
+use crate::grid::Grid;
+use crate::model::{Cell, Cost, Error, FieldOptions, Source, memory};
+use crate::solver::gather;
+use repair::{Change, Repairer};
+use std::fmt;
+use std::ops::Deref;
+
+/// A [`Field`] with a grid of its own, which stays true as that grid and its sources change.
+///
+/// After an edit it has the very costs, steps and routes of a new field, bit for bit. The time
+/// follows the number of cells whose cost changes, plus that of the sources. Where that would be
+/// most of the field, it searches afresh, so no edit takes much longer than a new field.
+///
+/// It dereferences to a [`Field`], and [`Field::clone`] takes a snapshot.
+///
+/// ```
+/// use ignatius::{FieldOptions, Grid};
+///
+/// let (base, spawn) = ((0, 0), (0, 4));
+/// let mut live = Grid::new(2, 5, vec![1u8; 10])?.live_field([base], FieldOptions::new())?;
+/// live.set_wall((0, 2))?;
+/// assert_eq!(live.cost(spawn).unwrap(), 6);
+///
+/// // A second tower would cut the way off, so it is taken back.
+/// live.set_wall((1, 2))?;
+/// assert!(live.cost(spawn).is_none());
+/// live.set((1, 2), 1)?;
+/// assert_eq!(live.cost(spawn).unwrap(), 6);
+/// # Ok::<(), ignatius::Error>(())
+/// ```
+pub struct LiveField {
+    grid: Grid,
+    /// With open ends, the grid that is searched: a copy in which the sources are open.
+    opened: Option<Grid>,
+    sources: Vec<Source>,
+    options: FieldOptions,
+    /// Missing only if memory ran out both in an edit and in taking that back.
+    field: Option<Field>,
+    /// What is read then: a field that reaches nothing.
+    empty: Field,
+    pub(crate) repairer: Repairer,
+}
+
+impl Grid {
+    /// A field that is repaired after each edit of its own copy of this grid. The weights are
+    /// copied at its first edit.
+    ///
+    /// # Errors
+    /// As [`Solver::field_with`](crate::Solver::field_with).
+    pub fn live_field(
+        &self,
+        sources: impl IntoIterator<Item: Into<Source>>,
+        options: FieldOptions,
+    ) -> Result<LiveField, Error> {
+        let mut live = LiveField {
+            grid: self.clone(),
+            opened: options.open_ends.then(|| self.clone()),
+            sources: Vec::new(),
+            options,
+            field: None,
+            empty: self.field(None::<Cell>)?,
+            repairer: Repairer::default(),
+        };
+        live.set_sources(sources)?;
+        Ok(live)
+    }
+}
+
+impl LiveField {
+    /// The grid as it is now.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The sources as they are now.
+    pub fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    /// Changes a cell's weight as [`Grid::set`] does, and repairs the field.
+    ///
+    /// # Errors
+    /// As [`Grid::set`], and [`Error::Overflow`]. The edit is then not made.
+    pub fn set(&mut self, cell: impl Into<Cell>, weight: impl Into<Cost>) -> Result<(), Error> {
+        self.set_many([(cell.into(), weight.into())])
+    }
+
+    /// Makes a cell a wall, and repairs the field.
+    ///
+    /// # Errors
+    /// As [`set`](Self::set).
+    pub fn set_wall(&mut self, cell: impl Into<Cell>) -> Result<(), Error> {
+        self.set(cell, -1)
+    }
+
+    /// Changes many weights, and repairs the field once.
+    ///
+    /// # Errors
+    /// As [`set`](Self::set). None of the edits is then made.
+    pub fn set_many(
+        &mut self,
+        edits: impl IntoIterator<Item = (impl Into<Cell>, impl Into<Cost>)>,
+    ) -> Result<(), Error> {
+        let edits = self.grid.checked_edits(edits)?;
+        self.edit(&edits)
+    }
+
+    /// Replaces the sources, and repairs the field. Those that stay cost nothing but their number.
+    ///
+    /// # Errors
+    /// As [`Solver::field`](crate::Solver::field). The sources then stay as they were.
+    pub fn set_sources(
+        &mut self,
+        sources: impl IntoIterator<Item: Into<Source>>,
+    ) -> Result<(), Error> {
+        let sources = gather(sources.into_iter().map(Into::into))?;
+        for source in &sources {
+            self.grid.index(source.cell())?;
+        }
+        let old = std::mem::replace(&mut self.sources, sources);
+        self.update(&[], &old).inspect_err(|_| {
+            let refused = std::mem::replace(&mut self.sources, old);
+            drop(self.update(&[], &refused));
+        })
+    }
+
+    fn edit(&mut self, edits: &[(Cell, Cost)]) -> Result<(), Error> {
+        let undo = edits
+            .iter()
+            .map(|&(cell, _)| (cell, weight_or_wall(&self.grid, cell)));
+        let undo = memory::collect(undo)?;
+        self.update(edits, &[])
+            .inspect_err(|_| drop(self.update(&undo, &[])))
+    }
+
+    /// Makes some edits, and brings the field up to date with them and with the sources.
+    fn update(&mut self, edits: &[(Cell, Cost)], old_sources: &[Source]) -> Result<(), Error> {
+        // Once the field has let go of the weights, they can change in place.
+        let old = self.field.take().map(Field::into_parts);
+        let mut changes = Vec::new();
+        let searched = match &mut self.opened {
+            None => {
+                for &(cell, weight) in edits {
+                    Change::make(&mut self.grid, cell, weight, &mut changes)?;
+                }
+                &self.grid
+            }
+            Some(opened) => {
+                for &(cell, weight) in edits {
+                    self.grid.set(cell, weight)?;
+                }
+                let mut ends = memory::collect(self.sources.iter().map(Source::cell))?;
+                ends.sort_unstable();
+                let least = self.grid.weights.least_open();
+                let edited = edits.iter().map(|edit| edit.0);
+                for cell in edited
+                    .chain(old_sources.iter().map(Source::cell))
+                    .chain(ends.iter().copied())
+                {
+                    let weight = match self.grid.get(cell) {
+                        None if ends.binary_search(&cell).is_ok() => least,
+                        _ => weight_or_wall(&self.grid, cell),
+                    };
+                    Change::make(opened, cell, weight, &mut changes)?;
+                }
+                opened
+            }
+        };
+        let query = searched.query(&self.sources, self.options)?;
+        let distances = self
+            .repairer
+            .repair(&searched.weights, &query, old, &changes)?;
+        self.field = Some(Field::new(searched, query, distances)?);
+        Ok(())
+    }
+}
+
+fn weight_or_wall(grid: &Grid, cell: Cell) -> Cost {
+    grid.get(cell).unwrap_or((-1).into())
+}
+
+impl Deref for LiveField {
+    type Target = Field;
+
+    fn deref(&self) -> &Field {
+        self.field.as_ref().unwrap_or(&self.empty)
+    }
+}
+
+impl fmt::Debug for LiveField {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LiveField")
+            .field("grid", &self.grid)
+            .field("sources", &self.sources.len())
+            .finish_non_exhaustive()
+    }
+}

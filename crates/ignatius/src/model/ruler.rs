@@ -1,0 +1,99 @@
+//! Straight-line distances between cells, which decide where a partial route ends.
+
+use super::cell::{Cell, Shape};
+use super::lattice::Lattice;
+use super::layers::{Layers, Model};
+use super::rules::Rules;
+
+/// The cells from `first` to `last`, both included.
+#[derive(Clone, Copy)]
+pub(crate) struct Rectangle {
+    pub first: Cell,
+    pub last: Cell,
+}
+
+impl Rectangle {
+    pub fn of(cell: Cell) -> Self {
+        Self {
+            first: cell,
+            last: cell,
+        }
+    }
+}
+
+pub(crate) struct Ruler<'a> {
+    lattice: Lattice,
+    /// What one unit of each of a centre's coordinates adds to a squared distance.
+    squares: (f64, f64),
+    /// The way once round the edges that join: from line to line, and along a line.
+    round_lines: Option<(i64, i64)>,
+    round_line: Option<i64>,
+    #[cfg_attr(not(feature = "geodesic"), expect(dead_code))]
+    layers: Option<&'a Layers>,
+}
+
+impl<'a> Ruler<'a> {
+    pub fn new(model: &Model, rules: &Rules, layers: Option<&'a Layers>) -> Self {
+        let (lattice, Shape { rows, cols }) = (model.lattice, model.forward.shape);
+        let (height, width) = rules.cell_size();
+        // A power of two keeps ties, and the squares of the largest sizes finite.
+        let scale = if height.max(width) > 1e100 {
+            1.0 / (1u128 << 64) as f64
+        } else {
+            1.0
+        };
+        let squares = match lattice {
+            Lattice::SQUARES if height == width => (1.0, 1.0),
+            Lattice::SQUARES => (height * scale * height, width * scale * width),
+            _ => (3.0, 1.0),
+        };
+        let rounds = [
+            (rules.wrap().joins_rows(), Cell::new(rows, 0)),
+            (rules.wrap().joins_cols(), Cell::new(0, cols)),
+        ]
+        .map(|(joins, cell)| joins.then(|| lattice.centre(cell)));
+        let mut rounds = rounds.into_iter().flatten();
+        Self {
+            lattice,
+            squares,
+            round_lines: rounds.clone().find(|round| round.0 != 0),
+            round_line: rounds.find(|round| round.0 == 0).map(|round| round.1),
+            layers,
+        }
+    }
+
+    /// A number that grows with the distance from a cell to `goal`. For a rectangle of several
+    /// cells it is no more than that of any of them.
+    #[inline]
+    pub fn gap(&self, area: Rectangle, goal: Cell) -> f64 {
+        #[cfg(feature = "geodesic")]
+        if let Some(globe) = self.layers.and_then(|layers| layers.globe.as_ref()) {
+            return globe.squared_chord(area.first, area.last, goal);
+        }
+        let (first, last) = (
+            self.lattice.between(goal, area.first),
+            self.lattice.between(goal, area.last),
+        );
+        // The lines between the corners may be shifted by half a cell.
+        let shift = i64::from(self.lattice != Lattice::SQUARES && first.0 != last.0);
+        let to_image = |(lines, along): (i64, i64)| {
+            let lines = (first.0 + lines).max(-(last.0 + lines)).max(0);
+            let (low, high) = (first.1 + along - shift, last.1 + along + shift);
+            let along = match self.round_line {
+                None => low.max(-high),
+                Some(round) => {
+                    let ahead = low.rem_euclid(round);
+                    ahead.min(round - ahead - (high - low))
+                }
+            };
+            let (lines, along) = (lines as f64, along.max(0) as f64);
+            lines * lines * self.squares.0 + along * along * self.squares.1
+        };
+        match self.round_lines {
+            None => to_image((0, 0)),
+            Some((lines, along)) => to_image((0, 0))
+                .min(to_image((lines, along)))
+                .min(to_image((-lines, -along))),
+        }
+    }
+}

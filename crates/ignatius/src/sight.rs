@@ -1,0 +1,268 @@
+//! Straight lines over the grid: line of sight, and routes pulled taut.
+
+use crate::grid::Grid;
+use crate::model::{
+    Cell, Corners, Error, Lattice, Model, Move, MoveTable, Passage, Segment, Shape, memory,
+};
+use crate::weights::Graph;
+
+/// A shortcut may be dearer by this share, so that rounding keeps no waypoint on a straight line.
+const ROUNDING: f64 = 1e-12;
+
+impl Grid {
+    /// Whether the straight line between two cells' centres passes through no wall, its ends
+    /// included. The answer is the same from either end. O(distance).
+    ///
+    /// Where the line goes exactly through a corner, the [corner rule](crate::Corners) decides, even
+    /// with four moves. Along the edge between two hexagons, one of them must be open. It goes the
+    /// short way round edges that join. Only walls hide a cell: heights and blocked moves do not.
+    ///
+    /// ```
+    /// use ignatius::Grid;
+    ///
+    /// let grid = Grid::new(2, 4, vec![
+    ///     1, 1,  1, 1,
+    ///     1, 1, -1, 1,
+    /// ])?;
+    /// assert!(grid.line_of_sight((1, 0), (0, 3))?);
+    /// assert!(!grid.line_of_sight((1, 0), (1, 3))?);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Outside`]; [`Error::Rules`] if the rules make no sense together.
+    pub fn line_of_sight(&self, a: impl Into<Cell>, b: impl Into<Cell>) -> Result<bool, Error> {
+        let (a, b) = (a.into(), b.into());
+        self.index(a).and(self.index(b))?;
+        let ground = Ground::new(self, self.rules().corners())?;
+        let mut line = Segment::new(ground.lattice, a, nearest_image(ground.graph.table, a, b));
+        Ok(ground.is_open(a) && line.all(|passage| ground.is_clear(passage)))
+    }
+
+    /// Any-angle waypoints for a route: some of its `cells`, both ends among them, to be joined by
+    /// straight lines. Each line has a [line of sight](Self::line_of_sight), crosses no blocked move,
+    /// and costs no more than the part of the route that it replaces.
+    ///
+    /// Both are priced alike: each cell's weight times the length of line inside that cell. So a
+    /// route straightens over even ground, but keeps to a road. The result is taut, not the cheapest
+    /// of all such lines. With four moves, no line touches a wall's corner.
+    ///
+    /// Links and steps over an edge that joins another stay as they are. On slopes, on the globe
+    /// and under moves of your own a line has no price, so the result is the route's
+    /// [turns](crate::Route::waypoints). The ends may be [open](crate::RouteOptions::with_open_ends).
+    ///
+    /// ```
+    /// use ignatius::{Cell, Grid};
+    ///
+    /// let grid = Grid::new(4, 9, vec![1u8; 36])?;
+    /// let route = grid.route((0, 0), (3, 8))?.unwrap();
+    /// assert_eq!(grid.smooth(route.cells())?, [Cell::new(0, 0), Cell::new(3, 8)]);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`cost_of`](Self::cost_of), if the cells are no route on this grid as it is now.
+    pub fn smooth(&self, cells: &[Cell]) -> Result<Vec<Cell>, Error> {
+        let ends = [cells.first(), cells.last()].into_iter().flatten().copied();
+        let walls = self.walls_among(ends.filter(|&end| self.shape.contains(end)))?;
+        let mut grid = self.clone();
+        if !walls.is_empty() {
+            grid.open(&walls)?;
+        }
+        grid.cost_of(cells)?;
+        let model = grid.model()?;
+        let mut waypoints = Vec::new();
+        if !grid.prices_lines(model) {
+            let mut turns = model.lattice.turns(cells);
+            turns.try_for_each(|at| memory::push(&mut waypoints, cells[at]))?;
+            return Ok(waypoints);
+        }
+        let corners = match model.forward.moves.len() {
+            4 => Corners::Forbid,
+            _ => grid.rules().corners(),
+        };
+        let ground = Ground::new(&grid, corners)?;
+        for stretch in cells.chunk_by(|&from, &to| ground.is_walked(from, to)) {
+            let taut = ground.pulled_taut(stretch)?;
+            waypoints.try_reserve(taut.len())?;
+            waypoints.extend(taut.iter().map(|waypoint| waypoint.0));
+        }
+        Ok(waypoints)
+    }
+
+    fn prices_lines(&self, model: &Model) -> bool {
+        self.layers()
+            .is_none_or(|layers| layers.own_moves.is_none())
+            && model.forward.slopes.is_none()
+            && model.forward.moves.iter().all(Move::has_one_length)
+    }
+}
+
+/// `to`, or its copy beyond an edge that joins another if that is fewer rows or columns away.
+fn nearest_image(table: &MoveTable, from: Cell, to: Cell) -> Cell {
+    let shift = |from: usize, to: usize, size: usize, joins: bool| match joins
+        && 2 * from.abs_diff(to) > size
+    {
+        true if to > from => -(size as isize),
+        true => size as isize,
+        false => 0,
+    };
+    let Shape { rows, cols } = table.shape;
+    to.offset((
+        shift(from.row, to.row, rows, table.wrap.joins_rows()),
+        shift(from.col, to.col, cols, table.wrap.joins_cols()),
+    ))
+}
+
+/// A cell, and the price of the line to it from the waypoint before.
+type Waypoint = (Cell, f64);
+
+/// What lines are drawn over.
+struct Ground<'a> {
+    graph: Graph<'a>,
+    lattice: Lattice,
+    corners: Corners,
+    /// The lengths of one unit of each of a centre's coordinates.
+    units: (f64, f64),
+    has_blocked_moves: bool,
+}
+
+impl<'a> Ground<'a> {
+    fn new(grid: &'a Grid, corners: Corners) -> Result<Self, Error> {
+        let lattice = grid.model()?.lattice;
+        let (corners, units) = match lattice {
+            Lattice::SQUARES => (corners, grid.rules().cell_size()),
+            _ => (Corners::OneOpen, (0.75f64.sqrt(), 0.5)),
+        };
+        Ok(Self {
+            graph: grid.graph()?,
+            lattice,
+            corners,
+            units,
+            has_blocked_moves: grid
+                .layers()
+                .is_some_and(|layers| !layers.blocked.is_empty()),
+        })
+    }
+
+    /// Infinite for a wall, and outside the grid.
+    fn weight(&self, cell: Cell) -> f64 {
+        let cell = self.graph.table.wrapped(cell);
+        if self.graph.table.shape.contains(cell) {
+            self.graph.number(cell)
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    fn is_open(&self, cell: Cell) -> bool {
+        self.weight(cell) < f64::INFINITY
+    }
+
+    fn is_clear(&self, passage: Passage) -> bool {
+        self.is_open(passage.to)
+            && passage.between.is_none_or(|[a, b]| match self.corners {
+                Corners::Allow => true,
+                Corners::OneOpen => self.is_open(a) || self.is_open(b),
+                Corners::Forbid => self.is_open(a) && self.is_open(b),
+            })
+    }
+
+    /// The move between two cells of the grid that goes over no edge.
+    fn move_between(&self, from: Cell, to: Cell) -> Option<usize> {
+        let table = self.graph.table;
+        let joins = |known: &Move| known.exists_at(from) && from.offset(known.offset) == to;
+        let are_inside = table.shape.contains(from) && table.shape.contains(to);
+        table.moves.iter().position(joins).filter(|_| are_inside)
+    }
+
+    /// Whether a route's step is a legal move within the grid, and so not a link.
+    fn is_walked(&self, from: Cell, to: Cell) -> bool {
+        self.move_between(from, to)
+            .is_some_and(|index| self.graph.cost::<f64>(from, index as u32, to) < f64::INFINITY)
+    }
+
+    /// A passage that is no move is blocked if any move round it is.
+    fn is_blocked(
+        &self,
+        Passage {
+            from, to, between, ..
+        }: Passage,
+    ) -> bool {
+        let blocks = |from, to| {
+            let index = self.move_between(from, to)?;
+            Some(self.graph.table.is_blocked(from, index, to))
+        };
+        blocks(from, to).unwrap_or_else(|| {
+            let mut round = between.into_iter().flatten();
+            round.any(|by| blocks(from, by) == Some(true) || blocks(by, to) == Some(true))
+        })
+    }
+
+    /// The price of a line, unless one of its passages is not `allowed`.
+    fn price(&self, from: Cell, to: Cell, allowed: impl Fn(Passage) -> bool) -> Option<f64> {
+        let (mut mean, mut behind) = (0.0, 0.0);
+        for passage in Segment::new(self.lattice, from, to) {
+            if !allowed(passage) {
+                return None;
+            }
+            mean += self.weight(passage.from) * (passage.leaves - behind);
+            if let Some([a, b]) = passage.between.filter(|_| self.lattice != Lattice::SQUARES) {
+                mean += self.weight(a).min(self.weight(b)) * (passage.enters - passage.leaves);
+            }
+            behind = passage.enters;
+        }
+        let way = self.lattice.between(from, to);
+        let (across, along) = (way.0 as f64 * self.units.0, way.1 as f64 * self.units.1);
+        Some((mean + self.weight(to) * (1.0 - behind)) * (across * across + along * along).sqrt())
+    }
+
+    /// The last of some waypoints as it would be with none between it and the first, if that may be.
+    fn shortcut(&self, part: &[Waypoint]) -> Option<Waypoint> {
+        let (from, to) = (part[0].0, part[part.len() - 1].0);
+        if nearest_image(self.graph.table, from, to) != to {
+            return None;
+        }
+        let price = self.price(from, to, |passage| {
+            self.is_clear(passage) && !(self.has_blocked_moves && self.is_blocked(passage))
+        })?;
+        let replaced: f64 = part[1..].iter().map(|waypoint| waypoint.1).sum();
+        (price <= replaced * (1.0 + ROUNDING)).then_some((to, price))
+    }
+
+    /// Takes shortcuts until no waypoint can be left out.
+    fn pulled_taut(&self, cells: &[Cell]) -> Result<Vec<Waypoint>, Error> {
+        let mut waypoints = memory::collect((0..cells.len()).map(|at| {
+            let price = self.price(cells[at.saturating_sub(1)], cells[at], |_| true);
+            (cells[at], price.expect("every passage is allowed"))
+        }))?;
+        loop {
+            let (mut kept, mut at) = (1, 0);
+            while at + 1 < waypoints.len() {
+                let (skipped, next) = self.longest_shortcut(&waypoints[at..]);
+                (at, waypoints[kept], kept) = (at + skipped, next, kept + 1);
+            }
+            if kept == waypoints.len() {
+                return Ok(waypoints);
+            }
+            waypoints.truncate(kept);
+        }
+    }
+
+    /// How many waypoints on a shortcut from the first leads, and that one. It doubles its reach and
+    /// then bisects, as trying each in turn would take the square of the length.
+    fn longest_shortcut(&self, ahead: &[Waypoint]) -> (usize, Waypoint) {
+        let (mut best, mut too_far) = ((1, ahead[1]), ahead.len());
+        while best.0 + 1 < too_far {
+            let reach = match too_far == ahead.len() {
+                true => (2 * best.0).min(too_far - 1),
+                false => best.0.midpoint(too_far),
+            };
+            match self.shortcut(&ahead[..=reach]) {
+                Some(waypoint) => best = (reach, waypoint),
+                None => too_far = reach,
+            }
+        }
+        best
+    }
+}
