@@ -132,6 +132,9 @@ class Field:
     def _array(self, dtype: Any, write: Callable[[int, NDArray[Any]], None]) -> NDArray[Any]:
         rows, cols = self._shape
         array = np.empty(self._shape, dtype)
+        if rows * cols <= BAND:
+            write(0, array)
+            return array
         step = max(BAND // cols, 1)
         for top in range(0, rows, step):
             write(top, array[top : top + step])

@@ -100,14 +100,16 @@ def integer(value: Any, name: str) -> int:
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}") from None
 
 
-def rules(*given: Any) -> Rules:
+def rules(
+    moves: Any, charge: Any, charge_start: Any, cell_size: Any, diagonal: Any, corners: Any
+) -> Rules:
     """`checked`, with a warning to the caller's caller of any rule that has no effect."""
     try:
-        found = _remembered(*given)
+        found = _remembered(moves, charge, charge_start, cell_size, diagonal, corners)
     except TypeError:
         found = None  # Either a value is unhashable, or the fault is about to be raised again.
-    moves, _, _, _, diagonal, corners, _ = found = found or checked(*given)
-    if moves == 4 and (diagonal is not None or corners != "allow"):
+    found = found or checked(moves, charge, charge_start, cell_size, diagonal, corners)
+    if (diagonal is not None or corners != "allow") and found[0] == 4:
         name = "corners" if diagonal is None else "diagonal"
         message = f"{name} has no effect with four moves; moves=8 allows diagonal steps"
         warnings.warn(message, stacklevel=3)
