@@ -9,3 +9,4 @@ cargo clippy --workspace --all-targets --locked -- -D warnings
 RUSTDOCFLAGS="-D warnings" cargo doc --no-deps --workspace
 cargo run --quiet --example game
 cargo run --quiet --example cost_raster
+cargo run --quiet --example hex_portal

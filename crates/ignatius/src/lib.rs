@@ -30,6 +30,11 @@
 //! # Ok::<(), ignatius::Error>(())
 //! ```
 //!
+//! [`Rules`] also offer 16 [`Moves`], hexagons and edges that [`Wrap`]. A grid can have
+//! [moves of your own](Grid::with_own_moves), [one-way steps](Grid::with_blocked),
+//! [links](Grid::with_links) and [slopes](Grid::with_elevation), and with the feature `geodesic`,
+//! true metres on the globe. They combine with each other and with every query.
+//!
 //! For many queries keep a [`Solver`], which reuses its memory. A grid is `Sync`, so threads share
 //! one grid and keep a solver each. [`RouteOptions`] ask for partial routes and the like, and a
 //! [`LiveField`] is repaired after each edit. The [`maze`] module reads, solves and prints HDU 1026.
