@@ -11,7 +11,7 @@ mod sections;
 mod worst;
 
 use anyhow::Result;
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{Parser, ValueEnum};
 use std::path::PathBuf;
 
@@ -25,6 +25,8 @@ enum Section {
     Routes,
     /// Eight-move mean f64 fields from the centre
     Fields,
+    /// The same under other moves and step costs; each kind counts as a solver
+    Moves,
     /// Short routes and small budgets with a reused solver, on a small grid and a large one
     Short,
     /// Moving AI scenarios
@@ -52,7 +54,7 @@ struct Options {
     #[arg(short = 'n', long, value_delimiter = ',', value_parser = within(16, 20_000))]
     size: Vec<usize>,
     /// Only these solvers
-    #[arg(short, long, value_delimiter = ',', value_parser = row::SOLVERS)]
+    #[arg(short, long, value_delimiter = ',', value_parser = solvers())]
     solver: Vec<String>,
     /// Only this task, in a section that has several, as its rows name it
     #[arg(short, long)]
@@ -75,6 +77,10 @@ struct Options {
     /// Print task, case, size, solver and seconds a query, parted by tabs
     #[arg(long)]
     tsv: bool,
+}
+
+fn solvers() -> PossibleValuesParser {
+    PossibleValuesParser::new(row::SOLVERS.into_iter().chain(sections::KINDS))
 }
 
 fn within(least: u64, most: u64) -> RangedU64ValueParser<usize> {
@@ -113,6 +119,7 @@ fn main() -> Result<()> {
     match options.section {
         Section::Routes => sections::routes(options),
         Section::Fields => sections::fields(options),
+        Section::Moves => sections::moves(options),
         Section::Short => sections::short(options),
         Section::Movingai => sections::movingai(options),
         Section::Scaling => sections::scaling(options),

@@ -123,6 +123,23 @@ def rust_fields(tools: Tools) -> Report:
     )
 
 
+def moves(tools: Tools) -> Report:
+    kinds = {
+        "hexagons": "Hexagons",
+        "blocked": "Blocked moves",
+        "geodesic": "Geodesic",
+        "slopes": "Slopes",
+        "sixteen": "16 moves",
+        "slopes-sixteen": "Slopes, 16 moves",
+    }
+    rows = [
+        [key.case, figure(times["flat"] * 1e9 / key.size**2)]
+        + [f"{figure(times[kind] / times['flat'])}x" for kind in kinds]
+        for key, times in tools.rust("moves", *sized(tools, sides(tools)[1])).items()
+    ]
+    return Report([table(["Grid", "Flat", *kinds.values()], rows)])
+
+
 def many_runs(tools: Tools) -> str:
     """Ratios near 1 or 2 need enough runs to outlast a slow spell of the machine."""
     return "1" if tools.smoke else "20"
@@ -245,6 +262,7 @@ SECTIONS: dict[str, Callable[[Tools], Report]] = {
     "small-calls": small_calls,
     "routes": rust_routes,
     "fields": rust_fields,
+    "moves": moves,
     "movingai": movingai,
     "short": short,
     "scaling": scaling,

@@ -48,7 +48,7 @@ pub fn row(
     row.print_by_cell()
 }
 
-fn costs(field: &Field) -> Result<Vec<f64>> {
+pub fn costs(field: &Field) -> Result<Vec<f64>> {
     let mut costs = vec![0.0; field.rows() * field.cols()];
     for (row, out) in costs.chunks_mut(field.cols()).enumerate() {
         field.copy_row(row, out)?;

@@ -2,10 +2,12 @@
 
 mod batch;
 mod field;
+mod moves;
 mod movingai;
 mod route;
 mod short;
 
+pub use moves::KINDS;
 pub use movingai::run as movingai;
 
 use crate::row::SOLVERS;
@@ -23,6 +25,13 @@ pub fn routes(options: &Options) -> Result<()> {
 pub fn fields(options: &Options) -> Result<()> {
     for case in options.cases(&families::NAMES, &[1000]) {
         field::row(options, case, families::centre(case.1), &SOLVERS)?;
+    }
+    Ok(())
+}
+
+pub fn moves(options: &Options) -> Result<()> {
+    for case in options.cases(&["digits", "terrain"], &[1000]) {
+        moves::row(options, case)?;
     }
     Ok(())
 }
