@@ -107,6 +107,22 @@ impl Grid {
         })
     }
 
+    /// The rows down and columns right of a move that leads from one cell to the other, perhaps over
+    /// an edge that wraps. `None` if there is none, as where a route takes a link. Walls, slopes and
+    /// blocked moves do not count. O(moves).
+    pub fn move_between(
+        &self,
+        from: impl Into<Cell>,
+        to: impl Into<Cell>,
+    ) -> Option<(isize, isize)> {
+        let (from, to, table) = (from.into(), to.into(), &self.model().ok()?.forward);
+        self.index(from).and(self.index(to)).ok()?;
+        let moves = || table.moves.iter().filter(|known| known.exists_at(from));
+        let direct = moves().find(|known| from.offset(known.offset) == to);
+        let wrapped = || moves().find(|known| table.wrapped(from.offset(known.offset)) == to);
+        direct.or_else(wrapped).map(|known| known.offset)
+    }
+
     /// Makes slope count, by a [`Walk`] over `heights` listed row by row. They may be negative, and
     /// are in the unit of the cell size. A cell whose height is NaN or infinite becomes a wall.
     /// Totals are then floats. O(cells).

@@ -48,6 +48,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod corridor;
 mod edits;
 mod field;
 mod grid;
@@ -61,6 +62,7 @@ mod route;
 mod search;
 mod sight;
 mod simd;
+mod sites;
 mod solver;
 mod starts;
 #[cfg(test)]
@@ -68,6 +70,7 @@ mod tests;
 mod trace;
 mod weights;
 
+pub use corridor::Corridor;
 pub use field::Field;
 pub use grid::Grid;
 pub use live::LiveField;
@@ -76,5 +79,6 @@ pub use model::{
     Source, StepFault, Ties, Walk, Wrap,
 };
 pub use route::Route;
+pub use sites::Sites;
 pub use solver::Solver;
 pub use weights::Weight;

@@ -141,7 +141,7 @@ impl Search {
             self.keep_spare(old);
         }
         (self.engine, self.work) = (engine, Work::default());
-        self.queue.reset(query.cutoff());
+        self.queue.reset(query);
         self.distances.reset(query.ahead().shape)
     }
 

@@ -1,6 +1,7 @@
 //! The cells at which a search may stop.
 
-use crate::model::{Cell, MAX_SIDE, Tile, tile_of};
+use crate::model::{Cell, Error, MAX_SIDE, Tile, memory, tile_of};
+use std::ops::Range;
 
 #[derive(Clone)]
 pub(crate) struct Goals {
@@ -9,6 +10,10 @@ pub(crate) struct Goals {
     /// The corners of their bounding box.
     pub first: Cell,
     pub last: Cell,
+    /// The site of each cell, if the search must reach every site. Otherwise this is empty, and the
+    /// search stops at the nearest cell.
+    sites: Vec<usize>,
+    site_count: usize,
 }
 
 impl Goals {
@@ -19,7 +24,34 @@ impl Goals {
             first = Cell::new(first.row.min(goal.row), first.col.min(goal.col));
             last = Cell::new(last.row.max(goal.row), last.col.max(goal.col));
         }
-        Self { cells, first, last }
+        Self {
+            cells,
+            first,
+            last,
+            sites: Vec::new(),
+            site_count: 0,
+        }
+    }
+
+    /// Goals that stop a search once it has the nearest cell of each site that has any.
+    pub fn of_sites(sites: &[Vec<Cell>]) -> Result<Self, Error> {
+        let (mut pairs, mut site_count) = (Vec::new(), 0);
+        for site in sites.iter().filter(|site| !site.is_empty()) {
+            pairs.try_reserve(site.len())?;
+            pairs.extend(site.iter().map(|&cell| (cell, site_count)));
+            site_count += 1;
+        }
+        pairs.sort_unstable_by_key(|&(cell, _)| (tile_of(cell), cell));
+        Ok(Self {
+            sites: memory::collect(pairs.iter().map(|pair| pair.1))?,
+            site_count,
+            ..Self::new(memory::collect(pairs.iter().map(|pair| pair.0))?)
+        })
+    }
+
+    #[inline(always)]
+    pub fn are_sites(&self) -> bool {
+        self.site_count > 0
     }
 
     /// A quick test, which is false for most tiles that have no goal.
@@ -29,12 +61,56 @@ impl Goals {
         (first.row..=last.row).contains(&tile.row) & (first.col..=last.col).contains(&tile.col)
     }
 
+    /// The places in [`Self::cells`] of a tile's goals.
     #[inline(always)]
-    pub fn in_tile(&self, tile: Tile) -> &[Cell] {
+    pub fn in_tile(&self, tile: Tile) -> Range<usize> {
         if !self.may_be_in(tile) {
-            return &[];
+            return 0..0;
         }
-        let rest = &self.cells[self.cells.partition_point(|&goal| tile_of(goal) < tile)..];
-        &rest[..rest.partition_point(|&goal| tile_of(goal) == tile)]
+        let first = self.cells.partition_point(|&goal| tile_of(goal) < tile);
+        first..first + self.cells[first..].partition_point(|&goal| tile_of(goal) == tile)
+    }
+
+    /// The places in [`Self::cells`] of a cell, which several sites may share.
+    #[inline(always)]
+    pub fn at(&self, cell: Cell) -> Range<usize> {
+        let tile = self.in_tile(tile_of(cell));
+        let cells = &self.cells[tile.clone()];
+        let before = cells.partition_point(|&goal| goal < cell);
+        tile.start + before..tile.start + cells.partition_point(|&goal| goal <= cell)
+    }
+}
+
+/// The least distance so far of each site. The highest of them bounds the search.
+#[derive(Default)]
+pub(super) struct SiteDistances {
+    least: Vec<f64>,
+    unreached: usize,
+    /// Infinite while any site is unreached.
+    highest: f64,
+}
+
+impl SiteDistances {
+    pub fn reset(&mut self, goals: &Goals) {
+        self.least.clear();
+        self.least.resize(goals.site_count, f64::INFINITY);
+        (self.unreached, self.highest) = (goals.site_count, f64::INFINITY);
+    }
+
+    /// Takes the distance of a goal, and returns one within which the search has all that it wants.
+    #[inline(always)]
+    pub fn bound(&mut self, goals: &Goals, goal: usize, distance: f64) -> f64 {
+        let Some(&site) = goals.sites.get(goal) else {
+            return distance;
+        };
+        let old = self.least[site];
+        if distance < old {
+            self.least[site] = distance;
+            self.unreached -= usize::from(old == f64::INFINITY);
+            if self.unreached == 0 && old == self.highest {
+                self.highest = self.least.iter().copied().fold(f64::MIN, f64::max);
+            }
+        }
+        self.highest
     }
 }

@@ -20,6 +20,7 @@ mod totals;
 pub(crate) use budget::{Monitor, Progress};
 pub(crate) use distances::{DistanceTable, Distances, Pages, with_pages, with_table};
 pub(crate) use driver::Search;
+pub(crate) use goals::Goals;
 pub(crate) use page::Page;
 pub(crate) use query::Query;
 pub(crate) use run::Problem;

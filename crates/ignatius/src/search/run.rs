@@ -43,9 +43,10 @@ impl Run<'_> {
     /// Lowers the cutoff for the goals in a tile.
     #[inline(always)]
     pub fn check_goals(&mut self, tile: Tile, page: &impl Page) {
-        for &goal in self.query.goals.in_tile(tile) {
-            let cutoff = self.query.cutoff_after(page.get_f64(within(goal)));
-            self.queue.cutoff = self.queue.cutoff.min(cutoff);
+        let goals = &self.query.goals;
+        for goal in goals.in_tile(tile) {
+            let distance = page.get_f64(within(goals.cells[goal]));
+            self.queue.reach_goal(self.query, goal, distance);
         }
     }
 }

@@ -4,6 +4,8 @@
 //! a neighbour is *dirty*: its tile waits, and its row and column are marked. Seeding makes a cell
 //! dirty, and any engine can start from the dirty cells.
 
+use super::goals::SiteDistances;
+use super::query::Query;
 use crate::model::{Cell, Error, TileIndex, memory};
 use crate::simd::{SIDE, each_bit};
 use std::cmp::Reverse;
@@ -67,13 +69,22 @@ pub(super) struct TileQueue {
     pub status: Vec<Status>,
     /// Cells with a higher key cannot matter.
     pub cutoff: f64,
+    sites: SiteDistances,
 }
 
 impl TileQueue {
-    pub fn reset(&mut self, cutoff: f64) {
+    pub fn reset(&mut self, query: &Query) {
         self.heap.clear();
         self.status.clear();
-        self.cutoff = cutoff;
+        self.cutoff = query.cutoff();
+        self.sites.reset(&query.goals);
+    }
+
+    /// Lowers the cutoff for the distance of a goal, given by its place among the query's.
+    #[inline(always)]
+    pub fn reach_goal(&mut self, query: &Query, goal: usize, distance: f64) {
+        let bound = self.sites.bound(&query.goals, goal, distance);
+        self.cutoff = self.cutoff.min(query.cutoff_after(bound));
     }
 
     /// Has a tile visited no later than `key`: a lower bound on the cost of any route that gains

@@ -11,5 +11,6 @@ mod oracle;
 mod runner;
 mod scenes;
 mod shapes;
+mod sites;
 mod work;
 mod worst;

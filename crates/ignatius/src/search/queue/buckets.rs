@@ -112,14 +112,10 @@ impl Buckets {
         loop {
             if unchecked >= batch {
                 unchecked = 0;
-                for &goal in goals {
+                for (index, &goal) in goals.iter().enumerate() {
                     let distance =
                         this.pages[this.run.tiles.slot(tile_of(goal))].get_f64(within(goal));
-                    this.run.queue.cutoff = this
-                        .run
-                        .queue
-                        .cutoff
-                        .min(this.run.query.cutoff_after(distance));
+                    this.run.queue.reach_goal(this.run.query, index, distance);
                 }
             }
             let cutoff = this.run.queue.cutoff as u64;

@@ -123,11 +123,18 @@ fn expand_all<T: HeapTotal, const MOVES: usize>(
         entries: BinaryHeap::new(),
     };
     let limit = query.totals.limit.map_or(T::UNREACHED, T::from_cost);
-    let after_goals = query
-        .goals
-        .cells
-        .iter()
-        .map(|&goal| heap.distance(goal).cutoff_after(query));
+    let mut cutoff_at = |goal: usize, distance: T| {
+        if !query.goals.are_sites() || distance >= T::UNREACHED {
+            return distance.cutoff_after(query);
+        }
+        queue.reach_goal(query, goal, distance.to_cost().to_f64());
+        match queue.cutoff {
+            f64::INFINITY => T::UNREACHED,
+            cutoff => T::from_cost(cutoff.into()),
+        }
+    };
+    let goals = query.goals.cells.iter().enumerate();
+    let after_goals = goals.map(|(goal, &cell)| cutoff_at(goal, heap.distance(cell)));
     let (mut cutoff, mut expanded) = (after_goals.fold(limit, T::min), 0);
     let mut has_dirty = true;
     loop {
@@ -152,13 +159,8 @@ fn expand_all<T: HeapTotal, const MOVES: usize>(
             }
             cell
         };
-        if query
-            .goals
-            .in_tile(tile_of(cell))
-            .binary_search(&cell)
-            .is_ok()
-        {
-            cutoff = cutoff.min(heap.distance(cell).cutoff_after(query));
+        for goal in query.goals.at(cell) {
+            cutoff = cutoff.min(cutoff_at(goal, heap.distance(cell)));
         }
         relax::<_, MOVES>(&mut heap, graph, cell)?;
         expanded += 1;
