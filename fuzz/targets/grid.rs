@@ -25,8 +25,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(map.grid.rows() * map.grid.cols() <= 1 << 14);
         if let Some(geo) = &map.geo {
             let _ = (geo.epsg(), geo.wkt());
-            let _ =
-                Surface::codes(&map, &|_| Ok(None)).write_geotiff(Cursor::new(Vec::new()), notes);
+            let field = map.grid.field([(0, 0); 0]).unwrap();
+            let _ = Surface::costs(&map, &field).write_geotiff(Cursor::new(Vec::new()), notes);
         }
     }
 });

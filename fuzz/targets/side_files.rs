@@ -2,7 +2,7 @@
 #![no_main]
 
 use ignatius::Grid;
-use ignatius_formats::{Format, Map, Surface};
+use ignatius_formats::{Format, Map, Place, Surface};
 use std::fs::{self, File};
 use std::io::Cursor;
 use tempfile::TempDir;
@@ -10,7 +10,8 @@ use tempfile::TempDir;
 fn folder() -> TempDir {
     let folder = TempDir::new().unwrap();
     let map = Map::new(Grid::new(2, 2, vec![1_u8; 4]).unwrap(), Format::Geotiff);
-    let surface = Surface::codes(&map, &|cell| Ok(Some(cell.col as i32)));
+    let field = map.grid.field([(0, 0)]).unwrap();
+    let surface = Surface::directions(&map, &field);
     let create = |name| File::create(folder.path().join(name)).unwrap();
     surface
         .write_geotiff(create("a.tif"), &mut Vec::new())
@@ -31,7 +32,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let notes = &mut Vec::new();
     for name in ["a.tif", "b.asc"] {
         if let Ok(map) = ignatius_formats::read(path(name), notes) {
-            let surface = Surface::codes(&map, &|_| Ok(None));
+            let _ = map.locate(Place::LonLat([10.0, 50.0]), notes);
+            let _ = (map.cell_metres(0), map.clone().with_geodesic());
+            let field = map.grid.field([(0, 0); 0]).unwrap();
+            let surface = Surface::costs(&map, &field);
             let _ = surface.write_geotiff(Cursor::new(Vec::new()), notes);
             let _ = surface.prj(&path("c.asc"), notes);
         }

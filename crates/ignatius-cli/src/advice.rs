@@ -3,6 +3,7 @@
 use crate::messages::{Progress, note, warn};
 use anyhow::anyhow;
 use ignatius_formats::{Error, ErrorKind, Note, NoteKind, Observer, Setting};
+use std::sync::Mutex;
 
 pub fn advise(error: Error) -> anyhow::Error {
     let advice = match error.kind() {
@@ -23,6 +24,10 @@ pub fn advise(error: Error) -> anyhow::Error {
         ErrorKind::Misapplied(Setting::Legend) => {
             "remove that line, or leave out --costs and --wall"
         }
+        ErrorKind::Units => {
+            "pass --cell-size in the unit of the heights, or --geodesic if the cells are in degrees"
+        }
+        ErrorKind::IdField => "check --id-field",
         _ => return error.into(),
     };
     anyhow!("{error}; {advice}")
@@ -40,8 +45,8 @@ fn numbering(header: bool, index: bool) -> &'static str {
 pub struct Reporter {
     label: &'static str,
     progress: Option<Progress>,
-    /// Whether `--cell-size` has overruled the file's.
-    pub has_cell_size: bool,
+    /// Warnings about the file's cell size, which wait until it is known to be used.
+    deferred: Option<Vec<Note>>,
 }
 
 impl Reporter {
@@ -49,8 +54,26 @@ impl Reporter {
         Self {
             label: "Reading",
             progress: None,
-            has_cell_size: false,
+            deferred: None,
         }
+    }
+
+    /// Like [`Self::reading`], but keeps warnings about the cell size for [`Self::release`].
+    pub fn deferring() -> Self {
+        Self {
+            deferred: Some(Vec::new()),
+            ..Self::reading()
+        }
+    }
+
+    pub fn release(&mut self) {
+        for found in self.deferred.take().unwrap_or_default() {
+            self.note(found);
+        }
+    }
+
+    pub fn end_progress(&mut self) {
+        self.progress = None;
     }
 
     pub fn writing() -> Self {
@@ -63,6 +86,17 @@ impl Reporter {
 
 impl Observer for Reporter {
     fn note(&mut self, found: Note) {
+        /// Each conversion has the same to say of the datum.
+        static DATUM_NOTES: Mutex<Vec<Note>> = Mutex::new(Vec::new());
+        if let (NoteKind::Distorted { .. }, Some(deferred)) = (found.kind(), &mut self.deferred) {
+            return deferred.push(found);
+        }
+        if let (NoteKind::Datum { .. }, Ok(mut said)) = (found.kind(), DATUM_NOTES.lock()) {
+            if said.contains(&found) {
+                return;
+            }
+            said.push(found.clone());
+        }
         let with = |advice: &str| format!("{found}; {advice}");
         let text = match found.kind() {
             NoteKind::Zeros => with("if they are walls, pass --wall 0"),
@@ -77,14 +111,13 @@ impl Observer for Reporter {
             NoteKind::Column => with("for a column of numbers, pass --input-format csv"),
             NoteKind::RowNames => with("--index no reads it as cells"),
             NoteKind::Numbering { header, index } => with(numbering(header, index)),
-            NoteKind::Distorted { .. } if self.has_cell_size => return,
             NoteKind::Distorted {
                 metres: Some((height, width)),
             } => {
                 // Two decimals, or four digits if that is more.
                 let decimals = (3.0 - height.min(width).log10().floor()).clamp(2.0, 15.0) as usize;
                 format!(
-                    "{found}, or for a small area pass --cell-size {height:.decimals$},{width:.decimals$}"
+                    "{found}, pass --geodesic to measure in true metres, or for a small area pass --cell-size {height:.decimals$},{width:.decimals$}"
                 )
             }
             _ => found.to_string(),

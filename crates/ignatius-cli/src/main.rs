@@ -8,6 +8,7 @@ mod input;
 mod last_resort;
 mod messages;
 mod output;
+mod overlay;
 mod pool;
 
 use clap::Parser;

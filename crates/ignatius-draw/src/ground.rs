@@ -5,6 +5,7 @@
 
 use super::palette::{self, Ramp, Rgb};
 use super::scene::{Scene, Shade, Subject};
+use super::words::number;
 use ignatius::{Cell, Cost};
 
 /// Steps along a ramp. One more level stands for cells that were not reached.
@@ -84,7 +85,9 @@ impl Ground {
             (level * WALL_SHARES + walls) as u8
         };
         let (ramp, wall, unreached) = match (scene.subject, shade) {
-            (Subject::Surface, _) => (Ramp::Surface, palette::PALE_WALL, palette::PAPER),
+            (Subject::Surface | Subject::Corridor, _) => {
+                (Ramp::Surface, palette::PALE_WALL, palette::PAPER)
+            }
             (_, Shade::Arrival) => (Ramp::Time, palette::WALL, palette::UNREACHED),
             (_, Shade::Weight) => (Ramp::Weight, palette::WALL, palette::UNREACHED),
         };
@@ -162,9 +165,7 @@ fn tally(scene: &Scene, shade: Shade, block: Block) -> (Vec<Tally>, f64, f64) {
     for row in 0..rows {
         let weight = |col| scene.grid.get(Cell::new(row, col));
         match shade {
-            Shade::Arrival => {
-                (scene.field.copy_row(row, &mut values)).expect("the field is the grid's")
-            }
+            Shade::Arrival => (scene.field.row(row, &mut values)).expect("the field is the grid's"),
             Shade::Weight => {
                 for (col, value) in values.iter_mut().enumerate() {
                     *value = weight(col).map_or(f64::INFINITY, Cost::to_f64);
@@ -194,13 +195,13 @@ fn tally(scene: &Scene, shade: Shade, block: Block) -> (Vec<Tally>, f64, f64) {
 pub struct Scale {
     pub least: f64,
     pub most: f64,
-    /// For a logarithmic scale, how far above the least value it stops being linear.
+    /// The value, above zero, up to which it is linear. From there on it is logarithmic.
     knee: Option<f64>,
 }
 
 impl Scale {
     /// Linear, unless a few high values would leave most of the picture in one colour. It then
-    /// bends so that the median falls in the middle of the ramp.
+    /// turns logarithmic at a round value that brings the median near the middle of the ramp.
     fn new(least: f64, most: f64, values: impl Iterator<Item = f64>) -> Self {
         let span = most - least;
         let mut rises: Vec<f64> = values
@@ -208,25 +209,35 @@ impl Scale {
             .filter(|&rise| rise > 0.0)
             .collect();
         let middle = rises.len() / 2;
+        let round = |value: f64| format!("{value:.0e}").parse().unwrap_or(value);
         let knee = (!rises.is_empty())
             .then(|| *rises.select_nth_unstable_by(middle, f64::total_cmp).1)
             .filter(|&median| median < span / 4.0)
-            .map(|median| median * (median / (span - 2.0 * median)))
-            .filter(|knee| (span / knee).is_normal());
+            .map(|median| round(least + 2.0 * median * (median / (span - 2.0 * median))))
+            .map(|knee| if knee <= 2.0 * least { least } else { knee })
+            .filter(|&knee| knee > 0.0 && most > 4.0 * knee && (span / knee).is_normal());
         Self { least, most, knee }
     }
 
-    pub fn is_logarithmic(&self) -> bool {
-        self.knee.is_some()
+    /// What a legend says of a scale that is not linear.
+    pub fn caption(&self) -> Option<String> {
+        Some(match self.knee? {
+            knee if knee == self.least => "logarithmic scale".to_owned(),
+            knee => format!("logarithmic above {}", number(knee, 3)),
+        })
+    }
+
+    fn bend(&self, value: f64) -> f64 {
+        match self.knee {
+            Some(knee) if value > knee => knee * (1.0 + (value / knee).ln()),
+            _ => value,
+        }
     }
 
     pub fn share(&self, value: f64) -> f64 {
-        let bend = |value: f64| match self.knee {
-            Some(knee) => ((value - self.least) / knee).ln_1p(),
-            None => value - self.least,
-        };
-        if self.most > self.least {
-            (bend(value) / bend(self.most)).clamp(0.0, 1.0)
+        let [value, least, most] = [value, self.least, self.most].map(|value| self.bend(value));
+        if most > least {
+            ((value - least) / (most - least)).clamp(0.0, 1.0)
         } else {
             0.0
         }
@@ -234,14 +245,16 @@ impl Scale {
 
     /// A round value near the middle of the ramp, if there is one.
     pub fn middle(&self) -> Option<f64> {
-        let span = self.most - self.least;
-        let rise = self.knee.map_or(span / 2.0, |knee| {
-            ((span / knee).ln_1p() / 2.0).exp_m1() * knee
-        });
-        let unit = 10f64.powf(rise.log10().floor());
-        let rounded = |unit: f64| ((self.least + rise) / unit).round() * unit;
+        let middle = match (
+            self.bend(self.least).midpoint(self.bend(self.most)),
+            self.knee,
+        ) {
+            (bent, Some(knee)) if bent > knee => knee * (bent / knee - 1.0).exp(),
+            (bent, _) => bent,
+        };
+        let unit = 10f64.powf((middle - self.least).log10().floor());
         [unit, unit / 2.0]
-            .map(rounded)
+            .map(|unit| (middle / unit).round() * unit)
             .into_iter()
             .find(|&value| (0.35..0.65).contains(&self.share(value)))
     }

@@ -22,6 +22,8 @@ mod figure;
 mod font;
 mod gif;
 mod ground;
+mod layout;
+mod overlay;
 mod page;
 mod palette;
 mod png;
@@ -32,6 +34,7 @@ mod svg;
 pub mod terminal;
 mod words;
 
+pub use overlay::{Costs, MapFrame, Overlay, Regions};
 pub use page::Page;
 pub use scene::{Attempt, Scene, Shade, Subject, Walk};
 pub use words::{count, number};

@@ -65,7 +65,8 @@ impl Raster {
                 Shape::Polygon { points, fill, rim } => {
                     let outline = path(points.iter().chain(points.first()).map(place));
                     self.fill(outline.clone(), *fill);
-                    self.stroke(outline, *rim, palette::INK, 1.0);
+                    // A width of zero would be a hairline.
+                    self.stroke(outline.filter(|_| *rim > 0.0), *rim, palette::INK, 1.0);
                 }
                 Shape::Line {
                     points,

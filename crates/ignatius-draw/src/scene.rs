@@ -1,8 +1,10 @@
 //! What is shown, whatever it is drawn on.
 
+use super::layout::Layout;
+use super::overlay::{Costs, MapFrame, Overlay};
 use super::palette::{self, Rgb};
 use super::words::{count, number};
-use ignatius::{Cell, Cost, Field, Grid};
+use ignatius::{Cell, Cost, Grid};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
@@ -12,6 +14,10 @@ pub enum Subject {
     Terrain,
     /// A cost field by itself.
     Surface,
+    /// The cost by way of each cell.
+    Corridor,
+    /// Sites, and the routes between them.
+    Network,
 }
 
 /// What the colour of the ground tells.
@@ -30,13 +36,14 @@ pub struct Scene<'a> {
     pub summary: String,
     pub grid: &'a Grid,
     /// The least cost from the starts.
-    pub field: &'a Field,
+    pub field: &'a dyn Costs,
     /// `None` shades by weight, unless the weights are all alike or show as monsters.
     pub shade: Option<Shade>,
     pub starts: Vec<Cell>,
     pub goals: Vec<Cell>,
     pub route: Option<Walk>,
     pub attempt: Option<Attempt>,
+    pub overlay: Overlay<'a>,
 }
 
 /// A contestant's answer, as far as its first fault.
@@ -57,7 +64,7 @@ pub(crate) struct Panel<'a> {
 
 impl<'a> Scene<'a> {
     /// A field of `grid` by itself, as a cost surface.
-    pub fn of_field(grid: &'a Grid, field: &'a Field, sources: &[Cell]) -> Self {
+    pub fn of_field(grid: &'a Grid, field: &'a dyn Costs, sources: &[Cell]) -> Self {
         /// More marks than this would hide the surface, which shows its sources anyway.
         const MOST_MARKS: usize = 500;
         let source = match sources {
@@ -79,6 +86,7 @@ impl<'a> Scene<'a> {
             goals: Vec::new(),
             route: None,
             attempt: None,
+            overlay: Overlay::default(),
         }
     }
 
@@ -115,6 +123,13 @@ impl<'a> Scene<'a> {
             .into_iter()
             .filter_map(|panel| panel.walk.map(Walk::last_beat));
         ends.max().unwrap_or(0)
+    }
+
+    /// Hexagons are drawn in their own layout, wherever their raster lies.
+    pub(crate) fn frame(&self) -> Option<MapFrame> {
+        self.overlay
+            .frame
+            .filter(|_| Layout::of(self.grid).hex_axis().is_none())
     }
 
     pub(crate) fn is_end(&self, cell: Cell) -> bool {
@@ -160,6 +175,8 @@ impl<'a> Scene<'a> {
             (Shade::Arrival, Subject::Maze) => "Seconds from the start",
             (Shade::Arrival, Subject::Terrain) => "Cost from the start",
             (Shade::Arrival, Subject::Surface) => "Least cost",
+            (Shade::Arrival, Subject::Corridor) => "Cost by way of the cell",
+            (Shade::Arrival, Subject::Network) => "Cost from a site",
         }
     }
 
@@ -239,9 +256,4 @@ impl Walk {
             None => format!("{beat}s:{from}->{to}"),
         }
     }
-}
-
-/// Where `to` is among the nine cells round `from`, counted row by row: 1 is up, and 4 is the same.
-pub fn way(from: Cell, to: Cell) -> usize {
-    (to.row + 1 - from.row) * 3 + (to.col + 1 - from.col)
 }

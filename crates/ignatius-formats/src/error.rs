@@ -57,6 +57,14 @@ pub enum ErrorKind {
     Misapplied(Setting),
     /// A place is not on the grid.
     Outside,
+    /// The coordinate system is missing, or cannot serve.
+    System,
+    /// A raster that goes with the weights is not on their grid. The message says how to put it there.
+    OtherGrid,
+    /// The cell size is not in the unit of the heights.
+    Units,
+    /// The field that should hold ids does not.
+    IdField,
 }
 
 /// A field of [`Options`](crate::Options) that only some files can honour.

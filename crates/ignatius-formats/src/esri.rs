@@ -143,7 +143,9 @@ impl Header {
 
     /// GDAL reads a grid as `i32` if it can, and else as `f32` if its nodata value allows.
     fn nodata(&self, has_floats: bool) -> Option<Nodata> {
-        Some(match self.0.get("nodata_value")?.weight()? {
+        let value = *self.0.get("nodata_value")?;
+        Some(match value {
+            _ if !value.to_f64().is_finite() => return None,
             Number::Whole(whole) if !has_floats && i32::try_from(whole).is_ok() => {
                 Nodata::Whole(whole)
             }
@@ -185,7 +187,7 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
         .chain(lines.preview())
         .any(|line| line.text.contains(['.', ',', 'e', 'E']));
     let nodata = header.nodata(has_floats);
-    if missing.is_some() && nodata.is_some() {
+    if missing.is_some() && nodata.is_some_and(|nodata| !nodata.is_negative()) {
         reading
             .warn("the mask outranks the nodata value, as in GDAL, so only masked cells are walls");
     }
@@ -300,8 +302,10 @@ pub fn write<T: Pixel>(out: &mut dyn Write, surface: Rows<T>) -> io::Result<()> 
         writeln!(out, "dx {width}\ndy {height}")?;
     }
     // Readers take a grid for integers unless it has decimal points, which `{:?}` always gives.
-    writeln!(out, "NODATA_value {:?}", T::NODATA)?;
-    surface.write_lines(out, b' ', |line, _, value| {
-        write!(line, "{:?}", value.or_nodata())
+    writeln!(out, "NODATA_value {}", T::nodata_text())?;
+    let nodata = T::nodata_text();
+    surface.write_lines(out, b' ', |line, _, value| match value == T::UNREACHED {
+        true => line.write_all(nodata.as_bytes()),
+        false => write!(line, "{value:?}"),
     })
 }

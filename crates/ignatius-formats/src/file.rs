@@ -1,9 +1,9 @@
 //! Hands a grid file to the reader of its format.
 
-use crate::error::{Result, ensure};
+use crate::error::{Result, bail, ensure};
 use crate::lines::Lines;
-use crate::reading::Reading;
-use crate::{ErrorKind, Format, Map, NoteKind, Observer, Options, Setting, Source};
+use crate::reading::{Raster, Reading};
+use crate::{ErrorKind, Format, Layer, Map, NoteKind, Observer, Options, Setting, Source};
 use crate::{esri, geotiff, json, maze, movingai, npy, picture, table, text};
 use ignatius::maze::Maze;
 use ignatius::{Charge, Corners, Moves, Rules};
@@ -63,54 +63,65 @@ impl GridFile {
     ///
     /// A GeoTIFF is decoded on the threads of rayon's current pool.
     pub fn read(self, observer: &mut dyn Observer) -> Result<Map> {
-        let Self {
-            source,
-            format,
-            options,
-        } = self;
-        let reading = Reading::new(&options, observer);
-        let raster = match format {
-            Format::Maze => return Ok(Map::new(maze::read(source, &reading)?, format)),
-            Format::Text => text::read(Lines::new(source)?, &reading),
-            Format::Csv => table::read(Lines::new(source)?, &reading),
-            Format::Movingai => movingai::read(Lines::new(source)?, &reading),
-            Format::Asc => esri::read(source, &reading),
-            Format::Npy => npy::read(source, &reading),
-            Format::Json => json::read(Lines::new(source)?, &reading),
-            Format::Png | Format::Image => picture::read(source, format, &reading),
-            Format::Geotiff => geotiff::read(source, &reading),
-        }?;
+        let (format, reading) = (self.format, Reading::new(&self.options, observer));
+        if format == Format::Maze {
+            return Ok(Map::new(maze::read(self.source, &reading)?, format));
+        }
+        let raster = read_raster(self.source, format, &reading)?;
         if raster.weights.has_zero() && raster.weights.are_all_free() {
             reading.note(
                 NoteKind::AllFree,
                 "all open cells weigh 0, so they are free to cross and every route costs 0",
             );
         }
-        if raster.weights.has_zero() && options.legend.is_empty() {
+        if raster.weights.has_zero() && self.options.legend.is_empty() {
             reading.note(NoteKind::Zeros, "cells of weight 0 are free to cross");
         }
         let grid = raster.weights.into_grid(raster.cols)?;
-        let eight = Rules::new().with_moves(Moves::Eight);
-        let mut rules = match format {
-            Format::Geotiff | Format::Asc => eight.with_charge(Charge::Mean),
-            Format::Movingai => eight.with_corners(Corners::Forbid),
-            _ => Rules::new(),
-        };
-        if let Some(geo) = &raster.geo {
-            let (height, width) = geo.cell_size();
-            rules = rules.with_cell_size(height, width)?;
-            geo.warn_of_distortion(grid.rows(), grid.cols(), &reading);
-        }
-        Ok(Map {
-            grid: grid.with_rules(rules),
-            format,
-            geo: raster.geo,
-        })
+        Map::new(grid.with_rules(format.rules()), format).placed(raster.geo, observer)
+    }
+
+    /// Reads the cells as plain numbers, which may be negative.
+    pub fn read_layer(mut self, observer: &mut dyn Observer) -> Result<Layer> {
+        self.options.legend.is_signed = true;
+        let path = self.source.path().map(Path::to_owned);
+        let raster = read_raster(
+            self.source,
+            self.format,
+            &Reading::new(&self.options, observer),
+        )?;
+        Ok(Layer { raster, path })
     }
 
     /// Reads every case of a file of HDU mazes. There is at least one, and at least as many as
     /// [`Options::case`] counts.
     pub fn read_mazes(self, observer: &mut dyn Observer) -> Result<Vec<Maze>> {
         maze::read_all(self.source, &Reading::new(&self.options, observer))
+    }
+}
+
+fn read_raster(source: Source, format: Format, reading: &Reading) -> Result<Raster> {
+    match format {
+        Format::Maze => bail!("it is a maze, not a raster of numbers"),
+        Format::Text => text::read(Lines::new(source)?, reading),
+        Format::Csv => table::read(Lines::new(source)?, reading),
+        Format::Movingai => movingai::read(Lines::new(source)?, reading),
+        Format::Asc => esri::read(source, reading),
+        Format::Npy => npy::read(source, reading),
+        Format::Json => json::read(Lines::new(source)?, reading),
+        Format::Png | Format::Image => picture::read(source, format, reading),
+        Format::Geotiff => geotiff::read(source, reading),
+    }
+}
+
+impl Format {
+    /// The rules that a file of this format brings.
+    pub(crate) fn rules(self) -> Rules {
+        let eight = Rules::new().with_moves(Moves::Eight);
+        match self {
+            Self::Geotiff | Self::Asc => eight.with_charge(Charge::Mean),
+            Self::Movingai => eight.with_corners(Corners::Forbid),
+            _ => Rules::new(),
+        }
     }
 }

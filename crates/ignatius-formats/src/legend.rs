@@ -28,6 +28,8 @@ pub struct Legend {
     nodata: Option<(Nodata, Weight)>,
     /// Numbers below this are walls, and the rest weigh 1.
     threshold: Option<f64>,
+    /// Negative numbers are values, as heights are, and not walls.
+    pub(crate) is_signed: bool,
 }
 
 #[inline]
@@ -143,6 +145,8 @@ impl Legend {
 
     /// Makes a wall of `nodata`, unless the user has given it a cost.
     pub(crate) fn with_nodata(self, nodata: Option<Nodata>) -> Self {
+        // A negative weight is a wall as it is.
+        let nodata = nodata.filter(|nodata| self.is_signed || !nodata.is_negative());
         let nodata = nodata.map(|nodata| {
             let value = match nodata {
                 Nodata::Whole(whole) => Number::Whole(whole),
@@ -229,7 +233,14 @@ impl Legend {
         let is_missing = self
             .nodata
             .is_some_and(|(nodata, _)| nodata.matches(number));
-        Ok(number.weight().filter(|_| !is_missing))
+        Ok(self.value(number).filter(|_| !is_missing))
+    }
+
+    /// The number, unless it is a wall whatever the file.
+    #[inline(always)]
+    fn value(&self, number: Number) -> Weight {
+        let is_height = || self.is_signed && number.to_f64().is_finite();
+        number.weight().or_else(|| is_height().then_some(number))
     }
 
     #[inline]
@@ -237,7 +248,7 @@ impl Legend {
         if let Some(weight) = self.named_number(number) {
             return Ok(weight);
         }
-        if number.weight().is_none() {
+        if self.value(number).is_none() {
             return Ok(None);
         }
         match (self.nodata, self.threshold, self.other) {

@@ -5,7 +5,8 @@
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("cost.tif");
 //! # let ones = Map::new(ignatius::Grid::new(1, 3, vec![1_u8; 3])?, Format::Geotiff);
-//! # Surface::codes(&ones, &|_| Ok(Some(5)))
+//! # let fives = ones.grid.field((0..3).map(|col| ignatius::Source::new((0, col), 5)))?;
+//! # Surface::costs(&ones, &fives)
 //! #     .write_geotiff(std::fs::File::create(&path)?, &mut Vec::new())?;
 //! let mut notes = Vec::new();
 //! let map = ignatius_formats::read(path, &mut notes)?; // "cost.tif"
@@ -25,6 +26,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod codes;
 mod detect;
 mod error;
 mod esri;
@@ -34,9 +36,12 @@ mod foreign;
 mod geo;
 mod geotiff;
 mod json;
+mod layer;
 mod legend;
 mod lines;
+mod listing;
 pub mod lists;
+mod locator;
 mod map;
 mod maze;
 mod movingai;
@@ -50,6 +55,7 @@ pub mod routes;
 mod sample;
 mod scenario;
 mod side;
+mod slopes;
 mod source;
 mod surface;
 mod table;
@@ -61,9 +67,11 @@ pub use error::{Error, ErrorKind, Setting};
 pub use fields::{Decimal, Delimiter};
 pub use file::{GridFile, read};
 pub use geo::Georeference;
+pub use layer::Layer;
 pub use legend::Legend;
 pub use map::{Map, Place};
 pub use note::{Note, NoteKind, Observer};
 pub use reading::Options;
+pub use slopes::read_slopes;
 pub use source::Source;
 pub use surface::Surface;

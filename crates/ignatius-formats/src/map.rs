@@ -1,8 +1,9 @@
 //! A grid as a file gave it, and places on it.
 
-use crate::error::{OrInvalid, Result, bail, ensure};
+use crate::error::{OrInvalid, Result, bail};
+use crate::locator::Locator;
 use crate::number::Number;
-use crate::{ErrorKind, Format, Georeference};
+use crate::{Format, Georeference, Observer};
 use ignatius::{Cell, Charge, Cost, Grid};
 
 /// A grid as a file gave it.
@@ -15,6 +16,12 @@ pub struct Map {
     pub format: Format,
     /// Where the grid lies, if the file says.
     pub geo: Option<Georeference>,
+    /// The two ends of each of the grid's links.
+    pub links: Vec<(Cell, Cell)>,
+    /// Whether steps are measured [on the globe](Self::with_geodesic).
+    pub is_geodesic: bool,
+    /// Whether slopes count.
+    pub has_elevation: bool,
 }
 
 impl Map {
@@ -24,28 +31,38 @@ impl Map {
             grid,
             format,
             geo: None,
+            links: Vec::new(),
+            is_geodesic: false,
+            has_elevation: false,
         }
     }
 
-    /// The cell at `place`, which must be inside the grid.
-    pub fn locate(&self, place: Place) -> Result<Cell> {
-        let (rows, cols) = (self.grid.rows(), self.grid.cols());
-        match (place, &self.geo) {
-            (Place::Cell(cell @ Cell { row, col }), _) => {
-                ensure!(
-                    row < rows && col < cols,
-                    ErrorKind::Outside =>
-                    "cell {row},{col} is outside the grid, whose rows are 0 to {} and columns 0 to {}",
-                    rows - 1,
-                    cols - 1
-                );
-                Ok(cell)
-            }
-            (Place::Point(point), Some(geo)) => geo.cell_at(point, rows, cols),
-            (Place::Point(_), None) => bail!(
-                ErrorKind::Outside => "the grid has no map coordinates; give a row and a column instead"
-            ),
+    /// Gives the map a place, if there is one, and its cell size.
+    pub(crate) fn placed(
+        mut self,
+        geo: Option<Georeference>,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
+        if let Some(geo) = &geo {
+            let (height, width) = geo.cell_size();
+            let rules = self.grid.rules().with_cell_size(height, width)?;
+            geo.warn_of_distortion(self.grid.rows(), self.grid.cols(), observer);
+            self.grid = self.grid.with_rules(rules);
         }
+        Ok(Self { geo, ..self })
+    }
+
+    /// Adds one-way links, each at its cost.
+    pub fn with_links(mut self, links: &[(Cell, Cell, Cost)]) -> Result<Self> {
+        self.grid = self.grid.with_links(links.iter().copied())?;
+        self.links
+            .extend(links.iter().map(|&(from, to, _)| (from, to)));
+        Ok(self)
+    }
+
+    /// The cell at `place`, which must be inside the grid.
+    pub fn locate(&self, place: Place, observer: &mut dyn Observer) -> Result<Cell> {
+        Locator::new(self, observer).cell(place)
     }
 
     /// `cost`, plus the fight with any monster on `start`: a maze's one rule that is not a weight.
@@ -74,6 +91,8 @@ pub enum Place {
     Cell(Cell),
     /// Map coordinates: x and y.
     Point([f64; 2]),
+    /// A longitude and a latitude on WGS 84.
+    LonLat([f64; 2]),
 }
 
 impl Place {

@@ -17,14 +17,23 @@ pub enum Nodata {
 }
 
 impl Nodata {
-    /// `None` if no value that could be a weight would match.
+    /// `None` if no finite value would match.
     pub fn new(value: Number, sample: Sample) -> Option<Self> {
         let real = sample.round(value).to_f64();
-        match value.weight().filter(|&value| sample.holds(value))? {
+        match Some(value).filter(|&value| real.is_finite() && sample.holds(value))? {
             _ if sample.is_float() && sample.size() <= 4 => Some(Self::Single(real as f32)),
             _ if sample.is_float() => Some(Self::Double(real)),
             Number::Whole(whole) => Some(Self::Whole(whole)),
+            Number::Real(real) if real < 0.0 => Some(Self::Double(real.trunc())),
             Number::Real(real) => Some(Self::Whole(real as u64)),
+        }
+    }
+
+    pub fn is_negative(self) -> bool {
+        match self {
+            Self::Whole(_) => false,
+            Self::Single(nodata) => nodata < 0.0,
+            Self::Double(nodata) => nodata < 0.0,
         }
     }
 
@@ -32,7 +41,9 @@ impl Nodata {
     pub fn matches(self, number: Number) -> bool {
         match self {
             Self::Whole(nodata) => number == Number::Whole(nodata),
-            Self::Single(nodata) => is_near(number.to_f64().min(f32::MAX.into()) as f32, nodata),
+            Self::Single(nodata) => {
+                is_near((number.to_f64() as f32).clamp(f32::MIN, f32::MAX), nodata)
+            }
             Self::Double(nodata) => {
                 let value = number.to_f64();
                 value == nodata

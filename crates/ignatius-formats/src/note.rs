@@ -60,6 +60,11 @@ pub enum NoteKind {
     },
     /// A warning that a part of the input was not used, or did not reach the output.
     Dropped,
+    /// Coordinates were converted between datums, which is never exact.
+    Datum {
+        /// Whether the shift between them is known. If not, this is a warning.
+        is_known: bool,
+    },
 }
 
 impl Note {
@@ -77,7 +82,10 @@ impl Note {
 
     /// Whether the result may well not be the one wanted.
     pub fn is_warning(&self) -> bool {
-        matches!(self.kind, NoteKind::Distorted { .. } | NoteKind::Dropped)
+        matches!(
+            self.kind,
+            NoteKind::Distorted { .. } | NoteKind::Dropped | NoteKind::Datum { is_known: false }
+        )
     }
 }
 

@@ -95,6 +95,8 @@ pub struct Raster {
     pub weights: Weights,
     pub cols: usize,
     pub geo: Option<Georeference>,
+    /// What the file says that its values are measured in.
+    pub unit: Option<String>,
 }
 
 impl Raster {
@@ -103,6 +105,7 @@ impl Raster {
             weights,
             cols,
             geo: None,
+            unit: None,
         }
     }
 }

@@ -59,8 +59,8 @@ pub fn read(mut lines: Lines, map: &Map) -> Result<Vec<Query>> {
             }
             Ok(Query {
                 line: at,
-                from: map.locate(Place::new([from_y, from_x], false)?)?,
-                to: map.locate(Place::new([to_y, to_x], false)?)?,
+                from: map.locate(Place::new([from_y, from_x], false)?, &mut Vec::new())?,
+                to: map.locate(Place::new([to_y, to_x], false)?, &mut Vec::new())?,
                 expected: Some(length.to_f64()),
             })
         };

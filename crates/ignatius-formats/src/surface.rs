@@ -1,7 +1,7 @@
 //! A value for each cell, written out a row at a time.
 
-use crate::{Map, Observer, esri, geotiff, npy};
-use ignatius::{Cell, Cost, Field};
+use crate::{Map, Observer, codes, esri, geotiff, npy};
+use ignatius::{Cell, Corridor, Cost, Field};
 use std::fmt::{Debug, Display};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -17,6 +17,11 @@ pub trait Pixel: TiffWriteSample + Debug + Display + PartialEq {
     const NODATA: Self;
 
     fn push_le(self, bytes: &mut Vec<u8>);
+
+    /// [`Self::NODATA`] as a header gives it.
+    fn nodata_text() -> String {
+        format!("{:?}", Self::NODATA)
+    }
 
     fn or_nodata(self) -> Self {
         if self == Self::UNREACHED {
@@ -39,88 +44,134 @@ impl Pixel for f64 {
     }
 }
 
-impl Pixel for i32 {
-    const DESCR: &str = "<i4";
-    const UNREACHED: Self = -1;
-    const NODATA: Self = -1;
+impl Pixel for f32 {
+    const DESCR: &str = "<f4";
+    const UNREACHED: Self = Self::INFINITY;
+    const NODATA: Self = Self::MIN;
 
     fn push_le(self, bytes: &mut Vec<u8>) {
         bytes.extend(self.to_le_bytes());
     }
+
+    // Readers parse it as an `f64`, and its shortest form would then be out of range.
+    fn nodata_text() -> String {
+        f64::nodata_text()
+    }
 }
+
+macro_rules! integer_pixel {
+    ($int:ty, $descr:literal) => {
+        impl Pixel for $int {
+            const DESCR: &str = $descr;
+            const UNREACHED: Self = codes::UNREACHED as Self;
+            const NODATA: Self = Self::UNREACHED;
+
+            fn push_le(self, bytes: &mut Vec<u8>) {
+                bytes.extend(self.to_le_bytes());
+            }
+        }
+    };
+}
+integer_pixel!(i32, "<i4");
+integer_pixel!(i64, "<i8");
 
 /// A value for each cell of a map, which can be written in several formats.
 ///
 /// Costs are written as 64-bit floats, and a format that would round an exact one fails. Only CSV
-/// keeps every digit.
+/// keeps every digit. Other values are integers, and -1 where a cell was not reached.
 #[derive(Clone, Copy)]
 pub struct Surface<'a> {
     map: &'a Map,
     values: Values<'a>,
+    /// Whether to round costs to 32-bit floats.
+    pub is_float32: bool,
+    /// Whether a GeoTIFF is tiled and compressed.
+    pub is_compressed: bool,
 }
 
 #[derive(Clone, Copy)]
 enum Values<'a> {
-    Costs(&'a Field),
-    Codes(&'a dyn Fn(Cell) -> Result<Option<i32>, ignatius::Error>),
+    Costs(Costs<'a>),
+    Nearest(&'a Field, &'a [i64]),
+    Directions(&'a Field),
+}
+
+#[derive(Clone, Copy)]
+enum Costs<'a> {
+    Field(&'a Field),
+    Corridor(&'a Corridor),
 }
 
 /// Evaluates `$write` with the surface's `$rows`, whichever their type.
 macro_rules! with_rows {
     ($surface:expr, $observer:expr, $rows:ident => $write:expr) => {{
-        let (map, observer) = ($surface.map, $observer);
+        let map = $surface.map;
+        macro_rules! filled {
+            ($fill:expr) => {{
+                let $rows = Rows {
+                    map,
+                    fill: &$fill,
+                    observer: $observer,
+                };
+                $write
+            }};
+        }
         match $surface.values {
-            Values::Costs(field) => {
-                let fill = &|row, costs: &mut [f64]| copy_costs(field, row, costs);
-                let $rows = Rows {
-                    map,
-                    fill,
-                    observer,
-                };
-                $write
+            Values::Costs(costs) if $surface.is_float32 => {
+                filled!(|row, out: &mut [f32]| costs.copy_rounded(row, out))
             }
-            Values::Codes(code) => {
-                let fill = &|row, codes: &mut [i32]| {
-                    for (col, slot) in codes.iter_mut().enumerate() {
-                        let code = code(Cell::new(row, col)).map_err(io::Error::other)?;
-                        *slot = code.unwrap_or(i32::UNREACHED);
-                    }
-                    Ok(())
-                };
-                let $rows = Rows {
-                    map,
-                    fill,
-                    observer,
-                };
-                $write
+            Values::Costs(costs) => filled!(|row, out: &mut [f64]| costs.copy_exactly(row, out)),
+            Values::Nearest(field, ids) if ids.iter().all(|&id| i32::try_from(id).is_ok()) => {
+                filled!(|row, out: &mut [i32]| {
+                    codes::copy_nearest(field, |source| ids[source] as i32, row, out)
+                        .map_err(io::Error::other)
+                })
             }
+            Values::Nearest(field, ids) => filled!(|row, out: &mut [i64]| {
+                codes::copy_nearest(field, |source| ids[source], row, out).map_err(io::Error::other)
+            }),
+            Values::Directions(field) => filled!(|row, out: &mut [i32]| {
+                codes::copy_directions(&map.grid, field, row, out).map_err(io::Error::other)
+            }),
         }
     }};
 }
 
 impl<'a> Surface<'a> {
-    /// The costs of a field of `map`'s grid.
-    pub fn costs(map: &'a Map, field: &'a Field) -> Self {
+    fn new(map: &'a Map, values: Values<'a>) -> Self {
         Self {
             map,
-            values: Values::Costs(field),
+            values,
+            is_float32: false,
+            is_compressed: false,
         }
     }
 
-    /// A whole number for each cell, or `None` for one that was not reached, which is written as -1.
-    pub fn codes(
-        map: &'a Map,
-        code: &'a dyn Fn(Cell) -> Result<Option<i32>, ignatius::Error>,
-    ) -> Self {
-        Self {
-            map,
-            values: Values::Codes(code),
-        }
+    /// The costs of a field of `map`'s grid.
+    pub fn costs(map: &'a Map, field: &'a Field) -> Self {
+        Self::new(map, Values::Costs(Costs::Field(field)))
+    }
+
+    /// The costs of a corridor on `map`'s grid.
+    pub fn corridor(map: &'a Map, corridor: &'a Corridor) -> Self {
+        Self::new(map, Values::Costs(Costs::Corridor(corridor)))
+    }
+
+    /// The id of each cell's nearest source. `ids` has one for each of the field's sources. They
+    /// are written in 32 bits if all of them fit.
+    pub fn nearest(map: &'a Map, field: &'a Field, ids: &'a [i64]) -> Self {
+        Self::new(map, Values::Nearest(field, ids))
+    }
+
+    /// The code of each cell's step towards its nearest source: 0 at a source, 1 to 8 clockwise
+    /// from the right, 9 to 16 for knight's moves in the same order, and 17 for a link.
+    pub fn directions(map: &'a Map, field: &'a Field) -> Self {
+        Self::new(map, Values::Directions(field))
     }
 
     /// Writes a table with commas, in which a cost that was not reached is `inf`.
     pub fn write_csv(&self, mut out: impl Write, observer: &mut dyn Observer) -> io::Result<()> {
-        let Values::Costs(field) = self.values else {
+        let (Values::Costs(costs), false) = (self.values, self.is_float32) else {
             return with_rows!(self, observer, rows => {
                 rows.write_lines(&mut out, b',', |line, _, value| write!(line, "{value}"))
             });
@@ -135,7 +186,7 @@ impl<'a> Surface<'a> {
             write!(
                 line,
                 "{}",
-                field.cost(cell).unwrap_or(Cost::from(f64::INFINITY))
+                costs.at(cell).unwrap_or(Cost::from(f64::INFINITY))
             )
         })
     }
@@ -151,7 +202,7 @@ impl<'a> Surface<'a> {
         out: impl Write + Seek,
         observer: &mut dyn Observer,
     ) -> io::Result<()> {
-        with_rows!(self, observer, rows => geotiff::write(out, rows))
+        with_rows!(self, observer, rows => geotiff::write(out, rows, self.is_compressed))
     }
 
     /// Writes an ESRI ASCII grid, which must be north up. [`Self::prj`] gives its coordinate system.
@@ -166,20 +217,56 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// A row of costs as floats, unless that would round an exact one.
-fn copy_costs(field: &Field, row: usize, costs: &mut [f64]) -> io::Result<()> {
-    const EXACT: f64 = (1_u64 << 53) as f64;
-    field.copy_row(row, costs).map_err(io::Error::other)?;
-    for (col, &rounded) in costs.iter().enumerate() {
-        if (EXACT..f64::INFINITY).contains(&rounded.abs())
-            && field.cost((row, col)).is_none_or(|cost| cost != rounded)
-        {
-            return Err(io::Error::other(format!(
-                "the cost at {row},{col} has more digits than a 64-bit float; a .csv file keeps them all"
-            )));
+impl Costs<'_> {
+    fn at(self, cell: Cell) -> Option<Cost> {
+        match self {
+            Self::Field(field) => field.cost(cell),
+            Self::Corridor(corridor) => corridor.cost(cell),
         }
     }
-    Ok(())
+
+    fn copy(self, row: usize, out: &mut [f64]) -> io::Result<()> {
+        match self {
+            Self::Field(field) => field.copy_row(row, out),
+            Self::Corridor(corridor) => corridor.copy_row(row, out),
+        }
+        .map_err(io::Error::other)
+    }
+
+    /// A row as floats, unless that would round an exact cost.
+    fn copy_exactly(self, row: usize, out: &mut [f64]) -> io::Result<()> {
+        const EXACT: f64 = (1_u64 << 53) as f64;
+        self.copy(row, out)?;
+        for (col, &rounded) in out.iter().enumerate() {
+            if (EXACT..f64::INFINITY).contains(&rounded.abs())
+                && self
+                    .at(Cell::new(row, col))
+                    .is_none_or(|cost| cost != rounded)
+            {
+                return Err(io::Error::other(format!(
+                    "the cost at {row},{col} has more digits than a 64-bit float; a .csv file keeps them all"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// A row as 32-bit floats, unless a cost is beyond their range.
+    fn copy_rounded(self, row: usize, out: &mut [f32]) -> io::Result<()> {
+        let mut costs = vec![0.0; out.len()];
+        self.copy(row, &mut costs)?;
+        let mut is_lost = false;
+        for (rounded, cost) in out.iter_mut().zip(costs) {
+            *rounded = cost as f32;
+            is_lost |= cost.is_finite() & (rounded.abs() >= f32::MAX);
+        }
+        match is_lost {
+            true => Err(io::Error::other(format!(
+                "a cost in row {row} is too large for a 32-bit float"
+            ))),
+            false => Ok(()),
+        }
+    }
 }
 
 /// What a writer is given: values of one type, a row at a time.

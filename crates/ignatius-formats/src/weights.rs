@@ -3,7 +3,7 @@
 //! Narrow weights are smaller and faster to search, and a file's own type says little: land cover
 //! comes as `f32` and mazes as `int64`. So every reader starts with bytes, and the store widens
 //! when a value does not fit. A wall is an integer type's largest value, or among floats
-//! anything that is no weight.
+//! anything that is no weight. Heights are kept alike, and are floats if any is negative.
 
 use crate::ErrorKind;
 use crate::error::{Result, bail, ensure};
@@ -11,7 +11,7 @@ use crate::legend::Legend;
 use crate::nodata::is_near;
 use crate::number::Number;
 use crate::sample::Sample;
-use ignatius::Grid;
+use ignatius::{Grid, Walk};
 use std::ops::Range;
 
 /// A type to keep weights in. `None` is a wall.
@@ -64,7 +64,7 @@ impl Store for f64 {
     }
 
     fn unpack(self) -> Option<Number> {
-        Number::from(self).weight()
+        self.is_finite().then(|| self.into())
     }
 }
 
@@ -128,6 +128,12 @@ impl Weights {
         with_vec!(&self.values, vec => vec.len())
     }
 
+    /// The number at an index, or `None` if it is missing.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<Number> {
+        with_vec!(&self.values, vec => vec[index].unpack())
+    }
+
     pub fn has_zero(&self) -> bool {
         self.has_zero
     }
@@ -135,7 +141,7 @@ impl Weights {
     /// Whether every cell is a wall or weighs 0.
     pub fn are_all_free(&self) -> bool {
         with_vec!(&self.values, vec => {
-            vec.iter().all(|weight| matches!(weight.unpack(), None | Some(Number::Whole(0))))
+            vec.iter().all(|weight| matches!(weight.unpack().and_then(Number::weight), None | Some(Number::Whole(0))))
         })
     }
 
@@ -248,6 +254,35 @@ impl Weights {
                 }
             }
         });
+    }
+
+    /// `grid` with these numbers as its heights, and the lowest of them.
+    pub fn into_elevation(self, grid: Grid, walk: Walk) -> Result<(Grid, f64)> {
+        macro_rules! raise {
+            ($heights:expr, $float:ty) => {{
+                let heights: Vec<$float> = $heights;
+                let lower = |low, &height: &$float| if height < low { height } else { low };
+                let lowest = heights.iter().fold(<$float>::MAX, lower);
+                (grid.with_elevation(heights, walk)?, lowest.into())
+            }};
+        }
+        fn floats<A: Store, B: Store>(whole: Vec<A>) -> Result<Vec<B>> {
+            let mut floats = with_room(whole.len())?;
+            floats.extend(
+                whole
+                    .iter()
+                    .map(|height| B::pack(height.unpack()).expect("it fits")),
+            );
+            Ok(floats)
+        }
+        Ok(match self.values {
+            Values::U8(vec) => raise!(floats(vec)?, f32),
+            Values::U16(vec) => raise!(floats(vec)?, f32),
+            Values::U32(vec) => raise!(floats(vec)?, f64),
+            Values::U64(vec) => raise!(floats(vec)?, f64),
+            Values::F32(vec) => raise!(vec, f32),
+            Values::F64(vec) => raise!(vec, f64),
+        })
     }
 
     pub fn into_grid(self, cols: usize) -> Result<Grid> {

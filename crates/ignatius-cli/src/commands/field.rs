@@ -27,9 +27,9 @@ Examples:
   ignatius field cost.tif --from-xy 500050,5100450 -o reach.tif
   ignatius field cover.tif --costs classes.csv --sources clinics.csv -o time.tif --nearest zone.tif")]
 pub struct Args {
-    /// The grid file; - is standard input
-    #[arg(value_name = "GRID", default_value = "-")]
-    path: PathBuf,
+    /// The grid file; - is standard input [default: -, or none with --elevation]
+    #[arg(value_name = "GRID")]
+    path: Option<PathBuf>,
 
     /// Leave out the cells that cost more than this
     #[arg(long, value_name = "COST", allow_negative_numbers = true, value_parser = parse_budget)]
@@ -79,7 +79,10 @@ impl SourceArgs {
         let mut listed = Vec::new();
         for (flag, places) in [("--from", &self.from), ("--from-xy", &self.from_xy)] {
             for &(place, start) in places {
-                listed.push((map.locate(place).context(flag)?, start));
+                listed.push((
+                    map.locate(place, &mut Reporter::reading()).context(flag)?,
+                    start,
+                ));
             }
         }
         if let Some(path) = &self.sources {
@@ -121,10 +124,10 @@ impl SourceArgs {
 pub fn run(args: Args) -> Result<ExitCode> {
     let inputs = args
         .grid
-        .inputs(&args.path, args.sources.sources.as_deref())?;
+        .inputs(args.path.as_deref(), args.sources.sources.as_deref())?;
     args.layers.check(&inputs)?;
 
-    let map = args.grid.load(&args.path)?;
+    let map = args.grid.load(args.path.as_deref())?;
     args.layers.check_placement(&map)?;
     let sources = args.sources.list(&map, args.towards)?;
     let direction = if args.towards {

@@ -31,9 +31,9 @@ Examples:
 
 Exit codes: 0 done; 1 no route, or a cost differs from the one in --queries; 2 bad input")]
 pub struct Args {
-    /// The grid file; - is standard input
-    #[arg(value_name = "GRID", default_value = "-")]
-    path: PathBuf,
+    /// The grid file; - is standard input [default: -, or none with --elevation]
+    #[arg(value_name = "GRID")]
+    path: Option<PathBuf>,
 
     /// Write to this file, not to standard output
     #[arg(short, long, value_name = "FILE")]
@@ -98,13 +98,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .as_deref()
         .filter(|&path| path != Path::new("-"));
     let list = args.queries.as_deref().or(args.price.as_deref());
-    let inputs = args.grid.inputs(&args.path, list)?;
+    let inputs = args.grid.inputs(args.path.as_deref(), list)?;
     let format = args.format(output)?;
     if let Some(path) = output {
         output::check(path, &inputs)?;
     }
 
-    let map = args.grid.load(&args.path)?;
+    let map = args.grid.load(args.path.as_deref())?;
     let cost_only = args.cost_only || args.queries.is_some() && format == RouteFormat::Text;
     let writer = RouteWriter {
         format,

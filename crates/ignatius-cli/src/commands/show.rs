@@ -32,9 +32,9 @@ Examples:
   ignatius show examples/valley.asc --from 6,0 --to 0,9 -o route.png
   ./my-solution < mazes.txt | ignatius show mazes.txt --check - -o fault.svg")]
 pub struct Args {
-    /// The mazes or the grid; - is standard input
-    #[arg(value_name = "FILE", default_value = "-")]
-    path: PathBuf,
+    /// The mazes or the grid; - is standard input [default: -, or none with --elevation]
+    #[arg(value_name = "FILE")]
+    path: Option<PathBuf>,
 
     /// Draw to a .png, .svg, .gif or .html file, not in the terminal
     #[arg(short, long, value_name = "FILE")]
@@ -83,11 +83,11 @@ enum Medium<'a> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let medium = args.medium()?;
-    match (args.grid.load_cases(&args.path)?, &args.check) {
+    match (args.grid.load_cases(args.path.as_deref())?, &args.check) {
         (Loaded::Map(_), Some(_)) => {
             bail!(
                 "--check needs HDU mazes under their own rules, and {} is read as another grid",
-                name_of(&args.path)
+                name_of(args.grid.main_path(args.path.as_deref()))
             )
         }
         (Loaded::Map(map), None) => {
@@ -112,7 +112,9 @@ impl Args {
     /// Also finds what is wrong with the files' names, before any work is done.
     fn medium(&self) -> Result<Medium<'_>> {
         let stdin = Path::new("-");
-        let inputs = self.grid.inputs(&self.path, self.check.as_deref())?;
+        let inputs = self
+            .grid
+            .inputs(self.path.as_deref(), self.check.as_deref())?;
         let Some(path) = self.output.as_deref().filter(|&path| path != stdin) else {
             if self.play && !terminal::can_play() {
                 note(
@@ -202,10 +204,10 @@ impl Args {
 
     /// The file's folder is left out, as pictures get passed on. A pipe's name says nothing.
     fn title(&self, case: Option<usize>) -> String {
-        let name = self
-            .path
+        let path = self.grid.main_path(self.path.as_deref());
+        let name = path
             .file_name()
-            .filter(|&name| name != "-" && self.path.is_file());
+            .filter(|&name| name != "-" && path.is_file());
         match (&self.title, name.map(|name| name.to_string_lossy()), case) {
             (Some(title), ..) => title.clone(),
             (None, Some(name), Some(case)) => format!("{name}, case {case}"),

@@ -1,5 +1,6 @@
 //! Where routes start and end: `--from`, `--to` and their map-coordinate forms.
 
+use crate::advice::Reporter;
 use anyhow::{Context, Result, ensure};
 use ignatius::Cell;
 use ignatius_formats::{Map, Place};
@@ -55,11 +56,13 @@ fn locate(
     if cells.is_empty() && points.is_empty() {
         return Ok(vec![default]);
     }
-    let cells = cells
-        .iter()
-        .map(|&place| map.locate(place).with_context(|| flag.to_owned()));
-    let points = points
-        .iter()
-        .map(|&place| map.locate(place).with_context(|| format!("{flag}-xy")));
+    let cells = cells.iter().map(|&place| {
+        map.locate(place, &mut Reporter::reading())
+            .with_context(|| flag.to_owned())
+    });
+    let points = points.iter().map(|&place| {
+        map.locate(place, &mut Reporter::reading())
+            .with_context(|| format!("{flag}-xy"))
+    });
     cells.chain(points).collect()
 }

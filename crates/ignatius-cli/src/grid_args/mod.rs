@@ -1,23 +1,24 @@
 //! The flags that say how to read a grid file, and the loading that they steer.
 //!
-//! A command flattens [`GridArgs`] into its arguments and calls [`GridArgs::load`] for a [`Map`].
+//! A command flattens [`GridArgs`] into its arguments and calls [`GridArgs::load`] for a map.
 //! [`EndArgs`] adds `--from` and `--to`.
 
 mod ends;
+mod load;
 mod rules;
+mod terrain;
 
 pub use ends::EndArgs;
+pub use load::Loaded;
 
-use crate::advice::Reporter;
 use crate::input;
-use crate::pool::Pool;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
-use ignatius::maze::Maze;
-use ignatius_formats::{Decimal, Delimiter, Error, Format, GridFile, Legend, Map, Options};
+use ignatius_formats::{Decimal, Delimiter, Format, Legend, Options};
 use rules::RuleArgs;
 use std::path::{Path, PathBuf};
+use terrain::TerrainArgs;
 
 /// The rules, and how to read the grid file. Flatten this last: it sets the heading in `--help`.
 #[derive(clap::Args)]
@@ -25,6 +26,19 @@ pub struct GridArgs {
     #[command(flatten)]
     rules: RuleArgs,
 
+    #[command(flatten)]
+    terrain: TerrainArgs,
+
+    #[command(flatten)]
+    weights: WeightArgs,
+
+    #[command(flatten)]
+    file: FileArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Weights and walls")]
+struct WeightArgs {
     /// A value, symbol or #rrggbb colour that is a wall; may be repeated
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
     wall: Vec<String>,
@@ -36,9 +50,6 @@ pub struct GridArgs {
     /// Make a picture's pixels that are darker than this level walls, and the rest 1
     #[arg(long, value_name = "LEVEL")]
     threshold: Option<u16>,
-
-    #[command(flatten)]
-    file: FileArgs,
 }
 
 #[derive(clap::Args)]
@@ -75,13 +86,6 @@ struct FileArgs {
     /// Refuse a grid of more cells than this
     #[arg(long, value_name = "N", default_value_t = Options::default().max_cells)]
     max_cells: u64,
-}
-
-/// What [`GridArgs::load_cases`] finds.
-pub enum Loaded {
-    /// At least one, and at least as many as `--case` counts.
-    Mazes(Vec<Maze>),
-    Map(Box<Map>),
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -129,36 +133,26 @@ enum DecimalFlag {
 }
 
 impl GridArgs {
-    /// Reads the grid at `path`; `-` is standard input. Notes go to standard error.
-    pub fn load(&self, path: &Path) -> Result<Map> {
-        self.with_rules(self.open(path, |file| self.read(file))?)
-    }
-
-    /// Like [`Self::load`], but gives every case of a file of mazes under their own rules.
-    pub fn load_cases(&self, path: &Path) -> Result<Loaded> {
-        let loaded = self.open(path, |file| {
-            if file.format() == Format::Maze && self.rules == RuleArgs::default() {
-                return file.read_mazes(&mut Reporter::reading()).map(Loaded::Mazes);
-            }
-            Ok(Loaded::Map(Box::new(self.read(file)?)))
-        })?;
-        match loaded {
-            Loaded::Map(map) => Ok(Loaded::Map(Box::new(self.with_rules(*map)?))),
-            mazes => Ok(mazes),
-        }
-    }
-
     /// The case that `--case` picks, from 1.
     pub fn case(&self) -> Option<usize> {
         self.file.case
     }
 
-    /// The files that loading `path` reads, and `other`, for [`crate::output::check`].
-    pub fn inputs<'a>(&'a self, path: &'a Path, other: Option<&'a Path>) -> Result<Vec<&'a Path>> {
-        let inputs: Vec<_> = [path]
-            .into_iter()
-            .chain(self.costs.as_deref())
-            .chain(other)
+    /// The files that loading `path` reads, and `others`, for [`crate::output::check`].
+    pub fn inputs<'a>(
+        &'a self,
+        path: Option<&'a Path>,
+        others: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Vec<&'a Path>> {
+        let stdin = self.terrain.elevation.is_none().then_some(Path::new("-"));
+        let files = [
+            path.or(stdin),
+            self.weights.costs.as_deref(),
+            self.rules.links.as_deref(),
+        ];
+        let inputs: Vec<_> = (files.into_iter().flatten())
+            .chain(self.terrain.inputs())
+            .chain(others)
             .collect();
         ensure!(
             inputs.iter().filter(|&&input| input == "-").count() <= 1,
@@ -167,34 +161,12 @@ impl GridArgs {
         Ok(inputs)
     }
 
-    fn open<T>(&self, path: &Path, read: impl FnOnce(GridFile) -> Result<T, Error>) -> Result<T> {
-        let options = self.options()?;
-        input::read(path, |source| {
-            read(GridFile::open(source, options, &mut Reporter::reading())?)
-        })
-    }
-
-    fn read(&self, file: GridFile) -> Result<Map, Error> {
-        let mut reporter = Reporter::reading();
-        reporter.has_cell_size = self.rules.has_cell_size();
-        match file.format() {
-            Format::Geotiff => Pool::new(0).run(|| file.read(&mut reporter)),
-            _ => file.read(&mut reporter),
-        }
-    }
-
-    fn with_rules(&self, mut map: Map) -> Result<Map> {
-        let rules = self.rules.over(map.grid.rules())?;
-        map.grid = map.grid.with_rules(rules);
-        Ok(map)
-    }
-
     fn options(&self) -> Result<Options> {
         let (file, mut options) = (&self.file, Options::default());
-        if let Some(path) = &self.costs {
+        if let Some(path) = &self.weights.costs {
             options.legend = input::read(path, Legend::read)?;
         }
-        for wall in &self.wall {
+        for wall in &self.weights.wall {
             ensure!(
                 wall == "," || !wall.contains(','),
                 "--wall takes one value, not {wall:?}; repeat the flag for more, and write decimals with a point"
@@ -226,7 +198,7 @@ impl GridArgs {
         });
         (options.band, options.case) = (file.band, file.case);
         (options.header, options.index) = (file.header, file.index);
-        options.threshold = self.threshold;
+        options.threshold = self.weights.threshold;
         options.max_cells = file.max_cells;
         Ok(options)
     }

@@ -3,13 +3,15 @@
 use crate::messages::warn;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use ignatius::{Charge, Corners, Moves, Rules};
+use ignatius::{Charge, Corners, Moves, Rules, Wrap};
+use std::path::PathBuf;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleArgs {
-    /// Whether a step may be diagonal [default: 4; 8 for GIS rasters and Moving AI maps]
-    #[arg(long, value_name = "4|8", hide_possible_values = true)]
+    /// Where a step may go: 4, 8, or 16 with knight's moves; or to six hexagons: hex-odd-r,
+    /// hex-even-r, hex-odd-q, hex-even-q, hex-axial [default: 4; 8 for GIS rasters and Moving AI maps]
+    #[arg(long, value_name = "MOVES", hide_possible_values = true)]
     moves: Option<MovesFlag>,
 
     /// Whose weight a step pays, times its length: the cell entered, the cell left or their mean
@@ -32,6 +34,14 @@ pub struct RuleArgs {
     /// When a diagonal may pass walls beside it [default: allow; forbid for Moving AI maps]
     #[arg(long, value_name = "RULE")]
     corners: Option<CornersFlag>,
+
+    /// Join opposite edges of the grid
+    #[arg(long, value_name = "EDGES")]
+    wrap: Option<WrapFlag>,
+
+    /// One-way stairs, portals or ferries: a table of from_row,from_col,to_row,to_col,cost
+    #[arg(long, value_name = "FILE")]
+    pub links: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -40,6 +50,20 @@ enum MovesFlag {
     Four,
     #[value(name = "8")]
     Eight,
+    #[value(name = "16")]
+    Sixteen,
+    HexOddR,
+    HexEvenR,
+    HexOddQ,
+    HexEvenQ,
+    HexAxial,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum WrapFlag {
+    Cols,
+    Rows,
+    Both,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -75,7 +99,19 @@ impl RuleArgs {
             .with_moves(match self.moves {
                 Some(MovesFlag::Four) => Moves::Four,
                 Some(MovesFlag::Eight) => Moves::Eight,
+                Some(MovesFlag::Sixteen) => Moves::Sixteen,
+                Some(MovesFlag::HexOddR) => Moves::HexOddR,
+                Some(MovesFlag::HexEvenR) => Moves::HexEvenR,
+                Some(MovesFlag::HexOddQ) => Moves::HexOddQ,
+                Some(MovesFlag::HexEvenQ) => Moves::HexEvenQ,
+                Some(MovesFlag::HexAxial) => Moves::HexAxial,
                 None => rules.moves(),
+            })
+            .with_wrap(match self.wrap {
+                Some(WrapFlag::Cols) => Wrap::Cols,
+                Some(WrapFlag::Rows) => Wrap::Rows,
+                Some(WrapFlag::Both) => Wrap::Both,
+                None => rules.wrap(),
             })
             .with_charge(match self.charge {
                 Some(ChargeFlag::Enter) => Charge::Enter,
@@ -90,6 +126,11 @@ impl RuleArgs {
                 None => rules.corners(),
             })
             .with_charge_start(self.charge_start);
+        let is_square = matches!(rules.moves(), Moves::Four | Moves::Eight | Moves::Sixteen);
+        if !is_square && self.corners.is_none() {
+            // The format's rule for corners is not the user's, so it is no conflict.
+            rules = rules.with_corners(Corners::Allow);
+        }
         if let Some((height, width)) = self.cell_size {
             rules = rules.with_cell_size(height, width).context("--cell-size")?;
         }

@@ -3,6 +3,7 @@
 use super::symbols;
 use crate::font::Type;
 use crate::ground::{Bitmap, Block};
+use crate::layout::Layout;
 use crate::palette::{self, Rgb};
 use crate::scene::{Scene, Shade, Subject};
 use crate::shape::{Anchor, Point, Shape};
@@ -20,24 +21,29 @@ const LARGEST_CELL: f32 = 72.0;
 const THINNEST: f32 = 24.0;
 /// The smallest cell that holds a legible digit.
 const SMALLEST_MONSTER: f32 = 7.0;
-const AXIS: Type = Type::regular(12.0);
 
 #[derive(Clone, Copy)]
 pub struct Board {
     pub corner: Point,
     /// A cell's width and height.
-    cell: Point,
+    pub cell: Point,
     /// The columns and rows.
-    counts: [usize; 2],
+    pub counts: [usize; 2],
+    pub layout: Layout,
 }
 
 impl Board {
     pub fn new(scene: &Scene) -> Self {
         let counts = [scene.grid.cols(), scene.grid.rows()];
-        let (height, width) = scene.grid.rules().cell_size();
-        let tallness = (height / width).clamp(0.25, 4.0) as f32;
+        let (layout, frame) = (Layout::of(scene.grid), scene.frame());
+        let extent = layout.size().map(|length| length as f32);
+        let ((height, width), most) = match frame {
+            Some(frame) => (frame.cell, 100.0),
+            None => (scene.grid.rules().cell_size(), 4.0),
+        };
+        let tallness = (height / width).clamp(1.0 / most, most) as f32;
         let shape = [(1.0 / tallness).min(1.0), tallness.min(1.0)];
-        let side = (counts[0] as f32 * shape[0]).max(counts[1] as f32 * shape[1]);
+        let side = (extent[0] * shape[0]).max(extent[1] * shape[1]);
         let usual = if scene.attempt.is_some() {
             USUAL_IN_A_PAIR
         } else {
@@ -47,21 +53,24 @@ impl Board {
         let cell = [0, 1].map(|axis| {
             // Cells of whole pixels are all of one size.
             let length = match unit * shape[axis] {
+                // A map keeps its true shape, and a large one its full size.
+                length if frame.is_some() && (tallness != 1.0 || length < 8.0) => length,
                 length @ 4.0.. => length.floor(),
                 length @ 1.5.. => (length * 2.0).floor() / 2.0,
                 length => length,
             };
-            length.max(THINNEST / counts[axis] as f32)
+            length.max(THINNEST / extent[axis])
         });
         Self {
             corner: [0.0, 0.0],
             cell,
             counts,
+            layout,
         }
     }
 
     pub fn size(&self) -> Point {
-        [0, 1].map(|axis| self.cell[axis] * self.counts[axis] as f32)
+        [0, 1].map(|axis| self.cell[axis] * self.layout.size()[axis] as f32)
     }
 
     /// The shorter side of a cell.
@@ -70,8 +79,21 @@ impl Board {
     }
 
     pub fn centre(&self, cell: Cell) -> Point {
-        let place = [cell.col, cell.row];
-        [0, 1].map(|axis| self.corner[axis] + (place[axis] as f32 + 0.5) * self.cell[axis])
+        self.beyond(cell, (0, 0))
+    }
+
+    /// The centre of the cell that is a move from `cell`, on the board or off it.
+    pub fn beyond(&self, cell: Cell, offset: (isize, isize)) -> Point {
+        let centre = self.layout.centre(cell, offset);
+        [0, 1].map(|axis| self.corner[axis] + centre[axis] as f32 * self.cell[axis])
+    }
+
+    pub fn hexagon(&self, cell: Cell) -> Vec<Point> {
+        let centre = self.centre(cell);
+        let place = |corner: [f64; 2]| {
+            [0, 1].map(|axis| centre[axis] + corner[axis] as f32 * self.cell[axis])
+        };
+        self.layout.corners().map(place).into()
     }
 
     /// The smallest block that is no finer than `density` pixels a point.
@@ -92,72 +114,14 @@ impl Board {
             .max(3.7)
     }
 
-    /// The room that the row numbers take, left of the board.
-    pub fn gutter(&self) -> f32 {
-        (AXIS.width(&(self.counts[1] - 1).to_string()) + 10.0).ceil()
-    }
-
-    /// The cells, the lines between them, and the numbers of rows and columns.
-    pub fn ground(&self, bitmap: &Rc<Bitmap>, shapes: &mut Vec<Shape>) {
-        let (corner @ [left, top], size @ [width, height]) = (self.corner, self.size());
-        shapes.push(Shape::Cells {
-            corner,
-            size,
-            bitmap: Rc::clone(bitmap),
-        });
-        let rule = |points: Vec<Point>, opacity| Shape::Line {
-            points,
-            width: 1.0,
-            colour: palette::WALL,
-            opacity,
-        };
-        let (right, bottom) = (left + width, top + height);
-        if self.unit() >= 14.0 {
-            for x in (1..self.counts[0]).map(|col| left + col as f32 * self.cell[0]) {
-                shapes.push(rule(vec![[x, top], [x, bottom]], 0.09));
-            }
-            for y in (1..self.counts[1]).map(|row| top + row as f32 * self.cell[1]) {
-                shapes.push(rule(vec![[left, y], [right, y]], 0.09));
-            }
-        }
-        shapes.push(rule(
-            vec![
-                corner,
-                [right, top],
-                [right, bottom],
-                [left, bottom],
-                corner,
-            ],
-            1.0,
-        ));
-
-        let widest = AXIS.width(&self.counts[0].to_string());
-        for col in ticks(self.counts[0], self.cell[0], widest) {
-            let at = [self.centre(Cell::new(0, col))[0], top - 14.0];
-            shapes.push(Shape::text(
-                at,
-                Anchor::Middle,
-                col.to_string(),
-                AXIS,
-                palette::MUTED,
-            ));
-        }
-        for row in ticks(self.counts[1], self.cell[1], AXIS.size) {
-            let at = [left - 9.0, self.centre(Cell::new(row, 0))[1]];
-            shapes.push(Shape::text(
-                at,
-                Anchor::End,
-                row.to_string(),
-                AXIS,
-                palette::MUTED,
-            ));
-        }
-    }
-
     /// The type in which every cell's value fits on the cell, if it is legible.
     pub fn value_font(&self, scene: &Scene, shade: Shade) -> Option<Type> {
         let is_maze = scene.subject == Subject::Maze;
-        if self.unit() < if is_maze { 44.0 } else { 22.0 } {
+        let is_filled = scene
+            .overlay
+            .regions
+            .is_some_and(|regions| regions.are_filled);
+        if is_filled || self.unit() < if is_maze { 44.0 } else { 22.0 } {
             return None;
         }
         let values = scene.cells().filter_map(|cell| value(scene, shade, cell));
@@ -228,14 +192,7 @@ impl Board {
 pub fn value(scene: &Scene, shade: Shade, cell: Cell) -> Option<String> {
     let value = match shade {
         Shade::Weight => scene.grid.get(cell),
-        Shade::Arrival => scene.field.cost(cell),
+        Shade::Arrival => scene.field.at(cell),
     };
     value.map(|value| number(value, 3))
-}
-
-/// Every row or column if their numbers fit, or else round ones well apart.
-fn ticks(count: usize, cell: f32, label: f32) -> impl Iterator<Item = usize> {
-    let mut steps = (0..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10usize.pow(power)));
-    let fits = |&step: &usize| step as f32 * cell >= label + if step == 1 { 14.0 } else { 44.0 };
-    (0..count).step_by(steps.find(fits).unwrap_or(count))
 }

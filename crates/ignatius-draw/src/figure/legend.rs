@@ -1,6 +1,6 @@
 //! The key beside the board. It lists only what the picture holds.
 
-use super::symbols;
+use super::{strokes, symbols};
 use crate::font::Type;
 use crate::ground::{Bitmap, Ground, Scale};
 use crate::palette::{self, Rgb};
@@ -30,7 +30,14 @@ pub fn legend(scene: &Scene, ground: &Ground, shows_monsters: bool) -> (Vec<Shap
         ));
         y += ROW;
     }
-    if let Some(scale) = ground.scale.filter(|scale| scale.most > scale.least) {
+    let is_filled = scene
+        .overlay
+        .regions
+        .is_some_and(|regions| regions.are_filled);
+    if let Some(scale) = ground
+        .scale
+        .filter(|scale| scale.most > scale.least && !is_filled)
+    {
         let name = scene.name_of(ground.shade);
         shapes.push(Shape::text(
             [0.0, y + 20.0],
@@ -39,7 +46,13 @@ pub fn legend(scene: &Scene, ground: &Ground, shows_monsters: bool) -> (Vec<Shap
             LABEL,
             palette::INK,
         ));
-        y = ramp(ground, scale, [0.0, y + 36.0], &mut shapes);
+        y = ramp(
+            ground,
+            scale,
+            &scene.overlay.contours,
+            [0.0, y + 36.0],
+            &mut shapes,
+        );
     }
     (shapes, y)
 }
@@ -50,10 +63,10 @@ fn entries(
     shows_monsters: bool,
 ) -> Vec<(Vec<Shape>, &'static str)> {
     let line = |colour| vec![Shape::line([[-10.0, 0.0], [10.0, 0.0]], 6.0, colour)];
-    let start = if scene.subject == Subject::Surface {
-        "Source"
-    } else {
-        "Start"
+    let start = match scene.subject {
+        Subject::Surface => "Source",
+        Subject::Network => "Site",
+        _ => "Start",
     };
     let mut entries = Vec::new();
     let mut add =
@@ -65,7 +78,26 @@ fn entries(
     } else {
         "Route"
     };
-    add(scene.route.is_some(), line(palette::ROUTE), route);
+    let overlay = &scene.overlay;
+    add(
+        scene.route.is_some() || !overlay.routes.is_empty(),
+        line(palette::ROUTE),
+        route,
+    );
+    let link = strokes::arch([-12.0, 3.0], [12.0, 3.0], 1.8, palette::LINK);
+    add(!overlay.links.is_empty(), link, "Link");
+    let thin = |colour| vec![Shape::line([[-10.0, 0.0], [10.0, 0.0]], 1.5, colour)];
+    let border = if scene.subject == Subject::Surface {
+        "Edge of catchment"
+    } else {
+        "Edge of site"
+    };
+    add(overlay.regions.is_some(), thin(palette::INK), border);
+    add(
+        !overlay.contours.is_empty(),
+        thin(palette::CONTOUR),
+        "Contour",
+    );
     if let Some(attempt) = &scene.attempt {
         add(attempt.walk.is_some(), line(palette::ATTEMPT), "The answer");
         add(
@@ -107,6 +139,7 @@ fn swatch(fill: Rgb) -> Vec<Shape> {
 fn ramp(
     ground: &Ground,
     scale: Scale,
+    contours: &[f64],
     corner @ [left, top]: Point,
     shapes: &mut Vec<Shape>,
 ) -> f32 {
@@ -133,6 +166,13 @@ fn ramp(
     });
 
     let bottom = top + height;
+    for &cost in contours
+        .iter()
+        .filter(|cost| (scale.least..=scale.most).contains(cost))
+    {
+        let x = left + width * scale.share(cost) as f32;
+        shapes.push(Shape::line([[x, top], [x, bottom]], 1.5, palette::CONTOUR));
+    }
     let room = |value: f64| TICK.width(&number(value, 3));
     let middle = scale.middle().filter(|&middle| {
         room(middle) / 2.0 + room(scale.least).max(room(scale.most)) < width * 0.42
@@ -157,11 +197,11 @@ fn ramp(
             palette::MUTED,
         ));
     }
-    if scale.is_logarithmic() {
+    if let Some(caption) = scale.caption() {
         shapes.push(Shape::text(
             [left, bottom + 32.0],
             Anchor::Start,
-            "logarithmic scale",
+            caption,
             TICK,
             palette::MUTED,
         ));

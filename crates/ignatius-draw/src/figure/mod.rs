@@ -1,7 +1,10 @@
 //! A scene laid out as shapes, for PNG, SVG and GIF: a heading, a board for each panel, a legend.
 
+mod axes;
 mod board;
+mod cover;
 mod legend;
+mod strokes;
 mod symbols;
 mod track;
 
@@ -38,17 +41,18 @@ pub struct Figure<'a> {
     /// All that lies under the routes.
     pub backdrop: Vec<Shape>,
     tracks: Vec<Track<'a>>,
+    labels: Vec<Shape>,
+    /// The room that a scale bar takes under each board.
+    footer: f32,
 }
 
 impl<'a> Figure<'a> {
     pub fn new(scene: &'a Scene, detail: Detail) -> Self {
         let mut board = Board::new(scene);
         let shows_monsters = board.shows_monsters(scene);
-        let ground = Ground::new(
-            scene,
-            scene.shade(shows_monsters),
-            board.block(detail.density),
-        );
+        let (block, frame) = (board.block(detail.density), scene.frame());
+        let ground = Ground::new(scene, scene.shade(shows_monsters), block);
+        let gutter = axes::gutter(&board, frame);
         let (legend, legend_height) = legend::legend(scene, &ground, shows_monsters);
         let values = board
             .value_font(scene, ground.shade)
@@ -57,7 +61,7 @@ impl<'a> Figure<'a> {
 
         let panels = scene.panels();
         let [board_width, board_height] = board.size();
-        let pitch = board.gutter() + board_width.max(NARROWEST_PANEL).ceil() + MARGIN;
+        let pitch = gutter + board_width.max(NARROWEST_PANEL).ceil() + MARGIN;
         let legend_left = MARGIN + pitch * panels.len() as f32;
         let width = legend_left + legend::WIDTH + MARGIN * 0.75;
 
@@ -82,7 +86,7 @@ impl<'a> Figure<'a> {
 
         let mut tracks = Vec::new();
         for (index, panel) in panels.into_iter().enumerate() {
-            board.corner = [MARGIN + pitch * index as f32 + board.gutter(), top];
+            board.corner = [MARGIN + pitch * index as f32 + gutter, top];
             if let Some(heading) = panel.heading {
                 let at = [board.corner[0], top - 42.0];
                 backdrop.push(Shape::text(
@@ -93,7 +97,9 @@ impl<'a> Figure<'a> {
                     panel.colour,
                 ));
             }
-            board.ground(&bitmap, &mut backdrop);
+            cover::draw(scene, &board, &bitmap, block, &mut backdrop);
+            axes::draw(&board, frame, &mut backdrop);
+            strokes::underlay(scene, &board, &mut backdrop);
             let track = Track::new(scene, panel, board, values, detail);
             backdrop.extend(track.casing());
             if let Some((shade, font)) = values {
@@ -107,11 +113,14 @@ impl<'a> Figure<'a> {
         backdrop.push(Shape::stamp([legend_left, top], legend));
 
         let caption = if detail.captions { 28.0 } else { 0.0 };
-        let height = top + (board_height + caption).max(legend_height) + MARGIN;
+        let footer = frame.map_or(0.0, |_| axes::SCALE_BAR);
+        let height = top + (board_height + footer + caption).max(legend_height) + MARGIN;
         Self {
             size: [width.ceil(), height.ceil()],
             backdrop,
             tracks,
+            labels: strokes::labels(scene, &board),
+            footer,
         }
     }
 
@@ -120,6 +129,7 @@ impl<'a> Figure<'a> {
         let mut shapes = std::mem::take(&mut self.backdrop);
         shapes.extend(self.trails(0, usize::MAX));
         shapes.extend(self.marks(None));
+        shapes.extend(self.labels);
         shapes
     }
 
@@ -143,7 +153,7 @@ impl<'a> Figure<'a> {
     pub fn captions(&self, beat: usize) -> Vec<Shape> {
         let caption = |track: &Track| {
             let (walk, [left, top]) = (track.panel.walk?, track.board.corner);
-            let at = [left, top + track.board.size()[1] + 28.0];
+            let at = [left, top + track.board.size()[1] + self.footer + 28.0];
             let line = walk.line(beat.min(walk.last_beat()));
             Some(Shape::text(
                 at,

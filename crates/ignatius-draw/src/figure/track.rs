@@ -1,8 +1,10 @@
 //! A walk on a board: its line, its fights, its ends and its hero.
 
 use super::board::{self, Board};
+use super::strokes::Strokes;
 use super::{Detail, symbols};
 use crate::font::Type;
+use crate::layout::Passage;
 use crate::palette::{self, Rgb};
 use crate::scene::{Panel, Scene, Shade, Subject, Walk};
 use crate::shape::{Point, Shape};
@@ -49,7 +51,7 @@ impl<'a> Track<'a> {
                 track.width = (width * height * 0.08 / length)
                     .clamp((board.unit() * 0.6).max(0.7), track.width);
             }
-            while track.points(walk.places()).len() > detail.points {
+            while track.strokes(walk.places()).longest() > detail.points {
                 track.spacing *= 1.4;
             }
             track.width = track.width.max(track.spacing * 0.75);
@@ -58,12 +60,15 @@ impl<'a> Track<'a> {
     }
 
     /// The pale edge that sets the line off from any ground.
-    pub fn casing(&self) -> Option<Shape> {
-        let points = self.points(self.panel.walk?.places());
+    pub fn casing(&self) -> impl Iterator<Item = Shape> {
+        let walk = self.panel.walk.filter(|_| self.width >= 2.0);
+        let strokes = walk
+            .map(|walk| self.strokes(walk.places()))
+            .unwrap_or_default();
         let edge = (self.width * 0.8)
             .min(self.board.unit().max(6.0) * 0.4)
             .min(4.0);
-        (self.width >= 2.0).then(|| Shape::line(points, self.width + edge, palette::PAPER))
+        strokes.casing(self.width + edge)
     }
 
     /// The line over some beats, and the numbers on it. Stretches can be drawn one over another.
@@ -76,11 +81,7 @@ impl<'a> Track<'a> {
             return Vec::new();
         };
         let places = &walk.places()[*beats.start()..=walk.last_beat().min(*beats.end())];
-        let mut shapes = vec![Shape::line(
-            self.points(places),
-            self.width,
-            self.panel.colour,
-        )];
+        let mut shapes = self.strokes(places).shapes(self.width, self.panel.colour);
         let cells = places.chunk_by(|a, b| a == b).map(|stay| stay[0]);
         shapes
             .extend(cells.filter_map(|cell| {
@@ -141,14 +142,26 @@ impl<'a> Track<'a> {
         let gaze =
             [to.col.cmp(&from.col), to.row.cmp(&from.row)].map(|order| f32::from(order as i8));
         let start = self.board.centre(from);
-        let at = between(start, self.board.centre(to), progress);
+        let is_walked = matches!(
+            Passage::between(self.scene.grid, from, to),
+            Passage::Move(_)
+        );
+        let at = between(
+            start,
+            self.board.centre(to),
+            if is_walked {
+                progress
+            } else {
+                progress.round()
+            },
+        );
         let mut shapes = Vec::new();
         if walk.is_fight(beat) {
             shapes.push(Shape::stamp(
                 at,
                 [symbols::blow(radius * (2.1 - 0.6 * progress))],
             ));
-        } else if !self.scene.is_end(from) {
+        } else if is_walked && !self.scene.is_end(from) {
             shapes.push(Shape::line([start, at], self.width, self.panel.colour));
             shapes.extend(self.number(from).map(|number| Shape::stamp(start, number)));
         }
@@ -209,21 +222,8 @@ impl<'a> Track<'a> {
         })
     }
 
-    /// The two ends, and the turns that are far enough apart to see.
-    fn points(&self, places: &[Cell]) -> Vec<Point> {
-        let step =
-            |from: Cell, to: Cell| (to.row.wrapping_sub(from.row), to.col.wrapping_sub(from.col));
-        let mut points = vec![self.board.centre(places[0])];
-        let mut heading = None;
-        for pair in places.windows(2).filter(|pair| pair[0] != pair[1]) {
-            let (turn, last) = (self.board.centre(pair[0]), points[points.len() - 1]);
-            let is_far = (turn[0] - last[0]).abs().max((turn[1] - last[1]).abs()) >= self.spacing;
-            if heading.replace(step(pair[0], pair[1])) != heading && is_far {
-                points.push(turn);
-            }
-        }
-        points.push(self.board.centre(places[places.len() - 1]));
-        points
+    fn strokes(&self, places: &[Cell]) -> Strokes {
+        Strokes::new(self.scene.grid, &self.board, places, self.spacing)
     }
 }
 

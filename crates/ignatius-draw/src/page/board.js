@@ -5,6 +5,8 @@
 const PAD = 12;
 const LARGEST_CELL = 96;
 const THINNEST = 24;
+/** The longer side, in pixels, of the picture of a ground of hexagons. */
+const HEX_GROUND = 1000;
 
 /** Red, green and blue as a word of an ImageData. */
 const wordOf = (rgb) => new Uint32Array(Uint8Array.of(...rgb, 255).buffer)[0];
@@ -25,11 +27,16 @@ class Board {
     this.panel = panel;
     this.bare = coloursOf(shown.bare);
     this.reached = coloursOf(shown.reached);
-    this.image = new ImageData(shown.width, shown.height);
-    this.ground = element("canvas", { width: shown.width, height: shown.height });
+    const zoom = HEX_GROUND / Math.max(...shown.extent);
+    const [width, height] = shown.hexagons ? shown.extent.map((length) => Math.ceil(length * zoom)) : [shown.width, shown.height];
+    this.image = new ImageData(width, height);
+    /** Among hexagons, the sample under each pixel, or -1. */
+    this.cover = shown.hexagons && new Int32Array(width * height).map((_, pixel) =>
+      this.sampleAt([((pixel % width) + 0.5) / width, (Math.floor(pixel / width) + 0.5) / height]) ?? -1);
+    this.ground = element("canvas", { width, height });
     this.layers = [element("canvas"), element("canvas"), element("canvas")];
     this.room = element("div", { className: "room", role: "img", ariaLabel: shown.summary }, this.ground, ...this.layers);
-    this.room.style.setProperty("--aspect", shown.cols / shown.rows);
+    this.room.style.setProperty("--aspect", shown.extent[0] / shown.extent[1]);
     this.caption = element("figcaption");
     this.figure = element("figure", {}, this.room, this.caption);
     if (panel.heading) this.figure.prepend(element("h2", {}, panel.heading));
@@ -38,7 +45,7 @@ class Board {
 
   /** Sizes the canvases to the room, and paints what never moves. */
   layOut() {
-    const { rows, cols } = this.shown;
+    const [cols, rows] = this.shown.extent;
     const room = [this.room.clientWidth, this.room.clientHeight];
     const fit = Math.max(Math.min((room[0] - PAD) / cols, (room[1] - PAD) / rows, LARGEST_CELL), 1e-9);
     const pixels = fit * devicePixelRatio;
@@ -50,7 +57,7 @@ class Board {
       Object.assign(canvas.style, { left, top, width, height });
     };
     place(this.ground, 0);
-    this.ground.style.imageRendering = (this.size[0] / this.shown.width) * devicePixelRatio >= 3 ? "pixelated" : "auto";
+    this.ground.style.imageRendering = (this.size[0] / this.image.width) * devicePixelRatio >= 3 ? "pixelated" : "auto";
     const [still, trail, marks] = this.layers.map((canvas) => {
       place(canvas, PAD);
       return new Pen(canvas, this.size[0] + 2 * PAD, this.size[1] + 2 * PAD);
@@ -72,27 +79,41 @@ class Board {
    * @param {number[]} cell
    * @returns {[number, number]}
    */
-  centre([row, col]) {
-    return [PAD + ((col + 0.5) * this.size[0]) / this.shown.cols, PAD + ((row + 0.5) * this.size[1]) / this.shown.rows];
+  centre(cell) {
+    return this.place(this.shown.layout.centre(cell));
+  }
+
+  /**
+   * @param {number[]} point of the layout
+   * @returns {[number, number]}
+   */
+  place([x, y]) {
+    const { extent } = this.shown;
+    return [PAD + (x * this.size[0]) / extent[0], PAD + (y * this.size[1]) / extent[1]];
+  }
+
+  /** The sample at some shares of the way across and down, or null. */
+  sampleAt(shares) {
+    const cell = this.shown.layout.cellAt(shares.map((share, axis) => share * this.shown.extent[axis]));
+    return cell && this.shown.sampleAt(cell);
   }
 
   /** The sample under a pointer, or null. */
   sampleUnder({ clientX, clientY }) {
     const box = this.ground.getBoundingClientRect();
-    const [down, across] = [(clientY - box.top) / box.height, (clientX - box.left) / box.width];
-    if (Math.min(down, across) < 0 || Math.max(down, across) >= 1) return null;
-    return this.shown.sampleAt([Math.floor(down * this.shown.rows), Math.floor(across * this.shown.cols)]);
+    return this.sampleAt([(clientX - box.left) / box.width, (clientY - box.top) / box.height]);
   }
 
   paintStill() {
     const { shown, still, unit } = this;
-    if (unit >= 14) {
-      const [right, bottom] = this.size.map((length) => PAD + length);
-      const rule = (from, to) => still.line([from, to], 1, `${COLOURS.wall}18`);
-      const edge = (index) => this.centre([index - 0.5, index - 0.5]);
-      for (let col = 1; col < shown.cols; col++) rule([edge(col)[0], PAD], [edge(col)[0], bottom]);
-      for (let row = 1; row < shown.rows; row++) rule([PAD, edge(row)[1]], [right, edge(row)[1]]);
+    const rule = (...points) => still.line(points.map((point) => this.place(point)), 1, `${COLOURS.wall}18`);
+    if (unit >= 14 && shown.hexagons) {
+      shown.weights.forEach((_, sample) => rule(...shown.layout.outline(shown.cellOf(sample))));
+    } else if (unit >= 14) {
+      for (let col = 1; col < shown.cols; col++) rule([col, 0], [col, shown.rows]);
+      for (let row = 1; row < shown.rows; row++) rule([0, row], [shown.cols, row]);
     }
+    for (const [from, to] of shown.links) still.link(this.centre(from), this.centre(to), 1.8, COLOURS.link);
     if (!shown.showsMonsters) return;
     shown.weights.map(Number).forEach((weight, sample) => {
       const cell = shown.cellOf(sample);
@@ -106,11 +127,15 @@ class Board {
     if (key === this.groundKey) return;
     this.groundKey = key;
     const { times } = this.shown;
-    const pixels = new Uint32Array(this.image.data.buffer);
+    const image = new Uint32Array(this.image.data.buffer);
+    const pixels = this.cover ? new Uint32Array(times.length) : image;
     const inside = shades ? this.reached : this.bare;
     for (let sample = 0; sample < pixels.length; sample++) {
       const time = times[sample];
       pixels[sample] = time > front ? this.bare[sample] : time > behind ? FRONTIER : inside[sample];
+    }
+    for (let pixel = 0; pixel < (this.cover?.length ?? 0); pixel++) {
+      image[pixel] = this.cover[pixel] < 0 ? 0 : pixels[this.cover[pixel]];
     }
     this.ground.getContext("2d").putImageData(this.image, 0, 0);
   }
@@ -139,21 +164,53 @@ class Board {
       this.painted = 0;
     }
     if (beat === this.painted) return;
-    const { walk, colour } = this.panel;
-    const points = [this.centre(walk.cell(this.painted))];
-    // Steps much smaller than a pixel are taken several at a time.
-    const stride = Math.max(1, Math.floor(1 / this.unit));
-    for (let at = this.painted + stride; at < beat; at += stride) {
-      if (stride > 1 || walk.ways[at] !== walk.ways[at - 1]) points.push(this.centre(walk.cell(at)));
+    const { walk } = this.panel;
+    let first = this.painted;
+    for (const at of walk.moves.keys()) {
+      if (at <= first || at > beat || !walk.isBreak(at)) continue;
+      this.paintStretch(first, at - 1);
+      this.paintBreak(at);
+      first = at;
     }
-    points.push(this.centre(walk.cell(beat)));
-    for (let first = 0; first < points.length - 1; first += 256) {
-      this.trail.line(points.slice(first, first + 257), this.lineWidth, colour);
-    }
+    this.paintStretch(first, beat);
     for (let at = this.painted; this.shown.showsMonsters && at <= beat; at++) {
       if (at === beat || !walk.isFight(at + 1)) this.paintFought(this.trail, walk.cell(at));
     }
     this.painted = beat;
+  }
+
+  /** The trail between two beats that have no break between them. */
+  paintStretch(first, last) {
+    const { walk, colour } = this.panel;
+    const points = [this.centre(walk.cell(first))];
+    // Steps much smaller than a pixel are taken several at a time.
+    const stride = Math.max(1, Math.floor(1 / this.unit));
+    for (let at = first + stride; at < last; at += stride) {
+      const mayTurn = stride > 1 || this.shown.hexagons || walk.moves.has(at) || walk.ways[at] !== walk.ways[at - 1];
+      if (mayTurn) points.push(this.centre(walk.cell(at)));
+    }
+    points.push(this.centre(walk.cell(last)));
+    for (let start = 0; start < points.length - 1; start += 256) {
+      this.trail.line(points.slice(start, start + 257), this.lineWidth, colour);
+    }
+  }
+
+  /** A link, or the two halves of a step over the edge. */
+  paintBreak(beat) {
+    const { walk, colour } = this.panel;
+    const left = walk.cell(beat - 1);
+    const [from, to] = [this.centre(left), this.centre(walk.cell(beat))];
+    if (walk.ways[beat - 1] === LINK) {
+      this.trail.link(from, to, Math.min(Math.max(this.lineWidth * 0.6, 2), 5), colour);
+      return;
+    }
+    const beyond = this.centre(left.map((index, axis) => index + walk.moves.get(beat)[axis]));
+    const half = beyond.map((at, axis) => (at - from[axis]) / 2);
+    for (const { centre, sign } of [{ centre: from, sign: 1 }, { centre: to, sign: -1 }]) {
+      const edge = centre.map((at, axis) => at + sign * half[axis]);
+      this.trail.line([centre, edge], this.lineWidth, colour);
+      this.trail.arrowhead(edge, half, Math.min(Math.max(this.lineWidth * 1.3, 6), PAD), colour);
+    }
   }
 
   paintFought(pen, cell) {
@@ -179,11 +236,12 @@ class Board {
     const { walk, colour } = this.panel;
     const left = walk.cell(Math.max(beat - 1, 0));
     const [from, to] = [this.centre(left), this.centre(walk.cell(beat))];
-    const at = [0, 1].map((axis) => from[axis] + (to[axis] - from[axis]) * progress);
+    const share = walk.isBreak(beat) ? Math.round(progress) : progress;
+    const at = [0, 1].map((axis) => from[axis] + (to[axis] - from[axis]) * share);
     if (walk.isFight(beat)) {
       const reach = this.radius * (1.45 + 0.4 * (1 - progress));
       this.marks.star(at, 9, reach, reach * 0.7, COLOURS.monster);
-    } else if (progress < 1) {
+    } else if (progress < 1 && !walk.isBreak(beat)) {
       this.marks.line([from, at], this.lineWidth, colour);
       this.paintFought(this.marks, left);
     }

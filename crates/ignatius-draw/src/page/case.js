@@ -1,19 +1,29 @@
 // Unpacks what the engine computed. Numbers come as text, and are shown as they came.
 
 const FIGHT = "4";
+const WRAP = "w";
+const LINK = "l";
 const MOST_WAVES = 1000;
 
 /** A route in beats. A beat is a step or a second of a fight; beat 0 is the start. */
 class Walk {
   /** @param {WalkData} data */
-  constructor({ start, ways, totals }) {
+  constructor({ start, ways, leaps, totals }) {
     this.ways = ways;
     this.last = ways.length;
     this.totals = totals?.split(",");
     this.rows = new Int32Array(this.last + 1).fill(start[0]);
     this.cols = new Int32Array(this.last + 1).fill(start[1]);
+    /** The move of each beat that leaves the nine cells round it. */
+    this.moves = new Map();
     for (let beat = 1; beat <= this.last; beat++) {
       const way = Number(ways[beat - 1]);
+      if (ways[beat - 1] >= "a") {
+        const [cell, move] = leaps[this.moves.size];
+        [this.rows[beat], this.cols[beat]] = cell;
+        this.moves.set(beat, move);
+        continue;
+      }
       this.rows[beat] = this.rows[beat - 1] + Math.floor(way / 3) - 1;
       this.cols[beat] = this.cols[beat - 1] + (way % 3) - 1;
     }
@@ -25,6 +35,11 @@ class Walk {
 
   isFight(beat) {
     return this.ways[beat - 1] === FIGHT;
+  }
+
+  /** Whether the line breaks at a beat, for a link or an edge that wraps. */
+  isBreak(beat) {
+    return this.ways[beat - 1] === WRAP || this.ways[beat - 1] === LINK;
   }
 
   line(beat) {
@@ -41,6 +56,7 @@ class Case {
   /** @param {CaseData} data */
   constructor(data) {
     Object.assign(this, data);
+    this.layout = new Layout(data);
     this.width = Math.ceil(this.cols / this.block[1]);
     this.height = Math.ceil(this.rows / this.block[0]);
     this.weights = data.weights.split(",");

@@ -13,6 +13,8 @@ interface LayerData {
 interface WalkData {
   start: Cell;
   ways: string;
+  /** For each letter among the ways, the cell reached, and the rows and columns of the move. */
+  leaps: [Cell, [number, number]][];
   totals: string | null;
 }
 
@@ -30,6 +32,11 @@ interface CaseData {
   rows: number;
   cols: number;
   block: [number, number];
+  /** The axis along which hexagons lie, and the halves of a cell that lines 0 to 2 are moved by. */
+  hexagons: { axis: number; shifts: number[] } | null;
+  /** The width and height, in cells. */
+  extent: [number, number];
+  links: [Cell, Cell][];
   isMaze: boolean;
   showsMonsters: boolean;
   shadesArrival: boolean;

@@ -2,7 +2,7 @@
 
 const rootStyle = getComputedStyle(document.documentElement);
 const COLOURS = Object.fromEntries(
-  ["ink", "wall", "monster", "route", "attempt", "goal", "frontier"].map((name) => [
+  ["ink", "wall", "monster", "route", "attempt", "goal", "frontier", "link"].map((name) => [
     name,
     rootStyle.getPropertyValue(`--${name}`).trim(),
   ]),
@@ -40,6 +40,33 @@ class Pen {
     this.context.beginPath();
     for (const [x, y] of points) this.context.lineTo(x, y);
     Object.assign(this.context, { lineWidth: width, strokeStyle: colour }).stroke();
+  }
+
+  /**
+   * A triangle round a point.
+   * @param {number[]} at
+   * @param {number[]} way
+   */
+  arrowhead([x, y], way, size, fill) {
+    const [across, down] = way.map((part) => (part * size) / Math.hypot(...way));
+    const back = (side) => [x - 0.6 * across - side * down, y - 0.6 * down + side * across];
+    this.line([[x + across, y + down], back(0.8), back(-0.8)], 0.5, fill);
+    Object.assign(this.context, { fillStyle: fill }).fill();
+  }
+
+  /** A dashed curve with an arrow on it. It bends to its left, so a link and its reverse lie apart. */
+  link(from, to, width, colour) {
+    const way = [to[0] - from[0], to[1] - from[1]];
+    const rise = Math.min(0.15, 28 / Math.hypot(...way));
+    const at = (share) => {
+      const bend = 4 * share * (1 - share) * rise;
+      return [from[0] + way[0] * share + way[1] * bend, from[1] + way[1] * share - way[0] * bend];
+    };
+    this.context.setLineDash([width * 2.2, width * 2.3]);
+    this.line(Array.from({ length: 25 }, (_, index) => at(index / 24)), width, colour);
+    this.context.setLineDash([]);
+    this.arrowhead(at(0.5), way, width * 2 + 2.5, colour);
+    for (const end of [from, to]) this.disc(end, width * 1.6, colour);
   }
 
   /** @param {number[]} at */
@@ -118,6 +145,7 @@ function legendOf(shown) {
     item("Goal", (pen) => pen.goal(at, 9)),
     item("Frontier", (pen) => pen.square(at, 9, COLOURS.frontier)),
     shown.route && item("Route", (pen) => pen.line([[3, 11], [19, 11]], 6, COLOURS.route)),
+    shown.links.length > 0 && item("Link", (pen) => pen.link([3, 13], [19, 13], 1.2, COLOURS.link)),
     shown.wallName && item(shown.wallName, (pen) => pen.square(at, 9, COLOURS.wall)),
     hasMonsters && item("Monster", (pen) => pen.monster(at, 10, 2)),
     shown.panels[0].fault && item("First fault", (pen) => pen.fault(at, 9)),

@@ -14,6 +14,7 @@ use std::io::Write;
 const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = concat!(
+    include_str!("layout.js"),
     include_str!("case.js"),
     include_str!("marks.js"),
     include_str!("board.js"),
@@ -51,6 +52,7 @@ impl Page {
             ("monster", palette::MONSTER),
             ("route", palette::ROUTE),
             ("attempt", palette::ATTEMPT),
+            ("link", palette::LINK),
             ("goal", palette::GOAL),
         ];
         let colours = colours

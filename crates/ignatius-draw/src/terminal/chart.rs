@@ -2,13 +2,16 @@
 
 use super::screen::{Glyph, Line, Screen, coloured, plain};
 use crate::ground::{Block, Ground};
+use crate::layout::{Layout, Passage};
 use crate::palette::{self, Rgb};
-use crate::scene::{Panel, Scene, Shade, Subject, way};
+use crate::scene::{Panel, Scene, Shade, Subject};
 use crate::words::number;
 use ignatius::Cell;
 
 /// Weights from light to heavy, where there is no colour.
 const SHADES: [char; 4] = ['.', ':', '+', '%'];
+/// What marks the two ends of each link. None is an arrow, a wall or another mark.
+const LINK_LETTERS: &str = "abcdefhijkmnpqrstuwyz";
 /// A taller grid is scaled down, so that it does not flood the scrollback.
 const MOST_LINES: usize = 500;
 
@@ -19,6 +22,8 @@ pub struct Chart<'a> {
     pitch: usize,
     /// The cells that a character stands for.
     pub block: Block,
+    /// Hexagons, if there is room to set every second line off by half a cell.
+    hexagons: Option<Layout>,
     ground: Ground,
     blank: Vec<Line>,
 }
@@ -29,6 +34,12 @@ impl<'a> Chart<'a> {
         let (rows, cols) = (scene.grid.rows(), scene.grid.cols());
         let pitch = (width / cols).clamp(1, if cols <= 24 { 3 } else { 2 });
         let fits = cols <= width && rows <= MOST_LINES;
+        let layout = Layout::of(scene.grid);
+        let (pitch, hexagons) = match layout.hex_axis() {
+            Some(0) if fits && 2 * cols + layout.most_shift() <= width => (2, Some(layout)),
+            Some(1) if fits => (pitch, Some(layout)),
+            _ => (pitch, None),
+        };
         let side = cols.div_ceil(width);
         // A character is twice as tall as it is wide, and in colour its halves can differ.
         let half = Block {
@@ -49,11 +60,16 @@ impl<'a> Chart<'a> {
             has_colour,
             pitch: if fits { pitch } else { 1 },
             block,
+            hexagons,
             ground: Ground::new(scene, shade, if !fits && has_colour { half } else { block }),
             blank: Vec::new(),
         };
         if !screen.has_every_colour() {
             chart.ground.coarsen();
+        }
+        if let Some(layout) = hexagons {
+            chart.blank = chart.blank_hexagons(layout);
+            return chart;
         }
         let line = |y| {
             (0..chart.ground.bitmap.width)
@@ -62,6 +78,27 @@ impl<'a> Chart<'a> {
         };
         chart.blank = (0..rows.div_ceil(block.rows)).map(line).collect();
         chart
+    }
+
+    /// In rows, a hexagon takes two columns. In columns, it takes two lines.
+    fn blank_hexagons(&self, layout: Layout) -> Vec<Line> {
+        let (rows, width) = (self.scene.grid.rows(), self.scene.grid.cols() * self.pitch);
+        let in_columns = layout.hex_axis() == Some(1);
+        let (height, width) = match in_columns {
+            true => (2 * rows + layout.most_shift(), width),
+            false => (rows, width + layout.most_shift()),
+        };
+        let mut lines = vec![plain(&" ".repeat(width)); height];
+        for cell in self.scene.cells() {
+            self.fill(&mut lines, cell, self.blank_cell(cell.col, cell.row));
+            if in_columns {
+                let paper = self.ground.bitmap.at(cell.col, cell.row);
+                let lower = self.padded(' ', None, palette::INK, paper);
+                lines[self.place(cell).1 + 1][cell.col * self.pitch..][..self.pitch]
+                    .copy_from_slice(&lower);
+            }
+        }
+        lines
     }
 
     pub fn is_scaled(&self) -> bool {
@@ -74,10 +111,15 @@ impl<'a> Chart<'a> {
 
     /// The column and line of a cell's symbol.
     pub fn place(&self, cell: Cell) -> (usize, usize) {
-        (
-            cell.col / self.block.cols * self.pitch + self.pitch / 3,
-            cell.row / self.block.rows,
-        )
+        let x = cell.col / self.block.cols * self.pitch + self.pitch / 3;
+        let y = cell.row / self.block.rows;
+        match self.hexagons {
+            Some(layout) if layout.hex_axis() == Some(0) => {
+                (x + layout.shift(y as isize) as usize, y)
+            }
+            Some(layout) => (x, 2 * y + layout.shift(cell.col as isize) as usize),
+            None => (x, y),
+        }
     }
 
     /// The panel with the hero at a beat, or when all is over.
@@ -106,6 +148,16 @@ impl<'a> Chart<'a> {
                 self.padded(symbol, digit, palette::ink_on(paper), paper),
             );
         };
+        // The first links are marked last, so theirs are the letters that show.
+        for (letter, (from, to), is_taken) in self.links().into_iter().rev() {
+            let paper = if is_taken {
+                panel.colour
+            } else {
+                palette::LINK
+            };
+            mark(from, letter, paper);
+            mark(to, letter, paper);
+        }
         self.scene
             .starts
             .iter()
@@ -123,6 +175,32 @@ impl<'a> Chart<'a> {
             (None, None) => {}
         }
         lines
+    }
+
+    /// The links that there are letters for, and whether the route takes each. Those come first.
+    fn links(&self) -> Vec<(char, (Cell, Cell), bool)> {
+        let scene = self.scene;
+        let walk = scene
+            .route
+            .as_ref()
+            .filter(|_| !scene.overlay.links.is_empty());
+        let steps = walk.iter().flat_map(|walk| walk.places().windows(2));
+        let is_link = |&(from, to): &_| Passage::between(scene.grid, from, to) == Passage::Link;
+        let taken = steps
+            .map(|step| (step[0], step[1]))
+            .filter(is_link)
+            .map(|link| (link, true));
+        let (mut links, mut letters) = (Vec::new(), LINK_LETTERS.chars());
+        for (link, is_taken) in taken.chain(scene.overlay.links.iter().map(|&link| (link, false))) {
+            if links
+                .iter()
+                .all(|&(_, known, _)| known != link && known != (link.1, link.0))
+            {
+                let Some(letter) = letters.next() else { break };
+                links.push((letter, link, is_taken));
+            }
+        }
+        links
     }
 
     /// The entries of the legend.
@@ -144,6 +222,17 @@ impl<'a> Chart<'a> {
             key.push(entry(
                 coloured(symbol, palette::ROUTE, ground.ramp.at(0.0)),
                 "route",
+            ));
+        }
+        for (letter, (from, to), is_taken) in self.links() {
+            let (paper, verb) = if is_taken {
+                (palette::ROUTE, " taken")
+            } else {
+                (palette::LINK, "")
+            };
+            key.push(entry(
+                tile(&letter.to_string(), paper),
+                &format!("link {from}->{to}{verb}"),
             ));
         }
         if scene
@@ -170,8 +259,11 @@ impl<'a> Chart<'a> {
         }
         if let Some(scale) = ground.scale.filter(|scale| scale.most > scale.least) {
             let name = scene.name_of(ground.shade).to_lowercase();
+            let caption = scale
+                .caption()
+                .map_or(String::new(), |caption| format!(" ({caption})"));
             let label = format!(
-                "{name}, {} to {}",
+                "{name}, {} to {}{caption}",
                 number(scale.least, 3),
                 number(scale.most, 3)
             );
@@ -285,7 +377,7 @@ impl<'a> Chart<'a> {
                 self.padded(symbol, star, palette::PAPER, colour),
             );
         } else {
-            let ways = neighbours.map(|neighbour| neighbour.map(|neighbour| way(cell, neighbour)));
+            let ways = neighbours.map(|neighbour| self.way(cell, neighbour?));
             let has = |way| self.has_colour && ways.contains(&Some(way));
             let paper = self.ground.bitmap.at(cell.col, cell.row);
             let mut glyphs = self.padded(self.turn(ways), has(RIGHT).then_some('━'), colour, paper);
@@ -294,6 +386,20 @@ impl<'a> Chart<'a> {
             }
             self.fill(lines, cell, glyphs);
         }
+    }
+
+    /// Which way a neighbour is drawn, among nine counted row by row: 1 is up. A link has no way.
+    fn way(&self, from: Cell, to: Cell) -> Option<usize> {
+        let (Passage::Move(offset) | Passage::Wrap(offset)) =
+            Passage::between(self.scene.grid, from, to)
+        else {
+            return None;
+        };
+        let layout = Layout::of(self.scene.grid);
+        let (here, there) = (layout.centre(from, (0, 0)), layout.centre(from, offset));
+        let [across, down] =
+            [0, 1].map(|axis| (there[axis].total_cmp(&here[axis]) as isize + 1) as usize);
+        Some(down * 3 + across)
     }
 
     /// A piece of line that joins two ways, or else an arrow.

@@ -1,7 +1,7 @@
 //! Carries a coordinate system from one format's spelling to another's.
 //!
 //! GeoTIFF has keys, ESRI ASCII has well-known text (WKT) in a .prj file, and GeoJSON has a name,
-//! which for GDAL and QGIS may be WKT too. No coordinate is ever reprojected.
+//! which for GDAL and QGIS may be WKT too.
 
 use super::keys::{self, GeoKeys};
 use super::restate;
@@ -24,6 +24,11 @@ pub enum Crs {
 }
 
 impl Crs {
+    /// Longitude and latitude on WGS 84.
+    pub fn wgs84() -> Self {
+        Self::from_text("WGS84").expect("it is not blank")
+    }
+
     /// `None` if `text` is blank.
     pub fn from_text(text: &str) -> Option<Self> {
         let lines: Vec<_> = text

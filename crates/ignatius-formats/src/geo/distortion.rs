@@ -2,8 +2,7 @@
 
 use super::wkt::Node;
 use super::{Crs, Georeference};
-use crate::NoteKind;
-use crate::reading::Reading;
+use crate::{Note, NoteKind, Observer};
 
 /// On a sphere of the Earth's mean radius.
 const METRES_A_DEGREE: f64 = 111_195.0;
@@ -13,7 +12,7 @@ const EQUATORIAL_RADIUS: f64 = 6_378_137.0;
 const NOTABLE: f64 = 0.02;
 
 impl Georeference {
-    pub(crate) fn warn_of_distortion(&self, rows: usize, cols: usize, reading: &Reading) {
+    pub(crate) fn warn_of_distortion(&self, rows: usize, cols: usize, observer: &mut dyn Observer) {
         let (rows, cols) = (rows as f64, cols as f64);
         // The centres of the corner cells, which unlike the edge are never on a pole.
         let mut ys = [
@@ -26,33 +25,33 @@ impl Georeference {
         ys.sort_by(f64::total_cmp);
         let span = [ys[0], ys[3]];
         let found = self
-            .in_degrees(span, cols)
+            .in_degrees(span, rows, cols)
             .or_else(|| self.on_mercator(span));
         if let Some((metres, message)) = found {
-            reading.note(NoteKind::Distorted { metres }, message);
+            observer.note(Note::new(NoteKind::Distorted { metres }, message));
         }
         if self.is_sheared() {
-            reading.note(
+            observer.note(Note::new(
                 NoteKind::Distorted { metres: None },
                 "the cells are sheared, so diagonal steps are priced as if they were rectangles",
-            );
+            ));
         }
     }
 
     /// A cell's metres and a warning, for cells in degrees whose y runs over `span`.
-    fn in_degrees(&self, span: [f64; 2], cols: f64) -> Option<(Option<(f64, f64)>, String)> {
+    fn in_degrees(
+        &self,
+        span: [f64; 2],
+        rows: f64,
+        cols: f64,
+    ) -> Option<(Option<(f64, f64)>, String)> {
         let unit = self.crs.as_ref().map_or(1.0, Crs::degrees_a_unit);
         let (height, width) = self.cell_size();
         let [south, north] = span.map(|y| y * unit);
         let is_on_globe = -90.5 <= south && north <= 90.5;
         let verdict = match &self.crs {
             Some(crs) => crs.is_geographic().then_some("are")?,
-            None => {
-                let spans_globe = (cols * width - 360.0).abs() < 1e-6 && self.origin[0] == -180.0;
-                let is_likely =
-                    is_on_globe && (height < 0.1 && self.origin[0].abs() <= 360.0 || spans_globe);
-                is_likely.then_some("seem to be")?
-            }
+            None => self.seems_in_degrees(rows, cols).then_some("seem to be")?,
         };
         let lead = format!("the cells {verdict} in degrees, so distances will be off");
         if !is_on_globe {

@@ -12,6 +12,7 @@ pub const RASTER_TYPE: u16 = 1025;
 pub const GEOGRAPHIC_CODE: u16 = 2048;
 pub const PROJECTED_CODE: u16 = 3072;
 pub const PROJECTED_CITATION: u16 = 3073;
+const VERTICAL_UNITS: u16 = 4099;
 
 pub const PROJECTED: u16 = 1;
 pub const GEOGRAPHIC: u16 = 2;
@@ -91,6 +92,16 @@ impl GeoKeys {
     /// Whether the file's coordinates are those of a cell's centre, not of its corner.
     pub fn marks_centres(&self) -> bool {
         self.short(RASTER_TYPE) == Some(PIXEL_IS_POINT)
+    }
+
+    /// The unit of heights, if the keys give a usual one.
+    pub fn vertical_unit(&self) -> Option<&'static str> {
+        match self.short(VERTICAL_UNITS)? {
+            9001 => Some("metre"),
+            9002 => Some("foot"),
+            9003 => Some("US survey foot"),
+            _ => None,
+        }
     }
 
     pub fn short(&self, key: u16) -> Option<u16> {

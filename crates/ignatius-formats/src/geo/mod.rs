@@ -1,16 +1,19 @@
 //! Where a grid lies on the map.
 
+mod conversion;
 mod crs;
+mod definition;
 mod distortion;
+mod globe;
 mod keys;
 mod restate;
 mod wkt;
 
+pub use conversion::Conversion;
 pub use crs::Crs;
 pub use keys::GeoKeys;
 
-use crate::ErrorKind;
-use crate::error::{Result, bail, ensure};
+use crate::error::{Result, ensure};
 use ignatius::Cell;
 
 /// An affine map from the grid to map coordinates, and the system that those are in.
@@ -56,7 +59,7 @@ impl Georeference {
         }
     }
 
-    fn signed_area(&self) -> f64 {
+    pub(crate) fn signed_area(&self) -> f64 {
         self.across[0] * self.down[1] - self.across[1] * self.down[0]
     }
 
@@ -99,24 +102,24 @@ impl Georeference {
         self.point(cell.row as f64 + 0.5, cell.col as f64 + 0.5)
     }
 
-    /// The cell that holds a point, in a grid of `rows` by `cols`. The grid's edge belongs to it.
-    pub(crate) fn cell_at(&self, [x, y]: [f64; 2], rows: usize, cols: usize) -> Result<Cell> {
+    /// How many rows and columns from the origin a point is.
+    pub(crate) fn position(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let (dx, dy) = (x - self.origin[0], y - self.origin[1]);
-        let col = (dx * self.down[1] - dy * self.down[0]) / self.signed_area();
-        let row = (dy * self.across[0] - dx * self.across[1]) / self.signed_area();
+        [
+            (dy * self.across[0] - dx * self.across[1]) / self.signed_area(),
+            (dx * self.down[1] - dy * self.down[0]) / self.signed_area(),
+        ]
+    }
+
+    /// The span of a grid of `rows` by `cols`, in words.
+    pub(crate) fn extent(&self, rows: usize, cols: usize) -> String {
         let (height, width) = (rows as f64, cols as f64);
-        if (0.0..=height).contains(&row) && (0.0..=width).contains(&col) {
-            return Ok(Cell::new(
-                (row as usize).min(rows - 1),
-                (col as usize).min(cols - 1),
-            ));
-        }
         let corners = [(0.0, 0.0), (0.0, width), (height, 0.0), (height, width)];
         let [across, up] = [0, 1].map(|axis| {
             let mut values = corners.map(|(row, col)| self.point(row, col)[axis]);
             values.sort_by(f64::total_cmp);
             format!("{} to {}", values[0], values[3])
         });
-        bail!(ErrorKind::Outside => "{x},{y} is outside the grid, which spans x {across} and y {up}")
+        format!("x {across} and y {up}")
     }
 }

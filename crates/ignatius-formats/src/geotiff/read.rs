@@ -4,6 +4,7 @@ use super::band::{self, Band};
 use super::blocks::{JPEG, WEBP};
 use super::{DAMAGED, NODATA_TAG, placement};
 use crate::error::{OrInvalid, Result, ensure};
+use crate::geo::GeoKeys;
 use crate::nodata::{self, Nodata};
 use crate::number::Number;
 use crate::reading::{Raster, Reading};
@@ -73,7 +74,11 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
         pushed.map_err(|error| error.at_cell(weights.len() / cols, weights.len() % cols))?;
         reading.progress(top + height, Some(rows));
     }
+    let keys = GeoKeys::from_tags(image.tags());
     Ok(Raster {
+        unit: metadata
+            .unit
+            .or_else(|| Some(keys?.vertical_unit()?.to_owned())),
         geo: side.place(placement::from_tags(image.tags()), aux, reading)?,
         ..Raster::new(weights, cols)
     })
@@ -121,6 +126,7 @@ fn merge(image: &Ifd, aux: &Metadata, number: usize, reading: &Reading) -> Resul
     Ok(Metadata {
         nodata,
         nodata_values: aux.nodata_values.clone().or(own.nodata_values),
+        unit: aux.unit.clone().or(own.unit),
         is_scaled: aux.is_scaled || own.is_scaled,
         ends_in_alpha: aux.ends_in_alpha
             || own.ends_in_alpha
@@ -171,7 +177,10 @@ impl Missing {
             .nodata_values
             .as_ref()
             .filter(|values| values.len() == bands);
-        if let (Some(value), Some(_), true) = (value, nodata, mask.is_some() || values.is_some()) {
+        if let Some(value) = value
+            && nodata.is_some_and(|nodata| !nodata.is_negative())
+            && (mask.is_some() || values.is_some())
+        {
             reading.warn(format_args!(
                 "the file's mask outranks its nodata value, as in GDAL, so a cell of {value} is a wall only if it is masked"
             ));

@@ -40,8 +40,9 @@ pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster>
         stored_white,
         nodata,
         threshold: options.threshold,
-        is_maze: (picture.pixels())
-            .all(|pixel| !matches!(pixel, Pixel::Grey(grey) if !is_black_or_white(grey))),
+        is_maze: !options.legend.is_signed
+            && (picture.pixels())
+                .all(|pixel| !matches!(pixel, Pixel::Grey(grey) if !is_black_or_white(grey))),
     };
     match options.threshold {
         Some(level) => ensure!(
@@ -49,7 +50,7 @@ pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster>
             ErrorKind::Misapplied(Setting::Threshold) =>
             "its levels run from 0 to {stored_white}, so every pixel is darker than {level}"
         ),
-        None if !palette.is_maze && options.legend.is_empty() => reading.note(
+        None if !palette.is_maze && options.legend.is_empty() && !options.legend.is_signed => reading.note(
             NoteKind::Greys,
             format_args!("the picture has greys, so a pixel's level from 0 to {stored_white} is its weight: dark is cheap"),
         ),

@@ -1,7 +1,7 @@
 //! A route for people: its cost, then its straight legs.
 
 use super::{Answer, At, RouteWriter};
-use ignatius::{Cell, Cost};
+use ignatius::{Cell, Cost, Grid, Moves};
 use std::io::{self, Write};
 
 pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Result<()> {
@@ -27,7 +27,7 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
     let headings: Vec<_> = walk
         .cells
         .windows(2)
-        .map(|pair| heading(pair[0], pair[1]))
+        .map(|pair| heading(&writer.map.grid, pair[0], pair[1]))
         .collect();
     let mut end = 0;
     let mut legs = Vec::new();
@@ -53,13 +53,43 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
     Ok(())
 }
 
-fn heading(from: Cell, to: Cell) -> &'static str {
-    const NAMES: [[&str; 3]; 3] = [
-        ["up-left", "up", "up-right"],
-        ["left", "", "right"],
-        ["down-left", "down", "down-right"],
+/// Which way a step goes as the grid is drawn, so hexagons have six ways.
+fn heading(grid: &Grid, from: Cell, to: Cell) -> &'static str {
+    const NAMES: [[&str; 5]; 5] = [
+        ["", "up-up-left", "", "up-up-right", ""],
+        [
+            "up-left-left",
+            "up-left",
+            "up",
+            "up-right",
+            "up-right-right",
+        ],
+        ["", "left", "", "right", ""],
+        [
+            "down-left-left",
+            "down-left",
+            "down",
+            "down-right",
+            "down-right-right",
+        ],
+        ["", "down-down-left", "", "down-down-right", ""],
     ];
-    NAMES[to.row + 1 - from.row][to.col + 1 - from.col]
+    let Some((down, right)) = grid.move_between(from, to) else {
+        return "link";
+    };
+    // A step out of a shifted row or column goes half a cell back, and one into it half a cell on.
+    let lean = |at: usize, shifted: usize| if at % 2 == shifted { -1 } else { 1 };
+    let (down, right) = match grid.rules().moves() {
+        Moves::HexOddR if right == 0 => (down, lean(from.row, 1)),
+        Moves::HexEvenR if right == 0 => (down, lean(from.row, 0)),
+        Moves::HexOddQ if down == 0 => (lean(from.col, 1), right),
+        Moves::HexEvenQ if down == 0 => (lean(from.col, 0), right),
+        Moves::HexAxial if right == 0 => (down, down),
+        _ => (down, right),
+    };
+    let row = NAMES.get((down + 2) as usize);
+    row.and_then(|row| row.get((right + 2) as usize))
+        .map_or("jump", |name| name)
 }
 
 /// Floats to ten significant digits, which hides the rounding of their sums.

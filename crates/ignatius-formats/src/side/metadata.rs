@@ -14,6 +14,8 @@ pub struct Metadata {
     pub nodata_values: Option<Vec<Number>>,
     /// Whether it has a scale other than 1 or an offset other than 0.
     pub is_scaled: bool,
+    /// What its values are measured in.
+    pub unit: Option<String>,
     /// Whether the raster's last band is called alpha.
     pub ends_in_alpha: bool,
     /// In a .msk file, the kind of the band's mask.
@@ -124,6 +126,7 @@ impl Metadata {
         match &*name.to_ascii_lowercase() {
             "scale" => self.is_scaled |= differs(1),
             "offset" => self.is_scaled |= differs(0),
+            "unittype" if is_wanted => self.unit = Some(value.to_owned()),
             "colorinterp" => self.ends_in_alpha |= is_last && value.eq_ignore_ascii_case("alpha"),
             _ => {}
         }

@@ -1,9 +1,9 @@
 //! The outputs of `field`: cost, nearest source and direction.
 
 use super::target::Target;
-use crate::output;
+use crate::{output, overlay};
 use anyhow::{Result, ensure};
-use ignatius::{Cell, Error, Field, Source};
+use ignatius::{Field, Source};
 use ignatius_draw::{Picture, Scene};
 use ignatius_formats::{Map, Surface};
 use std::path::{Path, PathBuf};
@@ -20,7 +20,8 @@ pub struct LayerArgs {
     #[arg(long, value_name = "FILE")]
     nearest: Option<PathBuf>,
 
-    /// Each cell's step back to its nearest source: 0 at a source, 1 right, then clockwise to 8
+    /// Each cell's step back to its nearest source: 0 at a source, 1 right, then clockwise to 8;
+    /// knight's moves 9 to 16; a link 17
     #[arg(long, value_name = "FILE")]
     direction: Option<PathBuf>,
 }
@@ -64,13 +65,11 @@ impl LayerArgs {
 
     /// Writes every output, or none.
     pub fn write(&self, map: &Map, field: &Field, sources: &[Source]) -> Result<()> {
-        // Sources are listed one by one, so there are far fewer than 2^31.
-        let nearest_source = |cell| Ok(field.nearest_source(cell)?.map(|source| source as i32));
-        let way_back = |cell| direction_code(field, cell);
+        let numbers: Vec<_> = (0..).take(sources.len()).collect();
         let surfaces = [
             Surface::costs(map, field),
-            Surface::codes(map, &nearest_source),
-            Surface::codes(map, &way_back),
+            Surface::nearest(map, field, &numbers),
+            Surface::directions(map, field),
         ];
         let mut staged = Vec::new();
         for (target, surface) in self.targets()?.into_iter().zip(surfaces) {
@@ -81,19 +80,13 @@ impl LayerArgs {
         }
         if let Some((picture, path)) = self.picture() {
             let cells: Vec<_> = sources.iter().map(Source::cell).collect();
-            let scene = Scene::of_field(&map.grid, field, &cells);
+            let scene = Scene {
+                overlay: overlay::of(map),
+                ..Scene::of_field(&map.grid, field, &cells)
+            };
             let file = output::stage(path, |out| picture.write(&scene, out));
             staged.extend(output::despite_closed_pipe(file)?);
         }
         output::commit(staged)
     }
-}
-
-/// The code that ArcGIS's back-link rasters use.
-fn direction_code(field: &Field, cell: Cell) -> Result<Option<i32>, Error> {
-    const CODES: [[i32; 3]; 3] = [[6, 7, 8], [5, 0, 1], [4, 3, 2]];
-    let next = field
-        .next_step(cell)?
-        .or_else(|| field.cost(cell).map(|_| cell));
-    Ok(next.map(|next| CODES[next.row + 1 - cell.row][next.col + 1 - cell.col]))
 }

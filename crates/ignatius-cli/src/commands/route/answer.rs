@@ -26,6 +26,9 @@ pub fn find(solver: &mut Solver, map: &Map, starts: &[Cell], goals: &[Cell]) -> 
             (true, true) => "the start and the goal are on walls",
             (true, false) => "the start is on a wall",
             (false, true) => "the goal is on a wall",
+            (false, false) if map.has_elevation => {
+                "walls or steep slopes cut the start off from the goal"
+            }
             (false, false) => "walls cut the start off from the goal",
         };
         let (from, to) = (starts[0], goals[0]);

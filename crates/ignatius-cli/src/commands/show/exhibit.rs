@@ -2,10 +2,11 @@
 
 use crate::grid_args::EndArgs;
 use crate::messages::watched_solver;
+use crate::overlay;
 use anyhow::{Context, Result};
 use ignatius::maze::Maze;
 use ignatius::{Cell, Cost, Field, Grid, Route, Source};
-use ignatius_draw::{Attempt, Scene, Subject, Walk, count, number};
+use ignatius_draw::{Attempt, Overlay, Scene, Subject, Walk, count, number};
 use ignatius_formats::{Format, Map};
 use std::iter;
 
@@ -24,6 +25,8 @@ pub struct Exhibit {
     /// Each starts at the length of any fight on it.
     sources: Vec<Source>,
     goals: Vec<Cell>,
+    overlay: Overlay<'static>,
+    has_slopes: bool,
 }
 
 impl Exhibit {
@@ -82,6 +85,8 @@ impl Exhibit {
             subject: Subject::Terrain,
             sources: starts.iter().map(source).collect(),
             goals,
+            overlay: overlay::of(map),
+            has_slopes: map.has_elevation,
         }
     }
 
@@ -135,6 +140,7 @@ impl Exhibit {
             goals: self.goals,
             route: self.route,
             attempt: self.attempt,
+            overlay: self.overlay,
         }
     }
 
@@ -168,6 +174,8 @@ impl Exhibit {
             format!("the start is on a {wall}")
         } else if self.goals.iter().copied().all(is_wall) {
             format!("the goal is on a {wall}")
+        } else if self.has_slopes {
+            "walls or steep slopes cut the start off from the goal".to_owned()
         } else {
             format!("{wall}s cut the start off from the goal")
         }
