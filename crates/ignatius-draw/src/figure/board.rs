@@ -88,6 +88,23 @@ impl Board {
         [0, 1].map(|axis| self.corner[axis] + centre[axis] as f32 * self.cell[axis])
     }
 
+    /// The share of a step from a point that lies on the board. Hexagons have a ragged edge, which
+    /// is always half way.
+    pub fn share_inside(&self, from: Point, way: Point) -> f32 {
+        let share = |axis: usize| {
+            let edge = self.corner[axis]
+                + if way[axis] > 0.0 {
+                    self.size()[axis]
+                } else {
+                    0.0
+                };
+            ((edge - from[axis]) / way[axis]).abs()
+        };
+        self.layout
+            .hex_axis()
+            .map_or(share(0).min(share(1)), |_| 0.5)
+    }
+
     pub fn hexagon(&self, cell: Cell) -> Vec<Point> {
         let centre = self.centre(cell);
         let place = |corner: [f64; 2]| {

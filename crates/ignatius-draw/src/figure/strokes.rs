@@ -44,11 +44,12 @@ impl Strokes {
             line.push(turn);
             if let Passage::Wrap(offset) = passage {
                 let beyond = board.beyond(pair[0], offset);
-                let half = [0, 1].map(|axis| (beyond[axis] - turn[axis]) / 2.0);
-                let (out, back) = (moved(turn, half, 1.0), moved(arrival, half, -1.0));
+                let way = [0, 1].map(|axis| beyond[axis] - turn[axis]);
+                let share = board.share_inside(turn, way);
+                let (out, back) = (moved(turn, way, share), moved(arrival, way, share - 1.0));
                 line.push(out);
                 next.insert(0, back);
-                strokes.wraps.extend([[out, half], [back, half]]);
+                strokes.wraps.extend([[out, way], [back, way]]);
             } else {
                 strokes.links.push([turn, arrival]);
             }

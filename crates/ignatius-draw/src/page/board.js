@@ -205,11 +205,13 @@ class Board {
       return;
     }
     const beyond = this.centre(left.map((index, axis) => index + walk.moves.get(beat)[axis]));
-    const half = beyond.map((at, axis) => (at - from[axis]) / 2);
-    for (const { centre, sign } of [{ centre: from, sign: 1 }, { centre: to, sign: -1 }]) {
-      const edge = centre.map((at, axis) => at + sign * half[axis]);
+    const way = beyond.map((at, axis) => at - from[axis]);
+    const shares = way.map((part, axis) => Math.abs((PAD + (part > 0 ? this.size[axis] : 0) - from[axis]) / part));
+    const inside = this.shown.hexagons ? 0.5 : Math.min(...shares);
+    for (const { centre, share } of [{ centre: from, share: inside }, { centre: to, share: inside - 1 }]) {
+      const edge = centre.map((at, axis) => at + share * way[axis]);
       this.trail.line([centre, edge], this.lineWidth, colour);
-      this.trail.arrowhead(edge, half, Math.min(Math.max(this.lineWidth * 1.3, 6), PAD), colour);
+      this.trail.arrowhead(edge, way, Math.min(Math.max(this.lineWidth * 1.3, 6), PAD), colour);
     }
   }
 

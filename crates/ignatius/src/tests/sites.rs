@@ -86,6 +86,7 @@ fn a_matrix_holds_the_least_of_each_field_on_each_site() {
     let mut solvers: Vec<_> = (levels.into_iter())
         .map(|level| Solver {
             search: Search::new(level),
+            ..Solver::new()
         })
         .collect();
     for (mut dice, world, grid) in worlds(300) {
