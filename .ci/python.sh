@@ -10,11 +10,12 @@ cargo clippy --locked --manifest-path "$crate/Cargo.toml" -- -D warnings
 (
     cd "$(mktemp -d -p "$CI_SCRATCH")"
     pytest=(python -m pytest --quiet -p no:cacheprovider)
-    "${pytest[@]}" "$crate/tests" "$root"/docs/{python,moves}.md --doctest-glob='*.md'
+    "${pytest[@]}" "$crate/tests" "$root"/docs/{python,moves,games}.md --doctest-glob='*.md'
     "${pytest[@]}" --doctest-modules --pyargs ignatius
     python "$root/examples/hike.py"
     python "$root/examples/seam.py"
     python -m mypy.stubtest ignatius._native
+    python "$root/bench/flee.py" --side 30 --rounds 1 >/dev/null
     python "$root/bench/small_call.py" --arrays 5 --rounds 1 >/dev/null
 )
 mypy

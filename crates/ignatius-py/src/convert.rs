@@ -1,7 +1,7 @@
 //! Numbers, cells and errors on their way between Python and the library.
 
 use ignatius::{Cell, Cost, Error, Source};
-use numpy::{Element, PyArray1, PyReadonlyArray2, prelude::*};
+use numpy::{Element, PyArray1, PyArray2, PyReadonlyArray2, prelude::*};
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList};
@@ -93,6 +93,27 @@ pub fn sources(
             }
         }
     }
+}
+
+/// Pairs cells with as many weights, given as start values are.
+pub fn edits(
+    cells: &PyReadonlyArray2<i64>,
+    weights: &Bound<PyAny>,
+) -> PyResult<impl Iterator<Item = (Cell, Cost)> + use<>> {
+    let pairs = sources(cells, Some(weights))?.into_iter();
+    Ok(pairs.map(|pair| (pair.cell(), pair.start())))
+}
+
+/// A new array of shape (n, 2).
+pub fn cell_array(
+    py: Python<'_>,
+    cells: impl Iterator<Item = Cell>,
+) -> PyResult<Bound<'_, PyArray2<i64>>> {
+    let flat: Vec<_> = cells
+        .flat_map(|cell| [cell.row as i64, cell.col as i64])
+        .collect();
+    let count = flat.len() / 2;
+    PyArray1::from_vec(py, flat).reshape([count, 2])
 }
 
 /// Writes cells to the memory of an array of shape (n, 2).

@@ -1,79 +1,174 @@
 //! A cost field, held until Python asks for its arrays.
 
-use crate::convert::{Pair, Total, Totals, raise, write_cells};
+use crate::convert::{self, Pair, Total, Totals, raise, write_cells};
 use crate::grid::Grid;
 use crate::history::Version;
 use crate::route::Route;
-use numpy::PyReadwriteArray2;
+use ignatius::{Error, LiveField};
+use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyReadwriteArray3};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use std::sync::{PoisonError, RwLock};
+
+pub enum Kind {
+    /// With the grid that it was found on.
+    Fixed(Box<ignatius::Field>, Version),
+    /// Whoever holds the lock never waits for the GIL, so one who has the GIL may wait for the lock.
+    Live(Box<RwLock<LiveField>>),
+}
 
 #[pyclass(frozen, module = "ignatius._native")]
 pub struct Field {
-    pub field: ignatius::Field,
-    pub found_on: Version,
+    pub kind: Kind,
     pub totals: Totals,
+}
+
+impl Field {
+    fn read<T>(&self, read: impl FnOnce(&ignatius::Field) -> T) -> T {
+        match &self.kind {
+            Kind::Fixed(field, _) => read(field),
+            Kind::Live(live) => read(&live.read().unwrap_or_else(PoisonError::into_inner)),
+        }
+    }
+
+    fn live(&self) -> PyResult<&RwLock<LiveField>> {
+        match &self.kind {
+            Kind::Fixed(..) => Err(PyTypeError::new_err("only a live field has this")),
+            Kind::Live(live) => Ok(live),
+        }
+    }
+
+    fn edit(
+        &self,
+        py: Python,
+        edit: impl FnOnce(&mut LiveField) -> Result<(), Error> + Send,
+    ) -> PyResult<()> {
+        let live = self.live()?;
+        py.detach(|| edit(&mut live.write().unwrap_or_else(PoisonError::into_inner)))
+            .map_err(raise)
+    }
+
+    /// Writes the rows from `top` on, as many as `out` has.
+    fn write_rows<T: Send>(
+        &self,
+        py: Python,
+        (top, out): (usize, &mut [T]),
+        write: impl Fn(&ignatius::Field, usize, &mut [T]) -> Result<(), Error> + Sync,
+    ) -> PyResult<()> {
+        let all = |field: &ignatius::Field| {
+            let mut rows = (top..).zip(out.chunks_mut(field.cols()));
+            rows.try_for_each(|(row, out)| write(field, row, out))
+        };
+        py.detach(|| self.read(all)).map_err(raise)
+    }
 }
 
 #[pymethods]
 impl Field {
-    /// The grid as it was when the field was found.
+    /// The grid that the field is true of.
     fn grid(&self, py: Python) -> PyResult<Grid> {
-        let grid = self.found_on.grid(py).map_err(raise)?;
+        let grid = match &self.kind {
+            Kind::Fixed(_, found_on) => found_on.grid(py).map_err(raise)?,
+            Kind::Live(live) => live
+                .read()
+                .unwrap_or_else(PoisonError::into_inner)
+                .grid()
+                .clone(),
+        };
         Ok(Grid::wrap(grid, self.totals, None))
     }
 
+    fn get(&self, cell: Pair) -> PyResult<Option<Total>> {
+        let live = self.live()?.read().unwrap_or_else(PoisonError::into_inner);
+        Ok(live.grid().get(cell).map(|weight| self.totals.of(weight)))
+    }
+
+    fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
+        let edits = convert::edits(&cells, weights)?;
+        self.edit(cells.py(), |live| live.set_many(edits))
+    }
+
+    fn set_sources(
+        &self,
+        sources: PyReadonlyArray2<i64>,
+        start_values: Option<Bound<PyAny>>,
+    ) -> PyResult<()> {
+        let listed = convert::sources(&sources, start_values.as_ref())?;
+        self.edit(sources.py(), |live| live.set_sources(listed))
+    }
+
     fn cost(&self, cell: Pair) -> Option<Total> {
-        self.field.cost(cell).map(|cost| self.totals.of(cost))
+        let cost = self.read(|field| field.cost(cell))?;
+        Some(self.totals.of(cost))
     }
 
     fn route(&self, py: Python, cell: Pair) -> PyResult<Option<Route>> {
-        let route = py.detach(|| self.field.route(cell)).map_err(raise)?;
-        Ok(Route::wrap(route, self.totals))
+        let route = py.detach(|| self.read(|field| field.route(cell)));
+        Ok(Route::wrap(route.map_err(raise)?, self.totals))
     }
 
     fn next_step(&self, cell: Pair) -> PyResult<Option<Pair>> {
-        let next = self.field.next_step(cell).map_err(raise)?;
+        let next = self.read(|field| field.next_step(cell)).map_err(raise)?;
         Ok(next.map(|cell| (cell.row, cell.col)))
     }
 
+    /// Moves each of the cells that has a next step to it.
+    fn take_steps(&self, py: Python, mut cells: PyReadwriteArray2<i64>) -> PyResult<()> {
+        let (cells, _) = cells.as_slice_mut()?.as_chunks_mut();
+        let all = |field: &ignatius::Field| {
+            for [row, col] in cells {
+                if let Some(next) = field.next_step((*row as usize, *col as usize))? {
+                    (*row, *col) = (next.row as i64, next.col as i64);
+                }
+            }
+            Ok(())
+        };
+        py.detach(|| self.read(all)).map_err(raise)
+    }
+
     fn nearest_source(&self, cell: Pair) -> PyResult<Option<usize>> {
-        self.field.nearest_source(cell).map_err(raise)
+        self.read(|field| field.nearest_source(cell)).map_err(raise)
     }
 
     fn count_reached(&self, py: Python) -> usize {
-        py.detach(|| self.field.reached().count())
+        py.detach(|| self.read(|field| field.reached().count()))
     }
 
     fn write_reached(&self, py: Python, mut out: PyReadwriteArray2<i64>) -> PyResult<()> {
         let out = out.as_slice_mut()?;
-        py.detach(|| write_cells(self.field.reached().map(|(cell, _)| cell), out));
+        py.detach(|| self.read(|field| write_cells(field.reached().map(|(cell, _)| cell), out)));
         Ok(())
     }
 
-    /// Writes the rows from `top` on, as many as `out` has.
     fn write_costs(&self, py: Python, top: usize, mut out: PyReadwriteArray2<f64>) -> PyResult<()> {
-        let mut rows = (top..).zip(out.as_slice_mut()?.chunks_mut(self.field.cols()));
-        py.detach(|| rows.try_for_each(|(row, out)| self.field.copy_row(row, out)))
-            .map_err(raise)
+        self.write_rows(py, (top, out.as_slice_mut()?), ignatius::Field::copy_row)
     }
 
-    /// Writes the rows from `top` on, as many as `out` has, with -1 for no source.
+    /// With (0, 0) for no step.
+    fn write_steps(&self, py: Python, top: usize, mut out: PyReadwriteArray3<i32>) -> PyResult<()> {
+        let (out, _) = out.as_slice_mut()?.as_chunks_mut::<2>();
+        self.write_rows(py, (top, out), |field, row, out| {
+            for (col, out) in out.iter_mut().enumerate() {
+                let next = field.next_step((row, col))?.unwrap_or((row, col).into());
+                *out = [next.row as i32 - row as i32, next.col as i32 - col as i32];
+            }
+            Ok(())
+        })
+    }
+
+    /// With -1 for no source.
     fn write_nearest_sources(
         &self,
         py: Python,
         top: usize,
         mut out: PyReadwriteArray2<i64>,
     ) -> PyResult<()> {
-        let rows = (top..).zip(out.as_slice_mut()?.chunks_mut(self.field.cols()));
-        py.detach(|| {
-            for (row, out) in rows {
-                for (col, out) in out.iter_mut().enumerate() {
-                    let source = self.field.nearest_source((row, col))?;
-                    *out = source.map_or(-1, |source| source as i64);
-                }
+        self.write_rows(py, (top, out.as_slice_mut()?), |field, row, out| {
+            for (col, out) in out.iter_mut().enumerate() {
+                let source = field.nearest_source((row, col))?;
+                *out = source.map_or(-1, |source| source as i64);
             }
             Ok(())
         })
-        .map_err(raise)
     }
 }

@@ -1,17 +1,18 @@
 //! A grid that many Python threads may query and edit at once.
 
 use crate::convert::{self, Number, Pair, Total, Totals, raise};
-use crate::field::Field;
+use crate::field::{Field, Kind};
 use crate::history::History;
+use crate::options::{ForField, ForRoute};
 use crate::route::Route;
 use crate::rules::Settings;
 use crate::search::{CORES, Pool, lock, signal_monitor};
 use crate::weights::{self, Copied};
-use ignatius::{Cost, Direction, FieldOptions};
+use ignatius::{Cost, Error, Solver};
 use numpy::prelude::*;
-use numpy::{Element, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
+use numpy::{Element, PyArray2, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
 use pyo3::prelude::*;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, RwLock};
 
 /// Grids up to this size share solvers that last as long as the process. A larger grid keeps its
 /// own, so that their memory is freed with it.
@@ -48,6 +49,23 @@ impl Grid {
 
     fn solvers(&self) -> &Pool {
         self.own_solvers.as_ref().unwrap_or(&SHARED_SOLVERS)
+    }
+
+    fn search_field(
+        &self,
+        py: Python,
+        search: impl FnOnce(&mut Solver, &ignatius::Grid) -> Result<ignatius::Field, Error> + Send,
+    ) -> PyResult<Field> {
+        let (grid, found_on) = {
+            let history = lock(py, &self.history);
+            (history.grid(py), history.version(py))
+        };
+        let mut field = self.solvers().run(py, |solver| search(solver, &grid))?;
+        field.set_monitor(signal_monitor());
+        Ok(Field {
+            kind: Kind::Fixed(Box::new(field), found_on),
+            totals: self.totals,
+        })
     }
 
     /// Writes each open cell's weight to `out`, and whether each cell is a wall to `walls`.
@@ -110,6 +128,34 @@ impl Grid {
         outcome.map_err(raise)
     }
 
+    fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
+        let (py, mut edits) = (cells.py(), convert::edits(&cells, weights)?);
+        let mut history = lock(py, &self.history);
+        edits
+            .try_for_each(|(cell, weight)| history.set(py, cell, weight))
+            .map_err(raise)
+    }
+
+    fn for_size(&self, py: Python, height: usize, width: usize) -> PyResult<Self> {
+        let grid = self.snapshot(py);
+        let large = py.detach(|| grid.for_size(height, width)).map_err(raise)?;
+        Ok(Self::wrap(large, self.totals, self.ceiling))
+    }
+
+    fn line_of_sight(&self, py: Python, a: Pair, b: Pair) -> PyResult<bool> {
+        self.snapshot(py).line_of_sight(a, b).map_err(raise)
+    }
+
+    fn smooth<'py>(
+        &self,
+        cells: PyReadonlyArray2<'py, i64>,
+    ) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        let py = cells.py();
+        let (grid, cells) = (self.snapshot(py), convert::cells(&cells)?);
+        let waypoints = py.detach(|| grid.smooth(&cells)).map_err(raise)?;
+        convert::cell_array(py, waypoints.into_iter())
+    }
+
     fn write_integers(
         &self,
         out: PyReadwriteArray2<u64>,
@@ -141,12 +187,14 @@ impl Grid {
         py: Python,
         starts: PyReadonlyArray2<i64>,
         goals: PyReadonlyArray2<i64>,
+        options: Option<ForRoute>,
     ) -> PyResult<Option<Route>> {
         let (starts, goals) = (convert::cells(&starts)?, convert::cells(&goals)?);
         let grid = self.snapshot(py);
-        let route = self
-            .solvers()
-            .run(py, |solver| solver.route_any(&grid, starts, goals))?;
+        let route = self.solvers().run(py, |solver| match options {
+            None => solver.route_any(&grid, starts, goals),
+            Some(options) => solver.route_any_with(&grid, starts, goals, options.into()),
+        })?;
         Ok(Route::wrap(route, self.totals))
     }
 
@@ -156,13 +204,19 @@ impl Grid {
         py: Python,
         ends: PyReadonlyArray2<i64>,
         threads: Option<usize>,
+        options: Option<ForRoute>,
     ) -> PyResult<Vec<Option<Route>>> {
+        let options = options.map(Into::into);
         let (grid, ends) = (self.snapshot(py), convert::cells(&ends)?);
         let threads = threads.map_or(*CORES, |threads| threads.min(*CORES));
         let routes = self
             .solvers()
             .run_all(py, ends.len() / 2, threads, |solver, index| {
-                solver.route(&grid, ends[2 * index], ends[2 * index + 1])
+                let (start, goal) = (ends[2 * index], ends[2 * index + 1]);
+                match options {
+                    None => solver.route(&grid, start, goal),
+                    Some(options) => solver.route_with(&grid, start, goal, options),
+                }
             })?;
         convert::collect(routes.map(|route| Route::wrap(route, self.totals))).map_err(raise)
     }
@@ -172,28 +226,40 @@ impl Grid {
         py: Python,
         sources: PyReadonlyArray2<i64>,
         start_values: Option<Bound<PyAny>>,
-        budget: Option<Number>,
-        towards: bool,
+        options: ForField,
     ) -> PyResult<Field> {
         let sources = convert::sources(&sources, start_values.as_ref())?;
-        let (grid, found_on) = {
-            let history = lock(py, &self.history);
-            (history.grid(py), history.version(py))
-        };
-        let mut options = FieldOptions::new();
-        if let Some(Number(budget)) = budget {
-            options = options.with_budget(budget);
-        }
-        if towards {
-            options = options.with_direction(Direction::Towards);
-        }
-        let mut field = self
-            .solvers()
-            .run(py, |solver| solver.field_with(&grid, sources, options))?;
-        field.set_monitor(signal_monitor());
+        self.search_field(py, |solver, grid| {
+            solver.field_with(grid, sources, options.into())
+        })
+    }
+
+    /// `starts` has the grid's shape, and is infinite where there is no source.
+    fn field_from_starts(
+        &self,
+        starts: PyReadonlyArray2<f64>,
+        options: ForField,
+    ) -> PyResult<Field> {
+        let (py, starts) = (starts.py(), starts.as_slice()?);
+        self.search_field(py, |solver, grid| {
+            solver.field_from_starts(grid, starts, options.into())
+        })
+    }
+
+    fn live_field(
+        &self,
+        py: Python,
+        sources: PyReadonlyArray2<i64>,
+        start_values: Option<Bound<PyAny>>,
+        options: ForField,
+    ) -> PyResult<Field> {
+        let (grid, sources) = (
+            self.snapshot(py),
+            convert::sources(&sources, start_values.as_ref())?,
+        );
+        let live = py.detach(|| grid.live_field(sources, options.into()));
         Ok(Field {
-            field,
-            found_on,
+            kind: Kind::Live(Box::new(RwLock::new(live.map_err(raise)?))),
             totals: self.totals,
         })
     }

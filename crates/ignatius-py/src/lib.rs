@@ -8,6 +8,7 @@ mod field;
 mod grid;
 mod history;
 mod maze;
+mod options;
 mod route;
 mod rules;
 mod search;

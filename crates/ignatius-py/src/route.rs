@@ -1,7 +1,7 @@
 //! A route, held until Python asks for its arrays.
 
-use crate::convert::{Total, Totals, write_cells};
-use numpy::{PyReadwriteArray1, PyReadwriteArray2};
+use crate::convert::{Total, Totals, cell_array, write_cells};
+use numpy::{PyArray2, PyReadwriteArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
 
 #[pyclass(frozen, module = "ignatius._native")]
@@ -24,6 +24,18 @@ impl Route {
 
     fn cost(&self) -> Total {
         self.totals.of(self.route.cost())
+    }
+
+    fn length(&self) -> f64 {
+        self.route.length()
+    }
+
+    fn reached_goal(&self) -> bool {
+        self.route.reached_goal()
+    }
+
+    fn waypoints<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        cell_array(py, self.route.waypoints())
     }
 
     fn write_cells(&self, mut out: PyReadwriteArray2<i64>) -> PyResult<()> {

@@ -67,11 +67,11 @@ def test_weights(weights, error, cause):
 def test_cells(cell, error, cause):
     grid = ignatius.Grid(ONES)
     field = grid.field((0, 0))
+    subscripts = [lambda cell: grid.__setitem__(cell, 1), grid.__getitem__]
     for use in (
         lambda cell: grid.route(cell, (0, 0)),
         lambda cell: grid.route((0, 0), cell),
-        lambda cell: grid.__setitem__(cell, 1),
-        grid.__getitem__,
+        *([] if "slice" in repr(cell) else subscripts),
         grid.field,
         field.cost,
         field.route,

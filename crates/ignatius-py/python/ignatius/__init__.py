@@ -16,10 +16,11 @@ array([[0., 9., 4.],
 from . import compat
 from ._field import Field
 from ._grid import Grid
+from ._live import LiveField
 from ._maze import solve_maze
 from ._native import VERSION as _VERSION
 from ._one_shot import field, route
 from ._route import Route
 
-__all__ = ["Field", "Grid", "Route", "compat", "field", "route", "solve_maze"]
+__all__ = ["Field", "Grid", "LiveField", "Route", "compat", "field", "route", "solve_maze"]
 __version__: str = _VERSION

@@ -47,10 +47,7 @@ def many(value: Any, shape: Cell, name: str) -> NDArray[np.int64]:
     if plain := quick(value, shape):
         return np.array([plain], np.int64)
     if getattr(value, "dtype", None) == np.bool_:
-        if value.shape != shape:
-            raise ValueError(f"{name} is a mask of shape {value.shape}, but the grid's is {shape}")
-        mask = np.ma.filled(_arrays.masked(value), False)
-        return np.ascontiguousarray(np.argwhere(mask), np.int64)
+        return np.ascontiguousarray(np.argwhere(mask(value, shape, name)), np.int64)
     if type(value) is tuple and len(value) == 2 and all(_is_vector(part) for part in value):
         # With two cells, the rows and columns from np.nonzero would pass for the cells themselves.
         raise ValueError(
@@ -58,6 +55,13 @@ def many(value: Any, shape: Cell, name: str) -> NDArray[np.int64]:
             "columns; pass a list of cells, or use np.argwhere in place of np.nonzero"
         )
     return listed(value, shape, name)
+
+
+def mask(value: Any, shape: Cell, name: str) -> NDArray[np.bool_]:
+    """A boolean array of the grid's shape, false where it is masked."""
+    if value.shape != shape:
+        raise ValueError(f"{name} is a mask of shape {value.shape}, but the grid's is {shape}")
+    return np.ma.filled(_arrays.masked(value), False)
 
 
 def listed(value: Any, shape: Cell, name: str) -> NDArray[np.int64]:

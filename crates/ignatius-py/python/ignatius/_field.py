@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,14 +14,30 @@ from ._native import Grid as NativeGrid
 from ._route import Route, wrap_route
 from ._rules import Rules
 
-FieldQuery: TypeAlias = tuple[
-    NDArray[np.int64], NDArray[Any] | list[float] | None, float | None, str
-]
-"""The sources, their start values, the budget and the direction, all checked."""
-QUERY_KEYS = ("sources", "start_values", "budget", "direction")
-
 BAND = 1 << 22
 """The cells written between two chances for Ctrl-C."""
+
+
+class FieldQuery(NamedTuple):
+    """What a field is asked for with, all checked. Pickles hold these names."""
+
+    sources: NDArray[np.int64] | None
+    """None if `start_values` has the grid's shape, with inf where there is no source."""
+    start_values: NDArray[Any] | list[float] | None
+    budget: float | None
+    direction: str
+    open_ends: bool = False
+
+    def listed(self) -> tuple[NDArray[np.int64], NDArray[Any] | list[float] | None]:
+        """The sources, and a start value for each if they have any."""
+        if self.sources is not None:
+            return self.sources, self.start_values
+        values = np.asarray(self.start_values)
+        are_sources = values != np.inf
+        return np.ascontiguousarray(np.argwhere(are_sources), np.int64), values[are_sources]
+
+    def options(self) -> tuple[float | None, bool, bool]:
+        return self.budget, self.direction == "towards", self.open_ends
 
 
 class Field:
@@ -48,9 +64,8 @@ class Field:
     _dtype: np.dtype[Any]
     _rules: Rules
     _query: FieldQuery
-    _costs: NDArray[np.float64] | None = None
-    _nearest_sources: NDArray[np.int64] | None = None
-    _reached: NDArray[np.int64] | None = None
+    _walls: tuple[float, ...] = ()
+    _arrays: dict[str, NDArray[Any]]
 
     def __init__(self) -> None:
         raise TypeError("a Field comes from a query, such as ignatius.field")
@@ -63,16 +78,23 @@ class Field:
     @property
     def costs(self) -> NDArray[np.float64]:
         """Every cell's cost, with inf where there is none. Exact costs beyond 2**53 are rounded."""
-        if self._costs is None:
-            self._costs = self._array(np.float64, self._native.write_costs)
-        return self._costs
+        return self._kept("costs", lambda: self._array(np.float64, self._native.write_costs))
 
     @property
     def nearest_sources(self) -> NDArray[np.int64]:
         """Every cell's `nearest_source`, with -1 where there is none."""
-        if self._nearest_sources is None:
-            self._nearest_sources = self._array(np.int64, self._native.write_nearest_sources)
-        return self._nearest_sources
+        return self._kept(
+            "nearest_sources", lambda: self._array(np.int64, self._native.write_nearest_sources)
+        )
+
+    @property
+    def steps(self) -> NDArray[np.int32]:
+        """The (dr, dc) from every cell to its `next_step`, with shape (rows, cols, 2).
+
+        It is (0, 0) where there is none. Adding it to the cell always gives the next one, even by
+        a link or over an edge that joins another.
+        """
+        return self._kept("steps", lambda: self._array(np.int32, self._native.write_steps, 2))
 
     @property
     def reached(self) -> NDArray[np.int64]:
@@ -80,11 +102,7 @@ class Field:
 
         Under a small budget this takes time for those cells only, where `costs` fills the grid.
         """
-        if self._reached is None:
-            cells = np.empty((self._native.count_reached(), 2), np.int64)
-            self._native.write_reached(cells)
-            self._reached = cells
-        return self._reached
+        return self._kept("reached", self._list_reached)
 
     def cost(self, cell: CellLike) -> int | float | None:
         """One cell's cost, with its source's start value. An exact cost is an int."""
@@ -102,36 +120,62 @@ class Field:
         """
         return self._native.next_step(_cells.one(cell, self._shape))
 
+    def next_steps(self, cells: Iterable[CellLike] | NDArray[np.integer[Any]]) -> NDArray[np.int64]:
+        """The `next_step` of each cell, with shape (n, 2). A cell that has none stays where it is.
+
+        >>> import ignatius
+        >>> ignatius.field([[1, 1, 1]], (0, 0)).next_steps([(0, 2), (0, 0)]).tolist()
+        [[0, 1], [0, 0]]
+        """
+        moved = _cells.listed(cells, self._shape, "cells")
+        self._native.take_steps(moved)
+        return moved
+
     def nearest_source(self, cell: CellLike) -> int | None:
         """The position, in the list of sources, of the one that gives a cell its cost."""
         return self._native.nearest_source(_cells.one(cell, self._shape))
 
     def __repr__(self) -> str:
-        cells, _, budget, direction = self._query
+        cells, (budget, direction) = self._query.listed()[0], self._query[2:4]
         sources = "1 source" if len(cells) == 1 else f"{len(cells)} sources"
         limit = "" if budget is None else f", budget {budget}"
-        return f"<Field of shape {self._shape} {direction} {sources}{limit}>"
+        return f"<{type(self).__name__} of shape {self._shape} {direction} {sources}{limit}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        grid = _pickles.pack(self._native.grid(), self._dtype, self._rules, ())
-        return dict(zip(QUERY_KEYS, self._query, strict=True), grid=grid)
+        grid = _pickles.pack(self._native.grid(), self._dtype, self._rules, self._walls)
+        return dict(self._query._asdict(), grid=grid)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        array, mask, rules, _ = _pickles.unpack(state["grid"])
-        grid = NativeGrid(_weights.native(array), mask, (), rules, array.dtype.kind != "f")
-        sources, start_values, budget, direction = (state[key] for key in QUERY_KEYS)
-        self._search(grid, array.dtype, rules, (sources, start_values, budget, direction))
+        array, mask, rules, self._walls = _pickles.unpack(state["grid"])
+        grid = NativeGrid(_weights.native(array), mask, self._walls, rules, array.dtype.kind != "f")
+        query = FieldQuery(*(state[key] for key in FieldQuery._fields if key in state))
+        self._search(grid, array.dtype, rules, query)
 
     def _search(
         self, grid: NativeGrid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery
     ) -> None:
-        sources, start_values, budget, direction = query
-        self._native = grid.field(sources, start_values, budget, direction == "towards")
+        if query.sources is None:
+            self._native = grid.field_from_starts(np.asarray(query.start_values), query.options())
+        else:
+            self._native = grid.field(query.sources, query.start_values, query.options())
         self._shape, self._dtype, self._rules, self._query = grid.shape, dtype, rules, query
+        self._arrays = {}
 
-    def _array(self, dtype: Any, write: Callable[[int, NDArray[Any]], None]) -> NDArray[Any]:
+    def _kept(self, name: str, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        if name not in self._arrays:
+            self._arrays[name] = make()
+        return self._arrays[name]
+
+    def _list_reached(self) -> NDArray[np.int64]:
+        cells = np.empty((self._native.count_reached(), 2), np.int64)
+        self._native.write_reached(cells)
+        return cells
+
+    def _array(
+        self, dtype: Any, write: Callable[[int, NDArray[Any]], None], *depth: int
+    ) -> NDArray[Any]:
         rows, cols = self._shape
-        array = np.empty(self._shape, dtype)
+        array = np.empty((rows, cols, *depth), dtype)
         if rows * cols <= BAND:
             write(0, array)
             return array

@@ -5,18 +5,21 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from . import _cells, _layers, _native, _pickles, _queries, _rules, _weights
+from . import _cells, _edits, _layers, _native, _pickles, _queries, _rules, _weights
 from ._cells import CellLike, CellsLike
+from ._edits import Selection
 from ._field import Field, search_field
 from ._layers import Blocked, Links, Walk, Wrap
+from ._live import LiveField, live_field
+from ._native import Grid as NativeGrid
 from ._route import Route, wrap_route
-from ._rules import Charge, Corners, Direction, Moves, Number, Numbers, Rules
-from ._weights import WeightsLike
+from ._rules import Charge, Corners, Direction, Moves, Number, Numbers, Rules, Ties
+from ._weights import NewWeights, WeightsLike
 
 _editing = threading.RLock()
 """Keeps an edit from being lost while another moves the weights to a wider type."""
@@ -91,6 +94,8 @@ class Grid:
     # Without this, Python would try to iterate by calling grid[0].
     __iter__: ClassVar[None] = None
 
+    _native: NativeGrid
+
     def __init__(
         self,
         weights: WeightsLike,
@@ -134,26 +139,57 @@ class Grid:
         """
         return dict(_rules.keywords(self._rules), wall=self._walls)
 
-    def route(self, start: CellsLike, goal: CellsLike) -> Route | None:
+    def route(
+        self,
+        start: CellsLike,
+        goal: CellsLike,
+        *,
+        partial: bool = False,
+        budget: Number | None = None,
+        open_ends: bool = False,
+        ties: Ties = "straight",
+    ) -> Route | None:
         """The cheapest route from `start` to `goal`, or None if there is none or an end is a wall.
 
         Either end may be several cells, or a boolean mask of the grid. One search then finds the
         cheapest route from any start to any goal. Of equally cheap goals the first is taken.
 
+        Parameters
+        ----------
+        partial
+            With no route, go to the reachable cell that is nearest a goal in a straight line; of
+            equally near ones, the cheapest. `Route.reached_goal` tells which it was.
+        budget
+            Gives up beyond this cost. A route may cost exactly this much.
+        open_ends
+            Ends on walls count as cells of the grid's least open weight. All other walls stay.
+        ties
+            Which of the cheapest routes to take: one that keeps close to the "straight" line, or
+            one with the "fewest-turns".
+
+        Examples
+        --------
+        >>> Grid([[1, 1, -1, 1]]).route((0, 0), (0, 3), partial=True)
+        <Partial route from (0, 0) to (0, 1): cost 1, 2 cells>
         >>> Grid([[1] * 9]).route((0, 4), [(0, 0), (0, 6)])
         <Route from (0, 4) to (0, 6): cost 2, 3 cells>
         """
-        return _queries.route(self._native, self._shape, start, goal)
+        options = _queries.route_options(partial, budget, open_ends, ties)
+        return _queries.route(self._native, self._shape, start, goal, options)
 
     def routes(
         self,
         pairs: Iterable[Sequence[CellLike] | CellLike] | NDArray[np.integer[Any]],
         *,
         threads: int | None = None,
+        partial: bool = False,
+        budget: Number | None = None,
+        open_ends: bool = False,
+        ties: Ties = "straight",
     ) -> list[Route | None]:
         """The `route` for each (start, goal) pair, found on all cores or on at most `threads`.
 
-        `pairs` has shape (n, 2, 2) or (n, 4).
+        `pairs` has shape (n, 2, 2) or (n, 4). The other keywords are those of `route`.
 
         >>> found = Grid([[1, 2, -1, 1]]).routes([((0, 0), (0, 1)), ((0, 0), (0, 3))])
         >>> [route and route.cost for route in found]
@@ -165,15 +201,17 @@ class Grid:
             if threads < 1:
                 raise ValueError(f"threads must be at least 1, or None for all, not {threads}")
             threads = min(threads, len(ends))
-        return [wrap_route(found) for found in self._native.routes(ends, threads)]
+        options = _queries.route_options(partial, budget, open_ends, ties)
+        return [wrap_route(found) for found in self._native.routes(ends, threads, options)]
 
     def field(
         self,
-        sources: CellsLike,
+        sources: CellsLike | None = None,
         *,
         budget: Number | None = None,
         direction: Direction = "from",
         start_values: Number | Numbers | None = None,
+        open_ends: bool = False,
     ) -> Field:
         """The cost between the nearest source and every cell.
 
@@ -187,15 +225,82 @@ class Grid:
             Whether the travel is "from" the sources to each cell, or "towards" them.
         start_values
             For each source, a number that is added to the cost of every route that uses it.
-            An array of the grid's shape gives each source the number in its cell.
+            An array of the grid's shape gives each source the number in its cell. With no
+            `sources`, every cell whose number is finite and not masked is one.
+        open_ends
+            Sources on walls count as cells of the grid's least open weight.
 
         Examples
         --------
         >>> Grid([[2, 3, 7]]).field((0, 0), direction="towards").costs
         array([[0., 2., 5.]])
         """
-        query = _queries.field_query(self._shape, sources, budget, direction, start_values)
+        query = _queries.field_query(
+            self._shape, sources, budget, direction, start_values, open_ends
+        )
         return search_field(self._native, self._dtype, self._rules, query)
+
+    def live_field(
+        self,
+        sources: CellsLike | None = None,
+        *,
+        budget: Number | None = None,
+        direction: Direction = "from",
+        start_values: Number | Numbers | None = None,
+        open_ends: bool = False,
+    ) -> LiveField:
+        """A `field` that has its own copy of this grid, and is repaired after each edit of that."""
+        query = _queries.field_query(
+            self._shape, sources, budget, direction, start_values, open_ends
+        )
+        return live_field(self._native, self._dtype, self._rules, self._walls, query)
+
+    def line_of_sight(self, a: CellLike, b: CellLike) -> bool:
+        """Whether the straight line between two cells' centres passes through no wall.
+
+        The ends count too, and may be swapped. Where the line goes exactly through a corner, the
+        corner rule decides. Only walls hide a cell: heights and blocked moves do not.
+
+        >>> Grid([[1, -1], [1, 1]], moves=8, corners="forbid").line_of_sight((0, 0), (1, 1))
+        False
+        """
+        return self._native.line_of_sight(_cells.one(a, self._shape), _cells.one(b, self._shape))
+
+    def smooth(
+        self, route: Route | Iterable[CellLike] | NDArray[np.integer[Any]]
+    ) -> NDArray[np.int64]:
+        """Any-angle waypoints for a route or its cells, with shape (n, 2).
+
+        Each line between them is in sight, crosses no blocked move, and costs no more than the
+        part of the route that it replaces. Both are priced as each cell's weight times the length
+        of line inside it. On slopes, on the globe and under moves of your own, the result is the
+        route's `waypoints`. Raises ValueError if the route is no longer legal.
+
+        >>> grid = Grid([[1] * 9] * 4)
+        >>> grid.smooth(grid.route((0, 0), (3, 8))).tolist()
+        [[0, 0], [3, 8]]
+        """
+        cells = route.cells if isinstance(route, Route) else route
+        return self._native.smooth(_cells.listed(cells, self._shape, "route"))
+
+    def for_size(self, height: int, width: int) -> Grid:
+        """A new grid for a unit that covers `height` x `width` cells from its top left one.
+
+        It pays the dearest of them, and cannot stand where one is a wall or outside the grid. A
+        move is blocked for the unit if it is for any of its cells.
+
+        >>> np.asarray(Grid([[1, 2, 1], [1, 1, 3]]).for_size(2, 2)).tolist()
+        [[2, 3, -1], [-1, -1, -1]]
+        """
+        size = _rules.integer(height, "height"), _rules.integer(width, "width")
+        if min(size) < 1:
+            raise ValueError(f"a unit must cover at least 1 x 1 cells, not {height} x {width}")
+        size = min(size[0], self._shape[0] + 1), min(size[1], self._shape[1] + 1)
+        large = Grid.__new__(Grid)
+        large.__dict__.update(self.__dict__)
+        large._native = self._native.for_size(*size)
+        large._rules = _layers.for_size(self._rules, *size)
+        return large
 
     def cost_of(self, cells: Iterable[CellLike] | NDArray[np.integer[Any]]) -> int | float:
         """What a route of your own costs. Raises ValueError at the first step that breaks a rule.
@@ -205,20 +310,48 @@ class Grid:
         """
         return self._native.cost_of(_cells.listed(cells, self._shape, "cells"))
 
-    def __getitem__(self, cell: CellLike) -> int | float | None:
-        """A cell's weight, or None for a wall."""
-        return self._native.get(_cells.one(cell, self._shape))
+    @overload
+    def __getitem__(self, key: tuple[int, int]) -> int | float | None: ...
+    @overload
+    def __getitem__(self, key: Selection) -> Any: ...
+    def __getitem__(self, key: Selection) -> Any:
+        """A cell's weight, or None for a wall. Slices, a mask or several cells give an array, with
+        walls as `np.asarray(grid)` has them."""
+        return _edits.read(self._native, key, self._shape, self._dtype, self._walls)
 
-    def __setitem__(self, cell: CellLike, weight: Number | np.bool_ | None) -> None:
-        """Changes a cell's weight. None makes a wall, as does any value that would in the array."""
-        cell = _cells.one(cell, self._shape)
-        held = _weights.weight(weight, self._dtype, self._walls)
+    def __setitem__(self, key: Selection, weights: NewWeights) -> None:
+        """Changes a cell's weight. None makes a wall, as does any value that would in the array.
+
+        Slices, a boolean mask or a list of cells change many at once, to one weight or to an array
+        of them. If any weight is refused, none is changed.
+
+        >>> grid = Grid([[1, 1, 1], [1, 1, 1]])
+        >>> grid[:, 1], grid[[(0, 0), (1, 2)]] = None, [5, 7]
+        >>> np.asarray(grid).tolist()
+        [[5, -1, 1], [1, -1, 7]]
+        """
+        if cell := _cells.quick(key, self._shape):
+            weight = _weights.weight(weights, self._dtype, self._walls)
+            with _editing:
+                ceiling = self._native.ceiling
+                if ceiling is not None and weight >= ceiling:
+                    self._widen()
+                self._native.set(cell, weight)
+            return
+        cells, shape = _edits.selected(key, self._shape)
+        held = _edits.held(weights, shape, self._dtype, self._walls)
         with _editing:
-            ceiling = self._native.ceiling
-            if ceiling is not None and held >= ceiling:
-                array, mask = _pickles.export(self._native, self._dtype)
-                self._load(array.astype(self._dtype), mask, narrow=False)
-            self._native.set(cell, held)
+            if _edits.outgrows(held, self._native.ceiling):
+                self._widen()
+            self._native.set_many(cells, held)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """A copy of the weights. Walls have the first `wall` value; or else inf, False or -1, for
+        which an unsigned type becomes a signed one."""
+        if copy is False:
+            raise ValueError("a Grid's weights can only be read as a copy")
+        weights, mask = _pickles.export(self._native, self._dtype)
+        return np.asarray(_edits.as_array(weights, mask, self._dtype, self._walls), dtype)
 
     def __repr__(self) -> str:
         rules = _rules.describe(self._rules)
@@ -231,6 +364,9 @@ class Grid:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._set_up(*_pickles.unpack(state))
 
+    def _widen(self) -> None:
+        self._native = _edits.widened(self._native, self._dtype, self._walls, self._rules)
+
     def _set_up(
         self, array: NDArray[Any], mask: NDArray[np.bool_] | None, rules: Rules, wall: Any
     ) -> None:
@@ -238,7 +374,5 @@ class Grid:
         self._shape = (array.shape[0], array.shape[1])
         self._dtype: np.dtype[Any] = array.dtype.newbyteorder("=")
         self._walls = _weights.walls(wall, self._dtype)
-        self._load(array, mask, narrow=self._dtype.kind != "f")
-
-    def _load(self, array: NDArray[Any], mask: NDArray[np.bool_] | None, narrow: bool) -> None:
+        narrow = self._dtype.kind != "f"
         self._native = _native.Grid(_weights.native(array), mask, self._walls, self._rules, narrow)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -148,3 +149,17 @@ def _walk(walk: Any) -> str | dict[str, float] | tuple[tuple[float, float], ...]
         (float(_rules.number(slope, "a slope")), float(_rules.number(factor, "a slope's factor")))
         for slope, factor in rows
     )
+
+
+def for_size(rules: Rules, height: int, width: int) -> Rules:
+    """The rules of a large unit's grid, where a move is blocked if it is for any of its cells."""
+    layers = rules[6]
+    if layers is None or not layers.blocked:
+        return rules
+    blocked = []
+    for move, mask in layers.blocked:
+        for axis, size in enumerate((height, width)):
+            mask = reduce(np.logical_or, (np.roll(mask, -by, axis) for by in range(size)))
+        mask.flags.writeable = False
+        blocked.append((move, mask))
+    return (*rules[:6], layers._replace(blocked=tuple(blocked)))

@@ -12,7 +12,7 @@ from ._cells import CellsLike
 from ._field import Field, search_field
 from ._layers import Blocked, Links, Walk, Wrap
 from ._route import Route
-from ._rules import Charge, Corners, Direction, Moves, Number, Numbers, Rules
+from ._rules import Charge, Corners, Direction, Moves, Number, Numbers, Rules, Ties
 from ._weights import WeightsLike
 
 LONGEST_SAFE_STEP = 8192
@@ -24,6 +24,10 @@ def route(
     start: CellsLike,
     goal: CellsLike,
     *,
+    partial: bool = False,
+    budget: Number | None = None,
+    open_ends: bool = False,
+    ties: Ties = "straight",
     moves: Moves = 4,
     charge: Charge = "enter",
     charge_start: bool = False,
@@ -40,7 +44,8 @@ def route(
 ) -> Route | None:
     """The cheapest route from `start` to `goal`, or None if there is none.
 
-    This is `Grid(weights, ...).route(start, goal)`. See `Grid` for the weights and the rules.
+    This is `Grid(weights, ...).route(start, goal, ...)`. See `Grid` for the weights and the rules,
+    and `Grid.route` for the rest.
 
     >>> import ignatius
     >>> weights = [[1, 0, 1],
@@ -55,16 +60,18 @@ def route(
         layers = blocked, links, wrap, elevation, walk, max_slope
         weights, rules = _layers.attach(weights, rules, *layers)
     grid, array = _grid(weights, wall, rules, from_zero=True)
-    return _queries.route(grid, array.shape, start, goal)
+    options = _queries.route_options(partial, budget, open_ends, ties)
+    return _queries.route(grid, array.shape, start, goal, options)
 
 
 def field(
     weights: WeightsLike,
-    sources: CellsLike,
+    sources: CellsLike | None = None,
     *,
     budget: Number | None = None,
     direction: Direction = "from",
     start_values: Number | Numbers | None = None,
+    open_ends: bool = False,
     moves: Moves = 4,
     charge: Charge = "enter",
     charge_start: bool = False,
@@ -93,7 +100,7 @@ def field(
         layers = blocked, links, wrap, elevation, walk, max_slope
         weights, rules = _layers.attach(weights, rules, *layers)
     grid, array = _grid(weights, wall, rules, from_zero=start_values is None)
-    query = _queries.field_query(array.shape, sources, budget, direction, start_values)
+    query = _queries.field_query(array.shape, sources, budget, direction, start_values, open_ends)
     return search_field(grid, array.dtype, rules, query)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,28 +14,96 @@ from ._route import Route, wrap_route
 
 WIDEST = {"b": np.int64, "i": np.int64, "u": np.uint64, "f": np.float64}
 
+RouteOptions: TypeAlias = tuple[bool, float | None, bool, bool] | None
 
-def route(grid: _native.Grid, shape: Cell, start: Any, goal: Any) -> Route | None:
-    if (first := _cells.quick(start, shape)) and (last := _cells.quick(goal, shape)):
+MANY = 8
+"""If one cell in this many is a source, start values are quicker as an array than as a list."""
+
+
+def route_options(partial: bool, budget: Any, open_ends: bool, ties: str) -> RouteOptions:
+    """None for the defaults."""
+    if partial is open_ends is False and budget is None and ties == "straight":
+        return None
+    _rules.choice(ties, "ties", ("straight", "fewest-turns"))
+    if budget is not None:
+        budget = _rules.number(budget, "budget")
+    partial, open_ends = _rules.flag(partial, "partial"), _rules.flag(open_ends, "open_ends")
+    return partial, budget, open_ends, ties == "fewest-turns"
+
+
+def route(
+    grid: _native.Grid, shape: Cell, start: Any, goal: Any, options: RouteOptions = None
+) -> Route | None:
+    if (
+        not options
+        and (first := _cells.quick(start, shape))
+        and (last := _cells.quick(goal, shape))
+    ):
         return wrap_route(grid.route(first, last))
     starts, goals = _cells.many(start, shape, "start"), _cells.many(goal, shape, "goal")
-    return wrap_route(grid.route_any(starts, goals))
+    return wrap_route(grid.route_any(starts, goals, options))
 
 
 def field_query(
-    shape: Cell, sources: Any, budget: Any, direction: str, start_values: Any
+    shape: Cell,
+    sources: Any,
+    budget: Any,
+    direction: str,
+    start_values: Any,
+    open_ends: bool = False,
 ) -> FieldQuery:
-    cells = _cells.many(sources, shape, "sources")
     _rules.choice(direction, "direction", ("from", "towards"))
     if budget is not None:
         budget = _rules.number(budget, "budget")
+    options = budget, direction, _rules.flag(open_ends, "open_ends")
+    if sources is None and start_values is not None:
+        start_values, sources = _with_values(start_values, shape)
+    if type(start_values) is np.ndarray and getattr(sources, "dtype", None) == np.bool_:
+        sources = _cells.mask(sources, shape, "sources")
+        if (spread := _spread(start_values, sources)) is not None:
+            return FieldQuery(None, spread, *options)
+    cells = _cells.many(sources, shape, "sources")
     if start_values is not None:
         start_values = _start_values(start_values, cells, shape)
         if len(start_values) != len(cells):
             raise ValueError(
                 f"start_values needs one value a source: {len(cells)}, not {len(start_values)}"
             )
-    return cells, start_values, budget, direction
+    if type(start_values) is np.ndarray and len(cells) * MANY >= shape[0] * shape[1]:
+        places = cells[:, 0] * shape[1] + cells[:, 1]
+        if (places[1:] > places[:-1]).all():
+            mask = np.zeros(shape, np.bool_)
+            mask.ravel()[places] = True
+            if (spread := _spread(start_values, mask)) is not None:
+                return FieldQuery(None, spread, *options)
+    return FieldQuery(cells, start_values, *options)
+
+
+def _with_values(given: Any, shape: Cell) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """An array of start values, and the cells that have one."""
+    values = _arrays.masked(given)
+    if values.shape != shape or values.dtype.kind not in WIDEST:
+        raise TypeError(
+            f"with no sources, start_values must be numbers of the grid's shape {shape}"
+        )
+    plain = np.asarray(values)
+    return plain, np.isfinite(plain) & ~np.ma.getmaskarray(values)
+
+
+def _spread(values: NDArray[Any], sources: NDArray[np.bool_]) -> NDArray[np.float64] | None:
+    """The sources' values in their cells, and inf in the others. None if a list will do better:
+    where the sources are few, a float would round a value, or a value is to be refused."""
+    count = np.count_nonzero(sources)
+    if values.dtype.kind not in WIDEST or count * MANY < sources.size:
+        return None
+    spread = np.full(sources.shape, np.inf)
+    if values.shape == sources.shape:
+        np.copyto(spread, values, where=sources)
+    elif values.shape == (count,):
+        spread[sources] = values
+    else:
+        return None
+    return spread if np.count_nonzero(np.abs(spread) < 2.0**53) == count else None
 
 
 def _start_values(given: Any, cells: NDArray[np.int64], shape: Cell) -> NDArray[Any] | list[float]:

@@ -29,6 +29,9 @@ class Route:
     _length: int
     _cells: NDArray[np.int64] | None = None
     _times: NDArray[Any] | None = None
+    _waypoints: NDArray[np.int64] | None = None
+    _distance: float | None = None
+    _reached_goal: bool | None = None
 
     def __init__(self) -> None:
         raise TypeError("a Route comes from a query, such as ignatius.route")
@@ -58,6 +61,26 @@ class Route:
             self._times = self._read_times()
         return self._times
 
+    @property
+    def waypoints(self) -> NDArray[np.int64]:
+        """The two ends and the cells at which the route turns, with shape (n, 2).
+
+        The ends of a link, and of a step over an edge that joins another, are among them.
+        """
+        if self._waypoints is None:
+            self._waypoints = self._native.waypoints()
+        return self._waypoints
+
+    @property
+    def length(self) -> float:
+        """The distance walked, in the unit of the cell size. Slopes and links add nothing."""
+        return self._native.length() if self._distance is None else self._distance
+
+    @property
+    def reached_goal(self) -> bool:
+        """False only for a partial route that stops short of its goal."""
+        return self._native.reached_goal() if self._reached_goal is None else self._reached_goal
+
     def _read_times(self) -> NDArray[Any]:
         if isinstance(self._cost, float):
             floats = np.empty(self._length, np.float64)
@@ -78,7 +101,8 @@ class Route:
     def __repr__(self) -> str:
         start, goal = map(tuple, self.cells[[0, -1]].tolist())
         cells = "1 cell" if self._length == 1 else f"{self._length} cells"
-        return f"<Route from {start} to {goal}: cost {self._cost}, {cells}>"
+        kind = "Route" if self.reached_goal else "Partial route"
+        return f"<{kind} from {start} to {goal}: cost {self._cost}, {cells}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {
@@ -86,7 +110,20 @@ class Route:
             "_length": len(self),
             "_cells": self.cells,
             "_times": self.times,
+            "_waypoints": self.waypoints,
+            "_distance": self.length,
+            "_reached_goal": self.reached_goal,
         }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        if "_waypoints" not in state:
+            # The first release kept no cell size, so its routes are measured in cells.
+            steps = np.diff(self.cells, axis=0)
+            turns = np.ones(self._length, np.bool_)
+            turns[1:-1] = (steps[1:] != steps[:-1]).any(axis=1)
+            self._waypoints, self._reached_goal = self.cells[turns], True
+            self._distance = float(np.hypot(*steps.T).sum())
 
 
 def wrap_route(found: _native.Route | None) -> Route | None:

@@ -18,6 +18,7 @@ Numbers: TypeAlias = Sequence[Number] | NDArray[Any]
 Charge: TypeAlias = Literal["enter", "leave", "mean"]
 Corners: TypeAlias = Literal["allow", "one-open", "forbid"]
 Direction: TypeAlias = Literal["from", "towards"]
+Ties: TypeAlias = Literal["straight", "fewest-turns"]
 Hexagons: TypeAlias = Literal["hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q", "hex-axial"]
 Moves: TypeAlias = int | Hexagons | Sequence[Sequence[Number]] | NDArray[Any]
 PlainMoves: TypeAlias = int | str | tuple[tuple[float, ...], ...]
@@ -93,6 +94,12 @@ def choice(value: Any, name: str, options: tuple[str, ...]) -> None:
         raise ValueError(f"{name} must be {listed} or {options[-1]!r}, not {value!r}")
 
 
+def flag(value: Any, name: str) -> bool:
+    if type(value) is not bool and not isinstance(value, np.bool_):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def integer(value: Any, name: str) -> int:
     try:
         return operator.index(value)
@@ -128,8 +135,7 @@ def checked(
     moves = _moves(moves)
     choice(charge, "charge", ("enter", "leave", "mean"))
     choice(corners, "corners", ("allow", "one-open", "forbid"))
-    if type(charge_start) is not bool and not isinstance(charge_start, np.bool_):
-        raise TypeError(f"charge_start must be True or False, not {charge_start!r}")
+    charge_start = flag(charge_start, "charge_start")
     if not is_many(cell_size):
         height = width = float(number(cell_size, "cell_size"))
     else:
@@ -140,7 +146,7 @@ def checked(
     if type(diagonal) is bool:
         raise TypeError("diagonal is the length of a diagonal step; moves=8 allows such steps")
     length = None if diagonal is None else float(number(diagonal, "diagonal"))
-    return moves, charge, bool(charge_start), (height, width), length, corners, None
+    return moves, charge, charge_start, (height, width), length, corners, None
 
 
 def offset(down: Any, right: Any) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from . import _arrays
 from ._rules import is_many, number
 
 WeightsLike: TypeAlias = ArrayLike | Sequence[Sequence[float | None]]
+NewWeights: TypeAlias = WeightsLike | Sequence[float | None] | None
 
 MAX_SIDE = 1 << 24
 MAX_CELLS = 1 << 31
@@ -44,6 +45,16 @@ def read(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
             raise OverflowError("a weight is beyond the range of float64")
         array = rounded
     return array, mask
+
+
+def read_values(given: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
+    """`read` for weights of any shape."""
+    array, mask = _unwrap(given if hasattr(given, "__len__") else list(given))
+    if array.size == 0:
+        return array.astype(np.float64), None
+    masked = array if mask is None else np.ma.array(array, mask=mask)
+    flat, flat_mask = read(masked.reshape(-1, array.shape[-1]))
+    return flat.reshape(array.shape), None if flat_mask is None else flat_mask.reshape(array.shape)
 
 
 def native(array: NDArray[Any]) -> NDArray[Any]:
@@ -108,6 +119,11 @@ def _held(value: float, dtype: np.dtype[Any]) -> float | None:
 
 
 def _unwrap(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
+    if hasattr(weights, "live_field"):
+        raise TypeError(
+            "weights must be a 2-D array, not a Grid, whose rules would be lost; "
+            "call its own methods, or pass np.asarray(grid)"
+        )
     try:
         array = _arrays.masked(weights)
     except ValueError as error:

@@ -1,0 +1,124 @@
+"""Reading and changing many weights at once, for a `Grid` and a `LiveField`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from types import EllipsisType
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _cells, _native, _pickles, _rules, _weights
+from ._cells import Cell, CellsLike
+
+Index: TypeAlias = int | np.integer[Any] | slice | EllipsisType | list[int] | NDArray[Any]
+Selection: TypeAlias = CellsLike | slice | EllipsisType | tuple[Index, Index]
+Held: TypeAlias = NDArray[Any] | list[float]
+"""Weights as the library takes them, with `WALL` for walls."""
+
+
+def selected(key: Any, shape: Cell) -> tuple[NDArray[np.int64], tuple[int, ...]]:
+    """The cells that a subscript names, and the shape that NumPy would give them."""
+    parts = key if type(key) is tuple else ()
+    if len(parts) == 2 and all(_is_index(part) and np.shape(part) == (2,) for part in parts):
+        raise ValueError(
+            "the subscript could be two cells or their rows and columns; pass a list of "
+            "(row, col), or use np.argwhere in place of np.nonzero"
+        )
+    if isinstance(key, slice | EllipsisType) or any(map(_is_index, parts)):
+        rows = np.broadcast_to(np.arange(shape[0], dtype=np.int64)[:, None], shape)[key]
+        cols = np.broadcast_to(np.arange(shape[1], dtype=np.int64), shape)[key]
+        return np.stack([rows.ravel(), cols.ravel()], axis=1), rows.shape
+    if isinstance(key, Iterator):
+        key = list(key)
+    cells = _cells.many(key, shape, "cell")
+    is_one = len(cells) == 1 and np.ndim(key) == 1
+    return cells, () if is_one else (len(cells),)
+
+
+def _is_index(part: Any) -> bool:
+    """Whether part of a subscript picks rows or columns, as in NumPy."""
+    return isinstance(part, slice | EllipsisType | list) or getattr(part, "ndim", 0) > 0
+
+
+def held(
+    value: Any, shape: tuple[int, ...], dtype: np.dtype[Any], walls: tuple[float, ...]
+) -> Held:
+    """What `_weights.weight` gives for each cell of a selection of this shape."""
+    count = int(np.prod(shape))
+    if shape == () or not (_rules.is_many(value) or getattr(value, "ndim", 0) > 0):
+        weight = _weights.weight(value, dtype, walls)
+        return [weight] * count if weight >= 1 << 63 else np.full(count, weight)
+    array, mask = _weights.read_values(value)
+    try:
+        array = np.broadcast_to(array, shape).ravel()
+    except ValueError:
+        raise ValueError(
+            f"weights of shape {array.shape} do not fit cells of shape {shape}"
+        ) from None
+    is_open = (array >= 0) & (array < np.inf)
+    if mask is not None:
+        is_open &= ~np.broadcast_to(mask, shape).ravel()
+    weights = array[is_open]
+    if weights.size:
+        # If any weight is refused, one of these is.
+        fractions = weights[weights % 1 != 0] if array.dtype.kind == "f" else weights[:0]
+        for suspect in weights.max(), *fractions[:1]:
+            _weights.weight(suspect, dtype, walls)
+    with np.errstate(under="ignore"):
+        weights = weights.astype(dtype)
+    is_wall = ~weights if dtype.kind == "b" else np.isin(weights, np.array(walls, dtype))
+    is_open[is_open] = ~is_wall
+    widest: Any = np.float64 if dtype.kind == "f" else np.int64
+    if dtype.kind == "u" and weights.size and int(weights.max()) >= 1 << 63:
+        widest = object
+    result = np.full(count, _weights.WALL, widest)
+    result[is_open] = weights[~is_wall]
+    return result.tolist() if widest is object else result
+
+
+def outgrows(weights: Held, ceiling: int | None) -> bool:
+    """Whether some weight is too large for the narrow type that a grid is kept in."""
+    return ceiling is not None and len(weights) > 0 and bool(np.max(weights) >= ceiling)
+
+
+def widened(
+    grid: _native.Grid, dtype: np.dtype[Any], walls: tuple[float, ...], rules: _rules.Rules
+) -> _native.Grid:
+    """The same grid, kept in a type that holds any weight of `dtype`."""
+    array, mask = _pickles.export(grid, dtype)
+    return _native.Grid(_weights.native(array.astype(dtype)), mask, walls, rules, False)
+
+
+def as_array(
+    weights: NDArray[Any], mask: NDArray[np.bool_], dtype: np.dtype[Any], walls: tuple[float, ...]
+) -> NDArray[Any]:
+    """Exported weights in a grid's type, with a value that means a wall where `mask` is true."""
+    wall = walls[0] if walls else {"f": np.inf, "b": False}.get(dtype.kind, _weights.WALL)
+    if dtype.kind == "u" and not walls and mask.any():
+        signed = np.dtype(f"i{min(2 * dtype.itemsize, 8)}")
+        dtype = signed if int(weights.max()) < 1 << 63 else np.dtype(object)
+    array = weights.astype(dtype)
+    if mask.any():
+        array[mask] = wall
+    return array
+
+
+def read(
+    grid: _native.Grid | _native.Field,
+    key: Any,
+    shape: Cell,
+    dtype: np.dtype[Any],
+    walls: tuple[float, ...],
+) -> Any:
+    """One weight or None, or else an array."""
+    if cell := _cells.quick(key, shape):
+        return grid.get(cell)
+    cells, shape_read = selected(key, shape)
+    weights = [grid.get((row, col)) for row, col in cells.tolist()]
+    if shape_read == ():
+        return weights[0]
+    mask = np.array([weight is None for weight in weights], np.bool_)
+    array = np.array([weight or 0 for weight in weights], "f8" if dtype.kind == "f" else "u8")
+    return as_array(array, mask, dtype, walls).reshape(shape_read)

@@ -1,0 +1,115 @@
+"""A field that is repaired after each edit."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from typing import Any, ClassVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _edits, _native, _queries
+from ._cells import CellsLike
+from ._edits import Selection
+from ._field import Field, FieldQuery
+from ._rules import Number, Numbers, Rules
+from ._weights import NewWeights
+
+
+class LiveField(Field):
+    """A `Field` with a copy of its grid, which stays true as that copy and its sources change.
+
+    `live[cell] = weight` edits the copy, with any subscript that a `Grid` takes, and repairs the
+    field. It then has the very costs, steps and routes of a new one. Arrays that were read before
+    stay as they were. An edit that is refused changes nothing. It pickles.
+
+    >>> import ignatius
+    >>> live = ignatius.Grid([[1, 1, 1], [1, 1, 1]]).live_field((0, 0))
+    >>> live[0, 1] = None
+    >>> live.cost((0, 2))
+    4
+    >>> live.set_sources((1, 2))
+    >>> live.cost((0, 2))
+    1
+    """
+
+    # Without this, Python would try to iterate by calling live[0].
+    __iter__: ClassVar[None] = None
+
+    _ceiling: int | None
+    _lock: threading.RLock
+    """Keeps edits out while an array is written."""
+
+    def __init__(self) -> None:
+        raise TypeError("a LiveField comes from Grid.live_field")
+
+    def set_sources(
+        self, sources: CellsLike | None, *, start_values: Number | Numbers | None = None
+    ) -> None:
+        """Replaces the sources and their start values, and repairs the field."""
+        with self._lock:
+            budget, direction, open_ends = self._query[2:]
+            query = _queries.field_query(
+                self._shape, sources, budget, direction, start_values, open_ends
+            )
+            self._native.set_sources(*query.listed())
+            self._query, self._arrays = query, {}
+
+    @overload
+    def __getitem__(self, key: tuple[int, int]) -> int | float | None: ...
+    @overload
+    def __getitem__(self, key: Selection) -> Any: ...
+    def __getitem__(self, key: Selection) -> Any:
+        """The weights as they are now, as a `Grid` gives them."""
+        with self._lock:
+            return _edits.read(self._native, key, self._shape, self._dtype, self._walls)
+
+    def __setitem__(self, key: Selection, weights: NewWeights) -> None:
+        """Changes weights as in a `Grid`, and repairs the field once."""
+        cells, shape = _edits.selected(key, self._shape)
+        held = _edits.held(weights, shape, self._dtype, self._walls)
+        with self._lock:
+            field, ceiling = self._native, self._ceiling
+            if _edits.outgrows(held, ceiling):
+                grid = _edits.widened(field.grid(), self._dtype, self._walls, self._rules)
+                field, ceiling = _live(grid, self._query), None
+            field.set_many(cells, held)
+            self._native, self._ceiling, self._arrays = field, ceiling, {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            return super().__getstate__()
+
+    def _search(
+        self, grid: _native.Grid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery
+    ) -> None:
+        self._native, self._ceiling, self._lock = (
+            _live(grid, query),
+            grid.ceiling,
+            threading.RLock(),
+        )
+        self._shape, self._dtype, self._rules, self._query = grid.shape, dtype, rules, query
+        self._arrays = {}
+
+    def _kept(self, name: str, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        with self._lock:
+            return super()._kept(name, make)
+
+
+def _live(grid: _native.Grid, query: FieldQuery) -> _native.Field:
+    return grid.live_field(*query.listed(), query.options())
+
+
+def live_field(
+    grid: _native.Grid,
+    dtype: np.dtype[Any],
+    rules: Rules,
+    walls: tuple[float, ...],
+    query: FieldQuery,
+) -> LiveField:
+    """`dtype`, `rules` and `walls` are those that the grid was made with."""
+    live = LiveField.__new__(LiveField)
+    live._walls = walls
+    live._search(grid, dtype, rules, query)
+    return live
