@@ -37,7 +37,8 @@
 //!
 //! For many queries keep a [`Solver`], which reuses its memory. A grid is `Sync`, so threads share
 //! one grid and keep a solver each. [`RouteOptions`] ask for partial routes and the like, and a
-//! [`LiveField`] is repaired after each edit. The [`maze`] module reads, solves and prints HDU 1026.
+//! [`LiveField`] is repaired after each edit. For thousands of routes on one grid, make a
+//! [`PreparedMap`]. The [`maze`] module reads, solves and prints HDU 1026.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -58,6 +59,7 @@ mod live;
 pub mod maze;
 mod model;
 mod options;
+mod prepared;
 mod route;
 mod search;
 mod sight;
@@ -78,6 +80,7 @@ pub use model::{
     Cell, Charge, Corners, Cost, Direction, Error, FieldOptions, Moves, RouteOptions, Rules,
     Source, StepFault, Ties, Walk, Wrap,
 };
+pub use prepared::PreparedMap;
 pub use route::Route;
 pub use sites::Sites;
 pub use solver::Solver;

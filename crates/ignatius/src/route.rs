@@ -1,6 +1,6 @@
 //! Routes.
 
-use crate::model::{COMPASS, Cell, Cost, Error, Lattice, MoveTable, Step};
+use crate::model::{COMPASS, Cell, Cost, Error, Lattice, Model, MoveTable, Step};
 use crate::search::Query;
 use crate::trace::{ReversedPath, Times};
 use crate::weights::Graph;
@@ -73,6 +73,23 @@ impl Route {
         }
     }
 
+    /// A route of [compass](MoveTable::compass) moves whose times are already summed. So many of its
+    /// steps are `upright`, and so many `diagonal`.
+    pub(crate) fn of_parts(
+        model: &Model,
+        cells: Vec<Cell>,
+        times: Times,
+        [upright, diagonal]: [u32; 2],
+    ) -> Self {
+        Self {
+            length: compass_length(&model.forward, cells.len() - 1, upright, diagonal),
+            lattice: model.lattice,
+            cells,
+            times,
+            reached_goal: true,
+        }
+    }
+
     /// The cost of the whole route. It leaves out any start value of a [`Source`](crate::Source).
     pub fn cost(&self) -> Cost {
         self.times.last()
@@ -121,7 +138,11 @@ fn length_of(table: &MoveTable, cells: &[Cell], steps: &[Step]) -> f64 {
         upright += u32::from(step & 5 == 1);
         diagonal += step >> 2;
     }
-    let across = steps.len() as u32 - upright - diagonal;
+    compass_length(table, steps.len(), upright, diagonal)
+}
+
+fn compass_length(table: &MoveTable, steps: usize, upright: u32, diagonal: u32) -> f64 {
+    let across = steps as u32 - upright - diagonal;
     let of = |count: u32, index: usize| f64::from(count) * table.moves[index].length;
     of(across, 0) + of(upright, 1) + of(diagonal, table.compass - 1)
 }

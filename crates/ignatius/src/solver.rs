@@ -7,8 +7,10 @@ use crate::model::{Cell, Cost, Error, FieldOptions, Source, memory};
 use crate::route::Route;
 use crate::search::{Problem, Query, Search, overflows};
 use crate::trace::{Backtracker, ReversedPath, without_search};
+use std::any::Any;
 use std::fmt;
 use std::ops::ControlFlow;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Mutex;
 
 /// Answers queries, and keeps its working memory from one to the next.
@@ -40,7 +42,14 @@ use std::sync::Mutex;
 pub struct Solver {
     pub(crate) search: Search,
     pub(crate) spare_weights: SpareWeights,
+    /// The working memory of prepared maps, whose type this module does not know.
+    pub(crate) prepared: Option<Box<dyn Opaque>>,
 }
+
+/// Any type that leaves a solver its automatic traits.
+pub(crate) trait Opaque: Any + Send + Sync + UnwindSafe + RefUnwindSafe {}
+
+impl<T: Any + Send + Sync + UnwindSafe + RefUnwindSafe> Opaque for T {}
 
 impl Solver {
     /// A solver that holds no memory yet.

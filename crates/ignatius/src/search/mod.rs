@@ -21,9 +21,10 @@ pub(crate) use budget::{Monitor, Progress};
 pub(crate) use distances::{DistanceTable, Distances, Pages, with_pages, with_table};
 pub(crate) use driver::Search;
 pub(crate) use goals::Goals;
+pub(crate) use heuristic::LowerBound;
 pub(crate) use page::Page;
-pub(crate) use query::Query;
+pub(crate) use query::{Query, QueryLists};
 pub(crate) use run::Problem;
 pub(crate) use totals::overflows;
 #[cfg(test)]
-pub(crate) use {budget::Work, driver::Engine, heuristic::LowerBound};
+pub(crate) use {budget::Work, driver::Engine};

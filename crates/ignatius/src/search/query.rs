@@ -51,6 +51,13 @@ pub(crate) struct Query {
     pub totals: Totals,
 }
 
+/// The memory of a query, for the next to use.
+#[derive(Default)]
+pub(crate) struct QueryLists {
+    seeds: Vec<Seed>,
+    goals: Vec<Cell>,
+}
+
 /// What the start values of the open sources have in common.
 struct Starts {
     are_integral: bool,
@@ -102,6 +109,38 @@ impl Query {
         sources: &[Source],
         options: FieldOptions,
     ) -> Result<Self, Error> {
+        Self::in_list(model, weights, sources, options, Vec::new())
+    }
+
+    /// A query for a route between two open cells, made in an earlier one's lists.
+    pub fn between(
+        model: &Arc<Model>,
+        weights: &Weights,
+        (from, to): (Cell, Cell),
+        QueryLists { seeds, mut goals }: QueryLists,
+    ) -> Result<Self, Error> {
+        goals.clear();
+        memory::push(&mut goals, to)?;
+        Ok(Self {
+            goals: Goals::new(goals),
+            ..Self::in_list(model, weights, &[from.into()], FieldOptions::new(), seeds)?
+        })
+    }
+
+    pub fn into_lists(self) -> QueryLists {
+        QueryLists {
+            seeds: self.seeds,
+            goals: self.goals.cells,
+        }
+    }
+
+    fn in_list(
+        model: &Arc<Model>,
+        weights: &Weights,
+        sources: &[Source],
+        options: FieldOptions,
+        mut seeds: Vec<Seed>,
+    ) -> Result<Self, Error> {
         if let Some(value) = options.budget.filter(|budget| budget.to_f64().is_nan()) {
             return Err(Error::value("budget", value, "a number"));
         }
@@ -144,7 +183,7 @@ impl Query {
             false => Cost::from(budget.to_f64()),
         });
 
-        let mut seeds = Vec::new();
+        seeds.clear();
         seeds.try_reserve_exact(sources.len())?;
         for (source, given) in sources.iter().enumerate() {
             let (cell, start) = (given.cell(), given.start());

@@ -16,7 +16,7 @@ pub fn at(cell: Cell) -> At {
 }
 
 /// Integers must be equal; floats may differ by the order of summation.
-fn assert_near(found: Num, expected: Num, scale: f64, what: &str) {
+pub fn assert_near(found: Num, expected: Num, scale: f64, what: &str) {
     match (found, expected) {
         (Num::Int(_), Num::Int(_)) => assert_eq!(found, expected, "{what}"),
         _ => {

@@ -8,6 +8,7 @@ mod live;
 mod mazes;
 mod options;
 mod oracle;
+mod prepared;
 mod runner;
 mod scenes;
 mod shapes;

@@ -40,6 +40,7 @@ impl Runner {
     fn new(level: Level, forced: Option<(Engine, i64)>) -> Self {
         Self {
             solver: Solver {
+                prepared: None,
                 search: Search::new(level),
                 ..Solver::new()
             },

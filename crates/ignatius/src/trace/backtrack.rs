@@ -43,15 +43,26 @@ impl Backtracker<'_> {
         with_tracer!(self, tracer => {
             let source = match source.or(tracer.only_seed()) {
                 Some(source) => source,
-                None => tracer.walk(end, None)?.source,
+                None => tracer.walk(end, None, Vec::new())?.source,
             };
-            tracer.walk(end, Some(StraightLine { source, end }))
+            tracer.walk(end, Some(StraightLine { source, end }), Vec::new())
         })
+    }
+
+    /// As [`Self::straight`], in the memory of `steps`.
+    pub fn straight_in(
+        self,
+        end: Cell,
+        source: Cell,
+        mut steps: Vec<Step>,
+    ) -> Result<ReversedPath, Error> {
+        steps.clear();
+        with_tracer!(self, tracer => tracer.walk(end, Some(StraightLine { source, end }), steps))
     }
 
     /// Traces a cell back to a seed, taking the first tight move each time.
     pub fn in_order(self, end: Cell) -> Result<ReversedPath, Error> {
-        with_tracer!(self, tracer => tracer.walk(end, None))
+        with_tracer!(self, tracer => tracer.walk(end, None, Vec::new()))
     }
 
     /// See [`Descent`].
@@ -130,8 +141,13 @@ impl<P: Page> Tracer<'_, P> {
     }
 
     #[inline(never)]
-    fn walk(&self, end: Cell, line: Option<StraightLine>) -> Result<ReversedPath, Error> {
-        let (back, seed, mut steps) = (self.graph.table, self.query.seeds[0].cell, Vec::new());
+    fn walk(
+        &self,
+        end: Cell,
+        line: Option<StraightLine>,
+        mut steps: Vec<Step>,
+    ) -> Result<ReversedPath, Error> {
+        let (back, seed) = (self.graph.table, self.query.seeds[0].cell);
         steps.try_reserve(
             (seed.row.abs_diff(end.row) + seed.col.abs_diff(end.col)).min(1 << 12) * 2,
         )?;

@@ -67,8 +67,10 @@ where
         if distance >= self.pages[slot].0[within(cell)] {
             return Ok(());
         }
-        let key = distance.into() + self.run.heuristic.at(cell);
-        if key > self.run.queue.cutoff {
+        // A heuristic can be dear, and until a goal is reached only a tile's key needs it.
+        let (heuristic, cutoff) = (self.run.heuristic, self.run.queue.cutoff);
+        let key = || distance.into() + heuristic.at(cell);
+        if cutoff < f64::INFINITY && key() > cutoff {
             return Ok(());
         }
         if slot == BLANK {
@@ -80,7 +82,7 @@ where
             self.ripple[self.len] = cell;
             self.len += 1;
         } else {
-            self.run.queue.wake(slot, key)?.dirty.add(cell);
+            self.run.queue.wake(slot, key())?.dirty.add(cell);
         }
         Ok(())
     }

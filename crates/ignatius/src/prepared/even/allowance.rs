@@ -1,0 +1,99 @@
+//! The caps on building labels, and the reports of its progress.
+//!
+//! Only counts enter into the caps, never a clock, so a map gets the same method on every machine.
+
+use crate::model::Error;
+use std::collections::TryReserveError;
+use std::ops::ControlFlow;
+
+/// What the labels may take for each cell. The bit grid and the components take the rest of 80.
+const BYTES_A_CELL: u64 = 75;
+/// A unit of work takes one or two nanoseconds.
+const WORK_A_CELL: u64 = 1400;
+/// A smaller map is allowed as much as one of this many cells.
+const FEWEST_CELLS: u64 = 200_000;
+const REPORT_EVERY: u64 = 1_000_000;
+
+/// Why there are no labels.
+pub(super) enum Stop {
+    /// They would pass a cap.
+    Declined,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<TryReserveError> for Stop {
+    fn from(error: TryReserveError) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+pub(super) struct Allowance<'a> {
+    bytes: u64,
+    work: u64,
+    spent: u64,
+    next_report: u64,
+    share: f64,
+    monitor: &'a mut dyn FnMut(f64) -> ControlFlow<()>,
+}
+
+impl<'a> Allowance<'a> {
+    pub fn new(cells: usize, monitor: &'a mut dyn FnMut(f64) -> ControlFlow<()>) -> Self {
+        let cells = (cells as u64).max(FEWEST_CELLS);
+        Self {
+            // Labels are indexed in 31 bits, and an entry takes more than eight bytes.
+            bytes: (cells * BYTES_A_CELL).min(8 << 31),
+            work: cells * WORK_A_CELL,
+            spent: 0,
+            next_report: 0,
+            share: 0.0,
+            monitor,
+        }
+    }
+
+    /// Declines if so many bytes are too many.
+    pub fn hold(&self, bytes: u64) -> Result<(), Stop> {
+        if bytes > self.bytes {
+            return Err(Stop::Declined);
+        }
+        Ok(())
+    }
+
+    /// Sets so many bytes aside for good, or declines.
+    pub fn keep(&mut self, bytes: u64) -> Result<(), Stop> {
+        self.hold(bytes)?;
+        self.bytes -= bytes;
+        Ok(())
+    }
+
+    /// Notes that at least this share of the building is done.
+    pub fn reach(&mut self, share: f64) {
+        self.share = self.share.max(share);
+    }
+
+    #[inline(always)]
+    pub fn spend(&mut self, work: usize) -> Result<(), Stop> {
+        self.spent += work as u64;
+        if self.spent < self.next_report {
+            return Ok(());
+        }
+        self.report()
+    }
+
+    #[cold]
+    fn report(&mut self) -> Result<(), Stop> {
+        self.next_report = self.spent + REPORT_EVERY;
+        if (self.monitor)(self.share).is_break() {
+            Err(Error::Cancelled.into())
+        } else if self.spent > self.work {
+            Err(Stop::Declined)
+        } else {
+            Ok(())
+        }
+    }
+}

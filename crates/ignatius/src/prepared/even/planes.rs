@@ -1,0 +1,110 @@
+//! Bit planes on which a straight scan passes 56 cells at a time.
+
+use super::compass::{HEADINGS, Heading, Point};
+use crate::model::{Error, memory};
+
+/// The bits that an unaligned read of eight bytes is sure to hold, in whole bytes.
+const BITS_A_READ: usize = 56;
+
+/// Numbers the cells of a grid, and of a rim around it, so that one heading counts up by one.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    origin: usize,
+    down: isize,
+    right: isize,
+}
+
+impl Frame {
+    pub fn new(rows: usize, cols: usize, heading: Heading) -> Self {
+        let (down, right) = match HEADINGS[heading] {
+            (0, right) => (cols as isize + 2, right as isize),
+            (down, _) => (down as isize, rows as isize + 2),
+        };
+        let first = |step: isize, cells| if step < 0 { cells } else { step as usize };
+        Self {
+            origin: first(down, rows) + first(right, cols),
+            down,
+            right,
+        }
+    }
+
+    /// How many numbers there are. The largest grid has fewer than 2^32.
+    pub fn len(rows: usize, cols: usize) -> usize {
+        (rows + 2) * (cols + 2)
+    }
+
+    #[inline(always)]
+    pub fn index(&self, at: Point) -> usize {
+        self.origin.wrapping_add_signed(self.gain(at.row, at.col))
+    }
+
+    /// What a step adds to the index.
+    #[inline(always)]
+    pub fn step(&self, heading: Heading) -> isize {
+        let (rows, cols) = HEADINGS[heading % 8];
+        self.gain(rows, cols)
+    }
+
+    #[inline(always)]
+    fn gain(&self, rows: i32, cols: i32) -> isize {
+        let down = (rows as isize).wrapping_mul(self.down);
+        down.wrapping_add((cols as isize).wrapping_mul(self.right))
+    }
+}
+
+/// What a cell is to a scan.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mark {
+    Clear,
+    Wall,
+    /// An open cell at which the scan stops.
+    Target,
+}
+
+/// The marks of all cells for scans in one straight heading.
+pub(super) struct Plane {
+    pub frame: Frame,
+    stops: Vec<u8>,
+    targets: Vec<u8>,
+}
+
+impl Plane {
+    /// Planes of walls for east, south, west and north: a heading's is at half its number.
+    pub fn all(rows: usize, cols: usize) -> Result<[Self; 4], Error> {
+        let bytes = Frame::len(rows, cols) / 8 + size_of::<u64>() + 1;
+        let plane = |heading| {
+            Ok::<_, Error>(Self {
+                frame: Frame::new(rows, cols, heading),
+                stops: memory::filled(bytes, u8::MAX)?,
+                targets: memory::filled(bytes, 0)?,
+            })
+        };
+        Ok([plane(0)?, plane(2)?, plane(4)?, plane(6)?])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, at: Point, mark: Mark) {
+        let index = self.frame.index(at);
+        let put = |byte: &mut u8, bit: bool| {
+            *byte = *byte & !(1 << (index % 8)) | u8::from(bit) << (index % 8);
+        };
+        put(&mut self.stops[index / 8], mark != Mark::Clear);
+        put(&mut self.targets[index / 8], mark == Mark::Target);
+    }
+
+    /// The steps from the cell at `index` to the next that is not clear, and whether it is a target.
+    #[inline(always)]
+    pub fn scan(&self, index: usize) -> (u32, bool) {
+        let mut next = index + 1;
+        loop {
+            let bytes = self.stops[next / 8..].first_chunk();
+            let word = u64::from_le_bytes(*bytes.expect("the rim stops every scan")) >> (next % 8);
+            if word != 0 {
+                let stop = next + word.trailing_zeros() as usize;
+                let is_target = self.targets[stop / 8] >> (stop % 8) & 1 == 1;
+                return ((stop - index) as u32, is_target);
+            }
+            next += BITS_A_READ;
+        }
+    }
+}

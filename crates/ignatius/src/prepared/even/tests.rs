@@ -1,0 +1,300 @@
+//! Even ground against a plain Dijkstra search.
+
+use super::ground::AnyLabels;
+use super::metric::Metric;
+use super::{EvenGround, EvenScratch, HEADINGS, Lengths};
+use crate::model::{Cell, Corners, Error, Shape};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
+
+const RULES: [Corners; 3] = [Corners::Allow, Corners::OneOpen, Corners::Forbid];
+/// Maps for each set of lengths under each corner rule.
+const ROUNDS: usize = 4;
+const ROOT_TWO: f64 = std::f64::consts::SQRT_2;
+/// Every length below is a whole number of this.
+const UNIT: f64 = 1.0 / (1u64 << 60) as f64;
+
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, limit: usize) -> usize {
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        (self.0 >> 33) as usize % limit
+    }
+}
+
+struct Map {
+    rows: usize,
+    cols: usize,
+    open: Vec<bool>,
+    lengths: Lengths,
+    corners: Corners,
+}
+
+fn lengths(height: f64, width: f64, diagonal: Option<f64>) -> Lengths {
+    Lengths {
+        height,
+        width,
+        diagonal,
+    }
+}
+
+fn unwatched(_: f64) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+impl Map {
+    fn empty(rows: usize, cols: usize, lengths: Lengths, corners: Corners) -> Self {
+        let open = vec![true; rows * cols];
+        Self {
+            rows,
+            cols,
+            open,
+            lengths,
+            corners,
+        }
+    }
+
+    /// Specks, blocks, and straight and slanting walls with gaps.
+    fn scatter(&mut self, random: &mut Random) {
+        let (specks, strokes) = ([0, 0, 3, 10, 25, 45][random.below(6)], random.below(9));
+        self.open.fill_with(|| random.below(100) >= specks);
+        for _ in 0..strokes {
+            let (mut at, step) = (self.any_cell(random), HEADINGS[random.below(8)]);
+            let thickness = [1, 1, 2, 4][random.below(4)];
+            for _ in 0..random.below(self.rows.max(self.cols)) {
+                if at.row < self.rows && at.col < self.cols && random.below(12) > 0 {
+                    let row = &mut self.open[at.row * self.cols..][..self.cols];
+                    row[at.col..self.cols.min(at.col + thickness)].fill(false);
+                }
+                at = at.offset((step.0 as isize, step.1 as isize));
+            }
+        }
+    }
+
+    fn any_cell(&self, random: &mut Random) -> Cell {
+        Cell::new(random.below(self.rows), random.below(self.cols))
+    }
+
+    fn is_open(&self, at: Cell) -> bool {
+        at.row < self.rows && at.col < self.cols && self.open[at.row * self.cols + at.col]
+    }
+
+    fn watched(
+        &self,
+        monitor: &mut dyn FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Option<EvenGround>, Error> {
+        let (rows, cols, is_open) = (self.rows, self.cols, |cell| self.is_open(cell));
+        EvenGround::new(
+            Shape { rows, cols },
+            self.lengths,
+            self.corners,
+            is_open,
+            monitor,
+        )
+    }
+
+    fn ground(&self) -> Option<EvenGround> {
+        self.watched(&mut unwatched).unwrap()
+    }
+
+    /// Where a legal step ends, and its exact length.
+    fn step(&self, from: Cell, (down, right): (isize, isize)) -> Option<(Cell, u128)> {
+        let beside = [(down, 0), (0, right)].map(|side| self.is_open(from.offset(side)));
+        let length = match (down, right, self.corners) {
+            (0, 0, _) => None,
+            (_, 0, _) => Some(self.lengths.height),
+            (0, _, _) => Some(self.lengths.width),
+            (_, _, Corners::Forbid) if beside.contains(&false) => None,
+            (_, _, Corners::OneOpen) if !beside.contains(&true) => None,
+            _ => self.lengths.diagonal,
+        }?;
+        let to = from.offset((down, right));
+        self.is_open(to).then_some((to, (length / UNIT) as u128))
+    }
+
+    fn distances(&self, from: Cell) -> Vec<Option<u128>> {
+        let mut distances = vec![None; self.open.len()];
+        let mut queue = BinaryHeap::from_iter(self.is_open(from).then_some(Reverse((0, from))));
+        while let Some(Reverse((distance, at))) = queue.pop() {
+            if let known @ None = &mut distances[at.row * self.cols + at.col] {
+                *known = Some(distance);
+                let steps = (0..9).filter_map(|way| self.step(at, (way / 3 - 1, way % 3 - 1)));
+                queue.extend(steps.map(|(to, length)| Reverse((distance + length, to))));
+            }
+        }
+        distances
+    }
+
+    /// Checks the routes from one cell to every open cell, or to every third by jump points.
+    fn check(&self, ground: &EvenGround, scratch: &mut EvenScratch, from: Cell, by_jumps: bool) {
+        let (mut steps, nth) = (Vec::new(), if by_jumps { 3 } else { 1 });
+        for (index, least) in self.distances(from).into_iter().enumerate().step_by(nth) {
+            let to = Cell::new(index / self.cols, index % self.cols);
+            if !self.is_open(from) || !self.is_open(to) {
+                continue;
+            }
+            let case = || format!("{from} to {to}, {:?}, {:?}", self.lengths, self.corners);
+            let mut ask = |steps| match by_jumps {
+                true => ground
+                    .by_jumps((from, to), scratch, steps, &mut unwatched)
+                    .unwrap(),
+                false => ground.by_labels((from, to), scratch, steps).unwrap(),
+            };
+            let (alone, length) = (ask(None), ask(Some(&mut steps)));
+            assert_eq!(alone, length, "{}", case());
+            assert_eq!(length.is_some(), least.is_some(), "{}", case());
+            let Some((length, least)) = length.zip(least) else {
+                continue;
+            };
+            let walked = steps.iter().try_fold((from, 0), |(at, so_far), &step| {
+                let (down, right) = HEADINGS[usize::from(step)];
+                let (next, length) = self.step(at, (down as isize, right as isize))?;
+                Some((next, so_far + length))
+            });
+            assert_eq!(walked, Some((to, least)), "{}", case());
+            let least = least as f64 * UNIT;
+            assert!(
+                (length.to_f64() - least).abs() <= least * 1e-15,
+                "{}",
+                case()
+            );
+        }
+    }
+}
+
+#[test]
+fn every_rule_agrees_with_dijkstra_before_and_after_edits() {
+    let mut all = vec![
+        lengths(1.0, 1.0, None),
+        lengths(3.0, 2.0, None),
+        lengths(0.1, 0.7, None),
+    ];
+    let diagonals = [ROOT_TWO, ROOT_TWO, ROOT_TWO, 1.0, 1.4, 1.5, 1.999_999, 2.0];
+    all.extend(diagonals.map(|diagonal| lengths(1.0, 1.0, Some(diagonal))));
+    let cells = [
+        (10.0, 10.0, 14.0),
+        (30.0, 30.0, 1800f64.sqrt()),
+        (1.0, 2.0, 5f64.sqrt()),
+    ];
+    let limits = [(3.0, 1.0, 3.0), (1.0, 3.0, 4.0)];
+    all.extend(
+        cells
+            .into_iter()
+            .chain(limits)
+            .map(|(h, w, diagonal)| lengths(h, w, Some(diagonal))),
+    );
+    let (random, scratch) = (&mut Random(14), &mut EvenScratch::default());
+    for round in 0..all.len() * RULES.len() * ROUNDS {
+        let sides = [[12, 12], [24, 24], [6, 150], [150, 6]][random.below(4)];
+        let [rows, cols] = sides.map(|most| 1 + random.below(most));
+        let mut map = Map::empty(rows, cols, all[round / 3 % all.len()], RULES[round % 3]);
+        map.scatter(random);
+        for _ in 0..2 {
+            let mut ground = map.ground().unwrap();
+            for _ in 0..3 {
+                map.check(&ground, scratch, map.any_cell(random), false);
+            }
+            for _ in 0..3 {
+                let cell = map.any_cell(random);
+                map.open[cell.row * cols + cell.col] ^= true;
+                ground.set(cell, map.is_open(cell));
+                map.check(&ground, scratch, map.any_cell(random), true);
+            }
+        }
+    }
+}
+
+#[test]
+fn lengths_for_which_routes_may_turn_anywhere_are_declined() {
+    for corners in RULES {
+        let ground = |lengths| Map::empty(9, 9, lengths, corners).ground();
+        assert!(ground(lengths(1.0, 1.0, Some(0.9))).is_none());
+        assert!(ground(lengths(1.0, 2.0, Some(1.5))).is_none());
+        assert!(ground(lengths(0.1, 1e100, None)).is_none());
+        let mut map = Map::empty(20, 20, lengths(1.0, 1.0, Some(2.5)), corners);
+        map.scatter(&mut Random(3));
+        assert_eq!(map.ground().is_none(), corners == Corners::Allow);
+        if let Some(ground) = map.ground() {
+            map.check(&ground, &mut EvenScratch::default(), Cell::new(9, 9), false);
+        }
+    }
+}
+
+#[test]
+fn the_closest_lengths_compare_exactly_at_every_size() {
+    let exact = |length: f64| (length / UNIT) as u128;
+    for diagonal in [
+        ROOT_TWO,
+        1.4,
+        1.0 + f64::EPSILON,
+        2.0 - f64::EPSILON,
+        1.618_033_988_749_895,
+    ] {
+        for cells in (0..=31).map(|bits| 1u64 << bits) {
+            let metric = Metric::new(lengths(1.0, 1.0, Some(diagonal)), cells).unwrap();
+            let [of_side, of_diagonal, ..] = metric.units;
+            // The closest calls are the fractions on the diagonal's way down the Stern-Brocot tree.
+            let (mut below, mut above) = ((1, 1), (2, 1));
+            for _ in 0..200 {
+                let (sides, diagonals) = (below.0 + above.0, below.1 + above.1);
+                if diagonals > u128::from(cells) {
+                    break;
+                }
+                let order = (sides * exact(1.0)).cmp(&(diagonals * exact(diagonal)));
+                assert_eq!((sides * of_side).cmp(&(diagonals * of_diagonal)), order);
+                let length = metric.length(sides * of_side + diagonals * of_diagonal);
+                assert_eq!(length, sides as f64 + diagonals as f64 * diagonal);
+                *if order.is_lt() {
+                    &mut below
+                } else {
+                    &mut above
+                } = (sides, diagonals);
+            }
+        }
+    }
+}
+
+#[test]
+fn labels_without_the_link_table_scan_for_their_links() {
+    let (random, side) = (&mut Random(5), 61);
+    for corners in RULES {
+        let mut map = Map::empty(side, side, lengths(1.0, 1.0, Some(ROOT_TWO)), corners);
+        map.scatter(random);
+        let mut ground = map.ground().unwrap();
+        let AnyLabels::Narrow(labels) = &mut ground.labels else {
+            panic!("a small map has narrow labels");
+        };
+        labels.links.take().unwrap();
+        for _ in 0..4 {
+            map.check(
+                &ground,
+                &mut EvenScratch::default(),
+                map.any_cell(random),
+                false,
+            );
+        }
+    }
+}
+
+#[test]
+fn noise_is_declined_early_and_building_can_be_cancelled() {
+    let random = &mut Random(7);
+    let mut map = Map::empty(400, 400, lengths(1.0, 1.0, Some(ROOT_TWO)), Corners::Forbid);
+    map.open.fill_with(|| random.below(4) > 0);
+    let mut reports = 0;
+    let mut count = |_| {
+        reports += 1;
+        ControlFlow::Continue(())
+    };
+    assert!(map.watched(&mut count).unwrap().is_none());
+    assert!((2..80).contains(&reports), "{reports}");
+    assert_eq!(
+        map.watched(&mut |_| ControlFlow::Break(())).err(),
+        Some(Error::Cancelled)
+    );
+}
