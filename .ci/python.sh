@@ -3,10 +3,11 @@ source .ci/needs.sh
 
 crate=$root/crates/ignatius-py
 need_package
-need_pip pytest mypy scikit-image tcod pyastar2d dijkstra3d xarray rioxarray 'dask[array]'
+need_pip pytest mypy scikit-image tcod pyastar2d dijkstra3d xarray rioxarray 'dask[array]' geopandas matplotlib
 
 cargo fmt --check --manifest-path "$crate/Cargo.toml"
 cargo clippy --locked --manifest-path "$crate/Cargo.toml" -- -D warnings
+need_command
 (
     cd "$(mktemp -d -p "$CI_SCRATCH")"
     pytest=(python -m pytest --quiet -p no:cacheprovider)

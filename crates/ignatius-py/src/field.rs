@@ -49,7 +49,7 @@ impl Field {
     }
 
     /// Writes the rows from `top` on, as many as `out` has.
-    fn write_rows<T: Send>(
+    pub fn write_rows<T: Send>(
         &self,
         py: Python,
         (top, out): (usize, &mut [T]),

@@ -25,7 +25,7 @@ pub struct Grid {
     #[pyo3(get)]
     shape: Pair,
     own_solvers: Option<Pool>,
-    totals: Totals,
+    pub totals: Totals,
     /// If the weights were narrowed, the least weight that no longer fits.
     #[pyo3(get)]
     ceiling: Option<u64>,
@@ -43,11 +43,11 @@ impl Grid {
     }
 
     /// A query works on the grid as it was when it began.
-    fn snapshot(&self, py: Python) -> Arc<ignatius::Grid> {
+    pub fn snapshot(&self, py: Python) -> Arc<ignatius::Grid> {
         lock(py, &self.history).grid(py)
     }
 
-    fn solvers(&self) -> &Pool {
+    pub fn solvers(&self) -> &Pool {
         self.own_solvers.as_ref().unwrap_or(&SHARED_SOLVERS)
     }
 

@@ -5,6 +5,7 @@
 
 mod convert;
 mod field;
+mod geo;
 mod grid;
 mod history;
 mod maze;
@@ -18,6 +19,11 @@ mod weights;
 mod _native {
     #[pymodule_export]
     use crate::{field::Field, grid::Grid, maze::solve_maze, route::Route};
+
+    #[pymodule_export]
+    use crate::geo::{
+        move_between, site_routes, wraps, write_corridor, write_directions, write_matrix,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 from ._rules import Rules
 
 __all__ = ["VERSION", "Field", "Grid", "Route", "solve_maze"]
+__all__ += ["move_between", "site_routes", "wraps"]
+__all__ += ["write_corridor", "write_directions", "write_matrix"]
 
 _Cell: TypeAlias = tuple[int, int]
 _Cells: TypeAlias = NDArray[np.int64]
@@ -17,6 +19,21 @@ _ForField: TypeAlias = tuple[float | None, bool, bool]
 VERSION: Final[str]
 
 def solve_maze(text: bytes) -> tuple[str, list[str]]: ...
+def wraps(grid: Grid) -> tuple[bool, bool]: ...
+def move_between(grid: Grid, start: _Cell, end: _Cell) -> tuple[int, int] | None: ...
+def write_directions(grid: Grid, field: Field, out: NDArray[np.float32]) -> None: ...
+def write_matrix(grid: Grid, sites: list[_Cells], out: NDArray[np.float64]) -> None: ...
+def site_routes(
+    grid: Grid, sites: list[_Cells], goals: list[list[int]]
+) -> list[tuple[int, int, Route]]: ...
+def write_corridor(
+    grid: Grid,
+    sources: _Cells,
+    goals: _Cells,
+    share: float,
+    margin: float,
+    out: NDArray[np.float64],
+) -> bool: ...
 
 @final
 class Route:

@@ -1,0 +1,38 @@
+"""Routes, fields, matrices and corridors on georeferenced rasters. It needs `ignatius[geo]`.
+
+Each function takes a rioxarray DataArray of weights, and gives the command's answers for the same
+file: steps go eight ways, pay the mean of their cells' weights and are as long as the cells are,
+in metres if the raster is in degrees or Web Mercator. Nodata is a wall.
+
+Places are (x, y) pairs or shapely geometries in the raster's system, a GeoDataFrame or GeoJSON in
+its own, a DataFrame with the columns x and y or lon and lat, or a DataArray of ids above zero.
+
+The functions share these keywords.
+
+xy, lonlat
+    Points in the raster's system, or as longitudes and latitudes on WGS 84.
+ids, id_field
+    An id for each place, or the column that has them. Places that share an id are one.
+snap
+    Moves a place that has no open cell to the nearest one within this distance.
+skip_outside
+    Leaves out places that are off the raster, with a warning in place of an error.
+elevation
+    A DataArray of heights on the same grid. With no raster of weights, all ground is alike.
+geodesic
+    Whether steps are measured on the globe. A `cell_size` overrides it.
+
+They also take the rules of `ignatius.Grid`, with the ends of `links` as (x, y).
+"""
+
+try:
+    import rioxarray as _rioxarray  # noqa: F401  It gives DataArrays their `rio`.
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"ignatius.geo needs {error.name}; install the package as 'ignatius[geo]'", name=error.name
+    ) from error
+
+from ._queries import corridor, field, matrix, network, route
+from ._route import Route
+
+__all__ = ["Route", "corridor", "field", "matrix", "network", "route"]

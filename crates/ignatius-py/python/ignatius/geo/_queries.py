@@ -1,0 +1,222 @@
+"""The queries on rasters."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from .. import _native, _rules
+from .._route import wrap_route
+from .._rules import Direction, Number, Numbers
+from . import _route
+from ._route import Route
+from ._sites import Finder, Sites
+from ._terrain import Terrain, terrain, warn
+
+if TYPE_CHECKING:
+    import geopandas
+
+
+def field(
+    raster: xr.DataArray | None = None,
+    sources: Any = None,
+    *,
+    xy: Any = None,
+    lonlat: Any = None,
+    ids: Any = None,
+    id_field: str | None = None,
+    snap: float | None = None,
+    skip_outside: bool = False,
+    budget: Number | None = None,
+    direction: Direction = "from",
+    start_values: Number | Numbers | None = None,
+    **rules: Any,
+) -> xr.Dataset:
+    """The `cost` from the nearest source to every cell, which one is `nearest`, and the
+    `direction` of the step towards it. All are NaN where a cell is not reached.
+
+    `nearest` holds the sources' ids if they are whole numbers. Otherwise it holds positions in the
+    list `nearest.attrs["ids"]`. `budget`, `direction` and `start_values`, which takes a number for
+    each place listed, are as in `ignatius.Grid.field`. See `ignatius.geo` for the rest.
+    """
+    ground = terrain(raster, rules)
+    sites = Finder(ground, snap, skip_outside).sites("source", sources, xy, lonlat, ids, id_field)
+    starts = _start_values(sites, start_values)
+    found = ground.grid.field(
+        sites.all_cells(), budget=budget, direction=direction, start_values=starts
+    )
+    labels, attrs = _labels(sites.ids)
+    costs, codes = found.costs, np.empty(found.shape, np.float32)
+    nearest = np.append(sites.for_each_cell(labels), np.nan)[found.nearest_sources]
+    _native.write_directions(ground.grid._native, found._native, codes)
+    costs[costs == math.inf] = np.nan
+    layers = [
+        ground.placement.labelled(costs, "cost"),
+        ground.placement.labelled(nearest, "nearest", **attrs),
+        ground.placement.labelled(codes, "direction"),
+    ]
+    return xr.Dataset({layer.name: layer for layer in layers})
+
+
+def route(
+    raster: xr.DataArray | None = None,
+    start: Any = None,
+    goal: Any = None,
+    *,
+    xy: Any = None,
+    lonlat: Any = None,
+    snap: float | None = None,
+    skip_outside: bool = False,
+    **rules: Any,
+) -> Route | None:
+    """The cheapest route from any part of `start` to any part of `goal`, or None if there is none.
+
+    In their place, `xy` or `lonlat` may give the pair. See `ignatius.geo` for the rest.
+    """
+    ground = terrain(raster, rules)
+    starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
+    found = ground.grid.route(starts, goals)
+    return None if found is None else _route.on_map(ground, found)
+
+
+def matrix(
+    raster: xr.DataArray | None = None,
+    sites: Any = None,
+    *,
+    xy: Any = None,
+    lonlat: Any = None,
+    ids: Any = None,
+    id_field: str | None = None,
+    snap: float | None = None,
+    skip_outside: bool = False,
+    **rules: Any,
+) -> xr.DataArray:
+    """The least cost between each pair of sites, or inf for no route, found on all cores.
+
+    Its dimensions are "from" and "to", and their coordinates are the ids. See `ignatius.geo` for
+    the arguments.
+    """
+    ground = terrain(raster, rules)
+    found = Finder(ground, snap, skip_outside).sites("site", sites, xy, lonlat, ids, id_field)
+    cells = found.by_id()
+    labels = np.array([*cells], object if len({*map(type, cells)}) > 1 else None)
+    return xr.DataArray(_costs(ground, cells), [("from", labels), ("to", labels)], name="cost")
+
+
+def network(
+    raster: xr.DataArray | None = None,
+    sites: Any = None,
+    *,
+    tree: bool = False,
+    xy: Any = None,
+    lonlat: Any = None,
+    ids: Any = None,
+    id_field: str | None = None,
+    snap: float | None = None,
+    skip_outside: bool = False,
+    **rules: Any,
+) -> geopandas.GeoDataFrame:
+    """The routes that `matrix` prices, with the columns from, to, cost and length.
+
+    With `tree`, only those of a minimum spanning tree, each in its cheaper direction.
+    """
+    ground = terrain(raster, rules)
+    found = Finder(ground, snap, skip_outside).sites("site", sites, xy, lonlat, ids, id_field)
+    cells = found.by_id()
+    labels, wanted = [*cells], ~np.eye(len(cells), dtype=bool)
+    if tree:
+        wanted[:] = False
+        for pair in _spanning_tree(_costs(ground, cells)):
+            wanted[pair] = True
+    goals = [np.flatnonzero(row).tolist() for row in wanted]
+    routes = _native.site_routes(ground.grid._native, [*cells.values()], goals)
+    ends = {"from": [labels[a] for a, _, _ in routes], "to": [labels[b] for _, b, _ in routes]}
+    lines = [_route.on_map(ground, route) for *_, native in routes if (route := wrap_route(native))]
+    return _route.table(lines, ground.placement.crs, ends)
+
+
+def corridor(
+    raster: xr.DataArray | None = None,
+    start: Any = None,
+    goal: Any = None,
+    *,
+    within: Number | str | None = None,
+    xy: Any = None,
+    lonlat: Any = None,
+    snap: float | None = None,
+    skip_outside: bool = False,
+    **rules: Any,
+) -> xr.DataArray:
+    """For each cell, the cost of the cheapest route from `start` to `goal` that passes it.
+
+    `within` keeps only the cells that cost at most this much more than the cheapest route: a cost,
+    or a share such as "5%". The rest are NaN. The ends are as in `route`.
+    """
+    ground, (share, margin) = terrain(raster, rules), _within(within)
+    starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
+    costs = np.empty(ground.placement.shape)
+    if not _native.write_corridor(ground.grid._native, starts, goals, share, margin, costs):
+        warn("there is no route from the start to the goal, so the corridor is empty")
+    costs[costs == math.inf] = np.nan
+    return ground.placement.labelled(costs, "cost")
+
+
+def _within(given: Any) -> tuple[float, float]:
+    """A share of the least cost, and a cost."""
+    if given is None:
+        return 0, math.inf
+    is_share = isinstance(given, str) and given.strip().endswith("%")
+    try:
+        amount = float(given.strip()[:-1] if is_share else _rules.number(given, "within"))
+    except (TypeError, ValueError):
+        amount = math.nan
+    if not 0 <= amount < math.inf:
+        raise ValueError(f"within must be a cost, or a share such as '5%', not {given!r}")
+    return (amount / 100, 0) if is_share else (0, amount)
+
+
+def _start_values(sites: Sites, given: Any) -> Any:
+    """One for each cell, from the argument or else from a table's column `start`."""
+    if given is None and sites.start_values is not None:
+        given = [0 if value is None or value != value else value for value in sites.start_values]
+        return sites.for_each_cell([_rules.number(value, "the column start") for value in given])
+    if not _rules.is_many(given):
+        return given
+    values = [_rules.number(value, "each of start_values") for value in given]
+    if len(values) != len(sites.ids):
+        raise ValueError(
+            f"start_values needs one value a source: {len(sites.ids)}, not {len(values)}"
+        )
+    return sites.for_each_cell(values)
+
+
+def _labels(ids: list[Any]) -> tuple[list[int], dict[str, Any]]:
+    """A number for each id that a float holds exactly, and what is needed to read them."""
+    if all(type(id_) in (int, float) and id_ % 1 == 0 and abs(id_) <= 2**53 for id_ in ids):
+        return ids, {}
+    numbers = {id_: number for number, id_ in enumerate(dict.fromkeys(ids))}
+    return [numbers[id_] for id_ in ids], {"ids": [*numbers]}
+
+
+def _costs(ground: Terrain, sites: dict[Any, NDArray[np.int64]]) -> NDArray[np.float64]:
+    costs = np.empty((len(sites), len(sites)))
+    _native.write_matrix(ground.grid._native, [*sites.values()], costs)
+    return costs
+
+
+def _spanning_tree(costs: NDArray[np.float64]) -> Iterator[tuple[int, int]]:
+    """Kruskal's algorithm. Sites that no route joins are left in separate trees."""
+    # The two ways along one route may differ by rounding. The lower site then comes first.
+    is_forward = costs * (1 - 1e-12) <= costs.T
+    costs = np.where(np.triu(is_forward) | np.tril(~is_forward.T), costs, math.inf)
+    trees = np.arange(len(costs))
+    for index in np.argsort(costs, axis=None, kind="stable")[: np.isfinite(costs).sum()].tolist():
+        a, b = divmod(index, len(costs))
+        if trees[a] != trees[b]:
+            trees[trees == trees[b]] = trees[a]
+            yield a, b

@@ -1,0 +1,162 @@
+"""From the places that a user names to their cells and ids."""
+
+from __future__ import annotations
+
+import reprlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from .. import _arrays, _rules
+from . import _listing, _snap
+from ._listing import WGS84, Listing
+from ._locator import Entry, Locator
+from ._placement import Placement
+from ._terrain import Terrain, warn
+
+
+@dataclass
+class Sites:
+    """The places listed, in order. Those that share an id are one site."""
+
+    noun: str
+    ids: list[Any]
+    names: list[Any] | None
+    """What else their table calls them."""
+    cells: list[NDArray[np.int64]]
+    """None are left of a place that was skipped."""
+    start_values: list[Any] | None
+
+    def named(self, numbers: list[int]) -> str:
+        """The subject of a sentence about these places."""
+        first = f"the {self.noun}" if self.ids == [0] else f"{self.noun} {self.ids[numbers[0]]!r}"
+        first += f" ({self.names[numbers[0]]!r})" if self.names else ""
+        return f"{first}, like {len(numbers) - 1} more," if numbers[1:] else first
+
+    def all_cells(self) -> NDArray[np.int64]:
+        return np.concatenate(self.cells)
+
+    def for_each_cell(self, values: Any) -> NDArray[Any]:
+        return np.repeat(values, [len(cells) for cells in self.cells])
+
+    def by_id(self) -> dict[Any, NDArray[np.int64]]:
+        parts: dict[Any, list[NDArray[np.int64]]] = {}
+        for id_, cells in zip(self.ids, self.cells, strict=True):
+            parts.setdefault(id_, []).append(cells)
+        return {id_: np.concatenate(part) for id_, part in parts.items() if any(map(len, part))}
+
+
+@dataclass
+class Finder:
+    terrain: Terrain
+    snap: float | None
+    skip_outside: bool
+
+    def __post_init__(self) -> None:
+        if self.snap is not None and not _rules.number(self.snap, "snap") >= 0:
+            raise ValueError(f"snap must be a distance of zero or more, not {self.snap}")
+
+    def sites(
+        self, noun: str, places: Any, xy: Any, lonlat: Any, ids: Any, id_field: str | None
+    ) -> Sites:
+        given = [value for value in (places, xy, lonlat) if value is not None]
+        if len(given) != 1:
+            raise TypeError(f"give the {noun}s as one of: the second argument, xy= or lonlat=")
+        found = self._find(noun, given[0], lonlat is not None, ids, id_field)
+        self._check_walls(found, needs_one=True)
+        return found
+
+    def ends(self, start: Any, goal: Any, xy: Any, lonlat: Any) -> list[NDArray[np.int64]]:
+        """The cells of a start, and those of a goal."""
+        pairs = [pair for pair in (xy, lonlat) if pair is not None]
+        if len(pairs) == 1 and start is goal is None:
+            if not _rules.is_many(pairs[0]) or len(pairs[0]) != 2:
+                raise ValueError(f"expected a start and a goal, not {reprlib.repr(pairs[0])}")
+            start, goal = pairs[0]
+        elif pairs or start is None or goal is None:
+            raise TypeError("give a start and a goal, or the pair of them as xy= or lonlat=")
+        cells = []
+        for noun, place in ("start", start), ("goal", goal):
+            found = self._find(noun, place, lonlat is not None, None, None)
+            self._check_walls(found, needs_one=False)
+            cells.append(found.all_cells())
+        return cells
+
+    def _find(self, noun: str, places: Any, in_lonlat: bool, ids: Any, field: str | None) -> Sites:
+        placement, listing = self.terrain.placement, None
+        if isinstance(places, xr.DataArray):
+            if ids is not None or field is not None:
+                raise TypeError("the values of a raster of ids are its ids; give no others")
+            ids, entries = _patches(places, placement)
+        else:
+            listing = _listing.read(places, WGS84 if in_lonlat else None)
+            ids, locator = listing.ids(ids, field), Locator(placement, listing.crs)
+            entries = locator.entries(listing)
+            locator.warn_of_datum()
+        if not entries:
+            raise ValueError(f"there is no {noun}")
+        cells = [*map(self._snapped, entries)]
+        starts = listing.column("start") if listing else None
+        names = (listing.column("id") or listing.column("name")) if listing and not field else None
+        sites = Sites(noun, ids, names, cells, starts)
+        if outside := [number for number, cells in enumerate(sites.cells) if not len(cells)]:
+            fault = f"{sites.named(outside)} is outside {placement.extent()}"
+            fault += _hint(placement, listing, outside[0]) if listing else ""
+            if len(outside) == len(ids):
+                raise ValueError(fault)
+            if not self.skip_outside:
+                raise ValueError(f"{fault}; skip_outside=True leaves it out")
+            warn(f"{fault}, so it is left out")
+        return sites
+
+    def _check_walls(self, sites: Sites, needs_one: bool) -> None:
+        """Warns of sites that have no open cell. It is an error if one is needed and none has."""
+        is_open = {id_: self._has_open(cells) for id_, cells in sites.by_id().items()}
+        if walled := [number for number, id_ in enumerate(sites.ids) if not is_open.get(id_, True)]:
+            advice = "snap=DISTANCE moves it to the nearest open cell"
+            if self.snap is not None:
+                advice = f"no open cell is within snap={self.snap}"
+            fault = f"{sites.named(walled)} is on a wall or on nodata"
+            if needs_one and not any(is_open.values()):
+                raise ValueError(f"{fault}; {advice}")
+            warn(f"{fault}, so it has no routes; {advice}")
+
+    def _has_open(self, cells: NDArray[np.int64]) -> bool:
+        weight = self.terrain.grid._native.get
+        return any(weight((row, col)) is not None for row, col in cells)
+
+    def _snapped(self, entry: Entry) -> NDArray[np.int64]:
+        if self.snap is None or self._has_open(entry.cells):
+            return entry.cells
+        nearest = _snap.nearest_open(self.terrain, entry, self.snap)
+        return nearest if len(nearest) else entry.cells
+
+
+def _patches(raster: xr.DataArray, placement: Placement) -> tuple[list[int], list[Entry]]:
+    """The ids above zero, from the lowest, and the cells of each."""
+    layer = Placement.of(raster, "the raster of ids")
+    placement.check_aligned(layer, "ids", "-r near")
+    values = np.ma.filled(_arrays.masked(layer.array), 0)
+    cells = np.argwhere((values > 0) & (values < np.inf))
+    found = values[tuple(cells.T)]
+    if len(broken := cells[found % 1 > 0]):
+        cell = tuple(broken[0].tolist())
+        raise ValueError(f"cell {cell} holds {values[cell]}, but an id must be a whole number")
+    order = np.argsort(found, kind="stable")
+    ids, firsts = np.unique(found[order], return_index=True)
+    return [*map(int, ids)], [*map(Entry, np.split(cells[order], firsts)[1:])]
+
+
+def _hint(placement: Placement, listing: Listing, number: int) -> str:
+    """The likely mistake, if another reading would put a point on the raster."""
+    if isinstance(listing.places, list) or placement.crs is None or not placement.crs.geodetic_crs:
+        return ""
+    point = listing.places[number : number + 1]
+    if listing.crs is None:
+        hint = "; it is on the raster as a longitude and a latitude, which lonlat= takes"
+    else:
+        point, hint = point[:, ::-1], "; it is on the raster if swapped: the longitude comes first"
+    return hint if placement.cells(Locator(placement, WGS84).positions(point))[1][0] else ""

@@ -1,0 +1,135 @@
+//! What `ignatius.geo` asks of a grid beyond routes and fields.
+
+use crate::convert::{self, Pair, raise};
+use crate::field::Field;
+use crate::grid::Grid;
+use crate::route::Route;
+use crate::search::CORES;
+use ignatius::{Cell, Cost, Error, Sites, Wrap};
+use numpy::{PyReadonlyArray2, PyReadwriteArray2};
+use pyo3::prelude::*;
+
+const SOURCE: u8 = 0;
+/// Any step that is no move of the compass or the knight.
+const OTHER: u8 = 17;
+/// The command's codes, by rows down and columns right, from -2.
+const DIRECTIONS: [[u8; 5]; 5] = [
+    [OTHER, 14, OTHER, 15, OTHER],
+    [13, 6, 7, 8, 16],
+    [OTHER, 5, SOURCE, 1, OTHER],
+    [12, 4, 3, 2, 9],
+    [OTHER, 11, OTHER, 10, OTHER],
+];
+
+/// Whether the rows wrap, and whether the columns do, as a whole globe's do unasked.
+#[pyfunction]
+pub fn wraps(py: Python, grid: &Grid) -> (bool, bool) {
+    let wrap = grid.snapshot(py).rules().wrap();
+    let joins = |edges| wrap == edges || wrap == Wrap::Both;
+    (joins(Wrap::Rows), joins(Wrap::Cols))
+}
+
+#[pyfunction]
+pub fn move_between(py: Python, grid: &Grid, start: Pair, end: Pair) -> Option<(isize, isize)> {
+    grid.snapshot(py).move_between(start, end)
+}
+
+/// Writes the code of each cell's next step, or NaN where it has no cost.
+#[pyfunction]
+pub fn write_directions(
+    py: Python,
+    grid: &Grid,
+    field: &Field,
+    mut out: PyReadwriteArray2<f32>,
+) -> PyResult<()> {
+    let (grid, out) = (grid.snapshot(py), out.as_slice_mut()?);
+    let code = |(down, right): (isize, isize)| {
+        let row = DIRECTIONS.get((down + 2) as usize)?;
+        row.get((right + 2) as usize).copied()
+    };
+    field.write_rows(py, (0, out), |field, row, out| {
+        for (col, out) in out.iter_mut().enumerate() {
+            let cell = Cell::new(row, col);
+            *out = match field.next_step(cell)? {
+                Some(next) => (grid.move_between(cell, next).and_then(code))
+                    .unwrap_or(OTHER)
+                    .into(),
+                None => field.cost(cell).map_or(f32::NAN, |_| SOURCE.into()),
+            };
+        }
+        Ok(())
+    })
+}
+
+fn sites_on(py: Python, grid: &Grid, sites: &[PyReadonlyArray2<i64>]) -> PyResult<Sites> {
+    let cells: PyResult<Vec<_>> = sites.iter().map(convert::cells).collect();
+    Sites::new(&grid.snapshot(py), cells?).map_err(raise)
+}
+
+/// Writes a row of costs for each site, with infinity for no route.
+#[pyfunction]
+pub fn write_matrix(
+    py: Python,
+    grid: &Grid,
+    sites: Vec<PyReadonlyArray2<i64>>,
+    mut out: PyReadwriteArray2<f64>,
+) -> PyResult<()> {
+    let (count, sites) = (sites.len(), sites_on(py, grid, &sites)?);
+    let rows = grid.solvers().run_all(py, count, *CORES, |solver, from| {
+        sites.costs_from(solver, from)
+    })?;
+    for (out, cost) in out.as_slice_mut()?.iter_mut().zip(rows.flatten()) {
+        *out = cost.map_or(f64::INFINITY, Cost::to_f64);
+    }
+    Ok(())
+}
+
+/// The routes that there are from each site to its `goals`, with the numbers of their ends.
+#[pyfunction]
+pub fn site_routes(
+    py: Python,
+    grid: &Grid,
+    sites: Vec<PyReadonlyArray2<i64>>,
+    goals: Vec<Vec<usize>>,
+) -> PyResult<Vec<(usize, usize, Route)>> {
+    let sites = sites_on(py, grid, &sites)?;
+    let rows = grid
+        .solvers()
+        .run_all(py, goals.len(), *CORES, |solver, from| {
+            if goals[from].is_empty() {
+                return Ok(Vec::new());
+            }
+            let mut routes = sites.routes_from(solver, from)?;
+            let wanted = goals[from].iter().filter_map(|&to| {
+                let (_, route) = routes.get_mut(to)?.take()?;
+                Some((from, to, Route::wrap(Some(route), grid.totals)?))
+            });
+            Ok(wanted.collect())
+        })?;
+    Ok(rows.flatten().collect())
+}
+
+/// Writes the corridor's costs, up to `share` of the least and `margin` above it, and infinity
+/// elsewhere. Returns whether there is a route.
+#[pyfunction]
+pub fn write_corridor(
+    grid: &Grid,
+    sources: PyReadonlyArray2<i64>,
+    goals: PyReadonlyArray2<i64>,
+    share: f64,
+    margin: f64,
+    mut out: PyReadwriteArray2<f64>,
+) -> PyResult<bool> {
+    let py = sources.py();
+    let (sources, goals) = (convert::cells(&sources)?, convert::cells(&goals)?);
+    let (weights, out) = (grid.snapshot(py), out.as_slice_mut()?);
+    grid.solvers().run(py, |solver| -> Result<bool, Error> {
+        let corridor = solver.corridor(&weights, sources, goals)?;
+        let least = corridor.least().map(Cost::to_f64);
+        let corridor = corridor.with_limit(least.unwrap_or(0.0) * (1.0 + share) + margin);
+        for (row, out) in out.chunks_mut(weights.cols()).enumerate() {
+            corridor.copy_row(row, out)?;
+        }
+        Ok(least.is_some())
+    })
+}
