@@ -27,6 +27,7 @@ pub fn advise(error: Error) -> anyhow::Error {
         ErrorKind::Units => {
             "pass --cell-size in the unit of the heights, or --geodesic if the cells are in degrees"
         }
+        ErrorKind::SiteOutside => "--skip-outside leaves out what is not on the grid",
         ErrorKind::IdField => "check --id-field",
         _ => return error.into(),
     };

@@ -10,6 +10,7 @@ mod messages;
 mod output;
 mod overlay;
 mod pool;
+mod target;
 
 use clap::Parser;
 use std::io::{self, ErrorKind};

@@ -1,7 +1,10 @@
-//! What a map adds to any picture of it.
+//! What a map and its sites add to any picture of it.
 
+use ignatius::Cell;
 use ignatius_draw::{MapFrame, Overlay};
-use ignatius_formats::Map;
+use ignatius_formats::{Map, Site};
+use std::collections::HashMap;
+use std::path::Path;
 
 /// The map's links and its place.
 pub fn of<'a>(map: &Map) -> Overlay<'a> {
@@ -30,4 +33,52 @@ fn frame(map: &Map) -> Option<MapFrame> {
         is_in_metres: metres.is_some(),
         scale_varies: differs(0) || differs(rows - 1),
     })
+}
+
+/// The file's folder is left out, as pictures get passed on. A pipe's name says nothing.
+pub fn file_name(path: &Path) -> Option<String> {
+    let name = path
+        .file_name()
+        .filter(|&name| name != "-" && path.is_file());
+    name.map(|name| name.to_string_lossy().into_owned())
+}
+
+/// The `given` title, or else the `subject` and the file's `name`.
+pub fn title(given: Option<&str>, subject: &str, name: Option<&str>) -> String {
+    match (given, name) {
+        (Some(title), _) => title.to_owned(),
+        (None, Some(name)) => format!("{subject}: {name}"),
+        (None, None) => subject.to_owned(),
+    }
+}
+
+/// The cell nearest the middle of each site, and the ids to write beside those unless they are many.
+pub fn marks(sites: &[Site]) -> (Vec<Cell>, Vec<(Cell, String)>) {
+    const MOST_LABELS: usize = 50;
+    let middle = |Site { cells, .. }: &Site| {
+        let mean = |of: fn(&Cell) -> usize| cells.iter().map(of).sum::<usize>() / cells.len();
+        let (row, col) = (mean(|cell| cell.row), mean(|cell| cell.col));
+        let gap = |cell: &&Cell| cell.row.abs_diff(row).pow(2) + cell.col.abs_diff(col).pow(2);
+        *cells.iter().min_by_key(gap).expect("a site has a cell")
+    };
+    let marks: Vec<_> = sites.iter().map(middle).collect();
+    let named = marks
+        .iter()
+        .zip(sites)
+        .filter(|_| sites.len() <= MOST_LABELS);
+    let labels = named
+        .filter_map(|(&mark, site)| Some((mark, site.id.clone()?)))
+        .collect();
+    (marks, labels)
+}
+
+/// For each cell of a site that has several, that site's place in the list.
+pub fn areas<'a>(sites: impl IntoIterator<Item = &'a Site>) -> HashMap<Cell, usize> {
+    let areas = sites
+        .into_iter()
+        .filter(|site| site.cells.len() > 1)
+        .enumerate();
+    areas
+        .flat_map(|(index, site)| site.cells.iter().map(move |&cell| (cell, index)))
+        .collect()
 }

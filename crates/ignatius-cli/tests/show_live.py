@@ -95,6 +95,25 @@ def assert_at(page, shape, lines, second):
     assert pixel(page, 3, x, y + chin) == BLUE
 
 
+def test_hexagons_links_and_wrapped_edges_are_replayed(show, tmp_path):
+    (tmp_path / "links.csv").write_text("0,7,3,2,1\n")
+    rules = ["--moves", "hex-odd-r", "--wrap", "cols", "--links", tmp_path / "links.csv"]
+    page = show("1,1,1,1,1,1,1,1\n" * 5, *rules, "--to", "4,3", name="hex.csv")
+    page.keyboard.press("End")
+    expect(page.locator("#itinerary")).to_contain_text("(0,7)->(3,2) cost 2")
+    box = page.locator(".room canvas").first.bounding_box()
+
+    def at(across, down):
+        unit = box["width"] / 8.5
+        return box["x"] + across * unit, box["y"] + (down * 3**0.5 / 2 + 3**-0.5) * unit
+
+    # An odd row starts half a cell in. The trail runs to both edges, and not between them.
+    assert [pixel(page, 0, *at(across, 1))[3] for across in (0.25, 0.75)] == [0, 255]
+    assert [pixel(page, 2, *at(across, 0)) == BLUE for across in (0.2, 4, 7.8)] == [1, 0, 1]
+    if path := os.environ.get("SHOT"):
+        page.screenshot(path=path)
+
+
 def test_steps_and_scrubs_by_mouse_and_keyboard(show):
     page, shape = show(MAZES), (3, 4)
     lines = ignatius("solve", stdin=MAZES).splitlines()[:10]

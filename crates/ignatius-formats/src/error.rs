@@ -57,6 +57,8 @@ pub enum ErrorKind {
     Misapplied(Setting),
     /// A place is not on the grid.
     Outside,
+    /// A site is not on the grid, and [`Placing::skip_outside`](crate::Placing::skip_outside) is not set.
+    SiteOutside,
     /// The coordinate system is missing, or cannot serve.
     System,
     /// A raster that goes with the weights is not on their grid. The message says how to put it there.
@@ -108,6 +110,12 @@ impl Error {
     /// Names the part of the input that is at fault.
     pub(crate) fn within(mut self, part: impl Display) -> Self {
         self.0.message = format!("{part}: {}", self.0.message);
+        self
+    }
+
+    /// Gives it another kind, and adds to its message.
+    pub(crate) fn retold(mut self, kind: ErrorKind, more: impl Display) -> Self {
+        (self.0.kind, self.0.message) = (kind, format!("{}{more}", self.0.message));
         self
     }
 

@@ -69,7 +69,7 @@ impl Layer {
                 format!(
                     "put it on that grid with\n  gdalwarp {system}-te {left} {bottom} {right} {top} \
                      -ts {cols} {rows} {resampling} {}",
-                    self.warp_files()
+                    self.files("aligned").join(" ")
                 )
             }
             Some(_) => {
@@ -78,21 +78,21 @@ impl Layer {
             }
             None => format!(
                 "if both cover the same ground, resample it with\n  gdalwarp -ts {cols} {rows} {resampling} {}",
-                self.warp_files()
+                self.files("aligned").join(" ")
             ),
         };
         bail!(ErrorKind::OtherGrid => "it is not on the grid of the weights: {difference}; {remedy}")
     }
 
-    /// The input and the output of a command line.
-    fn warp_files(&self) -> String {
+    /// The input and the output of a command line, each as a word.
+    fn files(&self, suffix: &str) -> [String; 2] {
         let mut path = self.path.clone().unwrap_or("FILE".into());
         if path.to_string_lossy().starts_with('-') {
             path = PathBuf::from(".").join(path);
         }
         let stem = path.with_extension("");
-        let output = format!("{}-aligned.tif", stem.display());
-        format!("{} {}", word(&path.to_string_lossy()), word(&output))
+        let output = format!("{}-{suffix}.tif", stem.display());
+        [word(&path.to_string_lossy()), word(&output)]
     }
 
     /// Fails if the heights are not in the unit of `map`'s cell size, or if `walk` needs metres and
@@ -103,14 +103,14 @@ impl Layer {
         let is_near = |a: f64, b: f64| (a / b - 1.0).abs() < 1e-4;
         let needs_metres = matches!(walk, Walk::Tobler | Walk::Naismith { .. });
         if let Some(unit) = declared.filter(|&unit| !is_near(unit, 1.0)) {
+            let [input, output] = self.files("metres");
             ensure!(
                 !needs_metres && cell_unit.is_none_or(|cells| is_near(cells, unit)),
                 ErrorKind::Invalid =>
-                "its heights are in units of {unit} m, but {}; convert them with\n  \
-                 gdal_translate -ot Float32 -scale 0 1 0 {unit} {}\n\
-                 and then set the band's unit with gdal_edit.py -units m",
+                "its heights are in units of {unit} m, but {}; convert them to metres with\n  \
+                 gdal_translate -ot Float32 -scale 0 1 0 {unit} {input} {output} && \
+                 gdal_edit.py -units m {output}",
                 if needs_metres { "walking times need metres" } else { "the cell size is not" },
-                self.warp_files()
             );
         } else if let Some(unit) = cell_unit.filter(|&unit| !is_near(unit, 1.0)) {
             let (height, width) = map.grid.rules().cell_size();

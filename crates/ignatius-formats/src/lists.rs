@@ -1,4 +1,4 @@
-//! Lists of cells in side files: queries, links, sources and routes to price.
+//! Lists of cells in side files: queries, links and routes to price.
 
 use crate::error::{OrInvalid, Result, bail, ensure};
 use crate::lines::Lines;
@@ -84,21 +84,6 @@ pub fn read_links(
             }
         };
         records.into_iter().map(link).collect()
-    })
-}
-
-/// Reads cells, each with its start value if it has one.
-pub fn read_sources(
-    source: Source,
-    map: &Map,
-    observer: &mut dyn Observer,
-) -> Result<Vec<(Cell, Option<Cost>)>> {
-    with_lines(source, |lines| {
-        let records = read_table(lines, [""], "start", map, observer)?;
-        Ok(records
-            .into_iter()
-            .map(|record| (record.cells[0], record.extra.map(Cost::from)))
-            .collect())
     })
 }
 

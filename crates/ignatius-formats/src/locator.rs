@@ -15,6 +15,8 @@ pub struct Locator<'a> {
     from_lonlat: Option<Conversion>,
     /// On a grid in degrees, a whole turn and the longitude of its middle.
     turn: Option<(f64, f64)>,
+    /// How many places have been outside.
+    misses: usize,
 }
 
 impl<'a> Locator<'a> {
@@ -29,6 +31,7 @@ impl<'a> Locator<'a> {
             observer,
             from_lonlat: None,
             turn,
+            misses: 0,
         }
     }
 
@@ -104,10 +107,23 @@ impl<'a> Locator<'a> {
         ))
     }
 
+    /// The span of the grid's map coordinates, in words.
+    pub fn extent(&self) -> String {
+        let (grid, geo) = (&self.map.grid, self.map.geo.as_ref());
+        geo.map(|geo| geo.extent(grid.rows(), grid.cols()))
+            .unwrap_or_default()
+    }
+
     /// Says where the grid is, and what may have gone wrong with a place that is not on it.
-    pub fn outside(&self, place: Place) -> crate::Error {
+    pub fn outside(&mut self, place: Place) -> crate::Error {
         let (rows, cols) = (self.map.grid.rows(), self.map.grid.cols());
+        /// A hint takes a conversion of its own, and of many misses only the first is told.
+        const MOST_HINTS: usize = 20;
+        self.misses += 1;
         let is_inside = |place| {
+            if self.misses > MOST_HINTS {
+                return false;
+            }
             let notes = &mut Vec::new();
             let mut quiet = Locator::new(self.map, notes);
             quiet
@@ -134,12 +150,7 @@ impl<'a> Locator<'a> {
             ),
             Place::Point(point) | Place::LonLat(point) => (point, ""),
         };
-        let extent = self
-            .map
-            .geo
-            .as_ref()
-            .map(|geo| geo.extent(rows, cols))
-            .unwrap_or_default();
+        let extent = self.extent();
         crate::Error::new(
             ErrorKind::Outside,
             format_args!("{x},{y} is outside the grid, which spans {extent}{hint}"),

@@ -2,9 +2,11 @@
 
 mod check;
 mod completions;
+mod corridor;
 mod field;
 mod generate;
 mod man;
+mod matrix;
 mod package;
 mod route;
 mod show;
@@ -30,6 +32,8 @@ pub enum Command {
     Package(package::Args),
     Route(route::Args),
     Field(field::Args),
+    Matrix(matrix::Args),
+    Corridor(corridor::Args),
     Show(show::Args),
     Completions(completions::Args),
     Man(man::Args),
@@ -54,6 +58,8 @@ impl Command {
             Self::Package(args) => package::run(args),
             Self::Route(args) => route::run(args),
             Self::Field(args) => field::run(args),
+            Self::Matrix(args) => matrix::run(args),
+            Self::Corridor(args) => corridor::run(args),
             Self::Show(args) => show::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Man(args) => man::run(args),

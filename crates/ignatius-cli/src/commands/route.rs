@@ -8,9 +8,9 @@ use crate::grid_args::{EndArgs, GridArgs};
 use crate::input::{self, extension_of, name_of};
 use crate::messages::{self, note};
 use crate::output;
-use anyhow::{Context, Result, bail};
-use ignatius_formats::lists;
+use anyhow::{Context, Result, bail, ensure};
 use ignatius_formats::routes::{Answer, At, RouteFormat, RouteWriter};
+use ignatius_formats::{GeoJson, lists};
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -42,6 +42,10 @@ pub struct Args {
     /// How to write routes [default: by the output's extension, or text]
     #[arg(long)]
     format: Option<FormatFlag>,
+
+    /// Write GeoJSON in longitude and latitude, as web maps need
+    #[arg(long)]
+    wgs84: bool,
 
     /// Leave out the routes' cells
     #[arg(long)]
@@ -100,13 +104,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let list = args.queries.as_deref().or(args.price.as_deref());
     let inputs = args.grid.inputs(args.path.as_deref(), list)?;
     let format = args.format(output)?;
+    ensure!(
+        !args.wgs84 || format == RouteFormat::Geojson,
+        "--wgs84 needs GeoJSON: pass --format geojson, or write a .geojson file"
+    );
     if let Some(path) = output {
         output::check(path, &inputs)?;
     }
 
     let map = args.grid.load(args.path.as_deref())?;
     let cost_only = args.cost_only || args.queries.is_some() && format == RouteFormat::Text;
+    let geojson = &GeoJson::new(&map, args.wgs84, &mut Reporter::writing()).context("--wgs84")?;
     let writer = RouteWriter {
+        geojson,
         format,
         map: &map,
         cost_only,

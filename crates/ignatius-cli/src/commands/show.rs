@@ -6,7 +6,7 @@ mod verdict;
 use crate::grid_args::{EndArgs, GridArgs, Loaded};
 use crate::input::{extension_of, name_of};
 use crate::messages::note;
-use crate::output;
+use crate::{output, overlay};
 use anyhow::{Context, Result, bail};
 use exhibit::Exhibit;
 use ignatius::maze::Maze;
@@ -202,16 +202,12 @@ impl Args {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// The file's folder is left out, as pictures get passed on. A pipe's name says nothing.
     fn title(&self, case: Option<usize>) -> String {
-        let path = self.grid.main_path(self.path.as_deref());
-        let name = path
-            .file_name()
-            .filter(|&name| name != "-" && path.is_file());
-        match (&self.title, name.map(|name| name.to_string_lossy()), case) {
+        let name = overlay::file_name(self.grid.main_path(self.path.as_deref()));
+        match (&self.title, name, case) {
             (Some(title), ..) => title.clone(),
             (None, Some(name), Some(case)) => format!("{name}, case {case}"),
-            (None, Some(name), None) => name.into_owned(),
+            (None, Some(name), None) => name,
             (None, None, Some(case)) => format!("Case {case}"),
             (None, None, None) => "The best route".to_owned(),
         }

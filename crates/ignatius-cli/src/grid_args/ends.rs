@@ -1,12 +1,17 @@
 //! Where routes start and end: `--from`, `--to` and their map-coordinate forms.
 
+use super::sites::{parse_distance, parse_lonlat};
 use crate::advice::Reporter;
 use anyhow::{Context, Result, ensure};
-use ignatius::Cell;
-use ignatius_formats::{Map, Place};
+use ignatius::{Cell, Cost};
+use ignatius_formats::{Map, Place, Placing};
 
 fn parse(text: &str, in_map_units: bool) -> Result<Place> {
-    let (place, extra) = Place::parse(text, in_map_units)?;
+    parse_end(Place::parse(text, in_map_units)?)
+}
+
+/// Refuses a start value, which the end of a route cannot have.
+pub fn parse_end((place, extra): (Place, Option<Cost>)) -> Result<Place> {
     ensure!(extra.is_none(), "expected two numbers, not three");
     Ok(place)
 }
@@ -31,38 +36,58 @@ pub struct EndArgs {
     /// The goal, in map coordinates
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = |text: &str| parse(text, true))]
     to_xy: Vec<Place>,
+
+    /// The start, by its longitude and latitude on WGS 84
+    #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = |text: &str| parse_end(parse_lonlat(text)?))]
+    from_lonlat: Vec<Place>,
+
+    /// The goal, by its longitude and latitude
+    #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = |text: &str| parse_end(parse_lonlat(text)?))]
+    to_lonlat: Vec<Place>,
+
+    /// Move an end on a wall, or just outside, to the nearest open cell within this distance
+    #[arg(long, value_name = "DISTANCE", value_parser = parse_distance)]
+    snap: Option<f64>,
 }
 
 impl EndArgs {
     /// The starts, all inside the grid. There is at least one.
     pub fn starts(&self, map: &Map) -> Result<Vec<Cell>> {
-        locate(map, &self.from, &self.from_xy, "--from", Cell::new(0, 0))
+        self.locate(
+            map,
+            [&self.from, &self.from_xy, &self.from_lonlat],
+            "--from",
+            Cell::new(0, 0),
+        )
     }
 
     /// The goals, all inside the grid. There is at least one.
     pub fn goals(&self, map: &Map) -> Result<Vec<Cell>> {
         let last = Cell::new(map.grid.rows() - 1, map.grid.cols() - 1);
-        locate(map, &self.to, &self.to_xy, "--to", last)
+        self.locate(map, [&self.to, &self.to_xy, &self.to_lonlat], "--to", last)
     }
-}
 
-fn locate(
-    map: &Map,
-    cells: &[Place],
-    points: &[Place],
-    flag: &str,
-    default: Cell,
-) -> Result<Vec<Cell>> {
-    if cells.is_empty() && points.is_empty() {
-        return Ok(vec![default]);
+    fn locate(
+        &self,
+        map: &Map,
+        lists: [&[Place]; 3],
+        flag: &str,
+        default: Cell,
+    ) -> Result<Vec<Cell>> {
+        let (mut placing, mut cells) = (Placing::default(), Vec::new());
+        placing.snap = self.snap;
+        let default = [Place::Cell(default)];
+        let lists = if lists.concat().is_empty() {
+            [&default[..], &[], &[]]
+        } else {
+            lists
+        };
+        for (places, suffix) in lists.into_iter().zip(["", "-xy", "-lonlat"]) {
+            let places: Vec<_> = places.iter().map(|&place| (place, None)).collect();
+            let sites = placing.place(&places, map, &mut Reporter::reading());
+            let sites = sites.with_context(|| format!("{flag}{suffix}"))?;
+            cells.extend(sites.iter().map(|site| site.cells[0]));
+        }
+        Ok(cells)
     }
-    let cells = cells.iter().map(|&place| {
-        map.locate(place, &mut Reporter::reading())
-            .with_context(|| flag.to_owned())
-    });
-    let points = points.iter().map(|&place| {
-        map.locate(place, &mut Reporter::reading())
-            .with_context(|| format!("{flag}-xy"))
-    });
-    cells.chain(points).collect()
 }

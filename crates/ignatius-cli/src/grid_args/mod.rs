@@ -6,10 +6,12 @@
 mod ends;
 mod load;
 mod rules;
+mod sites;
 mod terrain;
 
-pub use ends::EndArgs;
+pub use ends::{EndArgs, parse_end};
 pub use load::Loaded;
+pub use sites::{PlacingArgs, parse_distance, parse_lonlat};
 
 use crate::input;
 use anyhow::{Result, ensure};

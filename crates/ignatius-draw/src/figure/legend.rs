@@ -119,7 +119,12 @@ fn entries(
         }
     }
     entries.extend(ground.wall.map(|fill| (swatch(fill), scene.wall_name())));
-    entries.extend(ground.unreached.map(|fill| (swatch(fill), "Not reached")));
+    let unreached = if scene.subject == Subject::Corridor {
+        "Off the corridor"
+    } else {
+        "Not reached"
+    };
+    entries.extend(ground.unreached.map(|fill| (swatch(fill), unreached)));
     entries
 }
 

@@ -57,7 +57,7 @@ fn from_wkt(crs: &Crs, whole: &Node) -> Option<String> {
         () if has("mollweide") => "moll",
         () if has("robinson") => "robin",
         () if has("equal earth") => "eqearth",
-        () if has("cylindrical equal area") => "cea",
+        () if has("cylindrical equal area") || has("behrmann") => "cea",
         () if has("equirectangular") || has("equidistant cylindrical") || has("plate carree") => {
             "eqc"
         }

@@ -1,35 +1,14 @@
 //! JSON, a line a query, and GeoJSON, a feature a query.
 
 use super::{Answer, RouteWriter};
-use crate::{Georeference, Note, NoteKind, Observer};
+use crate::vector::write_json;
+use crate::{GeoJson, Georeference};
 use ignatius::{Cell, Cost};
 use serde::{Serialize, Serializer};
-use serde_json::ser::Formatter;
 use std::io::{self, Write};
 
-/// Puts spaces between members, and prints floats as every other output does: 40, not 40.0.
-struct Style;
-
-impl Formatter for Style {
-    fn begin_object_key<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        out.write_all(if first { b"" } else { b", " })
-    }
-
-    fn begin_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        out.write_all(b": ")
-    }
-
-    fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
-        write!(out, "{value}")
-    }
-}
-
-fn write(out: impl Write, value: &impl Serialize) -> io::Result<()> {
-    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, Style))?)
-}
-
 /// A cost with all its digits, even past 2^53.
-struct Total(Cost);
+pub struct Total(pub Cost);
 
 impl Serialize for Total {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -56,6 +35,8 @@ struct Summary {
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    length: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     expected: Option<f64>,
@@ -69,6 +50,7 @@ impl Summary {
         Self {
             cost: walk.map(|walk| Total(walk.cost())),
             steps: walk.map(|walk| walk.steps()),
+            length: walk.and_then(|walk| walk.length),
             reason: answer.outcome.as_ref().err().copied(),
             expected: answer.expected,
             optimal: answer.optimal.map(Total),
@@ -108,39 +90,8 @@ pub fn write_line(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> i
         times: whole.then(|| Array(times.iter().copied().map(Total))),
         xy: (writer.map.geo.as_ref().filter(|_| whole)).map(|geo| centres(cells, geo)),
     };
-    write(&mut *out, &line)?;
+    write_json(&mut *out, &line)?;
     writeln!(out)
-}
-
-/// Coordinates stay in the grid's system, which the `crs` member of 2008's GeoJSON names. RFC 7946
-/// dropped that member, but GDAL, and so QGIS, still reads it.
-pub fn begin_collection(
-    out: &mut dyn Write,
-    writer: &RouteWriter,
-    observer: &mut dyn Observer,
-) -> io::Result<()> {
-    write!(out, r#"{{"type": "FeatureCollection", "#)?;
-    if let Some(geo) = &writer.map.geo {
-        let name = match geo.epsg() {
-            Some(4326) => Some("urn:ogc:def:crs:OGC:1.3:CRS84".to_owned()),
-            Some(code) => Some(format!("urn:ogc:def:crs:EPSG::{code}")),
-            None => geo.wkt(),
-        };
-        match name.map(serde_json::Value::from) {
-            Some(name) => {
-                write!(
-                    out,
-                    r#""crs": {{"type": "name", "properties": {{"name": {name}}}}}, "#
-                )?;
-            }
-            None => observer.note(Note::new(
-                NoteKind::Dropped,
-                "the GeoJSON cannot name the grid's coordinate system; \
-                 in your GIS, give its layer the same one as the grid",
-            )),
-        }
-    }
-    write!(out, r#""features": ["#)
 }
 
 pub fn write_feature(
@@ -149,12 +100,6 @@ pub fn write_feature(
     number: usize,
     answer: &Answer,
 ) -> io::Result<()> {
-    #[derive(Serialize)]
-    #[serde(tag = "type")]
-    struct Feature<Geometry> {
-        properties: Properties,
-        geometry: Option<Geometry>,
-    }
     #[derive(Serialize)]
     struct Properties {
         query: usize,
@@ -165,36 +110,15 @@ pub fn write_feature(
         to_row: usize,
         to_col: usize,
     }
-    #[derive(Serialize)]
-    #[serde(tag = "type")]
-    struct LineString<Points> {
-        coordinates: Points,
-    }
-    let picture = Georeference::of_picture();
-    let geo = writer.map.geo.as_ref().unwrap_or(&picture);
-    // A line needs two points.
-    let still = [answer.from; 2];
     let walk = answer.outcome.as_ref().ok().filter(|_| !writer.cost_only);
-    let cells = walk.map(|walk| {
-        if walk.steps() == 0 {
-            &still
-        } else {
-            &walk.cells[..]
-        }
-    });
-    let feature = Feature {
-        properties: Properties {
-            query: number,
-            summary: Summary::of(answer),
-            from_row: answer.from.row,
-            from_col: answer.from.col,
-            to_row: answer.to.row,
-            to_col: answer.to.col,
-        },
-        geometry: cells.map(|cells| LineString {
-            coordinates: centres(cells, geo),
-        }),
+    let properties = Properties {
+        query: number,
+        summary: Summary::of(answer),
+        from_row: answer.from.row,
+        from_col: answer.from.col,
+        to_row: answer.to.row,
+        to_col: answer.to.col,
     };
-    writeln!(out, "{}", if number > 1 { "," } else { "" })?;
-    write(out, &feature)
+    let geometry = walk.map(|walk| writer.geojson.route(&walk.cells));
+    GeoJson::feature(out, number == 1, properties, geometry.transpose()?)
 }

@@ -6,7 +6,9 @@ mod csv;
 mod json;
 mod text;
 
-use crate::{Map, Observer};
+pub(crate) use json::Total;
+
+use crate::{GeoJson, Map, Observer};
 use ignatius::{Cell, Cost};
 use std::io::{self, Write};
 
@@ -46,6 +48,8 @@ pub struct Walk {
     pub cells: Vec<Cell>,
     /// The cost so far at each.
     pub times: Vec<Cost>,
+    /// The distance walked, unless the route was priced and not found.
+    pub length: Option<f64>,
 }
 
 impl Walk {
@@ -60,12 +64,14 @@ impl Walk {
 }
 
 /// Writes a beginning, then each answer, then an end.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct RouteWriter<'a> {
     /// How to write.
     pub format: RouteFormat,
     /// The map that the routes cross.
     pub map: &'a Map,
+    /// The coordinates that GeoJSON has.
+    pub geojson: &'a GeoJson<'a>,
     /// Whether to leave out the cells.
     pub cost_only: bool,
 }
@@ -75,7 +81,7 @@ impl RouteWriter<'_> {
     pub fn begin(&self, out: &mut dyn Write, observer: &mut dyn Observer) -> io::Result<()> {
         match self.format {
             RouteFormat::Csv => csv::begin(out, self),
-            RouteFormat::Geojson => json::begin_collection(out, self, observer),
+            RouteFormat::Geojson => self.geojson.begin(out, observer),
             RouteFormat::Text | RouteFormat::Json => Ok(()),
         }
     }
@@ -95,7 +101,7 @@ impl RouteWriter<'_> {
     /// Writes what comes after the last answer.
     pub fn end(&self, out: &mut dyn Write) -> io::Result<()> {
         match self.format {
-            RouteFormat::Geojson => writeln!(out, "\n]}}"),
+            RouteFormat::Geojson => GeoJson::end(out),
             _ => Ok(()),
         }
     }

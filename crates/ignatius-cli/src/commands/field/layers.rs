@@ -1,22 +1,27 @@
 //! The outputs of `field`: cost, nearest source and direction.
 
-use super::target::Target;
-use crate::{output, overlay};
-use anyhow::{Result, ensure};
-use ignatius::{Field, Source};
-use ignatius_draw::{Picture, Scene};
-use ignatius_formats::{Map, Surface};
+use super::sources::Sources;
+use crate::advice::Reporter;
+use crate::output::{self, Staged};
+use crate::overlay;
+use crate::target::{self, Kind, StyleArgs, Target};
+use anyhow::{Context, Result, ensure};
+use ignatius::{Cost, Field};
+use ignatius_draw::{Overlay, Regions, Scene, count, number};
+use ignatius_formats::{GeoJson, Map, Surface};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Outputs")]
 #[group(required = true, multiple = true)]
-pub struct LayerArgs {
-    /// The cost at each cell; .png or .svg draws it, and - prints it as CSV
+struct PathArgs {
+    /// The cost at each cell; .png or .svg draws it, .geojson holds its --contours, and - prints it
+    /// as CSV
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Each cell's nearest source, numbered from 0: first --from, then --from-xy, then --sources
+    /// Each cell's nearest source: its id, or its number from 0 in the order of the flags above;
+    /// .geojson, .png or .svg gives catchments
     #[arg(long, value_name = "FILE")]
     nearest: Option<PathBuf>,
 
@@ -26,66 +31,211 @@ pub struct LayerArgs {
     direction: Option<PathBuf>,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Outputs")]
+pub struct LayerArgs {
+    #[command(flatten)]
+    paths: PathArgs,
+
+    /// Outline what is reached within each of these costs, in -o's .geojson or picture
+    #[arg(long, value_name = "COST,...", value_delimiter = ',', allow_hyphen_values = true, value_parser = parse_contour)]
+    contours: Vec<f64>,
+
+    /// Write GeoJSON in longitude and latitude, as web maps need
+    #[arg(long)]
+    wgs84: bool,
+
+    #[command(flatten)]
+    style: StyleArgs,
+}
+
+fn parse_contour(text: &str) -> Result<f64> {
+    let cost = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|cost: &f64| cost.is_finite());
+    cost.context("expected numbers, such as 3600,7200")
+}
+
+/// The outputs, once their names are known to be good.
+pub struct Layers<'a> {
+    args: &'a LayerArgs,
+    costs: Option<Target<'a>>,
+    nearest: Option<Target<'a>>,
+    direction: Option<Target<'a>>,
+    /// From the lowest.
+    contours: Vec<f64>,
+}
+
 impl LayerArgs {
-    fn picture(&self) -> Option<(Picture, &Path)> {
-        let path = self.output.as_deref()?;
-        let still = Picture::of(path).filter(|picture| !matches!(picture, Picture::Gif));
-        Some((still?, path))
-    }
+    /// Finds what is wrong with the outputs, before any work is done.
+    pub fn check(&self, inputs: &[&Path], budget: Option<Cost>) -> Result<Layers<'_>> {
+        let PathArgs {
+            output,
+            nearest,
+            direction,
+        } = &self.paths;
+        let [costs, nearest] =
+            [output, nearest].map(|path| path.as_deref().map(|path| Target::new(path, |_| true)));
+        let direction = direction
+            .as_deref()
+            .map(|path| Target::new(path, |kind| matches!(kind, Kind::Numbers(_))));
+        let mut layers = Layers {
+            args: self,
+            costs: costs.transpose()?,
+            nearest: nearest.transpose()?,
+            direction: direction.transpose()?,
+            contours: self.contours.clone(),
+        };
+        let targets: Vec<_> = layers.targets().collect();
+        target::check_names(
+            &Vec::from_iter(targets.iter().map(|target| target.path)),
+            inputs,
+        )?;
+        self.style.check(layers.costs, &targets)?;
+        ensure!(
+            !self.wgs84 || targets.iter().any(Target::is_geojson),
+            "--wgs84 needs an output that is a .geojson"
+        );
 
-    /// Where the costs, the nearest sources and the directions go as numbers.
-    fn targets(&self) -> Result<[Option<Target<'_>>; 3]> {
-        let costs = self.output.as_deref().filter(|_| self.picture().is_none());
-        let paths = [costs, self.nearest.as_deref(), self.direction.as_deref()];
-        let [costs, nearest, direction] = paths.map(|path| path.map(Target::new).transpose());
-        Ok([costs?, nearest?, direction?])
-    }
-
-    /// Finds what is wrong with the outputs' names, before any work is done.
-    pub fn check(&self, inputs: &[&Path]) -> Result<()> {
-        self.targets()?;
-        let paths = [&self.output, &self.nearest, &self.direction];
-        let paths: Vec<_> = paths.into_iter().flatten().collect();
-        for (index, path) in paths.iter().enumerate() {
-            output::check(path, inputs)?;
-            let repeated = paths[..index]
-                .iter()
-                .any(|other| output::same_place(path, other));
-            ensure!(!repeated, "{} is given as an output twice", path.display());
+        let budget = budget.map(Cost::to_f64).filter(|budget| budget.is_finite());
+        match layers.costs.map(|target| (target.kind, target.path.display())) {
+            Some((Kind::Geojson, path)) if self.contours.is_empty() => layers.contours.push(
+                budget.with_context(|| format!("cannot write {path}: GeoJSON holds outlines, so it needs --contours or --budget"))?,
+            ),
+            Some((Kind::Geojson | Kind::Picture(_), _)) => {}
+            _ => ensure!(self.contours.is_empty(), "--contours needs -o to name a .geojson, .png or .svg file"),
         }
-        Ok(())
+        layers.contours.sort_by(f64::total_cmp);
+        layers.contours.dedup();
+        if let Some((highest, budget)) = layers.contours.last().zip(budget) {
+            ensure!(
+                *highest <= budget,
+                "the contour {highest} is beyond --budget {budget}"
+            );
+        }
+        Ok(layers)
     }
+}
 
-    pub fn check_placement(&self, map: &Map) -> Result<()> {
-        self.targets()?
-            .iter()
+impl Layers<'_> {
+    fn targets(&self) -> impl Iterator<Item = Target<'_>> {
+        [self.costs, self.nearest, self.direction]
+            .into_iter()
             .flatten()
-            .try_for_each(|target| target.check_placement(map))
     }
 
-    /// Writes every output, or none.
-    pub fn write(&self, map: &Map, field: &Field, sources: &[Source]) -> Result<()> {
-        let numbers: Vec<_> = (0..).take(sources.len()).collect();
-        let surfaces = [
-            Surface::costs(map, field),
-            Surface::nearest(map, field, &numbers),
-            Surface::directions(map, field),
-        ];
-        let mut staged = Vec::new();
-        for (target, surface) in self.targets()?.into_iter().zip(surfaces) {
-            if let Some(target) = target {
-                let files = output::despite_closed_pipe(target.stage(surface))?;
-                staged.extend(files.into_iter().flatten());
+    /// The cost beyond which no output has anything to show, if there is one.
+    pub fn horizon(&self) -> Option<f64> {
+        let is_alone = self.targets().count() == 1 && self.costs?.is_geojson();
+        self.contours.last().copied().filter(|_| is_alone)
+    }
+
+    /// Fails unless every output can say where `map` lies.
+    pub fn place<'m>(&self, map: &'m Map) -> Result<GeoJson<'m>> {
+        self.targets()
+            .try_for_each(|target| target.check_placement(map))?;
+        GeoJson::new(map, self.args.wgs84, &mut Reporter::writing()).context("--wgs84")
+    }
+
+    /// Writes every output, or none. Pictures are headed with the grid's `name`.
+    pub fn write(
+        &self,
+        map: &Map,
+        geojson: &GeoJson,
+        field: &Field,
+        sources: &Sources,
+        name: Option<&str>,
+    ) -> Result<()> {
+        let (style, mut staged) = (&self.args.style, Vec::<Staged>::new());
+        let site_at = |cell| Some(sources.owners[field.nearest_source(cell).ok()??]);
+        let scene = |subject: &str, are_filled: bool| {
+            let (marks, labels) = overlay::marks(&sources.sites);
+            let mut scene = Scene::of_field(&map.grid, field, &marks);
+            if sources.cells.len() > 1 {
+                let (rows, cols) = (map.grid.rows(), map.grid.cols());
+                scene.summary = format!(
+                    "{rows} × {cols} cells, with {}",
+                    count(sources.sites.len(), "source")
+                );
             }
-        }
-        if let Some((picture, path)) = self.picture() {
-            let cells: Vec<_> = sources.iter().map(Source::cell).collect();
-            let scene = Scene {
-                overlay: overlay::of(map),
-                ..Scene::of_field(&map.grid, field, &cells)
+            let contours = if are_filled {
+                Vec::new()
+            } else {
+                self.contours.clone()
             };
-            let file = output::stage(path, |out| picture.write(&scene, out));
-            staged.extend(output::despite_closed_pipe(file)?);
+            if !contours.is_empty() {
+                let costs: Vec<_> = contours.iter().map(|&cost| number(cost, 7)).collect();
+                scene.summary += &format!(". Contours at {}", costs.join(", "));
+            }
+            let regions = self.nearest.map(|_| Regions {
+                of: &site_at,
+                are_filled,
+            });
+            Scene {
+                title: overlay::title(
+                    style.title.as_deref(),
+                    subject,
+                    name.filter(|_| map.geo.is_some()),
+                ),
+                overlay: Overlay {
+                    labels,
+                    regions,
+                    contours,
+                    ..overlay::of(map)
+                },
+                ..scene
+            }
+        };
+        if let Some(target) = self.costs {
+            staged.extend(match target.kind {
+                Kind::Numbers(format) => {
+                    target.stage_numbers(format, Surface::costs(map, field), style)
+                }
+                Kind::Picture(picture) => {
+                    target.stage_picture(picture, &scene("Cost field", false))
+                }
+                Kind::Geojson => target.stage(|out| {
+                    Ok(geojson.write_contours(
+                        out,
+                        field,
+                        &self.contours,
+                        &mut Reporter::writing(),
+                    )?)
+                }),
+            }?);
+        }
+        if let Some(target) = self.nearest {
+            staged.extend(match target.kind {
+                Kind::Numbers(format) => target.stage_numbers(
+                    format,
+                    Surface::nearest(map, field, &sources.whole_ids()?),
+                    style,
+                ),
+                Kind::Picture(picture) => target.stage_picture(picture, &scene("Catchments", true)),
+                Kind::Geojson => {
+                    let ids = sources.labels()?;
+                    target.stage(|out| {
+                        Ok(geojson.write_catchments(
+                            out,
+                            field,
+                            &sources.owners,
+                            &ids,
+                            &mut Reporter::writing(),
+                        )?)
+                    })
+                }
+            }?);
+        }
+        if let Some(
+            target @ Target {
+                kind: Kind::Numbers(format),
+                ..
+            },
+        ) = self.direction
+        {
+            staged.extend(target.stage_numbers(format, Surface::directions(map, field), style)?);
         }
         output::commit(staged)
     }

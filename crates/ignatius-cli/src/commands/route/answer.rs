@@ -40,7 +40,12 @@ pub fn find(solver: &mut Solver, map: &Map, starts: &[Cell], goals: &[Cell]) -> 
             optimal: None,
         });
     };
-    Ok(walked(map, route.cells().to_vec(), route.times()))
+    Ok(walked(
+        map,
+        route.cells().to_vec(),
+        route.times(),
+        Some(route.length()),
+    ))
 }
 
 /// What someone else's route costs, beside the best between its ends.
@@ -58,7 +63,7 @@ pub fn price(solver: &mut Solver, map: &Map, cells: Vec<Cell>) -> Result<Answer>
             None => (sum.to_f64() + step.to_f64()).into(),
         });
     }
-    let answer = walked(map, cells, times.into_iter());
+    let answer = walked(map, cells, times.into_iter(), None);
     let best = find(solver, map, &[answer.from], &[answer.to])?;
     Ok(Answer {
         optimal: best.outcome.ok().map(|walk| walk.cost()),
@@ -66,13 +71,22 @@ pub fn price(solver: &mut Solver, map: &Map, cells: Vec<Cell>) -> Result<Answer>
     })
 }
 
-fn walked(map: &Map, cells: Vec<Cell>, times: impl Iterator<Item = Cost>) -> Answer {
+fn walked(
+    map: &Map,
+    cells: Vec<Cell>,
+    times: impl Iterator<Item = Cost>,
+    length: Option<f64>,
+) -> Answer {
     let (from, to) = (cells[0], cells[cells.len() - 1]);
     let times = times.map(|time| map.with_first_fight(from, time)).collect();
     Answer {
         from,
         to,
-        outcome: Ok(Walk { cells, times }),
+        outcome: Ok(Walk {
+            cells,
+            times,
+            length,
+        }),
         expected: None,
         optimal: None,
     }

@@ -1,0 +1,128 @@
+//! The flags that say how sources, goals and sites are found on the grid.
+
+use crate::advice::{Reporter, advise};
+use crate::input::{self, name_of};
+use crate::messages::warn;
+use anyhow::{Context, Result, ensure};
+use ignatius::Cost;
+use ignatius_formats::{Map, Place, Placing, Site};
+use std::path::Path;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Placing")]
+pub struct PlacingArgs {
+    /// The column or GeoJSON property that holds ids; entries that share one count as one
+    /// [default: numbers from 0]
+    #[arg(long, value_name = "NAME")]
+    pub id_field: Option<String>,
+
+    /// Move a place on a wall, or just outside, to the nearest open cell within this distance, in
+    /// the unit that steps are measured in
+    #[arg(long, value_name = "DISTANCE", value_parser = parse_distance)]
+    snap: Option<f64>,
+
+    /// Leave out places that are outside the grid
+    #[arg(long)]
+    skip_outside: bool,
+}
+
+pub fn parse_distance(text: &str) -> Result<f64> {
+    let distance = text.parse().ok().filter(|&distance| distance >= 0.0);
+    distance.context("expected a number, zero or more")
+}
+
+/// Parses `LON,LAT`, and perhaps a third number.
+pub fn parse_lonlat(text: &str) -> Result<(Place, Option<Cost>)> {
+    Ok(match Place::parse(text, true)? {
+        (Place::Point(point), extra) => (Place::LonLat(point), extra),
+        other => other,
+    })
+}
+
+/// The places of one flag, each with any start value.
+pub type Flagged<'a> = (&'a str, &'a [(Place, Option<Cost>)]);
+
+impl PlacingArgs {
+    /// The sites of some `flags` and then of a `file`, numbered in that order. There is at least one
+    /// with an open cell. Messages call each a `noun`.
+    pub fn sites(
+        &self,
+        map: &Map,
+        noun: &str,
+        flags: &[Flagged],
+        file: Option<&Path>,
+    ) -> Result<Vec<Site>> {
+        let mut placing = Placing::default();
+        placing.id_field.clone_from(&self.id_field);
+        (placing.snap, placing.skip_outside) = (self.snap, self.skip_outside);
+        let (reporter, mut sites, mut count) = (&mut Reporter::reading(), Vec::new(), 0);
+        let mut add = |mut found: Vec<Site>, listed: usize| {
+            found.iter_mut().for_each(|site| site.number += count);
+            sites.append(&mut found);
+            count += listed;
+        };
+        for &(flag, places) in flags {
+            let found = placing.place(places, map, reporter).map_err(advise);
+            add(found.with_context(|| flag.to_owned())?, places.len());
+        }
+        if let Some(path) = file {
+            add(
+                input::read(path, |source| placing.read(source, map, reporter))?,
+                0,
+            );
+        }
+        ensure!(!sites.is_empty(), "no {noun} is on the grid");
+        self.check_walls(map, noun, &sites)?;
+        Ok(sites)
+    }
+
+    /// Like [`Self::sites`], for commands that have no use for start values.
+    pub fn plain_sites(
+        &self,
+        map: &Map,
+        noun: &str,
+        flags: &[Flagged],
+        file: Option<&Path>,
+    ) -> Result<Vec<Site>> {
+        let sites = self.sites(map, noun, flags, file)?;
+        if let Some(path) = file.filter(|_| sites.iter().any(|site| !site.starts.is_empty())) {
+            warn(format_args!(
+                "{}: its start values are ignored, as only field uses them",
+                name_of(path)
+            ));
+        }
+        Ok(sites)
+    }
+
+    fn check_walls(&self, map: &Map, noun: &str, sites: &[Site]) -> Result<()> {
+        const MOST_NAMED: usize = 5;
+        let walled: Vec<_> = sites.iter().filter(|site| site.is_walled(map)).collect();
+        let Some((first, others)) = walled.split_first() else {
+            return Ok(());
+        };
+        let mut fault = format!("the {noun} {first} is on a wall");
+        if !others.is_empty() {
+            let named: Vec<_> = others
+                .iter()
+                .take(MOST_NAMED)
+                .map(ToString::to_string)
+                .collect();
+            let rest = if others.len() > MOST_NAMED {
+                "; ..."
+            } else {
+                ""
+            };
+            fault += &format!(", like {} more ({}{rest})", others.len(), named.join("; "));
+        }
+        let advice = match self.snap {
+            Some(reach) => format!("no open cell is within --snap {reach}"),
+            None => "--snap DISTANCE moves it to the nearest open cell".to_owned(),
+        };
+        ensure!(
+            walled.len() < sites.len(),
+            "{fault}, so no cell can be reached; {advice}"
+        );
+        warn(format_args!("{fault}, and is passed over; {advice}"));
+        Ok(())
+    }
+}
