@@ -65,6 +65,13 @@ fn routes_name_their_steps_as_they_are_drawn() {
     assert_eq!(legs("--moves hex-axial --to 4,0"), "down-right4");
     assert_eq!(legs("--wrap both --moves 8"), "up-left1");
     assert_eq!(legs("--links l.csv"), "right1 link1 right1");
+    let measured = folder
+        .run("route w.csv --links l.csv --length --cost-only")
+        .ok();
+    assert_eq!(
+        measured,
+        "cost 2.5 from 0,0 to 4,4 in 3 steps, of length 2\n"
+    );
     let folder = folder.with("mine.csv", "0,0\n0,1\n4,3\n");
     assert_cost(&folder, "w.csv --links l.csv --price mine.csv", 1.5);
 }

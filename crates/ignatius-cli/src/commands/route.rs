@@ -9,6 +9,7 @@ use crate::input::{self, extension_of, name_of};
 use crate::messages::{self, note};
 use crate::output;
 use anyhow::{Context, Result, bail, ensure};
+use ignatius::Moves;
 use ignatius_formats::routes::{Answer, At, RouteFormat, RouteWriter};
 use ignatius_formats::{GeoJson, lists};
 use std::io::{self, BufWriter, Write};
@@ -46,6 +47,11 @@ pub struct Args {
     /// Write GeoJSON in longitude and latitude, as web maps need
     #[arg(long)]
     wgs84: bool,
+
+    /// Give each route's length in text and JSON, as GeoJSON always does [default: with --moves 16,
+    /// --geodesic or --elevation]
+    #[arg(long, conflicts_with = "price")]
+    length: bool,
 
     /// Leave out the routes' cells
     #[arg(long)]
@@ -120,6 +126,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         format,
         map: &map,
         cost_only,
+        // Under the first release's rules, its output stays as it was.
+        with_length: args.length
+            || map.is_geodesic
+            || map.has_elevation
+            || map.grid.rules().moves() == Moves::Sixteen,
     };
     let all_well = if let Some(path) = &args.queries {
         let queries = input::read(path, |source| {

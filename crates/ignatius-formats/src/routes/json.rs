@@ -45,12 +45,12 @@ struct Summary {
 }
 
 impl Summary {
-    fn of(answer: &Answer) -> Self {
+    fn of(answer: &Answer, with_length: bool) -> Self {
         let walk = answer.outcome.as_ref().ok();
         Self {
             cost: walk.map(|walk| Total(walk.cost())),
             steps: walk.map(|walk| walk.steps()),
-            length: walk.and_then(|walk| walk.length),
+            length: walk.and_then(|walk| walk.length).filter(|_| with_length),
             reason: answer.outcome.as_ref().err().copied(),
             expected: answer.expected,
             optimal: answer.optimal.map(Total),
@@ -83,7 +83,7 @@ pub fn write_line(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> i
     let pair = |cell: &Cell| [cell.row, cell.col];
     let whole = !writer.cost_only;
     let line = Line {
-        summary: Summary::of(answer),
+        summary: Summary::of(answer, writer.with_length),
         from: pair(&answer.from),
         to: pair(&answer.to),
         cells: whole.then(|| Array(cells.iter().map(pair))),
@@ -113,7 +113,7 @@ pub fn write_feature(
     let walk = answer.outcome.as_ref().ok().filter(|_| !writer.cost_only);
     let properties = Properties {
         query: number,
-        summary: Summary::of(answer),
+        summary: Summary::of(answer, true),
         from_row: answer.from.row,
         from_col: answer.from.col,
         to_row: answer.to.row,

@@ -74,6 +74,8 @@ pub struct RouteWriter<'a> {
     pub geojson: &'a GeoJson<'a>,
     /// Whether to leave out the cells.
     pub cost_only: bool,
+    /// Whether text and JSON give each route's length. GeoJSON always does.
+    pub with_length: bool,
 }
 
 impl RouteWriter<'_> {

@@ -16,6 +16,9 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
         "cost {} from {from} to {to} in {steps} step{plural}",
         short(walk.cost())
     )?;
+    if let Some(length) = walk.length.filter(|_| writer.with_length) {
+        write!(out, ", of length {}", short(length.into()))?;
+    }
     if let Some(optimal) = answer.optimal {
         write!(out, "; the cheapest route costs {}", short(optimal))?;
     }
