@@ -11,7 +11,7 @@ need_command
 (
     cd "$(mktemp -d -p "$CI_SCRATCH")"
     pytest=(python -m pytest --quiet -p no:cacheprovider)
-    "${pytest[@]}" "$crate/tests" "$root"/docs/{python,moves,games}.md --doctest-glob='*.md'
+    "${pytest[@]}" "$crate/tests" "$root"/docs/{python,prepared,moves,games}.md --doctest-glob='*.md'
     "${pytest[@]}" --doctest-modules --pyargs ignatius
     python "$root/examples/hike.py"
     python "$root/examples/seam.py"

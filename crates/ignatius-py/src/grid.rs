@@ -28,7 +28,7 @@ pub struct Grid {
     pub totals: Totals,
     /// If the weights were narrowed, the least weight that no longer fits.
     #[pyo3(get)]
-    ceiling: Option<u64>,
+    pub ceiling: Option<u64>,
 }
 
 impl Grid {

@@ -10,6 +10,7 @@ mod grid;
 mod history;
 mod maze;
 mod options;
+mod prepared;
 mod route;
 mod rules;
 mod search;
@@ -24,6 +25,7 @@ mod _native {
     use crate::geo::{
         move_between, site_routes, wraps, write_corridor, write_directions, write_matrix,
     };
+    use crate::prepared::PreparedMap;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

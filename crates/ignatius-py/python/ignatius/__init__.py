@@ -20,7 +20,9 @@ from ._live import LiveField
 from ._maze import solve_maze
 from ._native import VERSION as _VERSION
 from ._one_shot import field, route
+from ._prepared import PreparedMap
 from ._route import Route
 
 __all__ = ["Field", "Grid", "LiveField", "Route", "compat", "field", "route", "solve_maze"]
+__all__ = ["Field", "Grid", "PreparedMap", "Route", "compat", "field", "route", "solve_maze"]
 __version__: str = _VERSION

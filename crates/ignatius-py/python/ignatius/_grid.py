@@ -6,6 +6,8 @@ import os
 import threading
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, overload
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -17,6 +19,7 @@ from ._field import Field, search_field
 from ._layers import Blocked, Links, Walk, Wrap
 from ._live import LiveField, live_field
 from ._native import Grid as NativeGrid
+from ._prepared import PreparedMap
 from ._route import Route, wrap_route
 from ._rules import Charge, Corners, Direction, Moves, Number, Numbers, Rules, Ties
 from ._weights import NewWeights, WeightsLike
@@ -203,6 +206,19 @@ class Grid:
             threads = min(threads, len(ends))
         options = _queries.route_options(partial, budget, open_ends, ties)
         return [wrap_route(found) for found in self._native.routes(ends, threads, options)]
+        ends, threads = _queries.batch(pairs, self._shape, threads)
+        return [wrap_route(found) for found in self._native.routes(ends, threads)]
+
+    def prepare(self, *, progress: Callable[[float], object] | None = None) -> PreparedMap:
+        """A copy of the grid that is prepared for thousands of routes, under any rules.
+
+        It takes about a second and at most 80 MB for a million cells. `progress` is called with
+        the share that is done, from 0 to 1; an exception from it, or Ctrl-C, cancels the work.
+
+        >>> Grid([[2, 3, 7]]).prepare().route((0, 0), (0, 2)).cost
+        10
+        """
+        return PreparedMap(self, progress=progress)
 
     def field(
         self,

@@ -44,6 +44,17 @@ def route(
     return wrap_route(grid.route_any(starts, goals, options))
 
 
+def batch(pairs: Any, shape: Cell, threads: int | None) -> tuple[NDArray[np.int64], int | None]:
+    """Each start and then its goal, and the most threads to use."""
+    ends = _cells.pairs(pairs, shape)
+    if threads is None:
+        return ends, None
+    threads = _rules.integer(threads, "threads")
+    if threads < 1:
+        raise ValueError(f"threads must be at least 1, or None for all, not {threads}")
+    return ends, min(threads, len(ends))
+
+
 def field_query(
     shape: Cell,
     sources: Any,

@@ -1,0 +1,123 @@
+"""The prepared map."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _cells, _native, _queries, _weights
+from ._cells import CellLike
+from ._route import Route, wrap_route
+from ._rules import Number
+
+if TYPE_CHECKING:
+    from ._grid import Grid
+
+Pairs: TypeAlias = "Iterable[Sequence[CellLike] | CellLike] | NDArray[np.integer[Any]]"
+
+
+class PreparedMap:
+    """A copy of a grid, with tables that make its routes many times faster. See `Grid.prepare`.
+
+    Costs are the grid's: exactly in integers, and but for rounding in floats. Among equal routes
+    the choice may differ from the grid's, but never between runs or processors.
+
+    Threads may query one map at once, and an edit waits for the queries that have begun. A pickle
+    holds only the grid, which is prepared again when it is loaded.
+
+    Examples
+    --------
+    >>> import ignatius
+    >>> prepared = ignatius.Grid([[1, 1, 1], [1, 1, 1]]).prepare()
+    >>> prepared.cost((0, 0), (0, 2))
+    2
+    >>> prepared[0, 1] = None
+    >>> prepared.cost((0, 0), (0, 2))
+    4
+    """
+
+    __iter__: ClassVar[None] = None
+
+    def __init__(self, grid: Grid, *, progress: Callable[[float], object] | None = None) -> None:
+        if progress is not None and not callable(progress):
+            raise TypeError(f"progress must be a function or None, not {progress!r}")
+        self._native = _native.PreparedMap(grid._native, progress)
+        # All that makes the grid but its weights, which the map now keeps.
+        self._grid_type = type(grid)
+        self._grid_parts = {name: part for name, part in vars(grid).items() if name != "_native"}
+        self._shape = grid.shape
+        self._editing = threading.RLock()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and columns."""
+        return self._shape
+
+    @property
+    def grid(self) -> Grid:
+        """A copy of the grid as it is now, for fields and for routes between many cells."""
+        grid = object.__new__(self._grid_type)
+        vars(grid).update(self._grid_parts, _native=self._native.grid())
+        return grid
+
+    def route(self, start: CellLike, goal: CellLike) -> Route | None:
+        """The cheapest route between two cells, or None if there is none or an end is a wall."""
+        shape = self._shape
+        return wrap_route(self._native.route(_cells.one(start, shape), _cells.one(goal, shape)))
+
+    def cost(self, start: CellLike, goal: CellLike) -> int | float | None:
+        """The cost of the `route`, or None. A float may differ from the route's in its last bits."""
+        return self._native.cost(_cells.one(start, self._shape), _cells.one(goal, self._shape))
+
+    def connected(self, start: CellLike, goal: CellLike) -> bool:
+        """Whether there is a route from `start` to `goal`."""
+        return self._native.connected(_cells.one(start, self._shape), _cells.one(goal, self._shape))
+
+    def routes(self, pairs: Pairs, *, threads: int | None = None) -> list[Route | None]:
+        """The `route` for each (start, goal) pair, as `Grid.routes` takes them."""
+        ends, threads = _queries.batch(pairs, self._shape, threads)
+        return [wrap_route(found) for found in self._native.routes(ends, threads)]
+
+    def costs(self, pairs: Pairs, *, threads: int | None = None) -> NDArray[np.float64]:
+        """The `cost` for each (start, goal) pair, with infinity where there is no route.
+
+        >>> import ignatius
+        >>> ignatius.Grid([[1, 2, -1, 1]]).prepare().costs([(0, 0, 0, 1), (0, 0, 0, 3)])
+        array([ 2., inf])
+        """
+        ends, threads = _queries.batch(pairs, self._shape, threads)
+        costs = np.empty(len(ends) // 2)
+        self._native.write_costs(ends, threads, costs)
+        return costs
+
+    def refresh(self) -> None:
+        """Prepares the map again if it has been edited, which restores its speed."""
+        self._native.refresh()
+
+    def __getitem__(self, cell: CellLike) -> int | float | None:
+        """A cell's weight, or None for a wall."""
+        return self._native.get(_cells.one(cell, self._shape))
+
+    def __setitem__(self, cell: CellLike, weight: Number | np.bool_ | None) -> None:
+        """Changes a cell's weight. Answers are exact at once, but may be slower until `refresh`."""
+        cell = _cells.one(cell, self._shape)
+        held = _weights.weight(weight, self._grid_parts["_dtype"], self._grid_parts["_walls"])
+        with self._editing:
+            ceiling = self._native.ceiling
+            if ceiling is None or held < ceiling:
+                self._native.set(cell, held)
+            else:
+                # The weights move to a wider type, which happens once.
+                grid = self.grid
+                grid[cell] = weight
+                self._native = _native.PreparedMap(grid._native, None)
+
+    def __repr__(self) -> str:
+        return f"<PreparedMap of {self.grid!r}>"
+
+    def __reduce__(self) -> tuple[type[PreparedMap], tuple[Grid]]:
+        return type(self), (self.grid,)

@@ -1,0 +1,158 @@
+//! A prepared map that many Python threads may query at once. An edit waits for their queries.
+
+use crate::convert::{self, Number, Pair, Total, Totals, raise};
+use crate::grid::Grid;
+use crate::route::Route;
+use crate::search::{CORES, Pool, lock};
+use ignatius::{Cell, Error, Solver};
+use numpy::{PyReadonlyArray2, PyReadwriteArray1};
+use pyo3::prelude::*;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+#[pyclass(frozen, module = "ignatius._native")]
+pub struct PreparedMap {
+    /// Locked only without the GIL, which a search that holds the lock may ask for.
+    map: RwLock<ignatius::PreparedMap>,
+    solvers: Pool,
+    totals: Totals,
+    #[pyo3(get)]
+    ceiling: Option<u64>,
+}
+
+impl PreparedMap {
+    fn read(&self) -> RwLockReadGuard<'_, ignatius::PreparedMap> {
+        self.map.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn write(&self) -> RwLockWriteGuard<'_, ignatius::PreparedMap> {
+        self.map.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Answers each start and goal in `ends`, on the map as it is when each is asked.
+    fn each<T: Send + Sync>(
+        &self,
+        ends: &PyReadonlyArray2<i64>,
+        threads: Option<usize>,
+        answer: impl Fn(&ignatius::PreparedMap, &mut Solver, Cell, Cell) -> Result<T, Error> + Sync,
+    ) -> PyResult<Vec<T>> {
+        let (py, ends) = (ends.py(), convert::cells(ends)?);
+        let threads = threads.map_or(*CORES, |threads| threads.min(*CORES));
+        let answers = self
+            .solvers
+            .run_all(py, ends.len() / 2, threads, |solver, index| {
+                answer(&self.read(), solver, ends[2 * index], ends[2 * index + 1])
+            })?;
+        convert::collect(answers).map_err(raise)
+    }
+}
+
+/// Runs a job whose shares go to `progress`, if there is one. An exception from that cancels it.
+fn with_progress<T: Send>(
+    py: Python,
+    solvers: &Pool,
+    progress: Option<Py<PyAny>>,
+    job: impl FnOnce(&mut Solver) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    let Some(progress) = progress else {
+        return solvers.run(py, job);
+    };
+    let (mut solver, raised) = (Solver::new(), Arc::new(Mutex::new(None)));
+    let slot = Arc::clone(&raised);
+    solver.set_monitor(move |share| {
+        let report = |py: Python| {
+            let outcome = py
+                .check_signals()
+                .and_then(|()| progress.call1(py, (share,)));
+            outcome
+                .map(drop)
+                .map_err(|error| *lock(py, &slot) = Some(error))
+        };
+        match Python::try_attach(report) {
+            Some(Ok(())) => ControlFlow::Continue(()),
+            _ => ControlFlow::Break(()),
+        }
+    });
+    let outcome = py.detach(|| job(&mut solver));
+    outcome.map_err(|error| lock(py, &raised).take().unwrap_or_else(|| raise(error)))
+}
+
+#[pymethods]
+impl PreparedMap {
+    #[new]
+    fn new(py: Python, grid: &Grid, progress: Option<Py<PyAny>>) -> PyResult<Self> {
+        let (weights, solvers) = (grid.snapshot(py), Pool::new());
+        let map = with_progress(py, &solvers, progress, |solver| solver.prepare(&weights))?;
+        Ok(Self {
+            map: RwLock::new(map),
+            solvers,
+            totals: grid.totals,
+            ceiling: grid.ceiling,
+        })
+    }
+
+    fn grid(&self, py: Python) -> Grid {
+        Grid::wrap(
+            py.detach(|| self.read().grid().clone()),
+            self.totals,
+            self.ceiling,
+        )
+    }
+
+    fn get(&self, py: Python, cell: Pair) -> Option<Total> {
+        Some(self.totals.of(py.detach(|| self.read().grid().get(cell))?))
+    }
+
+    fn set(&self, py: Python, cell: Pair, weight: Number) -> PyResult<()> {
+        py.detach(|| self.write().set(cell, weight.0))
+            .map_err(raise)
+    }
+
+    fn refresh(&self, py: Python) -> PyResult<()> {
+        self.solvers.run(py, |solver| self.write().refresh(solver))
+    }
+
+    fn route(&self, py: Python, start: Pair, goal: Pair) -> PyResult<Option<Route>> {
+        let route = self
+            .solvers
+            .run(py, |solver| self.read().route(solver, start, goal))?;
+        Ok(Route::wrap(route, self.totals))
+    }
+
+    fn cost(&self, py: Python, start: Pair, goal: Pair) -> PyResult<Option<Total>> {
+        let cost = self
+            .solvers
+            .run(py, |solver| self.read().cost(solver, start, goal))?;
+        Ok(cost.map(|cost| self.totals.of(cost)))
+    }
+
+    fn connected(&self, py: Python, start: Pair, goal: Pair) -> PyResult<bool> {
+        self.solvers
+            .run(py, |solver| self.read().connected(solver, start, goal))
+    }
+
+    fn routes(
+        &self,
+        ends: PyReadonlyArray2<i64>,
+        threads: Option<usize>,
+    ) -> PyResult<Vec<Option<Route>>> {
+        self.each(&ends, threads, |map, solver, start, goal| {
+            Ok(Route::wrap(map.route(solver, start, goal)?, self.totals))
+        })
+    }
+
+    fn write_costs(
+        &self,
+        ends: PyReadonlyArray2<i64>,
+        threads: Option<usize>,
+        mut out: PyReadwriteArray1<f64>,
+    ) -> PyResult<()> {
+        let costs = self.each(&ends, threads, |map, solver, start, goal| {
+            Ok(map
+                .cost(solver, start, goal)?
+                .map_or(f64::INFINITY, |cost| cost.to_f64()))
+        })?;
+        out.as_slice_mut()?.copy_from_slice(&costs);
+        Ok(())
+    }
+}
