@@ -39,8 +39,13 @@ pub fn warn(message: impl Display) {
 
 /// A solver that shows its progress, until it is dropped.
 pub fn watched_solver() -> Solver {
+    solver_watched_as("Searching")
+}
+
+/// The same, with another word on its bar.
+pub fn solver_watched_as(label: &'static str) -> Solver {
     const STEPS: usize = 1000;
-    let progress = Progress::new("Searching", STEPS);
+    let progress = Progress::new(label, STEPS);
     let mut solver = Solver::new();
     solver.set_monitor(move |share| {
         progress.set((share * STEPS as f64) as usize);

@@ -2,6 +2,7 @@
 
 mod answer;
 mod batch;
+mod preparing;
 
 use crate::advice::Reporter;
 use crate::grid_args::{EndArgs, GridArgs};
@@ -65,6 +66,10 @@ pub struct Args {
     /// How many queries to answer at once [default: one a core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+
+    /// Prepare the map for --queries [default: if that pays and changes no output]
+    #[arg(long, requires = "queries")]
+    prepare: bool,
 
     /// Check and price your own route, given as a table of row,col or as JSON
     #[arg(long, value_name = "FILE", conflicts_with = "EndArgs")]
@@ -138,7 +143,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         })?;
         let name = name_of(path);
         emit(output, &writer, |out| {
-            batch::run(out, &writer, &queries, &name, args.threads)
+            batch::run(out, &writer, &queries, &name, args.threads, args.prepare)
         })?
     } else {
         let mut solver = messages::watched_solver();

@@ -20,7 +20,12 @@ pub fn find(solver: &mut Solver, map: &Map, starts: &[Cell], goals: &[Cell]) -> 
             best = Some(route);
         }
     }
-    let Some(route) = best else {
+    Ok(of_route(map, best, starts, goals))
+}
+
+/// The answer that gives a route, or says why there is none between these ends.
+pub fn of_route(map: &Map, route: Option<Route>, starts: &[Cell], goals: &[Cell]) -> Answer {
+    let Some(route) = route else {
         let walled = |cells: &[Cell]| cells.iter().all(|cell| map.grid.get(cell).is_none());
         let reason = match (walled(starts), walled(goals)) {
             (true, true) => "the start and the goal are on walls",
@@ -32,13 +37,13 @@ pub fn find(solver: &mut Solver, map: &Map, starts: &[Cell], goals: &[Cell]) -> 
             (false, false) => "walls cut the start off from the goal",
         };
         let (from, to) = (starts[0], goals[0]);
-        return Ok(Answer {
+        return Answer {
             from,
             to,
             outcome: Err(reason),
             expected: None,
             optimal: None,
-        });
+        };
     };
     Ok(walked(
         map,
@@ -46,6 +51,7 @@ pub fn find(solver: &mut Solver, map: &Map, starts: &[Cell], goals: &[Cell]) -> 
         route.times(),
         Some(route.length()),
     ))
+    walked(map, route.cells().to_vec(), route.times())
 }
 
 /// What someone else's route costs, beside the best between its ends.

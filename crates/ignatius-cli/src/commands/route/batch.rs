@@ -1,6 +1,6 @@
 //! Answers a file of queries on all cores, and prints them in order.
 
-use super::answer;
+use super::preparing::Router;
 use crate::messages::{Progress, note, warn};
 use crate::pool::Pool;
 use anyhow::{Context, Result};
@@ -14,6 +14,7 @@ use std::iter;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
 /// Answers wait in memory until their round ends. More of them keep the threads busier.
 const ROUND_A_THREAD: usize = 128;
@@ -34,19 +35,16 @@ pub fn run(
     queries: &[Query],
     name: &str,
     threads: Option<NonZeroUsize>,
+    prepare: bool,
 ) -> Result<bool> {
     let threads = threads.map_or(0, |threads| threads.get().min(queries.len()));
     let pool = Pool::new(threads);
+    let mut router = Router::new(writer, prepare)?;
     let (progress, done) = (Progress::new("Routing", queries.len()), AtomicUsize::new(0));
-    let solve = |index: usize| -> Result<Rendered> {
-        let Query {
-            line,
-            from,
-            to,
-            expected,
-        } = queries[index];
+    let solve = |router: &Router, index: usize| -> Result<Rendered> {
+        let Query { line, expected, .. } = queries[index];
         let found = SOLVER
-            .with_borrow_mut(|solver| answer::find(solver, writer.map, &[from], &[to]))
+            .with_borrow_mut(|solver| router.find(solver, &queries[index], agrees))
             .with_context(|| format!("{name}: line {line}"))?;
         progress.set(done.fetch_add(1, Ordering::Relaxed));
         let cost = found.outcome.as_ref().ok().map(|walk| walk.cost());
@@ -59,9 +57,13 @@ pub fn run(
     let (mut unrouted, mut checked, mut differing) = (0, 0, 0);
     let mut first = 0;
     while first < queries.len() {
-        let answers = round(&pool, first..queries.len(), solve);
+        let began = Instant::now();
+        let answers = round(&pool, first..queries.len(), |index| solve(&router, index));
         let answered = &queries[first..][..answers.len()];
         first += answered.len();
+        let rounds_left = (queries.len() - first) as f64 / answered.len() as f64;
+        let time_left = began.elapsed().mul_f64(rounds_left);
+        progress.suspend(|| router.expect(time_left));
         progress.suspend(|| -> Result<()> {
             for (query, answer) in answered.iter().zip(answers) {
                 let (bytes, cost) = answer?;
