@@ -1,7 +1,9 @@
 //! Times Ignatius against other solvers, and checks every answer. `run.py` makes the tables.
 
+mod allocator;
 mod export;
 mod families;
+mod land_cover;
 mod map;
 mod peers;
 mod row;
@@ -12,12 +14,10 @@ mod worst;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
+use anyhow::{Context, Result};
+use clap::builder::RangedU64ValueParser;
 use clap::{Parser, ValueEnum};
 use std::path::PathBuf;
-
-/// Every solver gets the allocator that the command and the Python package use.
-#[global_allocator]
-static ALLOCATOR: ignatius_alloc::HugePages = ignatius_alloc::HugePages;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Section {
@@ -31,6 +31,8 @@ enum Section {
     Short,
     /// Moving AI scenarios
     Movingai,
+    /// Prepared maps, on Moving AI scenarios and on random pairs
+    Prepared,
     /// Our routes and fields at 1,000 and 10,000 a side
     Scaling,
     /// A batch of routes on one thread and on two
@@ -68,7 +70,7 @@ struct Options {
     /// Queries in a batch, or scenarios taken from a map
     #[arg(short, long, default_value_t = 64, value_parser = within(1, 1 << 20))]
     queries: usize,
-    /// The folder that holds movingai/ [default: $IGNATIUS_DATA]
+    /// The folder that holds movingai/ and rasters/ [default: $IGNATIUS_DATA]
     #[arg(long)]
     data: Option<PathBuf>,
     /// The folder that `export` writes to
@@ -109,6 +111,12 @@ impl Options {
         }) as u64
     }
 
+    fn data_folder(&self, name: &str) -> Result<PathBuf> {
+        let data = self.data.clone();
+        let data = data.or_else(|| std::env::var_os("IGNATIUS_DATA").map(Into::into));
+        Ok(data.context("give --data or set IGNATIUS_DATA")?.join(name))
+    }
+
     fn wants_task(&self, task: &str) -> bool {
         self.task.as_deref().is_none_or(|chosen| chosen == task)
     }
@@ -122,6 +130,7 @@ fn main() -> Result<()> {
         Section::Moves => sections::moves(options),
         Section::Short => sections::short(options),
         Section::Movingai => sections::movingai(options),
+        Section::Prepared => sections::prepared(options),
         Section::Scaling => sections::scaling(options),
         Section::Batches => sections::batches(options),
         Section::Worst => sections::worst(options),

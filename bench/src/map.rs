@@ -66,6 +66,10 @@ impl Map {
         cell.row * self.cols + cell.col
     }
 
+    pub fn cell(&self, index: usize) -> Cell {
+        Cell::new(index / self.cols, index % self.cols)
+    }
+
     /// The weight at an index; infinite for a wall.
     #[inline]
     pub fn weight(&self, index: usize) -> f64 {

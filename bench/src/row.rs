@@ -7,9 +7,11 @@ use std::io::Write;
 use std::time::Instant;
 
 /// `ignatius` starts from the weights; `reused` keeps its grid and solver from an earlier query.
-pub const SOLVERS: [&str; 9] = [
+pub const SOLVERS: [&str; 12] = [
     "ignatius",
     "reused",
+    "prepared",
+    "cost",
     "one-thread",
     "two-threads",
     "buckets",
@@ -17,6 +19,7 @@ pub const SOLVERS: [&str; 9] = [
     "astar",
     "pathfinding",
     "grid_pathfinding",
+    "fast_paths",
 ];
 
 /// A solver is not run again on the same input once it has used this many seconds.
@@ -38,6 +41,8 @@ pub struct Row<'a> {
     solvers: &'a [&'a str],
     /// For each solver, its best seconds a query on each input.
     times: Vec<(&'static str, Vec<f64>)>,
+    /// Figures that are not times of queries.
+    notes: Vec<(&'static str, f64)>,
 }
 
 impl<'a> Row<'a> {
@@ -54,6 +59,7 @@ impl<'a> Row<'a> {
             size,
             solvers,
             times: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
@@ -87,6 +93,10 @@ impl<'a> Row<'a> {
         Ok(())
     }
 
+    pub fn note(&mut self, name: &'static str, figure: f64) {
+        self.notes.push((name, figure));
+    }
+
     /// Prints nanoseconds a cell, and each solver's time over the first's.
     pub fn print_by_cell(self) -> Result<()> {
         let scale = 1e9 / (self.size * self.size) as f64;
@@ -112,6 +122,12 @@ impl<'a> Row<'a> {
                 Some(first) => line += &format!(" ({:5.2}x)", seconds / first),
                 None => first = Some(seconds),
             }
+        }
+        for (name, figure) in &self.notes {
+            if self.options.tsv {
+                writeln!(out, "{task}\t{case}\t{size}\t{name}\t{figure:e}")?;
+            }
+            line += &format!("  {name} {figure:.3}");
         }
         if !self.options.tsv && first.is_some() {
             writeln!(out, "{task:6} {case:14} {size:5} {unit}:{line}")?;

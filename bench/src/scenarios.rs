@@ -12,30 +12,44 @@ const ROUNDING: f64 = 0.0051;
 
 /// Each chosen map with its name, and scenarios of every length.
 pub fn load(options: &Options) -> Result<Vec<(String, Map, Vec<Query>)>> {
-    let data = options.data.clone();
-    let data = data.or_else(|| std::env::var_os("IGNATIUS_DATA").map(Into::into));
-    let folder = data
-        .context("give --data or set IGNATIUS_DATA")?
-        .join("movingai");
-    let mut names = options.family.clone();
-    if names.is_empty() {
-        for entry in fs::read_dir(&folder).with_context(|| folder.display().to_string())? {
-            let file = entry?.file_name().to_string_lossy().into_owned();
-            names.extend(file.strip_suffix(".map.scen").map(String::from));
-        }
-        names.sort_by_key(|name| name.to_lowercase());
-    }
-    ensure!(!names.is_empty(), "no scenarios in {}", folder.display());
-    let load = |name: String| {
-        let map = read(&folder.join(format!("{name}.map")), parse_map)?;
-        let scenarios = folder.join(format!("{name}.map.scen"));
-        let all = read(&scenarios, |text| parse_scenarios(text, &map))?;
-        // The middle one of each equal share, from the shortest to the longest.
-        let count = options.queries.min(all.len());
-        let sample = (0..count).map(|share| all[(2 * share + 1) * all.len() / (2 * count)]);
-        Ok((name, map, sample.collect()))
+    let chosen = match &options.family[..] {
+        [] => names(options)?,
+        chosen => chosen.to_vec(),
     };
-    names.into_iter().map(load).collect()
+    let load = |name: String| {
+        let (map, all) = read_map(options, &name)?;
+        Ok((name, map, sample(&all, options.queries)))
+    };
+    chosen.into_iter().map(load).collect()
+}
+
+/// The maps that have scenarios.
+pub fn names(options: &Options) -> Result<Vec<String>> {
+    let (folder, mut names) = (options.data_folder("movingai")?, Vec::new());
+    for entry in fs::read_dir(&folder).with_context(|| folder.display().to_string())? {
+        let file = entry?.file_name().to_string_lossy().into_owned();
+        names.extend(file.strip_suffix(".map.scen").map(String::from));
+    }
+    names.sort_by_key(|name| name.to_lowercase());
+    ensure!(!names.is_empty(), "no scenarios in {}", folder.display());
+    Ok(names)
+}
+
+/// A map and all its scenarios, the shortest first.
+pub fn read_map(options: &Options, name: &str) -> Result<(Map, Vec<Query>)> {
+    let folder = options.data_folder("movingai")?;
+    let map = read(&folder.join(format!("{name}.map")), parse_map)?;
+    let scenarios = folder.join(format!("{name}.map.scen"));
+    let all = read(&scenarios, |text| parse_scenarios(text, &map))?;
+    Ok((map, all))
+}
+
+/// The middle one of each of `count` equal shares.
+pub fn sample(all: &[Query], count: usize) -> Vec<Query> {
+    let count = count.min(all.len());
+    (0..count)
+        .map(|share| all[(2 * share + 1) * all.len() / (2 * count)])
+        .collect()
 }
 
 fn read<T>(path: &Path, parse: impl Fn(&str) -> Result<T>) -> Result<T> {

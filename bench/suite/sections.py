@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from . import chart
+from .prepared import prepared_tables
 from .tables import Key, Results, Target, comparison, figure, lead, select, table, worst_of
 from .tools import Tools, output
 
@@ -186,6 +187,12 @@ def movingai(tools: Tools) -> Report:
     )
 
 
+def prepared(tools: Tools) -> Report:
+    tiny = ["--size", "40", "--queries", "4", "--family", "arena2,digits,terrain,maze"]
+    options = tiny if tools.smoke else ["--queries", "100"]
+    return Report(*prepared_tables(tools.rust("prepared", "--data", tools.data, *options)))
+
+
 def scaling(tools: Tools) -> Report:
     small, large = (40, 100) if tools.smoke else (1000, 10_000)
     results = tools.rust("scaling", *sized(tools, small, large))
@@ -264,6 +271,7 @@ SECTIONS: dict[str, Callable[[Tools], Report]] = {
     "fields": rust_fields,
     "moves": moves,
     "movingai": movingai,
+    "prepared": prepared,
     "short": short,
     "scaling": scaling,
     "batches": batches,

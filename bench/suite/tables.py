@@ -8,6 +8,8 @@ from typing import NamedTuple
 TITLES = {
     "ignatius": "Ignatius",
     "reused": "Ignatius, reused",
+    "prepared": "Prepared",
+    "fast_paths": "`fast_paths`",
     "one-thread": "One thread",
     "two-threads": "Two threads",
     "buckets": "Bucket queue",

@@ -3,4 +3,5 @@
 pub mod astar;
 pub mod crates;
 pub mod dijkstra;
+pub mod hierarchy;
 mod padded;

@@ -4,11 +4,13 @@ mod batch;
 mod field;
 mod moves;
 mod movingai;
+mod prepared;
 mod route;
 mod short;
 
 pub use moves::KINDS;
 pub use movingai::run as movingai;
+pub use prepared::run as prepared;
 
 use crate::row::SOLVERS;
 use crate::{Options, families, worst};
