@@ -12,10 +12,8 @@ mod sections;
 #[path = "../../crates/ignatius/src/tests/worst.rs"]
 mod worst;
 
-use anyhow::Result;
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use anyhow::{Context, Result};
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use clap::{Parser, ValueEnum};
 use std::path::PathBuf;
 

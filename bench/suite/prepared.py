@@ -57,7 +57,7 @@ def prepared_tables(results: Results) -> tuple[list[str], list[Target]]:
         in_full(four),
         "With eight moves, which pay the mean and cut corners:",
         in_full(eight),
-        "Beside `fast_paths`, at 256 a side. Terrain and arena2 have eight moves.",
+        "Beside `fast_paths`, with four moves at 256 a side, and on arena2 as published:",
         beside_peer(select(results, "peer")),
     ]
     labelled = {case: gain for case, gain in gains(published).items() if case != NOISE}

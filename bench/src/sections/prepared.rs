@@ -72,7 +72,6 @@ pub fn run(options: &Options) -> Result<()> {
         ("pairs8", "maze", ALLOW),
         ("peer", "maze", Model::Four),
         ("peer", "digits", Model::Four),
-        ("peer", "terrain", Model::Mean),
     ];
     for (task, family, model) in generated {
         if options.wants_task(task) && wants(family) {

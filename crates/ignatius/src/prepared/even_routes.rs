@@ -218,22 +218,9 @@ impl EvenQuery<'_> {
             );
             (cell, time)
         }));
-        let count = |is_counted: fn(u8) -> bool| {
-            // Bytes are counted in vectors, as many at a time as a byte can count.
-            let in_chunk = |chunk: &[u8]| {
-                chunk
-                    .iter()
-                    .map(|&step| u8::from(is_counted(step)))
-                    .sum::<u8>()
-            };
-            steps
-                .chunks(128)
-                .map(|chunk| u32::from(in_chunk(chunk)))
-                .sum()
-        };
         let kinds = [
-            count(|heading| heading % 4 == 2),
-            count(|heading| heading % 2 == 1),
+            count(steps, |heading| heading % 4 == 2),
+            count(steps, |heading| heading % 2 == 1),
         ];
         Ok(Route::of_parts(
             &self.map.model,
@@ -242,4 +229,18 @@ impl EvenQuery<'_> {
             kinds,
         ))
     }
+}
+
+/// Counts steps in vectors of bytes, as many at a time as a byte can count.
+#[inline(always)]
+fn count(steps: &[u8], is_counted: impl Fn(u8) -> bool) -> u32 {
+    let mut total = 0;
+    for chunk in steps.chunks(224) {
+        let mut in_chunk = 0u8;
+        for &step in chunk {
+            in_chunk = in_chunk.wrapping_add(is_counted(step).into());
+        }
+        total += u32::from(in_chunk);
+    }
+    total
 }
