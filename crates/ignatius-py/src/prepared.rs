@@ -2,6 +2,7 @@
 
 use crate::convert::{self, Number, Pair, Total, Totals, raise};
 use crate::grid::Grid;
+use crate::options::ForRoute;
 use crate::route::Route;
 use crate::search::{CORES, Pool, lock};
 use ignatius::{Cell, Error, Solver};
@@ -108,14 +109,34 @@ impl PreparedMap {
             .map_err(raise)
     }
 
+    /// Gives some cells the weights that they have in another grid.
+    fn copy_cells(&self, py: Python, grid: &Grid, cells: PyReadonlyArray2<i64>) -> PyResult<()> {
+        let (grid, cells) = (grid.snapshot(py), convert::cells(&cells)?);
+        let copy = || {
+            let mut map = self.write();
+            cells.iter().try_for_each(|cell| match grid.get(cell) {
+                Some(weight) => map.set(cell, weight),
+                None => map.set_wall(cell),
+            })
+        };
+        py.detach(copy).map_err(raise)
+    }
+
     fn refresh(&self, py: Python) -> PyResult<()> {
         self.solvers.run(py, |solver| self.write().refresh(solver))
     }
 
-    fn route(&self, py: Python, start: Pair, goal: Pair) -> PyResult<Option<Route>> {
-        let route = self
-            .solvers
-            .run(py, |solver| self.read().route(solver, start, goal))?;
+    fn route(
+        &self,
+        py: Python,
+        start: Pair,
+        goal: Pair,
+        options: Option<ForRoute>,
+    ) -> PyResult<Option<Route>> {
+        let options = options.map(Into::into).unwrap_or_default();
+        let route = self.solvers.run(py, |solver| {
+            self.read().route_with(solver, start, goal, options)
+        })?;
         Ok(Route::wrap(route, self.totals))
     }
 
@@ -135,9 +156,14 @@ impl PreparedMap {
         &self,
         ends: PyReadonlyArray2<i64>,
         threads: Option<usize>,
+        options: Option<ForRoute>,
     ) -> PyResult<Vec<Option<Route>>> {
+        let options = options.map(Into::into).unwrap_or_default();
         self.each(&ends, threads, |map, solver, start, goal| {
-            Ok(Route::wrap(map.route(solver, start, goal)?, self.totals))
+            Ok(Route::wrap(
+                map.route_with(solver, start, goal, options)?,
+                self.totals,
+            ))
         })
     }
 

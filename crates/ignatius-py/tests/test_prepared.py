@@ -5,9 +5,10 @@ import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
-import ignatius
 import numpy as np
 import pytest
+
+import ignatius
 
 
 def weights(rng, most, side=40):
@@ -56,6 +57,16 @@ def test_the_map_and_its_grids_are_edited_apart():
     assert prepared.costs([]).shape == (0,)
     with pytest.raises(IndexError):
         prepared.cost((0, 0), (1, 0))
+
+
+def test_options_and_edits_in_bulk():
+    prepared = ignatius.Grid(np.ones((3, 5), int)).prepare()
+    prepared[:, 3] = None
+    assert prepared.route((0, 0), (0, 4)) is None
+    assert prepared.route((0, 0), (0, 4), partial=True).cost == 2
+    assert prepared.routes([(0, 0, 2, 2)], budget=3) == [None]
+    prepared[[(1, 3), (0, 4)]] = [7, 1000]
+    assert prepared.cost((0, 0), (0, 4)) == 1011
 
 
 def test_progress_rises_and_an_exception_cancels():

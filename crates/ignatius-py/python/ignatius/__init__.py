@@ -23,6 +23,15 @@ from ._one_shot import field, route
 from ._prepared import PreparedMap
 from ._route import Route
 
-__all__ = ["Field", "Grid", "LiveField", "Route", "compat", "field", "route", "solve_maze"]
-__all__ = ["Field", "Grid", "PreparedMap", "Route", "compat", "field", "route", "solve_maze"]
+__all__ = [
+    "Field",
+    "Grid",
+    "LiveField",
+    "PreparedMap",
+    "Route",
+    "compat",
+    "field",
+    "route",
+    "solve_maze",
+]
 __version__: str = _VERSION

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable, Sequence
-from typing import Any, ClassVar, overload
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -198,16 +196,9 @@ class Grid:
         >>> [route and route.cost for route in found]
         [2, None]
         """
-        ends = _cells.pairs(pairs, self._shape)
-        if threads is not None:
-            threads = _rules.integer(threads, "threads")
-            if threads < 1:
-                raise ValueError(f"threads must be at least 1, or None for all, not {threads}")
-            threads = min(threads, len(ends))
+        ends, threads = _queries.batch(pairs, self._shape, threads)
         options = _queries.route_options(partial, budget, open_ends, ties)
         return [wrap_route(found) for found in self._native.routes(ends, threads, options)]
-        ends, threads = _queries.batch(pairs, self._shape, threads)
-        return [wrap_route(found) for found in self._native.routes(ends, threads)]
 
     def prepare(self, *, progress: Callable[[float], object] | None = None) -> PreparedMap:
         """A copy of the grid that is prepared for thousands of routes, under any rules.

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _cells, _native, _queries, _weights
+from . import _cells, _edits, _native, _queries, _weights
 from ._cells import CellLike
+from ._edits import Selection
 from ._route import Route, wrap_route
-from ._rules import Number
+from ._rules import Number, Ties
+from ._weights import NewWeights
 
 if TYPE_CHECKING:
     from ._grid import Grid
@@ -64,23 +66,46 @@ class PreparedMap:
         vars(grid).update(self._grid_parts, _native=self._native.grid())
         return grid
 
-    def route(self, start: CellLike, goal: CellLike) -> Route | None:
-        """The cheapest route between two cells, or None if there is none or an end is a wall."""
-        shape = self._shape
-        return wrap_route(self._native.route(_cells.one(start, shape), _cells.one(goal, shape)))
+    def route(
+        self,
+        start: CellLike,
+        goal: CellLike,
+        *,
+        partial: bool = False,
+        budget: Number | None = None,
+        open_ends: bool = False,
+        ties: Ties = "straight",
+    ) -> Route | None:
+        """The cheapest route between two cells, or None if there is none or an end is a wall.
+
+        The options are those of `Grid.route`. Where they change the route, the grid searches.
+        """
+        start, goal = _cells.one(start, self._shape), _cells.one(goal, self._shape)
+        options = _queries.route_options(partial, budget, open_ends, ties)
+        return wrap_route(self._native.route(start, goal, options))
 
     def cost(self, start: CellLike, goal: CellLike) -> int | float | None:
-        """The cost of the `route`, or None. A float may differ from the route's in its last bits."""
+        """The cost of the `route`, or None. A float's last bits may differ from the route's."""
         return self._native.cost(_cells.one(start, self._shape), _cells.one(goal, self._shape))
 
     def connected(self, start: CellLike, goal: CellLike) -> bool:
         """Whether there is a route from `start` to `goal`."""
         return self._native.connected(_cells.one(start, self._shape), _cells.one(goal, self._shape))
 
-    def routes(self, pairs: Pairs, *, threads: int | None = None) -> list[Route | None]:
+    def routes(
+        self,
+        pairs: Pairs,
+        *,
+        threads: int | None = None,
+        partial: bool = False,
+        budget: Number | None = None,
+        open_ends: bool = False,
+        ties: Ties = "straight",
+    ) -> list[Route | None]:
         """The `route` for each (start, goal) pair, as `Grid.routes` takes them."""
         ends, threads = _queries.batch(pairs, self._shape, threads)
-        return [wrap_route(found) for found in self._native.routes(ends, threads)]
+        options = _queries.route_options(partial, budget, open_ends, ties)
+        return [wrap_route(found) for found in self._native.routes(ends, threads, options)]
 
     def costs(self, pairs: Pairs, *, threads: int | None = None) -> NDArray[np.float64]:
         """The `cost` for each (start, goal) pair, with infinity where there is no route.
@@ -102,18 +127,22 @@ class PreparedMap:
         """A cell's weight, or None for a wall."""
         return self._native.get(_cells.one(cell, self._shape))
 
-    def __setitem__(self, cell: CellLike, weight: Number | np.bool_ | None) -> None:
-        """Changes a cell's weight. Answers are exact at once, but may be slower until `refresh`."""
-        cell = _cells.one(cell, self._shape)
-        held = _weights.weight(weight, self._grid_parts["_dtype"], self._grid_parts["_walls"])
+    def __setitem__(self, key: Selection, weights: NewWeights) -> None:
+        """Changes weights as a `Grid` does. Answers stay exact, if slower until `refresh`."""
         with self._editing:
             ceiling = self._native.ceiling
-            if ceiling is None or held < ceiling:
-                self._native.set(cell, held)
+            if cell := _cells.quick(key, self._shape):
+                parts = self._grid_parts
+                weight = _weights.weight(weights, parts["_dtype"], parts["_walls"])
+                if ceiling is None or weight < ceiling:
+                    self._native.set(cell, weight)
+                    return
+            grid, key = self.grid, list(key) if isinstance(key, Iterator) else key
+            grid[key] = weights
+            if grid._native.ceiling == ceiling:
+                self._native.copy_cells(grid._native, _edits.selected(key, self._shape)[0])
             else:
-                # The weights move to a wider type, which happens once.
-                grid = self.grid
-                grid[cell] = weight
+                # The weights have moved to a wider type, which happens once.
                 self._native = _native.PreparedMap(grid._native, None)
 
     def __repr__(self) -> str:
