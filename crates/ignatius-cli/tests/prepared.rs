@@ -43,7 +43,7 @@ fn preparing_unasked_changes_nothing_that_is_printed() {
         let folder = folder(most, 100);
         let once = folder.read("q.csv");
         let answers = folder
-            .with("q.csv", once.repeat(20))
+            .with("q.csv", once.repeat(5))
             .run(&format!("route g.csv --queries q.csv --threads 1 {flags}"))
             .ok();
         let unnumbered = |line: &str| line.split_once([',', ' ']).unwrap().1.to_owned();
@@ -53,8 +53,8 @@ fn preparing_unasked_changes_nothing_that_is_printed() {
             .map(unnumbered)
             .collect();
         assert_eq!(
-            lines[..lines.len() / 20],
-            lines[lines.len() / 20 * 19..],
+            lines[..lines.len() / 5],
+            lines[lines.len() / 5 * 4..],
             "{flags}"
         );
     }

@@ -25,6 +25,8 @@ mod _native {
     use crate::geo::{
         move_between, site_routes, wraps, write_corridor, write_directions, write_matrix,
     };
+
+    #[pymodule_export]
     use crate::prepared::PreparedMap;
 
     #[pymodule_export]

@@ -6,10 +6,9 @@ from numpy.typing import NDArray
 
 from ._rules import Rules
 
-__all__ = ["VERSION", "Field", "Grid", "Route", "solve_maze"]
+__all__ = ["VERSION", "Field", "Grid", "PreparedMap", "Route", "solve_maze"]
 __all__ += ["move_between", "site_routes", "wraps"]
 __all__ += ["write_corridor", "write_directions", "write_matrix"]
-__all__ = ["VERSION", "Field", "Grid", "PreparedMap", "Route", "solve_maze"]
 
 _Cell: TypeAlias = tuple[int, int]
 _Cells: TypeAlias = NDArray[np.int64]

@@ -45,13 +45,12 @@ pub fn of_route(map: &Map, route: Option<Route>, starts: &[Cell], goals: &[Cell]
             optimal: None,
         };
     };
-    Ok(walked(
+    walked(
         map,
         route.cells().to_vec(),
         route.times(),
         Some(route.length()),
-    ))
-    walked(map, route.cells().to_vec(), route.times())
+    )
 }
 
 /// What someone else's route costs, beside the best between its ends.
