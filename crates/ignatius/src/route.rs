@@ -39,9 +39,13 @@ impl Route {
         let (back, forward) = (query.back(), &query.model.forward);
         if !query.is_towards {
             steps.reverse();
-            steps
-                .iter_mut()
-                .for_each(|step| *step = back.reverse(*step));
+            // The opposite of each move of a compass is two places on.
+            match forward.compass {
+                0 => steps
+                    .iter_mut()
+                    .for_each(|step| *step = back.reverse(*step)),
+                _ => steps.iter_mut().for_each(|step| *step ^= 2),
+            }
         }
         let mut cells = Vec::new();
         cells.try_reserve_exact(steps.len() + 1)?;

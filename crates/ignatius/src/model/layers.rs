@@ -39,8 +39,8 @@ pub(crate) struct Model {
     pub is_integral: bool,
     /// The one length that all moves have, if they do.
     pub only_length: Option<f64>,
-    /// On even ground, each move costs what its opposite does. Links do not count.
-    pub has_symmetric_moves: bool,
+    /// Each move has an opposite of the same length, which may be taken wherever it undoes the move.
+    pub has_opposite_moves: bool,
     pub longest_move: f64,
     /// The least and the greatest cost of a link.
     pub link_costs: (f64, f64),
@@ -112,8 +112,16 @@ impl Model {
             if is_compass { moves.len() } else { 0 },
         );
         let link_costs = || links.iter().map(|link| link.cost.to_f64());
-        let table = |moves, links, charge, is_backward| MoveTable {
+        let share = if rules.charge() == Charge::Mean {
+            0.5
+        } else {
+            1.0
+        };
+        let table = |moves: Vec<Move>, links, charge, is_backward| MoveTable {
             shape,
+            compass_factors: std::array::from_fn(|index| {
+                moves.get(index).map_or(0.0, |known| known.length * share)
+            }),
             moves,
             links,
             charge,
@@ -145,8 +153,7 @@ impl Model {
             only_length: Some(moves[0].length).filter(|&length| {
                 has_fixed_lengths && moves.iter().all(|known| known.length == length)
             }),
-            has_symmetric_moves: slopes.is_none()
-                && layers.blocked.is_empty()
+            has_opposite_moves: layers.blocked.is_empty()
                 && moves
                     .iter()
                     .zip(&reversed)

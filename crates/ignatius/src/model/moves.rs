@@ -143,6 +143,10 @@ impl Move {
             .is_some_and(|blocked| blocked.get(index))
     }
 
+    pub fn is_blocked_anywhere(&self) -> bool {
+        self.blocked.is_some()
+    }
+
     /// Whether some cells may not take the move, whatever the weights.
     pub fn is_restricted(&self) -> bool {
         self.parity.is_some() || self.blocked.is_some()

@@ -191,19 +191,18 @@ fn check(walk: &Walk) -> Result<(), Error> {
 /// All that the cost of a step needs to know about slopes.
 pub(crate) struct Slopes {
     pub elevation: Elevation,
-    /// The least and the greatest slope allowed.
-    allowed: (f64, f64),
+    /// The steepest slope allowed, up or down.
+    steepest: f64,
     /// For a table: where each straight piece starts, its factor there, and its gradient.
     pieces: Vec<[f64; 3]>,
 }
 
 impl Slopes {
     pub fn new(elevation: &Elevation, max_slope: f64) -> Self {
-        let (mut allowed, mut pieces) = ((f64::NEG_INFINITY, f64::INFINITY), Vec::new());
+        let (mut steepest, mut pieces) = (max_slope, Vec::new());
         match &elevation.walk {
-            Walk::Tobler => allowed = (-TOBLER_STEEPEST, TOBLER_STEEPEST),
+            Walk::Tobler => steepest = steepest.min(TOBLER_STEEPEST),
             Walk::Table(pairs) => {
-                allowed = (pairs[0].0, pairs[pairs.len() - 1].0);
                 let gradients = pairs
                     .windows(2)
                     .map(|pair| (pair[1].1 - pair[0].1) / (pair[1].0 - pair[0].0));
@@ -215,7 +214,7 @@ impl Slopes {
         }
         Self {
             elevation: elevation.clone(),
-            allowed: (allowed.0.max(-max_slope), allowed.1.min(max_slope)),
+            steepest,
             pieces,
         }
     }
@@ -225,7 +224,7 @@ impl Slopes {
         // Near zero, a difference keeps the rounding error of its larger terms.
         const DOUBT: f64 = 1e-12;
         match self.elevation.walk {
-            Walk::Tobler => 0.6 * weight,
+            Walk::Tobler => 0.6 * (1.0 - DOUBT) * weight,
             Walk::Naismith {
                 level,
                 down,
@@ -246,7 +245,9 @@ impl Slopes {
         // A product on the way can be larger than the cost, and it must not overflow either.
         let at_least_one = |factor: f64| factor.max(1.0);
         match self.elevation.walk {
-            Walk::Tobler => weight * length * exp2(3.5 * LOG2_E * (TOBLER_STEEPEST + 0.05)),
+            Walk::Tobler => {
+                weight * length * exp2_both_ways(3.5 * LOG2_E * (TOBLER_STEEPEST + 0.05)).0
+            }
             Walk::Naismith {
                 level,
                 up,
@@ -280,29 +281,68 @@ impl Slopes {
     }
 }
 
-/// The cost of a step from its weight, its length, and the heights of its start and end.
-impl Formula for Slopes {
+/// The cost of a step, and if `BOTH` of its opposite, from their weights, the length, and the
+/// heights of the step's start and end. Each has the very bits that it has when priced alone.
+pub(super) struct SlopeCost<'a, const BOTH: bool>(pub &'a Slopes);
+
+impl<const BOTH: bool> Formula for SlopeCost<'_, BOTH> {
     #[inline(always)]
-    fn of<R: Real>(&self, [weight, length, start, end]: [R; 4]) -> R {
+    fn of<R: Real>(&self, [there, back, length, start, end]: [R; 5]) -> [R; 2] {
+        let Slopes {
+            steepest,
+            elevation,
+            pieces,
+        } = self.0;
         macro_rules! constant {
             ($value:expr) => {
-                weight.constant($value)
+                length.constant($value)
             };
         }
-        let rise = end.minus(start);
+        let (zero, rise) = (constant!(0.0), end.minus(start));
         let slope = rise.over(length);
-        let allowed = slope
-            .max(constant!(self.allowed.0))
-            .min(constant!(self.allowed.1));
-        let cost = match self.elevation.walk {
+        // Evaluates a cost for each way, and forbids the slopes that are not allowed.
+        let forbidden = constant!(f64::INFINITY);
+        macro_rules! each_way {
+            (|$weight:ident, $rise:pat_param, $slope:pat_param| $cost:expr) => {{
+                let mut costs = [zero; 2];
+                each_way!(
+                    costs[0],
+                    $weight = there,
+                    $rise = rise,
+                    $slope = slope,
+                    $cost
+                );
+                if BOTH {
+                    each_way!(
+                        costs[1],
+                        $weight = back,
+                        $rise = zero.minus(rise),
+                        $slope = zero.minus(slope),
+                        $cost
+                    );
+                }
+                costs
+            }};
+            ($out:expr, $weight:ident = $w:expr, $rise:pat_param = $r:expr, $slope:pat_param = $s:expr, $cost:expr) => {{
+                let ($weight, $rise, $slope) = ($w, $r, $s);
+                $out = constant!(*steepest).if_below(slope.abs(), forbidden, $cost);
+            }};
+        }
+        match elevation.walk {
             Walk::Tobler => {
-                let power = allowed
-                    .plus(constant!(0.05))
-                    .abs()
-                    .times(constant!(3.5 * LOG2_E));
-                weight
-                    .times(length.times(constant!(0.6)))
-                    .times(exp2(power))
+                // With E = exp(3.5 |s|) and K = exp(3.5 * 0.05), the exponential is E K uphill. Downhill
+                // it is E / K, or on the gentlest slopes K / E.
+                const K: f64 = 1.191_246_216_612_358;
+                let steepness = slope.abs().min(constant!(TOBLER_STEEPEST));
+                let (rising, falling) = exp2_both_ways(steepness.times(constant!(3.5 * LOG2_E)));
+                let uphill = rising.times(length.times(constant!(0.6 * K)));
+                let steep = rising.times(length.times(constant!(0.6 / K)));
+                let downhill = steepness.if_below(
+                    constant!(0.05),
+                    falling.times(length.times(constant!(0.6 * K))),
+                    steep,
+                );
+                each_way!(|weight, _, slope| weight.times(slope.if_below(zero, downhill, uphill)))
             }
             Walk::Naismith {
                 level,
@@ -310,51 +350,73 @@ impl Formula for Slopes {
                 down,
                 steep_down,
                 steep_slope,
-            } => {
+            } => each_way!(|weight, rise, slope| {
                 let descent = slope.if_below(
                     constant!(steep_slope),
                     constant!(steep_down),
                     constant!(down),
                 );
-                let climb = rise.times(rise.if_below(constant!(0.0), descent, constant!(up)));
-                let walk = length
+                let climb = rise.times(rise.if_below(zero, descent, constant!(up)));
+                length
                     .times(constant!(level))
                     .plus(climb)
-                    .max(constant!(0.0));
-                walk.plus(weight.times(length))
+                    .max(zero)
+                    .plus(weight.times(length))
+            }),
+            Walk::Surface => {
+                let ground = length.times(length).plus(rise.times(rise)).sqrt();
+                each_way!(|weight, _, _| weight.times(ground))
             }
-            Walk::Surface => weight.times(length.times(length).plus(rise.times(rise)).sqrt()),
-            Walk::Table(_) => weight.times(length).times(self.factor(allowed)),
-        };
-        // The bounds cross if the steepest slope leaves nothing of a table.
-        let forbidden = constant!(f64::INFINITY);
-        let cost = slope.if_below(constant!(self.allowed.0), forbidden, cost);
-        constant!(self.allowed.1).if_below(slope, forbidden, cost)
+            Walk::Table(_) => each_way!(|weight, _, slope| {
+                let (first, last) = (
+                    constant!(pieces[0][0]),
+                    constant!(pieces[pieces.len() - 1][0]),
+                );
+                let cost = weight
+                    .times(length)
+                    .times(self.0.factor(slope.max(first).min(last)));
+                slope.if_below(first, forbidden, last.if_below(slope, forbidden, cost))
+            }),
+        }
     }
 }
 
-/// Two to a power from 0 to 1,000, within 2e-15. The system's function differs between platforms.
+/// Two to a power from 0 to 1,000, within 2e-15; and, if the power is below a half, its reciprocal.
+/// The system's function differs between platforms.
 #[inline(always)]
-fn exp2<R: Real>(power: R) -> R {
+fn exp2_both_ways<R: Real>(power: R) -> (R, R) {
     // From 2^52 up floats are integers, so adding this rounds the power, and leaves the bits of
     // its biased exponent at the bottom.
     let shift = power.constant((1u64 << 52) as f64 + 1023.0);
     let shifted = power.plus(shift);
-    let x = power
-        .minus(shifted.minus(shift))
-        .times(power.constant(LN_2));
-    // The Padé approximant of degree five over five: exp(x) = (even + odd) / (even - odd).
+    let x = power.minus(shifted.minus(shift));
+    // The Taylor series of the hyperbolic cosine and sine of x ln 2, whose sum is 2^x. The first
+    // term that is left out is below 2e-16.
+    const TERMS: [f64; 13] = {
+        let (mut terms, mut degree) = ([1.0; 13], 1);
+        while degree < terms.len() {
+            terms[degree] = terms[degree - 1] * LN_2 / degree as f64;
+            degree += 1;
+        }
+        terms
+    };
+    macro_rules! pair {
+        ($square:expr, $degree:literal) => {
+            x.constant(TERMS[$degree])
+                .plus($square.times(x.constant(TERMS[$degree + 2])))
+        };
+    }
     let square = x.times(x);
-    let even = square.times(x.constant(30.0)).plus(x.constant(3360.0));
-    let even = even.times(square).plus(x.constant(30240.0));
-    let odd = square
-        .plus(x.constant(420.0))
-        .times(square)
-        .plus(x.constant(15120.0))
-        .times(x);
-    even.plus(odd)
-        .over(even.minus(odd))
-        .times(shifted.low_bits_as_exponent())
+    let fourth = square.times(square);
+    let even = pair!(square, 8).plus(fourth.times(x.constant(TERMS[12])));
+    let even = pair!(square, 0).plus(fourth.times(pair!(square, 4).plus(fourth.times(even))));
+    let odd = x.times(
+        pair!(square, 1).plus(fourth.times(pair!(square, 5).plus(fourth.times(pair!(square, 9))))),
+    );
+    (
+        even.plus(odd).times(shifted.low_bits_as_exponent()),
+        even.minus(odd),
+    )
 }
 
 #[cfg(test)]
@@ -363,7 +425,7 @@ mod tests {
     fn our_exponential_is_within_a_few_roundings() {
         for step in 0..=100_000 {
             let power = f64::from(step) * 0.009_97;
-            let error = super::exp2(power) / power.exp2() - 1.0;
+            let error = super::exp2_both_ways(power).0 / power.exp2() - 1.0;
             assert!(error.abs() < 2e-15, "2^{power} is off by {error}");
         }
     }

@@ -5,7 +5,7 @@
 
 use super::cell::Offset;
 use super::rules::Charge;
-use super::slopes::Slopes;
+use super::slopes::{SlopeCost, Slopes};
 use crate::simd::Arithmetic;
 
 /// What a step asks of the two cells that it passes besides its ends.
@@ -60,7 +60,7 @@ fn charged<T: Arithmetic>(charge: Charge, from: T, to: T) -> T {
 impl StepRule<'_> {
     /// The two cells that a diagonal passes between, or that a knight's move crosses.
     #[inline(always)]
-    pub fn passed(&self) -> [Offset; 2] {
+    fn passed(&self) -> [Offset; 2] {
         let (down, right) = self.offset;
         match self.crossing {
             Crossing::Paid => [(down / 2, right / 2), (down.signum(), right.signum())],
@@ -68,9 +68,20 @@ impl StepRule<'_> {
         }
     }
 
+    /// Whether the walls that the step passes let it by: what [`Self::cost`] tests in all its lanes.
+    #[inline(always)]
+    pub fn may_pass(&self, is_open: impl Fn(Offset) -> bool) -> bool {
+        let [a, b] = self.passed();
+        match self.crossing {
+            Crossing::Free => true,
+            Crossing::OneOpen => is_open(a) || is_open(b),
+            Crossing::BothOpen | Crossing::Paid => is_open(a) && is_open(b),
+        }
+    }
+
     /// One over the number of weights that the step pays.
     #[inline(always)]
-    pub fn share(&self) -> f64 {
+    fn share(&self) -> f64 {
         match (self.charge, self.crossing) {
             (Charge::Mean, Crossing::Paid) => 0.25,
             (Charge::Mean, _) => 0.5,
@@ -82,17 +93,32 @@ impl StepRule<'_> {
     /// floats may give any cost to a step that starts on a wall, unless the charge is the mean.
     #[inline(always)]
     pub fn cost<T: Arithmetic>(&self, length: T, around: &impl Surroundings<T>) -> T {
+        self.costs::<T, false>(length, around)[0]
+    }
+
+    /// The [cost](Self::cost) of the step, and if `BOTH` that of the step from its end to its start.
+    /// On a slope the two share most of their work.
+    #[inline(always)]
+    pub fn costs<T: Arithmetic, const BOTH: bool>(
+        &self,
+        length: T,
+        around: &impl Surroundings<T>,
+    ) -> [T; 2] {
         let (from, to) = (around.weight((0, 0)), around.weight(self.offset));
-        let mut weight = charged(self.charge, from, to);
+        let (mut there, mut back) = (
+            charged(self.charge, from, to),
+            charged(self.charge, to, from),
+        );
         let mut heaviest = from.max(to);
         // An infinite weight that is charged needs no test.
-        let mut needs_gate = !T::ABSORBS || self.charge == Charge::Leave;
+        let mut needs_gate = !T::ABSORBS || self.charge == Charge::Leave || BOTH;
         if self.crossing != Crossing::Free {
             let [a, b] = self.passed();
             let (a, b) = (around.weight(a), around.weight(b));
             let is_paid = self.crossing == Crossing::Paid && self.charge == Charge::Mean;
             if is_paid {
-                weight = weight.plus(a.plus(b));
+                there = there.plus(a.plus(b));
+                back = there;
             }
             heaviest = heaviest.max(if self.crossing == Crossing::OneOpen {
                 a.min(b)
@@ -102,23 +128,33 @@ impl StepRule<'_> {
             needs_gate |= !is_paid;
         }
         let share = around.constant(self.share());
-        let cost = match self.slopes {
-            None => weight.times(length.times(share)),
+        let [there, back] = match self.slopes {
+            None => [
+                there.times(length.times(share)),
+                back.times(length.times(share)),
+            ],
             Some(slopes) => {
                 needs_gate = true;
-                let (start, end) = (around.height((0, 0)), around.height(self.offset));
+                let (here, beyond) = ((0, 0), self.offset);
                 let (start, end) = if self.is_backward {
-                    (end, start)
+                    (beyond, here)
                 } else {
-                    (start, end)
+                    (here, beyond)
                 };
-                T::evaluate(slopes, [weight.times(share), length, start, end])
+                let arguments = [
+                    there.times(share),
+                    back.times(share),
+                    length,
+                    around.height(start),
+                    around.height(end),
+                ];
+                T::evaluate(&SlopeCost::<BOTH>(slopes), arguments)
             }
         };
         if needs_gate {
-            cost.gated(heaviest)
+            [there.gated(heaviest), back.gated(heaviest)]
         } else {
-            cost
+            [there, back]
         }
     }
 }

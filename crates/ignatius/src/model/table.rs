@@ -5,7 +5,7 @@ use super::cost::Cost;
 use super::moves::{COMPASS, MAX_MOVES, Move};
 use super::rules::{Charge, Wrap};
 use super::slopes::Slopes;
-use super::step::{Crossing, StepRule, Surroundings};
+use super::step::{StepRule, Surroundings, flat_cost};
 use super::tile::{Tile, tile_of};
 use super::total::Total;
 use std::ops::Range;
@@ -41,23 +41,8 @@ pub(crate) struct MoveTable {
     pub reach: usize,
     /// 4 or 8 if the moves are that many of [`COMPASS`] and only weights and corners matter; else 0.
     pub compass: usize,
-}
-
-/// The three rows of three weights around a cell.
-pub(crate) type Neighbourhood<T> = [[T; 3]; 3];
-
-impl<T: Total> Surroundings<T> for Neighbourhood<T> {
-    #[inline(always)]
-    fn constant(&self, value: f64) -> T {
-        T::from_f64(value)
-    }
-    #[inline(always)]
-    fn weight(&self, (down, right): Offset) -> T {
-        self[(down + 1) as usize][(right + 1) as usize]
-    }
-    fn height(&self, _: Offset) -> T {
-        unreachable!("a table with slopes is not a compass")
-    }
+    /// For each move of a compass, the factor that [`flat_cost`] takes.
+    pub compass_factors: [f64; 8],
 }
 
 /// The cells around any start, wherever the moves lead.
@@ -177,6 +162,9 @@ impl MoveTable {
     /// Where a step that is known to exist leads.
     #[inline(always)]
     pub fn after(&self, from: Cell, step: Step) -> Cell {
+        if self.compass != 0 {
+            return from.offset(COMPASS[step as usize % 8]);
+        }
         match self.link(step) {
             Some(link) => link.to,
             None => self.wrapped(from.offset(self.moves[step as usize].offset)),
@@ -187,6 +175,9 @@ impl MoveTable {
     #[inline(always)]
     pub fn target(&self, from: Cell, step: Step) -> Option<Cell> {
         let to = self.after(from, step);
+        if self.compass != 0 {
+            return self.shape.contains(to).then_some(to);
+        }
         let exists = self
             .moves
             .get(step as usize)
@@ -259,42 +250,18 @@ impl MoveTable {
             .times(T::from_f64(4.0))
     }
 
-    /// The costs of the moves of a [compass](Self::compass) table, `UNREACHED` for the illegal.
-    /// Unlike [`Self::cost`], this takes no branch that depends on the weights, and no care of
-    /// weights near overflow.
+    /// The cost of a move of a [compass](Self::compass) table between cells of these weights, if it
+    /// [may pass](StepRule::may_pass). Unlike [`Self::cost`], this takes no care of weights near
+    /// overflow.
     #[inline(always)]
-    pub fn compass_costs<T: Total, const MOVES: usize>(
-        &self,
-        around: &Neighbourhood<T>,
-    ) -> [T; MOVES] {
-        debug_assert_eq!(self.compass, MOVES);
-        let moves = &self.moves[..MOVES];
-        let mut costs = [T::UNREACHED; MOVES];
-        macro_rules! price {
-            ($charge:expr; $($index:literal)*) => {{$(
-                if let Some(cost) = costs.get_mut($index) {
-                    let rule = StepRule {
-                        offset: COMPASS[$index],
-                        charge: $charge,
-                        crossing: match moves[$index].crossing {
-                            _ if $index < 4 => Crossing::Free,
-                            Crossing::Free => Crossing::Free,
-                            Crossing::OneOpen => Crossing::OneOpen,
-                            _ => Crossing::BothOpen,
-                        },
-                        slopes: None,
-                        is_backward: self.is_backward,
-                    };
-                    *cost = rule.cost(T::from_f64(moves[$index].length), around);
-                }
-            )*}};
-        }
-        match self.charge {
-            Charge::Enter => price!(Charge::Enter; 0 1 2 3 4 5 6 7),
-            Charge::Leave => price!(Charge::Leave; 0 1 2 3 4 5 6 7),
-            Charge::Mean => price!(Charge::Mean; 0 1 2 3 4 5 6 7),
-        }
-        costs
+    pub fn compass_cost<T: Total>(&self, index: usize, from: T, to: T) -> T {
+        debug_assert!(index < self.compass);
+        flat_cost(
+            self.charge,
+            from,
+            to,
+            T::from_f64(self.compass_factors[index % 8]),
+        )
     }
 
     /// The least that a unit of length can cost where no weight is below `weight`.

@@ -3,10 +3,10 @@
 //! Each touched tile gets the next free *slot*, its position in a list of *pages*. So a search
 //! costs nothing for the rest of the grid, and its pages lie together in the cache.
 
-use super::cell::{Cell, Shape};
+use super::cell::{Cell, Offset, Shape};
 use super::error::Error;
 use super::memory;
-use crate::simd::SIDE;
+use crate::simd::{AREA, SIDE};
 
 /// The slot of every untouched tile. Its page has no cell reached.
 pub(crate) const BLANK: usize = 0;
@@ -31,6 +31,19 @@ pub(crate) fn tile_of(cell: Cell) -> Tile {
 #[inline(always)]
 pub(crate) fn within(cell: Cell) -> usize {
     cell.row % SIDE * SIDE + cell.col % SIDE
+}
+
+/// Whether a position's eight neighbours are all in its tile.
+#[inline(always)]
+pub(crate) fn is_inner(position: usize) -> bool {
+    let inner = 1..SIDE - 1;
+    inner.contains(&(position / SIDE)) & inner.contains(&(position % SIDE))
+}
+
+/// The position at an offset that stays in the tile.
+#[inline(always)]
+pub(crate) fn beside(position: usize, (down, right): Offset) -> usize {
+    position.wrapping_add_signed(down * SIDE as isize + right) % AREA
 }
 
 impl Tile {

@@ -1,11 +1,13 @@
 //! The raw distances of a search: a page for each tile that it touched.
 
 use super::budget::Stop;
-use super::page::{NarrowPage, Page, Square, lowest_of};
+use super::page::{NarrowPage, Page, Square};
 use crate::model::{
-    BLANK, COMPASS, Cell, Cost, Error, Shape, Tile, TileIndex, Total, memory, tile_of, within,
+    BLANK, COMPASS, Cell, Cost, Error, Shape, Step, Tile, TileIndex, Total, beside, is_inner,
+    memory, tile_of, within,
 };
 use crate::simd::{AREA, EXACT_IN_F64, Lane, Level, SIDE, on_level};
+use std::hint::select_unpredictable;
 
 /// The widths of distances, in the order that a search moves through them when it runs out of range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,26 +107,88 @@ impl<P: Page> DistanceTable<'_, P> {
         self.pages.len() * AREA
     }
 
-    /// The least distance among a cell's four neighbours, and the moves to those that have it.
-    /// One of them must have been reached.
+    /// What `read` gives for the cells that the first `MOVES` of [`COMPASS`] lead to.
     #[inline(always)]
-    pub fn lowest(&self, cell: Cell) -> (P::Total, u32) {
-        let around = [0, 1, 2, 3].map(|index| cell.offset(COMPASS[index]));
-        let inner = 1..SIDE - 1;
-        if inner.contains(&(cell.row % SIDE)) & inner.contains(&(cell.col % SIDE)) {
-            let positions = [0, 1, 2, 3].map(|index| {
-                let (down, right) = COMPASS[index];
-                within(cell).wrapping_add_signed(down * SIDE as isize + right) % AREA
-            });
-            self.pages[self.tiles.slot(tile_of(cell))].lowest(positions)
+    pub fn around<T: Lane, const MOVES: usize>(
+        &self,
+        cell: Cell,
+        read: impl Fn(&P, usize) -> T,
+    ) -> [T; MOVES] {
+        let mut values = [T::UNREACHED; MOVES];
+        if let Some(page) = self.page_around(cell) {
+            for (value, &offset) in values.iter_mut().zip(&COMPASS) {
+                *value = read(page, beside(within(cell), offset));
+            }
         } else {
-            lowest_of([
-                self.get(around[0]),
-                self.get(around[1]),
-                self.get(around[2]),
-                self.get(around[3]),
-            ])
+            for (value, &offset) in values.iter_mut().zip(&COMPASS) {
+                *value = read(
+                    &self.pages[self.tiles.slot(tile_of(cell.offset(offset)))],
+                    within(cell.offset(offset)),
+                );
+            }
         }
+        values
+    }
+
+    /// The cell's page, if that holds all its neighbours.
+    #[inline(always)]
+    fn page_around(&self, cell: Cell) -> Option<&P> {
+        is_inner(within(cell)).then(|| &self.pages[self.tiles.slot(tile_of(cell))])
+    }
+
+    /// The moves to the lowest of a reached cell's four neighbours, and whether they are as far as
+    /// the cell itself.
+    #[inline(always)]
+    pub fn lowest(&self, cell: Cell) -> (u32, bool) {
+        let ([a, b, c, d], own) = match self.page_around(cell) {
+            Some(page) => {
+                let rank = |index: usize| page.rank(beside(within(cell), COMPASS[index]));
+                (
+                    [rank(0), rank(1), rank(2), rank(3)],
+                    page.rank(within(cell)),
+                )
+            }
+            None => (self.around(cell, P::get), self.get(cell)),
+        };
+        let lower = |a, b| select_unpredictable(a < b, a, b);
+        let least = lower(lower(a, b), lower(c, d));
+        let has_it = |distance| u32::from(distance == least);
+        (
+            has_it(a) | has_it(b) << 1 | has_it(c) << 2 | has_it(d) << 3,
+            own == least,
+        )
+    }
+
+    /// Takes up to `most` moves of a four-move search, for as long as just one neighbour is lower
+    /// and all are in one tile. `moves` must have room. Returns where it stopped.
+    #[inline(always)]
+    pub fn follow_corridor(&self, cell: Cell, most: usize, moves: &mut Vec<Step>) -> Cell {
+        let (page, mut position) = (&self.pages[self.tiles.slot(tile_of(cell))], within(cell));
+        for _ in 0..most {
+            let is_lower =
+                |index: usize| page.rank(beside(position, COMPASS[index])) < page.rank(position);
+            let [a, b, c, d] = [is_lower(0), is_lower(1), is_lower(2), is_lower(3)];
+            if !is_inner(position) || u8::from(a) + u8::from(b) + u8::from(c) + u8::from(d) != 1 {
+                break;
+            }
+            // A branch for each way lets the processor guess ahead, and start the next loads early.
+            macro_rules! go {
+                ($index:literal) => {{
+                    moves.push(std::hint::black_box($index));
+                    beside(position, COMPASS[$index])
+                }};
+            }
+            position = if a {
+                go!(0)
+            } else if b {
+                go!(1)
+            } else if c {
+                go!(2)
+            } else {
+                go!(3)
+            };
+        }
+        tile_of(cell).cell(position)
     }
 
     fn copy_row(&self, row: usize, out: &mut [f64]) {

@@ -104,12 +104,16 @@ impl Span {
         }
     }
 
-    /// How far a coordinate is from the span.
+    /// How far a coordinate is from the span, without going round.
     #[inline(always)]
-    pub fn gap(self, at: i32) -> i32 {
-        let (before, after) = (self.first - at, at - self.last);
+    pub fn direct_gap(self, at: i32) -> i32 {
+        (self.first - at).max(at - self.last).max(0)
+    }
+
+    #[inline(always)]
+    fn gap(self, at: i32) -> i32 {
         let round = self.period - (self.last - at).max(at - self.first);
-        before.max(after).min(round).max(0)
+        self.direct_gap(at).min(round.max(0))
     }
 }
 

@@ -17,30 +17,19 @@ pub(crate) trait Page: Clone {
     fn set(&mut self, position: usize, distance: Self::Total) -> Result<(), Stop>;
     /// Makes a cell unreached.
     fn clear(&mut self, position: usize);
+    /// A number that sorts within this page as the distance does, and is quicker to get.
+    #[inline(always)]
+    fn rank(&self, position: usize) -> Self::Total {
+        self.get(position)
+    }
     /// Readies a new page for distances around this one.
     #[inline(always)]
     fn center_on(&mut self, _distance: Self::Total) {}
-    /// The least of the distances at four positions, and a bit for each that has it.
-    #[inline(always)]
-    fn lowest(&self, positions: [usize; 4]) -> (Self::Total, u32) {
-        lowest_of(positions.map(|position| self.get(position)))
-    }
-}
-
-#[inline(always)]
-pub(super) fn lowest_of<T: Total>([a, b, c, d]: [T; 4]) -> (T, u32) {
-    let lower = |a: T, b: T| select_unpredictable(a < b, a, b);
-    let least = lower(lower(a, b), lower(c, d));
-    let has_it = |distance: T| u32::from(distance == least);
-    (
-        least,
-        has_it(a) | has_it(b) << 1 | has_it(c) << 2 | has_it(d) << 3,
-    )
 }
 
 /// A value for each cell of a tile, row by row.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(crate) struct Square<L>(pub [L; AREA]);
 
 impl Page for Square<i32> {
@@ -68,8 +57,8 @@ impl Page for Square<i32> {
         self.0[position] = i32::UNREACHED;
     }
     #[inline(always)]
-    fn lowest(&self, positions: [usize; 4]) -> (u64, u32) {
-        lowest_of(positions.map(|position| u64::from(self.0[position] as u32)))
+    fn rank(&self, position: usize) -> u64 {
+        u64::from(self.0[position] as u32)
     }
 }
 
@@ -179,8 +168,7 @@ impl Page for NarrowPage {
         self.base = (distance / Self::BASE_STEP).saturating_sub(1) * Self::BASE_STEP;
     }
     #[inline(always)]
-    fn lowest(&self, positions: [usize; 4]) -> (u64, u32) {
-        let (least, moves) = lowest_of(positions.map(|position| u64::from(self.cells.0[position])));
-        (self.base + least, moves)
+    fn rank(&self, position: usize) -> u64 {
+        self.cells.0[position].into()
     }
 }

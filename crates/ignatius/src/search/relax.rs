@@ -1,16 +1,25 @@
 //! Relaxing the steps out of one cell: the loop behind everything that is not a sweep.
 
 use super::budget::Stop;
+use super::distances::DistanceTable;
+use super::page::Page;
 use super::tile_queue::TileQueue;
-use crate::model::{COMPASS, Cell, Error, Step, TileIndex, Total, memory};
+use crate::model::{COMPASS, Cell, Error, Step, TileIndex, Total, memory, tile_of, within};
 use crate::simd::{Arithmetic, Lane, each_bit};
 use crate::weights::{FromWeight, Graph};
 
 /// Distances, and some way to come back to the cells whose distance falls.
 pub(super) trait Frontier {
     type Total: Total + FromWeight;
+    type Page: Page;
+    fn table(&self) -> DistanceTable<'_, Self::Page>;
+    fn read(page: &Self::Page, position: usize) -> Self::Total;
     /// Of a cell in the grid or next to it.
-    fn distance(&self, cell: Cell) -> Self::Total;
+    #[inline(always)]
+    fn distance(&self, cell: Cell) -> Self::Total {
+        let DistanceTable { tiles, pages } = self.table();
+        Self::read(&pages[tiles.slot(tile_of(cell))], within(cell))
+    }
     /// Takes a distance that is lower than the cell's.
     fn lower(&mut self, cell: Cell, distance: Self::Total) -> Result<(), Stop>;
 }
@@ -23,25 +32,32 @@ pub(super) fn relax<F: Frontier, const MOVES: usize>(
     graph: Graph<'_>,
     cell: Cell,
 ) -> Result<(), Stop> {
-    if MOVES == 0 {
-        return relax_steps(frontier, graph, cell, graph.table.steps_from(cell));
+    let table = graph.table;
+    if MOVES == 0
+        || !(table.shape.contains(cell.offset((-1, -1)))
+            & table.shape.contains(cell.offset((1, 1))))
+    {
+        return relax_steps(frontier, graph, cell, table.steps_from(cell));
     }
-    // Whether a neighbour gains is a coin toss, so all are priced before the first branch.
-    let (here, mut gaining) = (frontier.distance(cell), 0);
-    let mut offers = graph
-        .table
-        .compass_costs::<F::Total, MOVES>(&graph.neighbourhood(cell));
-    macro_rules! offer {
-        ($($index:literal)*) => {$(
-            if let Some(offer) = offers.get_mut($index) {
-                *offer = here.plus(*offer);
-                gaining |= u32::from(*offer < frontier.distance(cell.offset(COMPASS[$index]))) << $index;
-            }
-        )*};
+    let (here, around) = (frontier.distance(cell), graph.around(cell));
+    let (known, open) = (
+        frontier.table().around::<_, MOVES>(cell, F::read),
+        around.open_moves::<MOVES>(),
+    );
+    let left = around.weight((0, 0));
+    // Whether a neighbour is open, and farther, is a coin toss. All are tested before any branch.
+    let mut farther = 0;
+    for (index, &known) in known.iter().enumerate() {
+        farther |= u32::from(here < known) << index;
     }
-    offer!(0 1 2 3 4 5 6 7);
-    for index in each_bit(gaining) {
-        frontier.lower(cell.offset(COMPASS[index % MOVES]), offers[index % MOVES])?;
+    for index in each_bit(farther & open) {
+        let offset = COMPASS[index % MOVES];
+        let offer = here.plus(table.compass_cost(index, left, around.weight(offset)));
+        if offer < known[index % MOVES]
+            && (index < 4 || table.rule(index).may_pass(|passed| around.is_open(passed)))
+        {
+            frontier.lower(cell.offset(offset), offer)?;
+        }
     }
     Ok(())
 }

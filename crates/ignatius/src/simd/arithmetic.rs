@@ -18,7 +18,7 @@ pub(crate) trait Arithmetic: Copy {
     /// [`Lane::UNREACHED`] where `gate` is, and `self` elsewhere.
     fn gated(self, gate: Self) -> Self;
     /// Evaluates a formula, which only floats can.
-    fn evaluate(_formula: &impl Formula, _arguments: [Self; 4]) -> Self {
+    fn evaluate(_formula: &impl Formula, _arguments: [Self; 5]) -> [Self; 2] {
         unreachable!("a search with slopes runs in floats")
     }
 }
@@ -41,7 +41,7 @@ pub(crate) trait Real: Arithmetic {
 
 /// A function that is generic over [`Real`], as a closure cannot be.
 pub(crate) trait Formula {
-    fn of<R: Real>(&self, arguments: [R; 4]) -> R;
+    fn of<R: Real>(&self, arguments: [R; 5]) -> [R; 2];
 }
 
 macro_rules! comparisons {
@@ -89,7 +89,7 @@ impl Arithmetic for f64 {
     }
     comparisons!();
     #[inline(always)]
-    fn evaluate(formula: &impl Formula, arguments: [Self; 4]) -> Self {
+    fn evaluate(formula: &impl Formula, arguments: [Self; 5]) -> [Self; 2] {
         formula.of(arguments)
     }
 }

@@ -1,7 +1,7 @@
 //! A tile's row of 32-bit or 64-bit lanes, held in a few vectors.
 
 use super::arithmetic::{Arithmetic, Formula, Real};
-use super::lane::{Lane, SIDE};
+use super::lane::{AREA, Lane, SIDE};
 use super::transpose::Transpose;
 use fearless_simd::{SimdElement, f64x4, i32x8, mask32x8, mask64x4, prelude::*};
 
@@ -35,6 +35,8 @@ pub(crate) trait Row<S: Simd, L>: Arithmetic {
     fn splat(simd: S, value: L) -> Self;
     /// Reads the first 16 of `values`.
     fn load(simd: S, values: &[L]) -> Self;
+    /// Reads a column of a tile.
+    fn gather(simd: S, cells: &[L; AREA], col: usize) -> Self;
     fn store(self, values: &mut [L]);
     /// A bit for each lane that is lower than the other's.
     fn below(self, other: Self) -> u16;
@@ -98,6 +100,12 @@ macro_rules! rows {
             fn load(simd: S, values: &[$lane]) -> Self {
                 let values = &values[..SIDE];
                 each!($vector::splat(simd, <$lane>::UNREACHED), $n, i => $vector::from_slice(simd, &values[i * SIDE / $n..][..SIDE / $n]))
+            }
+            #[inline(always)]
+            fn gather(simd: S, cells: &[$lane; AREA], col: usize) -> Self {
+                each!($vector::splat(simd, <$lane>::UNREACHED), $n, i => $vector::from_fn(simd, #[inline(always)] |lane| {
+                    cells[(i * SIDE / $n + lane) * SIDE + col % SIDE]
+                }))
             }
             #[inline(always)]
             fn store(self, values: &mut [$lane]) {
@@ -176,7 +184,7 @@ rows! {
     f64, f64x4, mask64x4, 4, {
         const ABSORBS: bool = true;
         #[inline(always)]
-        fn evaluate(formula: &impl Formula, arguments: [Self; 4]) -> Self {
+        fn evaluate(formula: &impl Formula, arguments: [Self; 5]) -> [Self; 2] {
             formula.of(arguments)
         }
     }

@@ -3,8 +3,9 @@
 use super::line::StraightLine;
 use super::parents::Tracer;
 use super::plateau::{Plateau, PlateauSearch};
-use crate::model::{COMPASS, Cell, Error, Step, memory};
+use crate::model::{COMPASS, Cell, Error, Step, Total, memory};
 use crate::search::{Distances, Page, Query, with_table};
+use crate::simd::AREA;
 use crate::weights::Graph;
 
 /// A route as it was traced: backwards.
@@ -193,18 +194,38 @@ impl<P: Page> Tracer<'_, P> {
         line: Option<StraightLine>,
         steps: &mut Vec<Step>,
     ) -> Result<Cell, Error> {
-        let mut distance = self.distances.get(cell);
-        while distance > self.highest_seed {
-            let (least, moves) = self.distances.lowest(cell);
-            if least == distance {
-                break;
+        let (table, dearest) = (self.graph.table, (self.query.dearest_step as u64).max(1));
+        // Most node-weighted searches that have left 16-bit lanes did so in corridors.
+        let follows_corridors = size_of::<P>() >= AREA * size_of::<i32>();
+        loop {
+            // So many steps cannot start from a cell that is as low as a seed.
+            let above =
+                self.distances.get(cell).to_cost().floor() - self.query.highest_seed.floor();
+            let safe_steps = u64::try_from(above)
+                .unwrap_or(0)
+                .div_ceil(dearest)
+                .min(1 << 12) as usize;
+            if safe_steps == 0 {
+                return Ok(cell);
             }
-            let step = line.map_or(moves.trailing_zeros(), |line| {
-                line.choose(self.graph.table, cell, moves)
-            });
-            memory::push(steps, step)?;
-            (cell, distance) = (cell.offset(COMPASS[step as usize % 4]), least);
+            steps.try_reserve(safe_steps)?;
+            let end = steps.len() + safe_steps;
+            while steps.len() < end {
+                let (moves, is_level) = self.distances.lowest(cell);
+                if is_level {
+                    return Ok(cell);
+                }
+                let step = line.map_or(moves.trailing_zeros(), |line| {
+                    line.choose(table, cell, moves)
+                });
+                steps.push(step);
+                cell = cell.offset(COMPASS[step as usize % 4]);
+                if follows_corridors {
+                    cell = self
+                        .distances
+                        .follow_corridor(cell, end - steps.len(), steps);
+                }
+            }
         }
-        Ok(cell)
     }
 }

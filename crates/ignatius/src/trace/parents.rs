@@ -4,7 +4,7 @@
 //! of tight steps is a cheapest route. All engines agree on the distances, so a choice among tight
 //! steps that depends on nothing else is the same on every engine.
 
-use crate::model::{COMPASS, Cell, Neighbourhood, Step, Surroundings, Total};
+use crate::model::{COMPASS, Cell, Step, Total};
 use crate::search::{DistanceTable, Page, Query};
 use crate::simd::{Arithmetic, Lane, each_bit};
 use crate::weights::Graph;
@@ -92,11 +92,11 @@ impl<'a, P: Page> Tracer<'a, P> {
         }
         // One cost serves all four steps, so the tight ones come from the lowest neighbours.
         match self.distances.lowest(cell) {
-            (least, level) if least == distance => Parents {
+            (level, true) => Parents {
                 level,
                 ..Parents::default()
             },
-            (_, lower) => Parents {
+            (lower, false) => Parents {
                 lower,
                 ..Parents::default()
             },
@@ -129,20 +129,22 @@ impl<'a, P: Page> Tracer<'a, P> {
 
     #[inline(always)]
     fn tally_compass<const MOVES: usize>(&self, cell: Cell, distance: P::Total) -> Tally {
-        let around: Neighbourhood<P::Total> = self.graph.neighbourhood(cell);
-        let (costs, mut tally) = (
-            self.graph.table.compass_costs::<_, MOVES>(&around),
-            Tally::default(),
-        );
-        macro_rules! add {
-            ($($index:literal)*) => {$(
-                if let Some(&cost) = costs.get($index) {
-                    let before = self.distances.get(cell.offset(COMPASS[$index]));
-                    tally.add($index, [before, cost, distance], around.weight(COMPASS[$index]) == around.weight((0, 0)));
-                }
-            )*};
+        let (table, around, mut tally) =
+            (self.graph.table, self.graph.around(cell), Tally::default());
+        let (before, mut nearer) = (self.distances.around::<_, MOVES>(cell, P::get), 0);
+        for (index, &before) in before.iter().enumerate() {
+            nearer |= u32::from(before <= distance) << index;
         }
-        add!(0 1 2 3 4 5 6 7);
+        let weight: P::Total = around.weight((0, 0));
+        for index in each_bit(nearer) {
+            let (before, other) = (before[index % MOVES], around.weight(COMPASS[index % MOVES]));
+            let cost = table.compass_cost(index, weight, other);
+            if before.plus(cost) <= distance.with_rounding()
+                && table.rule(index).may_pass(|passed| around.is_open(passed))
+            {
+                tally.add(index, [before, cost, distance], weight == other);
+            }
+        }
         tally
     }
 

@@ -3,7 +3,6 @@
 use crate::model::{
     Cell, Cost, Crossing, Error, MAX_MOVES, Model, Step, StepFault, Total, flat_cost,
 };
-use crate::simd::Lane;
 use crate::weights::{FromWeight, Graph};
 
 /// The cost so far at each cell of a route.
@@ -77,10 +76,7 @@ fn sum_on_compass<T: Total + FromWeight>(
     times.try_reserve_exact(cells.len())?;
     graph.extend_with_weights::<T>(&mut times, cells);
     let table = &model.forward;
-    let factors: [T; 8] = std::array::from_fn(|index| {
-        let index = index % table.compass;
-        T::from_f64(table.moves[index].length * table.rule(index).share())
-    });
+    let factors = table.compass_factors.map(T::from_f64);
     let mut left = times[0];
     let mut total = if model.charge_start {
         T::ZERO.plus(left)
@@ -152,19 +148,11 @@ fn cheapest_step<T: Total + FromWeight>(
     let index = joining().next().ok_or(StepFault::NotAMove)? as usize;
     debug_assert!(index < MAX_MOVES, "a link between open cells is legal");
     let rule = table.rule(index);
-    let is_wall =
-        |offset| graph.number::<f64>(table.wrapped(from.offset(offset))) == f64::UNREACHED;
-    let walls = || {
-        rule.passed()
-            .into_iter()
-            .filter(|&offset| is_wall(offset))
-            .count()
-    };
+    let is_open = |offset| graph.weight(table.wrapped(from.offset(offset))).is_some();
     Err(match rule.crossing {
         _ if table.is_blocked(from, index, to) => StepFault::Blocked,
-        Crossing::Paid if walls() > 0 => StepFault::OverWall,
-        Crossing::BothOpen if walls() > 0 => StepFault::Corner,
-        Crossing::OneOpen if walls() > 1 => StepFault::Corner,
-        _ => StepFault::Slope,
+        _ if rule.may_pass(is_open) => StepFault::Slope,
+        Crossing::Paid => StepFault::OverWall,
+        _ => StepFault::Corner,
     })
 }

@@ -2,7 +2,7 @@
 
 use super::number::FromWeight;
 use super::store::{Weights, with_store};
-use crate::model::{Cell, Cost, MoveTable, Neighbourhood, Step, TileIndex, Total, tile_of};
+use crate::model::{COMPASS, Cell, Cost, MoveTable, Offset, Step, TileIndex, Total, tile_of};
 use crate::simd::SIDE;
 
 #[derive(Clone, Copy)]
@@ -26,6 +26,46 @@ impl Placement {
         self.origin
             .wrapping_add(cell.row.wrapping_mul(self.stride))
             .wrapping_add(cell.col)
+    }
+}
+
+/// The weights of a cell and of its neighbours in the grid.
+#[derive(Clone, Copy)]
+pub(crate) struct Around<'a> {
+    weights: &'a Weights,
+    index: usize,
+    stride: isize,
+}
+
+impl Around<'_> {
+    #[inline(always)]
+    fn index(self, (down, right): Offset) -> usize {
+        self.index.wrapping_add_signed(down * self.stride + right)
+    }
+
+    /// The weight of an open cell.
+    #[inline(always)]
+    pub fn weight<T: FromWeight>(self, offset: Offset) -> T {
+        with_store!(&self.weights.store, store => T::from_weight(store.values[self.index(offset)]))
+    }
+
+    #[inline(always)]
+    pub fn is_open(self, offset: Offset) -> bool {
+        with_store!(&self.weights.store, store => store.open(self.index(offset)).is_some())
+    }
+
+    /// A bit for each of the first `MOVES` of [`COMPASS`] that leads to an open cell. All must lead
+    /// into the grid.
+    #[inline(always)]
+    pub fn open_moves<const MOVES: usize>(self) -> u32 {
+        with_store!(&self.weights.store, store => {
+            let row = |down: isize| &store.values[self.index((down, -1))..][..3];
+            let (rows, is_wall, mut open) = ([row(-1), row(0), row(1)], store.wall_test(), 0);
+            for (index, &(down, right)) in COMPASS[..MOVES].iter().enumerate() {
+                open |= u32::from(!is_wall(rows[(down + 1) as usize][(right + 1) as usize])) << index;
+            }
+            open
+        })
     }
 }
 
@@ -78,35 +118,15 @@ impl<'a> Graph<'a> {
         });
     }
 
-    /// The weights around a cell, with `UNREACHED` for walls and beyond the grid's edge.
+    /// The weights near a cell, for the loops of a [compass](MoveTable::compass) table.
     #[inline(always)]
-    pub fn neighbourhood<T: FromWeight>(&self, cell: Cell) -> Neighbourhood<T> {
-        let (shape, near) = (self.table.shape, self.near(cell));
-        if !(shape.contains(cell.offset((-1, -1))) && shape.contains(cell.offset((1, 1)))) {
-            return self.neighbourhood_at_edge(near, cell);
+    pub fn around(&self, cell: Cell) -> Around<'a> {
+        let near = self.near(cell);
+        Around {
+            weights: self.weights,
+            index: near.index(cell),
+            stride: near.stride as isize,
         }
-        let first = near.index(cell.offset((-1, -1)));
-        let mut around = [[T::UNREACHED; 3]; 3];
-        with_store!(&self.weights.store, store => {
-            for (row, around) in around.iter_mut().enumerate() {
-                let weights = &store.values[first + row * near.stride..][..3];
-                *around = [store.number(weights[0]), store.number(weights[1]), store.number(weights[2])];
-            }
-        });
-        around
-    }
-
-    #[cold]
-    fn neighbourhood_at_edge<T: FromWeight>(
-        &self,
-        near: Placement,
-        cell: Cell,
-    ) -> Neighbourhood<T> {
-        let weight = |cell| match self.table.shape.contains(cell) {
-            true => self.weights.number(near.index(cell)),
-            false => T::UNREACHED,
-        };
-        [-1, 0, 1].map(|down| [-1, 0, 1].map(|right| weight(cell.offset((down, right)))))
     }
 
     /// [`MoveTable::cost`] on these weights.

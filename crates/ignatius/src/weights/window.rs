@@ -4,7 +4,7 @@ use super::graph::Graph;
 use super::number::{FromWeight, Stored};
 use super::store::with_store;
 use crate::model::{Heights, Offset, Shape, Tile};
-use crate::simd::{AREA, SIDE, outlined, prefetch};
+use crate::simd::{AREA, Arithmetic, Row, SIDE, WideLane, outlined, prefetch};
 use fearless_simd::Simd;
 use std::hint::select_unpredictable;
 
@@ -35,8 +35,18 @@ impl<L: FromWeight> Window<L> {
 
     /// The values from an offset from the tile's corner on, along its row.
     #[inline(always)]
-    pub fn from(&self, offset: Offset) -> &[L] {
+    fn from(&self, offset: Offset) -> &[L] {
         &self.0[Self::index(offset)..]
+    }
+
+    /// A row of the tile, as seen from an offset. A loop over the rows checks the offset only once.
+    #[inline(always)]
+    pub fn row(&self, row: usize, offset: Offset) -> &[L] {
+        let rows: &[L; (SIDE - 1) * STRIDE + SIDE] = self
+            .from(offset)
+            .first_chunk()
+            .expect("the offset is within the rim");
+        &rows[row % SIDE * STRIDE..]
     }
 
     /// Walls, and cells outside the grid, weigh `UNREACHED`.
@@ -73,14 +83,62 @@ impl<L: FromWeight> Window<L> {
         }
     }
 
-    /// Makes a column of `other` the same row of this.
+    /// The value that the tile and its `rim` all have, if they do.
     #[inline(always)]
-    pub fn copy_column(&mut self, other: &Self, col: isize) {
-        let first = -(RIM as isize);
-        let row = &mut self.0[Self::index((col, first))..][..SIDE + 2 * RIM];
-        let column = &other.from((first, col))[..(SIDE + 2 * RIM - 1) * STRIDE + 1];
-        for (along, value) in row.iter_mut().enumerate() {
-            *value = column[along * STRIDE];
+    pub fn only_value<S: Simd>(&self, simd: S, rim: usize) -> Option<L>
+    where
+        L: WideLane,
+    {
+        let (value, rim) = (self.0[ORIGIN], rim as isize);
+        let all = L::Row::<S>::splat(simd, value);
+        // Rough ground differs in its first row.
+        for row in -rim..SIDE as isize + rim {
+            let (left, right) = (
+                L::Row::<S>::load(simd, self.from((row, -rim))),
+                Row::load(simd, self.from((row, rim))),
+            );
+            if left.min(right).min(all).below(left.max(right).max(all)) != 0 {
+                return None;
+            }
+        }
+        Some(value)
+    }
+
+    #[inline(always)]
+    pub fn transpose_into<S: Simd>(&self, simd: S, rim: usize, other: &mut Self)
+    where
+        L: WideLane,
+    {
+        L::transpose::<S, STRIDE>(simd, &self.0[ORIGIN..], &mut other.0[ORIGIN..]);
+        macro_rules! copy_rim {
+            ($depth:literal) => {
+                for along in -$depth..SIDE as isize + $depth {
+                    for line in [-$depth, SIDE as isize - 1 + $depth] {
+                        other.0[Self::index((line, along))] = self.0[Self::index((along, line))];
+                        other.0[Self::index((along, line))] = self.0[Self::index((line, along))];
+                    }
+                }
+            };
+        }
+        copy_rim!(1);
+        if rim == 2 {
+            copy_rim!(2);
+        }
+    }
+
+    /// Transposes only the columns that lie within `rim` of the tile's left or right edge.
+    #[inline(always)]
+    pub fn transpose_borders_into(&self, rim: usize, other: &mut Self) {
+        const LEN: usize = SIDE + 2 * RIM;
+        let (first, rim) = (-(RIM as isize), rim as isize);
+        for col in (-rim..rim).chain(SIDE as isize - rim..SIDE as isize + rim) {
+            let column = &self.from((first, col))[..(LEN - 1) * STRIDE + 1];
+            for (along, value) in other.0[Self::index((col, first))..][..LEN]
+                .iter_mut()
+                .enumerate()
+            {
+                *value = column[along * STRIDE];
+            }
         }
     }
 }
@@ -99,14 +157,13 @@ pub(crate) fn load_tile<S: Simd, L: FromWeight>(
     }));
 }
 
-/// Starts to fetch a tile's page, and its weights and heights with a `rim`. Tiles are visited in
+/// Starts to fetch a tile's page, and its weights and heights with a rim. Tiles are visited in
 /// the order of their distances, which jumps about in a way that the processor cannot foresee.
 #[inline(always)]
-pub(crate) fn prefetch_tile<S: Simd, P>(
+pub(crate) fn prefetch_tile<S: Simd, P, const RIM: usize>(
     simd: S,
     graph: Graph<'_>,
     tile: Tile,
-    rim: usize,
     page: &P,
 ) {
     let shape = graph.table.shape;
@@ -116,15 +173,15 @@ pub(crate) fn prefetch_tile<S: Simd, P>(
     prefetch(simd, std::ptr::from_ref(page).cast(), size_of::<P>());
     let first = shape
         .index(tile.corner())
-        .wrapping_sub(rim * (shape.cols + 1));
+        .wrapping_sub(RIM * (shape.cols + 1));
     macro_rules! rows_of {
         ($values:expr) => {{
             let mut row = $values.as_ptr().wrapping_add(first);
-            for _ in 0..SIDE + 2 * rim {
+            for _ in 0..SIDE + 2 * RIM {
                 prefetch(
                     simd,
                     row.cast(),
-                    (SIDE + 2 * rim.min(1)) * size_of_val(&$values[0]),
+                    (SIDE + 2 * RIM) * size_of_val(&$values[0]),
                 );
                 row = row.wrapping_add(shape.cols);
             }
@@ -241,11 +298,11 @@ fn convert_row<W: Stored, L: FromWeight, const COLS: usize>(
     convert(&values[COLS..COLS + SIDE], is_wall, wall, &mut middle);
     if COLS > 0 {
         // Runs that overlap the middle are converted as vectors; a lone cell would take a branch.
-        const RUN: usize = 4;
-        for start in [0, SIDE + 2 * COLS - RUN] {
-            let mut end = [wall; RUN];
-            convert(&values[start..start + RUN], is_wall, wall, &mut end);
-            out[start..start + RUN].copy_from_slice(&end);
+        let run = if size_of::<L>() < 4 { SIDE } else { 4 };
+        for start in [0, SIDE + 2 * COLS - run] {
+            let mut end = [wall; SIDE];
+            convert(&values[start..start + run], is_wall, wall, &mut end);
+            out[start..start + run].copy_from_slice(&end[..run]);
         }
     }
     out[COLS..COLS + SIDE].copy_from_slice(&middle);

@@ -5,13 +5,15 @@
 //! junctions, and enters a corridor at most once from each end.
 
 use super::ring::{Ring, SPAN};
-use crate::model::{BLANK, COMPASS, Cell, Charge, Tile, flat_cost, memory, tile_of, within};
+use crate::model::{
+    BLANK, COMPASS, Cell, Charge, Tile, TileIndex, beside, flat_cost, memory, tile_of, within,
+};
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
 use crate::search::query::SMALL_STEP;
 use crate::search::relax::take_dirty;
 use crate::search::run::Run;
-use crate::simd::{AREA, Lane, SIDE, each_bit, on_level};
+use crate::simd::{AREA, Lane, SIDE, on_level};
 use crate::weights::Window;
 use fearless_simd::{prelude::*, u16x16};
 
@@ -134,93 +136,185 @@ impl Buckets {
     }
 }
 
-impl Expander<'_, '_> {
-    #[inline(always)]
-    fn key(&self, cell: Cell, distance: i32) -> u64 {
-        distance as u64 + self.run.heuristic.at(cell) as u32 as u64
-    }
+/// Why the inner loop returned.
+enum Pause {
+    /// It has done its share of steps.
+    Busy,
+    /// No cell is due.
+    Idle,
+    /// A cell that is due has a neighbour in this untouched tile.
+    Touch(Tile),
+    Range,
+}
 
+/// All that the inner loop uses, as plain slices that stay in registers.
+struct Junctions<'a, H> {
+    tiles: &'a TileIndex,
+    pages: &'a mut [Square<i32>],
+    words: &'a [Square<u16>],
+    ring: &'a mut Ring<Entry>,
+    heuristic: H,
+    steps: u64,
+}
+
+impl<H: Fn(Cell) -> u32> Junctions<'_, H> {
     /// Expands cells whose keys are at most `until`, in order, until it has taken `most` steps.
-    /// Returns how many it took, and whether it ran out of such cells.
     #[inline(never)]
-    fn expand(&mut self, most: u64, until: u64) -> Result<(u64, bool), Stop> {
-        let mut steps = 0;
-        while steps < most {
+    fn expand(mut self, most: u64, until: u64) -> Result<(Pause, u64), Stop> {
+        self.words = &self.words[..self.pages.len()];
+        while self.steps < most {
             let Some(entry) = self.ring.pop(until) else {
-                return Ok((steps, true));
+                return Ok((Pause::Idle, self.steps));
             };
             let (slot, position) = (entry.place as usize / AREA, entry.place as usize % AREA);
             if self.pages[slot].0[position] != entry.distance {
                 continue;
             }
             if entry.distance >= i32::UNREACHED - SPAN as i32 {
-                return Err(Stop::Range);
+                return Ok((Pause::Range, self.steps));
             }
-            for index in each_bit(entry.moves) {
-                steps += self.follow(entry, index)?;
+            // Written out for each move, so that each has its own branches to be predicted.
+            macro_rules! take {
+                ($($index:literal)*) => {$(
+                    if entry.moves & 1 << $index != 0 {
+                        match self.step(slot, position, $index) {
+                            Ok((slot, position)) => self.enter(slot, position, $index, entry.distance)?,
+                            Err(tile) => {
+                                self.ring.push(0, entry)?;
+                                return Ok((Pause::Touch(tile), self.steps));
+                            }
+                        }
+                    }
+                )*};
             }
+            take!(0 1 2 3);
         }
-        Ok((steps, false))
+        Ok((Pause::Busy, self.steps))
     }
 
-    /// Takes a move, and goes on while distances fall and there is one way on. Queues the cell where
-    /// it ends, and returns how many it lowered.
+    /// The slot and position that a move leads to, or its tile if that is untouched.
     #[inline(always)]
-    fn follow(&mut self, from: Entry, mut index: usize) -> Result<u64, Stop> {
-        let (mut slot, mut position) = (from.place as usize / AREA, from.place as usize % AREA);
-        let (mut distance, mut steps) = (from.distance, 0);
-        loop {
-            let (down, right) = COMPASS[index % MOVES];
-            if LEAVING[position] >> index & 1 == 0 {
-                position = position.wrapping_add_signed(down * SIDE as isize + right) % AREA;
+    fn step(&self, slot: usize, position: usize, index: usize) -> Result<(usize, usize), Tile> {
+        let (down, right) = COMPASS[index % MOVES];
+        if LEAVING[position] >> index & 1 == 0 {
+            return Ok((slot, beside(position, (down, right))));
+        }
+        let (tile, across) = (
+            self.tiles.touched[slot].offset(down as i32, right as i32),
+            1 - SIDE as isize,
+        );
+        match self.tiles.slot(tile) {
+            BLANK => Err(tile),
+            slot => Ok((slot, beside(position, (down * across, right * across)))),
+        }
+    }
+
+    /// Adds a move into a cell to `distance`. If that lowers the cell, returns the moves on from it.
+    #[inline(always)]
+    fn lower(&mut self, slot: usize, position: usize, index: usize, distance: &mut i32) -> u16 {
+        let (word, known) = (
+            self.words[slot].0[position],
+            &mut self.pages[slot].0[position],
+        );
+        *distance += i32::from(word >> MOVES);
+        if *distance >= *known {
+            return 0;
+        }
+        (*known, self.steps) = (*distance, self.steps + 1);
+        // Going back never gains, and the opposite of each move of a compass is two places on.
+        word & MOVE_BITS & !(1 << (index ^ 2))
+    }
+
+    /// Enters a cell by a move, and goes on while distances fall and there is one way on. Queues the
+    /// cell where that ends.
+    #[inline(always)]
+    fn enter(
+        &mut self,
+        mut slot: usize,
+        mut position: usize,
+        index: usize,
+        start: i32,
+    ) -> Result<(), Stop> {
+        let mut distance = start;
+        let mut moves = self.lower(slot, position, index, &mut distance);
+        while moves != 0 {
+            let index = moves.trailing_zeros() as usize;
+            if moves & (moves - 1) == 0
+                && distance - start <= LONGEST_RUN
+                && let Ok(next) = self.step(slot, position, index)
+            {
+                (slot, position) = next;
+                moves = self.lower(slot, position, index, &mut distance);
             } else {
-                let tile = self.run.tiles.touched[slot];
-                position = within(tile.cell(position).offset((down, right)));
-                slot = self.slot(tile.offset(down as i32, right as i32))?;
-            }
-            let (word, known) = (
-                self.words[slot].0[position],
-                &mut self.pages[slot].0[position],
-            );
-            distance += i32::from(word >> MOVES);
-            if distance >= *known {
-                return Ok(steps);
-            }
-            (*known, steps) = (distance, steps + 1);
-            // Going back never gains, and the opposite of one of the first four moves is two on.
-            let moves = word & MOVE_BITS & !(1 << (index ^ 2));
-            if moves == 0 {
-                return Ok(steps);
-            }
-            if moves & (moves - 1) != 0 || distance - from.distance > LONGEST_RUN {
-                let key = self.key(self.run.tiles.touched[slot].cell(position), distance);
-                self.ring.push(
+                let key = distance as u64
+                    + u64::from((self.heuristic)(self.tiles.touched[slot].cell(position)));
+                let place = (slot * AREA + position) as u32;
+                return Ok(self.ring.push(
                     key,
                     Entry {
-                        place: (slot * AREA + position) as u32,
+                        place,
                         distance,
                         moves,
                     },
-                )?;
-                return Ok(steps);
+                )?);
             }
-            index = moves.trailing_zeros() as usize;
         }
+        Ok(())
+    }
+}
+
+impl Expander<'_, '_> {
+    fn key(&self, cell: Cell, distance: i32) -> u64 {
+        distance as u64 + u64::from(self.run.heuristic.at(cell) as u32)
     }
 
-    #[inline(always)]
-    fn slot(&mut self, tile: Tile) -> Result<usize, Stop> {
-        match self.run.tiles.slot(tile) {
-            BLANK => self.touch(tile),
-            slot => Ok(slot),
+    /// Returns the steps taken, and whether it ran out of cells whose keys are at most `until`.
+    fn expand(&mut self, most: u64, until: u64) -> Result<(u64, bool), Stop> {
+        let (tiles, pages, words, ring) = (
+            &*self.run.tiles,
+            &mut self.pages[..],
+            &self.words[..],
+            &mut *self.ring,
+        );
+        let (pause, steps) = match self.run.heuristic.as_distance() {
+            Some(distance) => {
+                let (rows, cols, rate) = (distance.rows, distance.cols, distance.down as u32);
+                let heuristic = move |cell: Cell| {
+                    ((rows.direct_gap(cell.row as i32) + cols.direct_gap(cell.col as i32)) as u32)
+                        .saturating_mul(rate)
+                };
+                Junctions {
+                    tiles,
+                    pages,
+                    words,
+                    ring,
+                    heuristic,
+                    steps: 0,
+                }
+                .expand(most, until)
+            }
+            None => {
+                let heuristic = |cell| self.run.heuristic.at(cell) as u32;
+                Junctions {
+                    tiles,
+                    pages,
+                    words,
+                    ring,
+                    heuristic,
+                    steps: 0,
+                }
+                .expand(most, until)
+            }
+        }?;
+        match pause {
+            Pause::Range => return Err(Stop::Range),
+            Pause::Touch(tile) => {
+                let slot = self.run.tiles.touch(tile, self.pages)?;
+                self.describe(slot)?;
+            }
+            Pause::Busy | Pause::Idle => {}
         }
-    }
-
-    #[inline(never)]
-    fn touch(&mut self, tile: Tile) -> Result<usize, Stop> {
-        let slot = self.run.tiles.touch(tile, self.pages)?;
-        self.describe(slot)?;
-        Ok(slot)
+        Ok((steps, matches!(pause, Pause::Idle)))
     }
 
     /// Makes the words of the next slot.
@@ -233,10 +327,10 @@ impl Expander<'_, '_> {
             window.load_weights(simd, graph, self.run.tiles.touched[slot]);
             let length = u16x16::splat(simd, graph.table.moves[0].length as u16);
             for (row, words) in (0..).zip(words.chunks_exact_mut(SIDE)) {
-                let weights = u16x16::from_slice(simd, &window.from((row, 0))[..SIDE]);
+                let weights = u16x16::from_slice(simd, &window.row(row, (0, 0))[..SIDE]);
                 let mut word = flat_cost(Charge::Enter, weights, weights, length) << MOVES as u32;
-                for (index, (down, right)) in COMPASS[..MOVES].iter().enumerate() {
-                    let beside = u16x16::from_slice(simd, &window.from((row + down, *right))[..SIDE]);
+                for (index, &offset) in COMPASS[..MOVES].iter().enumerate() {
+                    let beside = u16x16::from_slice(simd, &window.row(row, offset)[..SIDE]);
                     word |= beside.simd_eq(u16::UNREACHED).select(u16x16::splat(simd, 0), u16x16::splat(simd, 1 << index));
                 }
                 word.store_slice(words);

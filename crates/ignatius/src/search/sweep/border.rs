@@ -1,6 +1,7 @@
 //! Offering the distances on a settled tile's borders to the tiles around it.
 
-use super::prices::{Prices, seen};
+use super::pricer::seen;
+use super::prices::Prices;
 use super::ripple::Front;
 use crate::model::{BLANK, MoveTable, Tile};
 use crate::search::budget::Stop;
@@ -53,7 +54,7 @@ pub(super) struct Settled<'a, L> {
     pub tile: Tile,
     pub slot: usize,
     pub transposed: &'a Square<L>,
-    pub prices: &'a mut Prices<L>,
+    pub prices: &'a Prices<L>,
     pub fallen: Lines,
 }
 
@@ -66,7 +67,7 @@ where
     pub(super) fn relax_border<S: Simd>(
         &mut self,
         simd: S,
-        settled: &mut Settled<'_, L>,
+        settled: &Settled<'_, L>,
         side: Side,
     ) -> Result<(), Stop> {
         let Side {
@@ -146,10 +147,7 @@ where
         let mut slot = self.run.tiles.slot(tile);
         let (cells, mut lanes) = (&self.pages[slot].0, [L::UNREACHED; SIDE]);
         let known = if is_column {
-            for (row, lane) in lanes.iter_mut().enumerate() {
-                *lane = cells[row * SIDE + line];
-            }
-            L::Row::<S>::load(simd, &lanes)
+            L::Row::<S>::gather(simd, cells, line)
         } else {
             L::Row::<S>::load(simd, &cells[line * SIDE..])
         };

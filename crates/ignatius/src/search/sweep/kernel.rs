@@ -1,9 +1,10 @@
 //! Settling one tile of 32-bit or `f64` lanes, given the price of every step within it.
 //!
 //! A sweep relaxes each row from the rows before it. There are four: down and up, and the same on
-//! the transposed tile. Each move belongs to the sweep along its longer axis, and a diagonal to
-//! both. A sweep runs only over the rows that have changed since it last ran, and the tile is
-//! settled when none has any.
+//! the transposed tile. Each move belongs to the sweep along its longer axis. The diagonals, which
+//! could belong to either, go to the *main* view: the one that looks away from the border whose
+//! distances fell. A sweep runs only over the rows that have changed since it last ran, and the tile
+//! is settled when none has any.
 
 use super::prices::{Prices, Stencil};
 use crate::search::page::Square;
@@ -17,9 +18,9 @@ const TRANSPOSE_ROWS: u64 = 20;
 
 /// Relaxes each row from those before it, from the first of the `stale` rows on, until neither a
 /// stale row nor a change is left to carry. Returns where distances fell, and adds the rows relaxed
-/// to `count`. `SPREAD` is [`Prices::spread`].
+/// to `count`, once for each move.
 #[inline(always)]
-fn sweep<S: Simd, L: WideLane, const SPREAD: usize, const UP: bool>(
+fn sweep<S: Simd, L: WideLane, const DIAGONALS: bool, const LEAPS: bool, const UP: bool>(
     simd: S,
     cells: &mut Square<L>,
     stencil: Stencil<'_, L>,
@@ -41,7 +42,7 @@ fn sweep<S: Simd, L: WideLane, const SPREAD: usize, const UP: bool>(
         let before = L::Row::<S>::load(simd, &cells.0[at..]);
         let mut best = before;
         let two_before = if UP { row + 2 } else { row.wrapping_sub(2) };
-        if SPREAD == 2 && two_before < SIDE {
+        if LEAPS && two_before < SIDE {
             let distances = L::Row::<S>::load(simd, &cells.0[two_before * SIDE..]);
             macro_rules! leap {
                 ($($index:literal)*) => {$(
@@ -54,19 +55,19 @@ fn sweep<S: Simd, L: WideLane, const SPREAD: usize, const UP: bool>(
         }
         let [leftwards, straight, rightwards] = stencil.steps;
         best = best.min(carried.plus(Row::load(simd, &straight[at..])));
-        if SPREAD > 0 {
+        if DIAGONALS {
             let (from_left, from_right) = carried.shifted_both(zero);
             let from_left = from_left.plus(Row::load(simd, &rightwards[at..]));
             best = best.min(from_left.min(from_right.plus(Row::load(simd, &leftwards[at..]))));
         }
         best.store(&mut cells.0[at..]);
         carried = best;
-        *count += 1;
+        *count += 1 + 2 * (u64::from(DIAGONALS) + u64::from(LEAPS));
         let lanes = best.below(before);
         fallen.cols |= lanes;
         fallen.rows |= u16::from(lanes != 0) << row;
         // A leap carries a change one row further.
-        let (changed, further) = if SPREAD == 2 {
+        let (changed, further) = if LEAPS {
             (lanes | last_lanes, 1)
         } else {
             (lanes, 0)
@@ -85,8 +86,15 @@ fn sweep<S: Simd, L: WideLane, const SPREAD: usize, const UP: bool>(
     fallen
 }
 
+/// The main view for a visit: 1 if it is the transposed tile.
+#[inline(always)]
+pub(super) fn main_view(dirty: Lines) -> usize {
+    usize::from(dirty.cols.count_ones() < dirty.rows.count_ones())
+}
+
 /// Sweeps a tile from its `dirty` cells until nothing falls, and leaves its transpose in
 /// `transposed`. Returns the lines that were dirty or fell, and the rows' worth of work done.
+/// `SPREAD` is [`Prices::spread`].
 #[inline(always)]
 pub(super) fn settle<S: Simd, L: WideLane, const SPREAD: usize>(
     simd: S,
@@ -99,8 +107,8 @@ pub(super) fn settle<S: Simd, L: WideLane, const SPREAD: usize>(
     // For each view, the rows that the downward and the upward sweep have yet to carry on from.
     let mut stale = fallen.map(|lines| [lines; 2]);
     let (mut ours, mut theirs) = (page, transposed);
-    // Start by sweeping away from the border whose distances fell.
-    let mut view = usize::from(fallen[1].count_ones() < fallen[0].count_ones());
+    let main = main_view(dirty);
+    let mut view = main;
     let (mut rows, mut transposes) = (0, 0);
     if view == 1 {
         L::transpose::<S, SIDE>(simd, &ours.0, &mut theirs.0);
@@ -113,11 +121,24 @@ pub(super) fn settle<S: Simd, L: WideLane, const SPREAD: usize>(
             ($up:literal) => {
                 let from = std::mem::take(&mut stale[view][usize::from($up)]);
                 if from != 0 {
-                    let stencil = prices.stencil::<SPREAD>(view, $up);
-                    let fell =
-                        sweep::<S, L, SPREAD, $up>(simd, ours, stencil, from, zero, &mut rows);
-                    // With straight moves alone, stepping back never gains.
-                    stale[view][usize::from(!$up)] |= if SPREAD > 0 { fell.rows } else { 0 };
+                    macro_rules! with {
+                        ($diagonals:literal, $leaps:literal) => {{
+                            let stencil = prices.stencil::<$diagonals, $leaps>(view, $up);
+                            let fell = sweep::<S, L, $diagonals, $leaps, $up>(
+                                simd, ours, stencil, from, zero, &mut rows,
+                            );
+                            // With straight steps alone, stepping back never gains.
+                            stale[view][usize::from(!$up)] |=
+                                if $diagonals || $leaps { fell.rows } else { 0 };
+                            fell
+                        }};
+                    }
+                    let fell = match SPREAD {
+                        1 if view == main => with!(true, false),
+                        0 | 1 => with!(false, false),
+                        _ if view == main => with!(true, true),
+                        _ => with!(false, true),
+                    };
                     stale[view ^ 1] = stale[view ^ 1].map(|lines| lines | fell.cols);
                     fallen[view] |= fell.rows;
                     fallen[view ^ 1] |= fell.cols;
@@ -134,7 +155,7 @@ pub(super) fn settle<S: Simd, L: WideLane, const SPREAD: usize>(
         }
         if stale == [[0; 2]; 2] {
             let moves = 1 + 2 * SPREAD as u64;
-            let work = (rows + VISIT_ROWS) * moves + VISIT_ROWS + transposes * TRANSPOSE_ROWS;
+            let work = rows + VISIT_ROWS * (moves + 1) + transposes * TRANSPOSE_ROWS;
             return (
                 Lines {
                     rows: fallen[0],

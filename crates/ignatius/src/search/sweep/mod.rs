@@ -3,6 +3,7 @@
 mod border;
 mod kernel;
 mod narrow;
+mod pricer;
 mod prices;
 mod ripple;
 mod wide;

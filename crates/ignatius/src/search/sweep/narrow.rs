@@ -223,11 +223,10 @@ impl Sweeper<'_> {
         }
 
         if let Some(next) = self.run.queue.upcoming() {
-            prefetch_tile(
+            prefetch_tile::<S, _, 0>(
                 simd,
                 self.run.graph,
                 self.run.tiles.touched[next],
-                0,
                 &self.pages[next],
             );
         }
@@ -295,8 +294,8 @@ impl Sweeper<'_> {
             Some(distance) => {
                 let (row, col) = (first.row as i32, first.col as i32);
                 let (start, along, across) = match is_column {
-                    true => (row, distance.rows, distance.cols.gap(col)),
-                    false => (col, distance.cols, distance.rows.gap(row)),
+                    true => (row, distance.rows, distance.cols.direct_gap(col)),
+                    false => (col, distance.cols, distance.rows.direct_gap(row)),
                 };
                 let (first, last) = (along.first - start, along.last - start);
                 let nearest = (first - (SIDE as i32 - 1)).max(-last).max(0);

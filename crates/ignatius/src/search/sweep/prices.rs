@@ -1,18 +1,17 @@
 //! The cost of every step from the cells of the visited tile, under any rules.
 //!
 //! The rules are applied here once a visit, so that the sweeps only add and compare. Each move gets
-//! a *table* with the cost of taking it from each cell, and a transposed copy if a sweep of the
-//! transposed tile takes it. Where every step costs what its opposite does, the opposite's table
-//! serves: the step from a to b costs what that table says at b.
+//! a *table* with the cost of taking it from each cell, in each view of the tile whose sweeps
+//! take it. Where every step costs what its opposite does, the opposite's table
+//! serves: the step from a to b costs what that table says at b. On slopes the two differ, but they
+//! are priced together, into tables that are read in that same way.
 
-use crate::model::{
-    Charge, Crossing, Error, MAX_MOVES, Offset, StepRule, Surroundings, Tile, memory,
-};
+use super::pricer::{Pricer, Windows, seen};
+use crate::model::{Charge, Error, MAX_MOVES, Offset, Tile, memory};
 use crate::search::query::Query;
-use crate::simd::{AREA, Row, SIDE, WideLane, outlined};
-use crate::weights::{FromWeight, Graph, Window};
+use crate::simd::{AREA, Row, SIDE, WideLane};
+use crate::weights::{FromWeight, Graph};
 use fearless_simd::Simd;
-use std::ops::Range;
 
 /// Tables are this far apart, so that they do not all fall on the same sets of the cache.
 const TABLE_STRIDE: usize = AREA + SIDE;
@@ -21,16 +20,6 @@ const ILLEGAL: usize = 0;
 const TEMPORARY: usize = 1;
 /// A stencil reads up to two rows and two lanes past its table.
 const PADDING: usize = 3 * SIDE;
-
-/// An offset as the transposed tile sees it, if `is_transposed`.
-#[inline(always)]
-pub(super) fn seen((down, right): Offset, is_transposed: bool) -> Offset {
-    if is_transposed {
-        (right, down)
-    } else {
-        (down, right)
-    }
-}
 
 /// The costs of the moves of one sweep, by the cell that they enter. A step that would come from
 /// outside the tile has any cost, and is only ever added to `UNREACHED`.
@@ -48,24 +37,40 @@ struct StencilStarts {
     leaps: [Option<usize>; 5],
 }
 
-/// Weights and heights, as one view sees them.
-#[derive(Clone)]
-struct Windows<L> {
-    weights: Window<L>,
-    heights: Window<L>,
+/// One table to price at each visit.
+#[derive(Clone, Copy)]
+struct Job {
+    index: usize,
+    table: usize,
+    is_transposed: bool,
+    /// The table to transpose it into, or [`ILLEGAL`].
+    copy: usize,
+    /// A bit for each main view that needs it.
+    views: u8,
 }
 
 #[derive(Clone)]
 pub(super) struct Prices<L> {
-    /// The tables, from `origin` on, which is aligned to the cache's lines.
+    /// Two sets of tables, each aligned to the cache's lines. The second is for tiles of even ground,
+    /// and stays as it is while their weight does.
     storage: Vec<L>,
+    origins: [usize; 2],
+    /// Of the set that the visited tile uses.
     origin: usize,
-    /// The tile's, then some of its columns as rows. A list of two, so that it is not on the stack.
+    is_even: bool,
+    even_weight: Option<L>,
+    has_two_sets: bool,
+    /// Each table is followed by that of the opposite move, by the cell that it enters.
+    is_paired: bool,
+    /// For each view.
     windows: Vec<Windows<L>>,
-    /// A bit for each column that the second windows hold, from two left of the tile.
-    copied_columns: u32,
     /// For each move, its table in each view, or [`ILLEGAL`] if it has none.
     tables: [[u8; 2]; MAX_MOVES],
+    jobs: Vec<Job>,
+    /// The moves that have a table only in the main view.
+    diagonals: u32,
+    /// A bit for each view whose diagonals are priced.
+    views: u8,
     /// For each view, downwards then upwards.
     stencils: [[StencilStarts; 2]; 2],
     charge: Charge,
@@ -77,10 +82,17 @@ impl<L> Default for Prices<L> {
     fn default() -> Self {
         Self {
             storage: Vec::new(),
+            origins: [0; 2],
             origin: 0,
+            is_even: false,
+            even_weight: None,
+            has_two_sets: false,
+            is_paired: false,
             windows: Vec::new(),
-            copied_columns: 0,
             tables: Default::default(),
+            jobs: Vec::new(),
+            diagonals: 0,
+            views: 0,
             stencils: Default::default(),
             charge: Charge::Enter,
             spread: 0,
@@ -100,8 +112,11 @@ impl<L: WideLane + FromWeight> Prices<L> {
         } else {
             table.charge
         };
-        let is_symmetric =
-            query.model.has_symmetric_moves && (is_uniform || table.charge == Charge::Mean);
+        let is_paired = query.model.has_opposite_moves && table.slopes.is_some();
+        let is_symmetric = query.model.has_opposite_moves
+            && !is_paired
+            && (is_uniform || table.charge == Charge::Mean);
+        self.is_paired = is_paired;
         let is_straight = table
             .moves
             .iter()
@@ -112,10 +127,12 @@ impl<L: WideLane + FromWeight> Prices<L> {
             table.reach
         };
 
-        let mut count = TEMPORARY + 1;
-        (self.tables, self.stencils) = Default::default();
+        let mut count = TEMPORARY + 1 + usize::from(is_paired);
+        (self.tables, self.stencils, self.diagonals) = Default::default();
+        self.jobs.clear();
+        self.jobs.try_reserve(2 * table.moves.len())?;
         for (index, known) in table.moves.iter().enumerate() {
-            if is_symmetric && known.offset < (0, 0) {
+            if (is_symmetric || is_paired) && known.offset < (0, 0) {
                 continue;
             }
             for view in 0..2 {
@@ -130,27 +147,63 @@ impl<L: WideLane + FromWeight> Prices<L> {
                     (along, across),
                     start.wrapping_add_signed(-along * SIDE as isize - across),
                 );
-                if is_symmetric {
-                    self.place(view, (-along, -across), start);
+                count += usize::from(is_paired);
+                if is_symmetric || is_paired {
+                    self.place(view, (-along, -across), count * TABLE_STRIDE);
                 }
                 count += 1;
             }
+            // Transposing a table takes less than pricing slopes again, or gathering the bits of a column.
+            let is_dear =
+                table.slopes.is_some() || known.is_blocked_anywhere() || !known.has_one_length();
+            let is_diagonal = (known.offset.0 * known.offset.1).abs() == 1;
+            self.diagonals |= u32::from(is_diagonal) << index;
+            let job = |table, is_transposed, copy, views| Job {
+                index,
+                table,
+                is_transposed,
+                copy,
+                views: if is_diagonal { views } else { 0b11 },
+            };
+            let [upright, transposed] = self.tables[index].map(usize::from);
+            self.jobs.extend(match is_dear {
+                true if is_diagonal => [
+                    job(upright, false, ILLEGAL, 0b01),
+                    job(upright, false, transposed, 0b10),
+                ],
+                true => [
+                    job(upright.max(TEMPORARY), false, transposed, 0),
+                    job(ILLEGAL, false, ILLEGAL, 0),
+                ],
+                false => [
+                    job(upright, false, ILLEGAL, 0b01),
+                    job(transposed, true, ILLEGAL, 0b10),
+                ],
+            });
         }
+        self.jobs.retain(|job| job.table != ILLEGAL);
 
         const CACHE_LINE: usize = 64;
-        let len = count * TABLE_STRIDE + PADDING + CACHE_LINE / size_of::<L>();
+        let set = count * TABLE_STRIDE + PADDING;
+        let is_plain = table.slopes.is_none()
+            && table
+                .moves
+                .iter()
+                .all(|known| known.has_one_length() && !known.is_restricted());
+        // A few tiles would not repay the second set's memory.
+        let has_two_sets = is_plain && table.shape.len() > 16 * AREA;
+        let len = set * (1 + usize::from(has_two_sets)) + CACHE_LINE / size_of::<L>();
         if self.storage.len() < len {
             self.storage = memory::filled(len, L::UNREACHED)?;
-            self.origin = self.storage.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<L>();
+        }
+        let first = self.storage.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<L>();
+        (self.origins, self.even_weight, self.has_two_sets) =
+            ([first, first + set], None, has_two_sets);
+        if has_two_sets {
+            self.storage[first + set..][..AREA].fill(L::UNREACHED);
         }
         if self.windows.is_empty() {
-            self.windows = memory::filled(
-                2,
-                Windows {
-                    weights: Window::new(),
-                    heights: Window::new(),
-                },
-            )?;
+            self.windows = memory::filled(2, Windows::new())?;
         }
         Ok(())
     }
@@ -163,50 +216,69 @@ impl<L: WideLane + FromWeight> Prices<L> {
         }
     }
 
-    /// Prices the steps from a tile's cells.
+    /// Reads the weights and heights around a tile.
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile) {
-        let windows = &mut self.windows[0];
-        windows.weights.load_weights(simd, graph, tile);
-        if L::IS_FLOAT
-            && let Some(slopes) = &graph.table.slopes
-        {
-            windows.heights.load_heights(
-                simd,
-                graph,
-                &slopes.elevation.heights,
-                L::from_f64(0.0),
-                tile,
-            );
-        }
-        self.copied_columns = 0;
-        let pricer = Pricer {
-            graph,
-            charge: self.charge,
-            tile,
-            windows,
-            is_transposed: false,
+        self.windows[0].load(simd, graph, tile);
+    }
+
+    /// Prices the steps from the cells of the tile that was loaded.
+    #[inline(always)]
+    pub fn price_all<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile, main_view: usize) {
+        let [upright, transposed] = &mut self.windows[..] else {
+            unreachable!("the prices were prepared");
         };
-        for (index, tables) in self.tables[..graph.table.moves.len()].iter().enumerate() {
-            let [upright, transposed] = tables.map(usize::from);
-            if (upright, transposed) == (ILLEGAL, ILLEGAL) {
-                continue;
+        let even = if self.has_two_sets {
+            upright.weights().only_value(simd, graph.table.reach)
+        } else {
+            None
+        };
+        (self.origin, self.is_even) = (self.origins[usize::from(even.is_some())], even.is_some());
+        self.views = if self.is_even { 0b11 } else { 1 << main_view };
+        if self.is_even && std::mem::replace(&mut self.even_weight, even) == even {
+            return;
+        }
+        upright.transpose_into(simd, graph, graph.table.slopes.is_none(), transposed);
+        let tables = self.storage[self.origin..]
+            .as_chunks_mut::<TABLE_STRIDE>()
+            .0;
+        for &Job {
+            index,
+            table,
+            is_transposed,
+            copy,
+            ..
+        } in self.jobs.iter().filter(|job| job.views & self.views != 0)
+        {
+            let windows = if is_transposed {
+                &*transposed
+            } else {
+                &*upright
+            };
+            let pricer = Pricer {
+                graph,
+                charge: self.charge,
+                tile,
+                windows,
+                is_transposed,
+            };
+            match &mut tables[table..] {
+                [there, back, ..] if L::IS_FLOAT && self.is_paired => {
+                    pricer.tables_both_ways(simd, index, costs(there), costs(back))
+                }
+                tables => pricer.table(simd, index, costs(&mut tables[0])),
             }
-            let upright = upright.max(TEMPORARY);
-            let (costs, later) =
-                self.storage[self.origin + upright * TABLE_STRIDE..].split_at_mut(AREA);
-            pricer.price(simd, index, 0..SIDE, costs);
-            if transposed != ILLEGAL {
-                let copy = &mut later[(transposed - upright) * TABLE_STRIDE - AREA..];
-                L::transpose::<S, SIDE>(simd, costs, copy);
+            for part in 0..usize::from(copy != ILLEGAL) << usize::from(self.is_paired) {
+                let (earlier, later) = tables.split_at_mut(copy + part);
+                L::transpose::<S, SIDE>(simd, &earlier[table + part], &mut later[0]);
             }
         }
     }
 
-    /// The costs of a move from one row, or column, of the tile that was loaded.
+    /// The costs of a move from one row, or column, of the tile that was priced.
     #[inline(always)]
     pub fn line<S: Simd>(
-        &mut self,
+        &self,
         simd: S,
         graph: Graph<'_>,
         tile: Tile,
@@ -214,21 +286,24 @@ impl<L: WideLane + FromWeight> Prices<L> {
         is_column: bool,
         line: usize,
     ) -> L::Row<S> {
-        let table = usize::from(self.tables[index % MAX_MOVES][usize::from(is_column)]);
-        if table != ILLEGAL {
-            return Row::load(
-                simd,
-                &self.storage[self.origin + table * TABLE_STRIDE + line * SIDE..],
-            );
+        let views = if self.diagonals >> index & 1 == 1 {
+            self.views
+        } else {
+            0b11
+        };
+        let priced = |view: bool| {
+            let table = usize::from(self.tables[index % MAX_MOVES][usize::from(view)]);
+            let start = (table != ILLEGAL && views >> u8::from(view) & 1 == 1)
+                .then_some(self.origin + table * TABLE_STRIDE);
+            self.storage[start?..].first_chunk::<AREA>()
+        };
+        if let Some(costs) = priced(is_column) {
+            return Row::load(simd, &costs[line % SIDE * SIDE..]);
+        } else if let Some(costs) = priced(!is_column) {
+            return Row::gather(simd, costs, line);
         }
-        if is_column {
-            let end = line as isize + graph.table.moves[index].offset.1;
-            for col in end.min(line as isize)..end.max(line as isize) + 1 {
-                self.copy_column(col, graph.table.slopes.is_some());
-            }
-        }
-        let windows = &self.windows[usize::from(is_column)];
-        let mut costs = [L::UNREACHED; SIDE];
+        // Even ground is its own transpose.
+        let windows = &self.windows[usize::from(is_column && !self.is_even)];
         Pricer {
             graph,
             charge: self.charge,
@@ -236,28 +311,22 @@ impl<L: WideLane + FromWeight> Prices<L> {
             windows,
             is_transposed: is_column,
         }
-        .price(simd, index, line..line + 1, &mut costs);
-        Row::load(simd, &costs)
+        .row(simd, index, line)
     }
+}
 
-    #[inline(always)]
-    fn copy_column(&mut self, col: isize, has_heights: bool) {
-        let bit = 1 << (col + 2);
-        if self.copied_columns & bit == 0
-            && let [upright, transposed] = &mut self.windows[..]
-        {
-            self.copied_columns |= bit;
-            transposed.weights.copy_column(&upright.weights, col);
-            if has_heights {
-                transposed.heights.copy_column(&upright.heights, col);
-            }
-        }
-    }
+#[inline(always)]
+fn costs<L>(table: &mut [L; TABLE_STRIDE]) -> &mut [L; AREA] {
+    table.first_chunk_mut().expect("a table fits its stride")
 }
 
 impl<L> Prices<L> {
     #[inline(always)]
-    pub fn stencil<const SPREAD: usize>(&self, view: usize, is_up: bool) -> Stencil<'_, L> {
+    pub fn stencil<const DIAGONALS: bool, const LEAPS: bool>(
+        &self,
+        view: usize,
+        is_up: bool,
+    ) -> Stencil<'_, L> {
         let starts = &self.stencils[view][usize::from(is_up)];
         let table = |start: usize| {
             self.storage[self.origin + start..]
@@ -266,133 +335,16 @@ impl<L> Prices<L> {
         };
         let [a, b, c] = starts.steps;
         Stencil {
-            steps: if SPREAD == 0 {
+            steps: if !DIAGONALS {
                 [table(b); 3]
             } else {
                 [table(a), table(b), table(c)]
             },
-            leaps: if SPREAD == 2 {
+            leaps: if LEAPS {
                 starts.leaps.map(|start| start.map(table))
             } else {
                 [None; 5]
             },
-        }
-    }
-}
-
-/// Prices the steps from whole rows of some windows.
-#[derive(Clone, Copy)]
-struct Pricer<'a, L> {
-    graph: Graph<'a>,
-    charge: Charge,
-    tile: Tile,
-    windows: &'a Windows<L>,
-    is_transposed: bool,
-}
-
-/// The cells around sixteen starts.
-struct AroundRow<'a, S, L> {
-    simd: S,
-    windows: &'a Windows<L>,
-    row: isize,
-    is_transposed: bool,
-}
-
-impl<S: Simd, L: WideLane + FromWeight> AroundRow<'_, S, L> {
-    #[inline(always)]
-    fn read(&self, window: &Window<L>, offset: Offset) -> L::Row<S> {
-        let (down, right) = seen(offset, self.is_transposed);
-        Row::load(self.simd, window.from((self.row + down, right)))
-    }
-}
-
-impl<S: Simd, L: WideLane + FromWeight> Surroundings<L::Row<S>> for AroundRow<'_, S, L> {
-    #[inline(always)]
-    fn constant(&self, value: f64) -> L::Row<S> {
-        Row::splat(self.simd, L::from_f64(value))
-    }
-    #[inline(always)]
-    fn weight(&self, offset: Offset) -> L::Row<S> {
-        self.read(&self.windows.weights, offset)
-    }
-    #[inline(always)]
-    fn height(&self, offset: Offset) -> L::Row<S> {
-        self.read(&self.windows.heights, offset)
-    }
-}
-
-impl<L: WideLane + FromWeight> Pricer<'_, L> {
-    /// Writes the costs of a move from some rows to `out`.
-    #[inline(always)]
-    fn price<S: Simd>(&self, simd: S, index: usize, rows: Range<usize>, out: &mut [L]) {
-        let (table, known) = (self.graph.table, &self.graph.table.moves[index]);
-        let rule = StepRule {
-            charge: self.charge,
-            ..table.rule(index)
-        };
-        // Each arm gives the loop its rule as constants, which takes the branches out of it.
-        macro_rules! with {
-            ($($field:ident: $value:expr),*) => {
-                outlined!(simd, self.fill(simd, index, StepRule { $($field: $value,)* ..rule }, rows.clone(), out))
-            };
-        }
-        match (rule.charge, rule.crossing) {
-            _ if L::IS_FLOAT && rule.slopes.is_some() => with!(),
-            (Charge::Mean, Crossing::Free) if L::IS_FLOAT => {
-                with!(charge: Charge::Mean, crossing: Crossing::Free, slopes: None)
-            }
-            (Charge::Mean, Crossing::BothOpen) if L::IS_FLOAT => {
-                with!(charge: Charge::Mean, crossing: Crossing::BothOpen, slopes: None)
-            }
-            (Charge::Enter, Crossing::Free) => {
-                with!(charge: Charge::Enter, crossing: Crossing::Free, slopes: None)
-            }
-            _ => with!(slopes: None),
-        }
-        if known.is_restricted() {
-            for (row, out) in rows.zip(out.chunks_exact_mut(SIDE)) {
-                let first = self
-                    .tile
-                    .corner()
-                    .offset(seen((row as isize, 0), self.is_transposed));
-                let barred =
-                    known.barred(table.shape, first, self.is_transposed, table.is_backward);
-                if barred != 0 {
-                    L::Row::<S>::load(simd, out).without(barred).store(out);
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn fill<S: Simd>(
-        &self,
-        simd: S,
-        index: usize,
-        rule: StepRule<'_>,
-        rows: Range<usize>,
-        out: &mut [L],
-    ) {
-        let (known, top) = (&self.graph.table.moves[index], self.tile.corner().row);
-        let mut length = Row::splat(simd, L::from_f64(known.length));
-        let varies = L::IS_FLOAT && !known.has_one_length();
-        if varies && self.is_transposed {
-            let lengths: [L; SIDE] =
-                std::array::from_fn(|lane| L::from_f64(known.length_from(top + lane)));
-            length = Row::load(simd, &lengths);
-        }
-        let varies = varies && !self.is_transposed;
-        for (row, out) in rows.zip(out.chunks_exact_mut(SIDE)) {
-            if varies {
-                length = Row::splat(simd, L::from_f64(known.length_from(top + row)));
-            }
-            let around = AroundRow {
-                simd,
-                windows: self.windows,
-                row: row as isize,
-                is_transposed: self.is_transposed,
-            };
-            rule.cost::<L::Row<S>>(length, &around).store(out);
         }
     }
 }

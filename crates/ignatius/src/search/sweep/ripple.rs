@@ -7,6 +7,7 @@
 
 use crate::model::{BLANK, Cell, Tile, tile_of, within};
 use crate::search::budget::Stop;
+use crate::search::distances::DistanceTable;
 use crate::search::page::{Page, Square};
 use crate::search::relax::{Frontier, relax, relax_steps};
 use crate::search::run::Run;
@@ -160,10 +161,19 @@ where
     Square<L>: Page,
 {
     type Total = f64;
+    type Page = Square<L>;
 
     #[inline(always)]
-    fn distance(&self, cell: Cell) -> f64 {
-        self.pages[self.run.tiles.slot(tile_of(cell))].get_f64(within(cell))
+    fn table(&self) -> DistanceTable<'_, Square<L>> {
+        DistanceTable {
+            tiles: self.run.tiles,
+            pages: self.pages,
+        }
+    }
+
+    #[inline(always)]
+    fn read(page: &Square<L>, position: usize) -> f64 {
+        page.get_f64(position)
     }
 
     #[inline(always)]

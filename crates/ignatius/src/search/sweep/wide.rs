@@ -4,7 +4,7 @@
 //! around it. Those that gain are woken.
 
 use super::border::{Settled, Side};
-use super::kernel::settle;
+use super::kernel::{main_view, settle};
 use super::prices::Prices;
 use super::ripple::Front;
 use crate::model::Wrap;
@@ -51,21 +51,19 @@ where
         let row_quarters = if L::IS_FLOAT { 7 } else { 4 };
         while let Some(slot) = self.run.queue.next() {
             let tile = self.run.tiles.touched[slot];
+            prices.load(simd, graph, tile);
             if let Some(next) = self.run.queue.upcoming() {
-                prefetch_tile(
+                prefetch_tile::<S, _, 1>(
                     simd,
                     graph,
                     self.run.tiles.touched[next],
-                    table.reach,
                     &self.pages[next],
                 );
             }
-            outlined!(simd, prices.load(simd, graph, tile));
+            let dirty = std::mem::take(&mut self.run.queue.status[slot].dirty);
+            outlined!(simd, prices.price_all(simd, graph, tile, main_view(dirty)));
 
-            let (page, dirty) = (
-                &mut self.pages[slot],
-                std::mem::take(&mut self.run.queue.status[slot].dirty),
-            );
+            let page = &mut self.pages[slot];
             let (fallen, rows) = match prices.spread {
                 0 => outlined!(
                     simd,
@@ -84,7 +82,7 @@ where
             let known = std::mem::replace(&mut self.run.queue.status[slot].reached, reached);
             self.run.check_goals(tile, &self.pages[slot]);
 
-            let settled = &mut Settled {
+            let settled = &Settled {
                 tile,
                 slot,
                 transposed,
