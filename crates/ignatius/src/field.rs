@@ -4,6 +4,7 @@ use crate::grid::Grid;
 use crate::model::{Cell, Cost, Error, Step, memory};
 use crate::route::Route;
 use crate::search::{Distances, Monitor, Query, overflows};
+use crate::simd::Level;
 use crate::trace::{Backtracker, Descent, Forest, ReversedPath};
 use crate::weights::{Graph, WeightSnapshot};
 use std::fmt;
@@ -86,8 +87,7 @@ impl Field {
     /// # Errors
     /// [`Error::Outside`]; [`Error::Length`] unless `out` has one place a column.
     pub fn copy_row(&self, row: usize, out: &mut [f64]) -> Result<(), Error> {
-        self.check(Cell::new(row, 0))?;
-        Error::unless_length(self.cols(), out.len())?;
+        self.check_row(row, out.len())?;
         self.distances.copy_row(row, out);
         if !self
             .query
@@ -123,8 +123,9 @@ impl Field {
     /// The neighbour that is one step nearer the cell's [nearest source](Self::nearest_source) on
     /// a cheapest route. `None` at that source, and where no route within the budget passes.
     ///
-    /// Repeating it always ends at the source. Each step is chosen alone, so across even ground the
-    /// steps make a dog-leg where [`route`](Self::route) keeps straight. O(1), except that the first call on free ground takes O(reached).
+    /// Repeating it always ends at the source, and over open ground it keeps within a few cells of
+    /// the straight line. Steps whose float totals differ only by rounding count as equal. O(1), but
+    /// the first call on free ground, or among equal steps with several sources, takes O(reached).
     ///
     /// # Errors
     /// [`Error::Outside`]; [`Error::OutOfMemory`]; [`Error::Cancelled`].
@@ -132,9 +133,13 @@ impl Field {
         let cell = cell.into();
         self.check(cell)?;
         match self.distances.get(cell) {
-            Some(raw) if self.query.totals.may_pass(raw, || self.weight(cell)) => Ok(self
-                .parent(cell)?
-                .map(|step| self.query.back().after(cell, step))),
+            Some(raw) if self.query.totals.may_pass(raw, || self.weight(cell)) => {
+                let step = match self.backtracker().next_step(cell) {
+                    Some(step) => step,
+                    None => self.forest()?.parent(self.distances.place(cell)),
+                };
+                Ok(step.map(|step| self.query.back().after(cell, step)))
+            }
             _ => Ok(None),
         }
     }
@@ -156,6 +161,65 @@ impl Field {
         })
     }
 
+    /// Writes the [next step](Self::next_step) of each cell of a row, as rows down and columns right,
+    /// with `[0, 0]` where there is none. A move over an edge that wraps is given as that move, and a
+    /// link as the way to its end.
+    ///
+    /// The first call finds all steps a tile at a time, in O(reached) and a byte a cell. Then O(columns).
+    ///
+    /// ```
+    /// let field = ignatius::Grid::new(1, 3, vec![1u8; 3])?.field([(0, 1)])?;
+    /// let mut steps = [[0; 2]; 3];
+    /// field.copy_steps_row(0, &mut steps)?;
+    /// assert_eq!(steps, [[0, 1], [0, 0], [0, -1]]);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`copy_row`](Self::copy_row); [`Error::OutOfMemory`]; [`Error::Cancelled`].
+    pub fn copy_steps_row(&self, row: usize, out: &mut [[i32; 2]]) -> Result<(), Error> {
+        self.check_row(row, out.len())?;
+        self.forest()?.copy_steps(self.backtracker(), row, out);
+        if self.query.totals.has_loose_limit() {
+            for (cell, step) in (0..)
+                .map(|col| Cell::new(row, col))
+                .zip(out)
+                .filter(|(_, step)| **step != [0; 2])
+            {
+                if self
+                    .distances
+                    .get(cell)
+                    .is_none_or(|raw| !self.query.totals.may_pass(raw, || self.weight(cell)))
+                {
+                    *step = [0; 2];
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the [nearest source](Self::nearest_source) of each cell of a row, with `u32::MAX` where
+    /// there is none. It takes the time of [`copy_steps_row`](Self::copy_steps_row), and shares its work.
+    ///
+    /// # Errors
+    /// As [`copy_steps_row`](Self::copy_steps_row).
+    pub fn copy_nearest_row(&self, row: usize, out: &mut [u32]) -> Result<(), Error> {
+        self.check_row(row, out.len())?;
+        self.forest()?.copy_sources(self.backtracker(), row, out);
+        if self.query.totals.has_loose_limit() {
+            for (col, source) in out
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, source)| **source != u32::MAX)
+            {
+                *source = self
+                    .cost_at(Cell::new(row, col))
+                    .map_or(u32::MAX, |_| *source);
+            }
+        }
+        Ok(())
+    }
+
     /// Sets a function that is called about every millisecond during the O(reached) work of a first
     /// [`nearest_source`](Self::nearest_source) or [`next_step`](Self::next_step), as
     /// [`Solver::set_monitor`](crate::Solver::set_monitor) does for a search. After a `Break`, the
@@ -166,6 +230,11 @@ impl Field {
 
     fn check(&self, cell: Cell) -> Result<(), Error> {
         Error::unless_inside(cell, self.distances.shape).map(drop)
+    }
+
+    fn check_row(&self, row: usize, len: usize) -> Result<(), Error> {
+        self.check(Cell::new(row, 0))?;
+        Error::unless_length(self.cols(), len)
     }
 
     #[inline]
@@ -216,16 +285,16 @@ impl Field {
         Route::new(self.graph(), &self.query, self.has_exact_routes, path).map(Some)
     }
 
-    /// The step from a reached cell to its parent.
+    /// The first step from a reached cell that leads to its nearest source.
     fn parent(&self, cell: Cell) -> Result<Option<Step>, Error> {
         Ok(match self.backtracker().descent(cell) {
             Descent::Root => None,
-            Descent::By(step) => Some(step),
+            Descent::By(step, _) => Some(step),
             Descent::OnPlateau => self.forest()?.parent(self.distances.place(cell)),
         })
     }
 
-    fn backtracker(&self) -> Backtracker<'_> {
+    pub(crate) fn backtracker(&self) -> Backtracker<'_> {
         Backtracker {
             distances: &self.distances,
             graph: self.graph(),
@@ -242,7 +311,7 @@ impl Field {
             .monitor
             .as_ref()
             .and_then(|monitor| monitor.try_lock().ok());
-        let forest = Forest::new(self.backtracker(), monitor.as_deref_mut())?;
+        let forest = Forest::new(Level::new(), self.backtracker(), monitor.as_deref_mut())?;
         Ok(self.forest.get_or_init(|| forest))
     }
 }

@@ -392,3 +392,37 @@ fn every_public_type_can_cross_threads() {
         solver.route(&grid, (0, 0), (0, 1))
     );
 }
+
+#[test]
+fn steps_from_a_field_head_straight_over_open_ground() {
+    let sixteen = Rules::new().with_moves(Moves::Sixteen);
+    let king = EIGHT.with_diagonal(1.0).unwrap();
+    for rules in [
+        Rules::new(),
+        king,
+        EIGHT,
+        EIGHT.with_charge(Charge::Mean),
+        sixteen,
+    ] {
+        let grid = even(241, 500, 3).with_rules(rules);
+        for sources in [&[(120, 120)][..], &[(120, 499), (120, 120)]] {
+            let field = grid.field(sources).unwrap();
+            for (row, col) in (0..241)
+                .step_by(20)
+                .flat_map(|row| [(row, 0), (row, 97), (row, 220)])
+            {
+                let (down, right) = (row as f64 - 120.0, col as f64 - 120.0);
+                let mut cell = Cell::new(row, col);
+                while let Some(next) = field.next_step(cell).unwrap() {
+                    let area = (next.row as f64 - 120.0) * right - (next.col as f64 - 120.0) * down;
+                    assert!(
+                        area.abs() / down.hypot(right) < 3.0,
+                        "{next} from ({row},{col}), {rules:?}"
+                    );
+                    cell = next;
+                }
+                assert_eq!(cell, Cell::new(120, 120));
+            }
+        }
+    }
+}

@@ -119,6 +119,9 @@ impl Model {
         };
         let table = |moves: Vec<Move>, links, charge, is_backward| MoveTable {
             shape,
+            has_diagonals: moves
+                .iter()
+                .any(|known| known.offset.0 != 0 && known.offset.1 != 0),
             compass_factors: std::array::from_fn(|index| {
                 moves.get(index).map_or(0.0, |known| known.length * share)
             }),

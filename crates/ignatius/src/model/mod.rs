@@ -41,4 +41,4 @@ pub use source::{Direction, FieldOptions, Source};
 pub(crate) use step::{Crossing, StepRule, Surroundings, flat_cost};
 pub(crate) use table::{MoveTable, Step};
 pub(crate) use tile::{BLANK, Tile, TileIndex, beside, is_inner, tile_of, within};
-pub(crate) use total::Total;
+pub(crate) use total::{ROUNDINGS, Total};

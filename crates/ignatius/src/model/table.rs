@@ -39,6 +39,8 @@ pub(crate) struct MoveTable {
     pub is_backward: bool,
     /// The most rows or columns that a move goes.
     pub reach: usize,
+    /// Some move changes both the row and the column.
+    pub has_diagonals: bool,
     /// 4 or 8 if the moves are that many of [`COMPASS`] and only weights and corners matter; else 0.
     pub compass: usize,
     /// For each move of a compass, the factor that [`flat_cost`] takes.

@@ -135,6 +135,12 @@ impl TileIndex {
         }
     }
 
+    /// A cell's slot times [`AREA`], plus its position.
+    #[inline(always)]
+    pub fn place(&self, cell: Cell) -> usize {
+        self.slot(tile_of(cell)) * AREA + within(cell)
+    }
+
     #[cold]
     fn find(&self, tile: Tile) -> usize {
         self.touched[1..]

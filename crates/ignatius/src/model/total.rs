@@ -3,6 +3,9 @@
 use super::cost::Cost;
 use crate::simd::{Arithmetic, Lane};
 
+/// The share of a float total that a few roundings can be.
+pub(crate) const ROUNDINGS: f64 = 4.0 * f64::EPSILON;
+
 pub(crate) trait Total: Arithmetic + Lane {
     const ZERO: Self;
     /// Sums stop here, beyond any total that can be reported, so that overflow reads as "too dear"
@@ -62,6 +65,6 @@ impl Total for f64 {
     }
     #[inline(always)]
     fn with_rounding(self) -> Self {
-        self + self.abs() * (4.0 * Self::EPSILON)
+        self + self.abs() * ROUNDINGS
     }
 }

@@ -100,7 +100,7 @@ impl<P: Page> DistanceTable<'_, P> {
     /// A number below [`Self::places`] that no other reached cell has.
     #[inline(always)]
     pub fn place(&self, cell: Cell) -> usize {
-        self.tiles.slot(tile_of(cell)) * AREA + within(cell)
+        self.tiles.place(cell)
     }
 
     pub fn places(&self) -> usize {
@@ -348,8 +348,9 @@ impl Distances {
     }
 
     /// See [`DistanceTable::place`].
+    #[inline(always)]
     pub fn place(&self, cell: Cell) -> usize {
-        with_table!(self, table => table.place(cell))
+        self.tiles.place(cell)
     }
 
     /// Writes a row's distances, with infinity for cells not reached.

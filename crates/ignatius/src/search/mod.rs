@@ -25,6 +25,7 @@ pub(crate) use heuristic::LowerBound;
 pub(crate) use page::Page;
 pub(crate) use query::{Query, QueryLists};
 pub(crate) use run::Problem;
+pub(crate) use sweep::{Pricer, Windows};
 pub(crate) use totals::overflows;
 #[cfg(test)]
 pub(crate) use {budget::Work, driver::Engine};

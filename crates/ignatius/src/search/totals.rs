@@ -111,6 +111,24 @@ impl Totals {
         true
     }
 
+    /// The least float that is above the limit, or infinity.
+    pub fn beyond_limit(&self) -> f64 {
+        self.limit.map_or(f64::INFINITY, |limit| {
+            if limit < limit.to_f64() {
+                limit.to_f64()
+            } else {
+                limit.to_f64().next_up()
+            }
+        })
+    }
+
+    /// Whether a cell within the limit may yet be over the budget.
+    pub fn has_loose_limit(&self) -> bool {
+        self.budget.is_some_and(|budget| {
+            self.own_weight != 0 || self.charges_own_start || budget.to_f64().abs() >= EXACT_IN_F64
+        })
+    }
+
     /// Whether some total could [overflow](overflows).
     pub fn may_overflow(&self) -> bool {
         self.farthest

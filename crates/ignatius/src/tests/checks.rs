@@ -1,9 +1,10 @@
 //! Compares the answers of some runners with the oracle's, and with each other's.
 
 use super::oracle::{At, Num, World};
-use super::runner::Runner;
+use super::runner::{Runner, levels};
 use super::scenes::{cost, number};
 use crate::search::LowerBound;
+use crate::trace::Forest;
 use crate::{Cell, Direction, Field, FieldOptions, Grid, Route, Source};
 
 /// Set `IGNATIUS_ROUNDS` for a longer run.
@@ -223,12 +224,60 @@ pub fn check_field(
                 check_tracing(world, grid, &field, starts, towards, probe, &what)
             });
         }
-        let answers = (answers, floats);
+        let answers = (
+            answers,
+            floats,
+            check_in_bulk(&field, first.is_none(), &what),
+        );
         assert!(
             answers == *first.get_or_insert_with(|| answers.clone()),
             "{what}: differs from the first"
         );
     }
+}
+
+/// Returns every cell's step and source. If `is_thorough`, checks that they are those of the cell
+/// alone, and that every CPU level finds them.
+fn check_in_bulk(field: &Field, is_thorough: bool, what: &str) -> Vec<([i32; 2], u32)> {
+    let (rows, cols) = (field.rows(), field.cols());
+    let (mut steps, mut sources, mut all) = (vec![[0; 2]; cols], vec![0; cols], Vec::new());
+    for row in 0..rows {
+        field.copy_steps_row(row, &mut steps).unwrap();
+        field.copy_nearest_row(row, &mut sources).unwrap();
+        all.extend(steps.iter().copied().zip(sources.iter().copied()));
+    }
+    if !is_thorough {
+        return all;
+    }
+    let backtracker = field.backtracker();
+    for (index, &([down, right], source)) in all.iter().enumerate() {
+        let cell = Cell::new(index / cols, index % cols);
+        let next = backtracker
+            .query
+            .back()
+            .wrapped(cell.offset((down as isize, right as isize)));
+        assert_eq!(
+            field.next_step(cell),
+            Ok((next != cell).then_some(next)),
+            "{what}: {cell}"
+        );
+        assert_eq!(
+            field.nearest_source(cell),
+            Ok((source != u32::MAX).then_some(source as usize)),
+            "{what}: {cell}"
+        );
+        let onward = field.nearest_source(next).unwrap();
+        assert!(
+            source == u32::MAX || onward.is_none_or(|onward| onward == source as usize),
+            "{what}: {cell}"
+        );
+    }
+    let forests: Vec<_> = levels()
+        .into_iter()
+        .map(|level| Forest::new(level, backtracker, None).unwrap())
+        .collect();
+    assert!(forests.windows(2).all(|pair| pair[0] == pair[1]), "{what}");
+    all
 }
 
 /// Both the route and the chain of next steps join a cell to its nearest source at its cost.

@@ -1,5 +1,6 @@
 //! Tracing a route from a cell back to a seed.
 
+use super::heading::straightest_of;
 use super::line::StraightLine;
 use super::parents::Tracer;
 use super::plateau::{Plateau, PlateauSearch};
@@ -66,6 +67,21 @@ impl Backtracker<'_> {
         with_tracer!(self, tracer => tracer.walk(end, None, Vec::new()))
     }
 
+    /// The step that a unit takes from a cell, if that can be told without the [`Forest`](super::Forest).
+    pub fn next_step(self, cell: Cell) -> Option<Option<Step>> {
+        match (self.descent(cell), &self.query.seeds[..]) {
+            (Descent::Root, _) => Some(None),
+            (Descent::By(step, moves), _) if moves.count_ones() < 2 => Some(Some(step)),
+            (Descent::By(_, moves), [only]) => Some(Some(straightest_of(
+                self.query.back(),
+                cell,
+                only.cell,
+                moves,
+            ))),
+            _ => None,
+        }
+    }
+
     /// See [`Descent`].
     pub fn descent(self, cell: Cell) -> Descent {
         with_tracer!(self, tracer => tracer.descent(cell))
@@ -77,7 +93,8 @@ impl Backtracker<'_> {
 pub(crate) enum Descent {
     /// It has none: it is a seed.
     Root,
-    By(Step),
+    /// The first tight step, which leads to the cell's nearest source; and the moves that are as good.
+    By(Step, u32),
     /// Only the [`Forest`](super::Forest) knows.
     OnPlateau,
 }
@@ -114,7 +131,7 @@ impl<P: Page> Plateau for Level<'_, P> {
 }
 
 impl<P: Page> Tracer<'_, P> {
-    fn only_seed(&self) -> Option<Cell> {
+    pub(super) fn only_seed(&self) -> Option<Cell> {
         if let [only] = self.query.seeds[..] {
             Some(only.cell)
         } else {
@@ -128,16 +145,10 @@ impl<P: Page> Tracer<'_, P> {
             return Descent::Root;
         }
         let parents = self.parents(cell, distance);
-        match (parents.lower, self.only_seed()) {
-            (0, _) => parents.lower_link.map_or(Descent::OnPlateau, Descent::By),
-            (moves, Some(source)) => Descent::By(
-                StraightLine {
-                    source,
-                    end: source,
-                }
-                .choose(self.graph.table, cell, moves),
-            ),
-            (moves, None) => Descent::By(moves.trailing_zeros()),
+        match (parents.lower, parents.lower_link) {
+            (0, None) => Descent::OnPlateau,
+            (0, Some(link)) => Descent::By(link, 0),
+            (moves, _) => Descent::By(moves.trailing_zeros(), parents.near),
         }
     }
 

@@ -2,11 +2,14 @@
 
 mod backtrack;
 mod forest;
+mod heading;
+mod labels;
 mod line;
 mod nearest;
 mod parents;
 mod plateau;
 mod shortcut;
+mod tile_parents;
 mod times;
 mod turns;
 

@@ -16,7 +16,9 @@ pub(super) struct Parents {
     pub lower: u32,
     /// Tight steps from the same distance: they are free, or lost in rounding.
     pub level: u32,
-    /// Steps across even ground that would be tight but for the order of rounding.
+    /// Steps from a lower distance that are tight but for the order of rounding, or quite.
+    pub near: u32,
+    /// Those of them that cross even ground, if all the tight ones do.
     pub rounded: u32,
     /// A tight link from a lower distance, if no move is.
     pub lower_link: Option<Step>,
@@ -37,7 +39,7 @@ pub(super) struct Tracer<'a, P: Page> {
     pub query: &'a Query,
     pub highest_seed: P::Total,
     /// Whether steps of different lengths make a float sum depend on their order.
-    minds_rounding: bool,
+    pub minds_rounding: bool,
     compass: usize,
 }
 
@@ -98,6 +100,7 @@ impl<'a, P: Page> Tracer<'a, P> {
             },
             (lower, false) => Parents {
                 lower,
+                near: lower,
                 ..Parents::default()
             },
         }
@@ -115,6 +118,11 @@ impl<'a, P: Page> Tracer<'a, P> {
         let has_links = lower == 0 && !self.graph.table.links.is_empty();
         Parents {
             lower,
+            near: if self.minds_rounding {
+                tally.nearly_tight & tally.lower
+            } else {
+                lower
+            },
             level: tally.tight & !tally.lower,
             rounded: if is_even {
                 tally.nearly_tight & tally.lower & tally.even

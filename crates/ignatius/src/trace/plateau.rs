@@ -163,13 +163,9 @@ fn head_for_source(
     path: &mut Vec<Step>,
 ) -> Result<Option<Cell>, Error> {
     let back = query.back();
-    let has_diagonals = back
-        .moves
-        .iter()
-        .any(|known| known.offset.0 * known.offset.1 != 0);
     let moves_left = |cell: Cell| {
         let (rows, cols) = line.displacement(back, cell);
-        if has_diagonals {
+        if back.has_diagonals {
             rows.abs().max(cols.abs())
         } else {
             rows.abs() + cols.abs()

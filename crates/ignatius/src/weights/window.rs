@@ -3,7 +3,7 @@
 use super::graph::Graph;
 use super::number::{FromWeight, Stored};
 use super::store::with_store;
-use crate::model::{Heights, Offset, Shape, Tile};
+use crate::model::{Cell, Heights, Offset, Shape, Tile};
 use crate::simd::{AREA, Arithmetic, Row, SIDE, WideLane, outlined, prefetch};
 use fearless_simd::Simd;
 use std::hint::select_unpredictable;
@@ -49,10 +49,18 @@ impl<L: FromWeight> Window<L> {
         &rows[row % SIDE * STRIDE..]
     }
 
+    /// Sets a row of the tile or its rim: its own values, and the two before and the two after them.
+    #[inline(always)]
+    pub fn set_row(&mut self, row: isize, values: &[L; SIDE], [a, b, c, d]: [L; 2 * RIM]) {
+        let out = &mut self.0[Self::index((row, -(RIM as isize)))..][..SIDE + 2 * RIM];
+        out[RIM..RIM + SIDE].copy_from_slice(values);
+        (out[0], out[1], out[RIM + SIDE], out[RIM + SIDE + 1]) = (a, b, c, d);
+    }
+
     /// Walls, and cells outside the grid, weigh `UNREACHED`.
     #[inline(always)]
     pub fn load_weights<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile) {
-        let area = Area::around(graph, tile);
+        let area = Area::of_weights(graph, tile);
         let out = &mut self.0[Self::index((-(area.rim as isize), -(RIM as isize)))..];
         with_store!(&graph.weights.store, store => outlined!(simd, {
             area.load::<_, L, RIM, STRIDE>(&store.values, store.wall_test(), L::UNREACHED, out);
@@ -153,7 +161,7 @@ pub(crate) fn load_tile<S: Simd, L: FromWeight>(
 ) {
     let shape = graph.table.shape;
     with_store!(&graph.weights.store, store => outlined!(simd, {
-        Area { shape, tile, rim: 0 }.load::<_, L, 0, SIDE>(&store.values, store.wall_test(), L::UNREACHED, out);
+        Area { shape, corner: tile.corner(), rim: 0 }.load::<_, L, 0, SIDE>(&store.values, store.wall_test(), L::UNREACHED, out);
     }));
 }
 
@@ -204,18 +212,37 @@ pub(crate) fn prefetch_tile<S: Simd, P, const RIM: usize>(
 #[derive(Clone, Copy)]
 struct Area {
     shape: Shape,
-    tile: Tile,
+    corner: Cell,
     rim: usize,
 }
 
 impl Area {
     #[inline(always)]
     fn around(graph: Graph<'_>, tile: Tile) -> Self {
-        debug_assert!(graph.patches.is_none() && graph.table.reach <= RIM);
+        debug_assert!(graph.table.reach <= RIM);
         Self {
             shape: graph.table.shape,
-            tile,
+            corner: tile.corner(),
             rim: graph.table.reach,
+        }
+    }
+
+    /// Patches lie one below the other, like a narrow grid. They have no walls beyond the real one.
+    #[inline(always)]
+    fn of_weights(graph: Graph<'_>, tile: Tile) -> Self {
+        let area = Self::around(graph, tile);
+        let Some(tiles) = graph.patches else {
+            return area;
+        };
+        let side = SIDE + 2 * area.rim;
+        let shape = Shape {
+            rows: (tiles.touched.len() - 1) * side,
+            cols: side,
+        };
+        Self {
+            shape,
+            corner: Cell::new((tiles.slot(tile) - 1) * side + area.rim, area.rim),
+            ..area
         }
     }
 
@@ -229,7 +256,7 @@ impl Area {
         wall: L,
         out: &mut [L],
     ) {
-        let (Shape { rows, cols }, corner) = (self.shape, self.tile.corner());
+        let (Shape { rows, cols }, corner) = (self.shape, self.corner);
         let (height, width) = (SIDE + 2 * self.rim, SIDE + 2 * COLS);
         let (top, left) = (
             corner.row.wrapping_sub(self.rim),

@@ -9,4 +9,5 @@ mod ripple;
 mod wide;
 
 pub(super) use narrow::run_narrow;
+pub(crate) use pricer::{Pricer, Windows};
 pub(super) use wide::{Scratch, run_wide};

@@ -117,11 +117,7 @@ impl<L: WideLane + FromWeight> Prices<L> {
             && !is_paired
             && (is_uniform || table.charge == Charge::Mean);
         self.is_paired = is_paired;
-        let is_straight = table
-            .moves
-            .iter()
-            .all(|known| known.offset.0 * known.offset.1 == 0);
-        self.spread = if is_straight && table.reach == 1 {
+        self.spread = if !table.has_diagonals && table.reach == 1 {
             0
         } else {
             table.reach

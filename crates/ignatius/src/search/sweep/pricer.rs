@@ -1,0 +1,281 @@
+//! The step cost applied to whole rows of a tile.
+
+use crate::model::{Charge, Crossing, Offset, StepRule, Surroundings, Tile};
+use crate::simd::{AREA, Row, SIDE, WideLane, outlined};
+use crate::weights::{FromWeight, Graph, Window};
+use fearless_simd::Simd;
+
+/// An offset as the transposed tile sees it, if `is_transposed`.
+#[inline(always)]
+pub(crate) fn seen((down, right): Offset, is_transposed: bool) -> Offset {
+    if is_transposed {
+        (right, down)
+    } else {
+        (down, right)
+    }
+}
+
+/// The weights and heights around a tile, upright or transposed.
+#[derive(Clone)]
+pub(crate) struct Windows<L> {
+    weights: Window<L>,
+    heights: Window<L>,
+}
+
+impl<L: WideLane + FromWeight> Windows<L> {
+    pub fn new() -> Self {
+        Self {
+            weights: Window::new(),
+            heights: Window::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile) {
+        self.weights.load_weights(simd, graph, tile);
+        if L::IS_FLOAT
+            && let Some(slopes) = &graph.table.slopes
+        {
+            self.heights.load_heights(
+                simd,
+                graph,
+                &slopes.elevation.heights,
+                L::from_f64(0.0),
+                tile,
+            );
+        }
+    }
+
+    /// All of them if `is_whole`, and else what the steps out of the left and right sides need.
+    #[inline(always)]
+    pub fn transpose_into<S: Simd>(
+        &self,
+        simd: S,
+        graph: Graph<'_>,
+        is_whole: bool,
+        other: &mut Self,
+    ) {
+        let count = 1 + usize::from(L::IS_FLOAT && graph.table.slopes.is_some());
+        for (from, to) in [
+            (&self.weights, &mut other.weights),
+            (&self.heights, &mut other.heights),
+        ]
+        .into_iter()
+        .take(count)
+        {
+            if is_whole {
+                from.transpose_into(simd, graph.table.reach, to);
+            } else {
+                from.transpose_borders_into(graph.table.reach, to);
+            }
+        }
+    }
+
+    pub fn weights(&self) -> &Window<L> {
+        &self.weights
+    }
+}
+
+/// The cells around sixteen starts.
+struct AroundRow<'a, S, L> {
+    simd: S,
+    windows: &'a Windows<L>,
+    row: usize,
+    is_transposed: bool,
+}
+
+impl<S: Simd, L: WideLane + FromWeight> Surroundings<L::Row<S>> for AroundRow<'_, S, L> {
+    #[inline(always)]
+    fn constant(&self, value: f64) -> L::Row<S> {
+        Row::splat(self.simd, L::from_f64(value))
+    }
+    #[inline(always)]
+    fn weight(&self, offset: Offset) -> L::Row<S> {
+        Row::load(
+            self.simd,
+            self.windows
+                .weights
+                .row(self.row, seen(offset, self.is_transposed)),
+        )
+    }
+    #[inline(always)]
+    fn height(&self, offset: Offset) -> L::Row<S> {
+        Row::load(
+            self.simd,
+            self.windows
+                .heights
+                .row(self.row, seen(offset, self.is_transposed)),
+        )
+    }
+}
+
+/// Prices moves from the rows of one view of a tile. The steps from walls get any cost, unless the
+/// charge is the mean.
+#[derive(Clone, Copy)]
+pub(crate) struct Pricer<'a, L> {
+    pub graph: Graph<'a>,
+    /// The table's, or one that gives the same costs.
+    pub charge: Charge,
+    pub tile: Tile,
+    pub windows: &'a Windows<L>,
+    pub is_transposed: bool,
+}
+
+impl<L: WideLane + FromWeight> Pricer<'_, L> {
+    /// The costs of a move from one row.
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, index: usize, row: usize) -> L::Row<S> {
+        let (rule, known) = (self.rule(index), &self.graph.table.moves[index]);
+        if rule.slopes.is_none() && known.has_one_length() && !known.is_restricted() {
+            let length = Row::splat(simd, L::from_f64(known.length));
+            return StepRule {
+                slopes: None,
+                ..rule
+            }
+            .cost(length, &self.around(simd, row));
+        }
+        outlined!(simd, {
+            let rule = if L::IS_FLOAT {
+                rule
+            } else {
+                StepRule {
+                    slopes: None,
+                    ..rule
+                }
+            };
+            let costs: L::Row<S> =
+                rule.cost(self.lengths(simd, index, row), &self.around(simd, row));
+            costs.without(self.barred(index, row))
+        })
+    }
+
+    /// Writes the costs of a move from every row.
+    #[inline(always)]
+    pub fn table<S: Simd>(&self, simd: S, index: usize, out: &mut [L; AREA]) {
+        let (rule, known) = (self.rule(index), &self.graph.table.moves[index]);
+        // Each arm gives the loop its rule as constants, which takes the branches out of it.
+        macro_rules! fill {
+            (|$row:pat_param| $length:expr, $($field:ident: $value:expr),*) => {{
+                let rule = StepRule { $($field: $value,)* ..rule };
+                for (row, out) in out.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+                    let $row = row;
+                    rule.cost::<L::Row<S>>($length, &self.around(simd, row)).store(out);
+                }
+            }};
+        }
+        let length = Row::splat(simd, L::from_f64(known.length));
+        match (rule.charge, rule.crossing) {
+            _ if L::IS_FLOAT && rule.slopes.is_some() => {
+                outlined!(simd, fill!(|row| self.lengths(simd, index, row),))
+            }
+            _ if L::IS_FLOAT && !known.has_one_length() => outlined!(
+                simd,
+                fill!(|row| self.lengths(simd, index, row), slopes: None)
+            ),
+            (Charge::Mean, Crossing::Free) if L::IS_FLOAT => {
+                fill!(|_| length, charge: Charge::Mean, crossing: Crossing::Free, slopes: None)
+            }
+            (Charge::Mean, Crossing::BothOpen) if L::IS_FLOAT => {
+                fill!(|_| length, charge: Charge::Mean, crossing: Crossing::BothOpen, slopes: None)
+            }
+            (Charge::Enter, Crossing::Free) => {
+                fill!(|_| length, charge: Charge::Enter, crossing: Crossing::Free, slopes: None)
+            }
+            _ => fill!(|_| length, slopes: None),
+        }
+        self.bar(simd, index, out);
+    }
+
+    /// Writes the costs of a move from every row, and those of the steps back to them. The move must
+    /// not be blocked anywhere.
+    #[inline(always)]
+    pub fn tables_both_ways<S: Simd>(
+        &self,
+        simd: S,
+        index: usize,
+        there: &mut [L; AREA],
+        back: &mut [L; AREA],
+    ) {
+        let rule = self.rule(index);
+        macro_rules! fill {
+            ($rule:expr) => {
+                outlined!(simd, {
+                    let (this, rule) = (*self, $rule);
+                    for row in 0..SIDE {
+                        let costs = rule.costs::<L::Row<S>, true>(
+                            this.lengths(simd, index, row),
+                            &this.around(simd, row),
+                        );
+                        costs[0].store(&mut there[row * SIDE..]);
+                        costs[1].store(&mut back[row * SIDE..]);
+                    }
+                })
+            };
+        }
+        match (rule.charge, rule.crossing, rule.slopes) {
+            (Charge::Mean, Crossing::Free, Some(slopes)) => fill!(StepRule {
+                charge: Charge::Mean,
+                crossing: Crossing::Free,
+                slopes: Some(slopes),
+                ..rule
+            }),
+            _ => fill!(rule),
+        }
+        for out in [there, back] {
+            self.bar(simd, index, out);
+        }
+    }
+
+    #[inline(always)]
+    fn rule(&self, index: usize) -> StepRule<'_> {
+        StepRule {
+            charge: self.charge,
+            ..self.graph.table.rule(index)
+        }
+    }
+
+    #[inline(always)]
+    fn around<S: Simd>(&self, simd: S, row: usize) -> AroundRow<'_, S, L> {
+        AroundRow {
+            simd,
+            windows: self.windows,
+            row,
+            is_transposed: self.is_transposed,
+        }
+    }
+
+    #[inline(always)]
+    fn lengths<S: Simd>(&self, simd: S, index: usize, row: usize) -> L::Row<S> {
+        let (known, top) = (&self.graph.table.moves[index], self.tile.corner().row);
+        if !self.is_transposed || known.has_one_length() {
+            return Row::splat(simd, L::from_f64(known.length_from(top + row)));
+        }
+        Row::load(
+            simd,
+            &std::array::from_fn::<L, SIDE, _>(|lane| L::from_f64(known.length_from(top + lane))),
+        )
+    }
+
+    /// The lanes of a row whose cells may not take a move.
+    #[inline(always)]
+    fn barred(&self, index: usize, row: usize) -> u16 {
+        let (table, first) = (
+            self.graph.table,
+            self.tile
+                .corner()
+                .offset(seen((row as isize, 0), self.is_transposed)),
+        );
+        table.moves[index].barred(table.shape, first, self.is_transposed, table.is_backward)
+    }
+
+    #[inline(always)]
+    fn bar<S: Simd>(&self, simd: S, index: usize, costs: &mut [L; AREA]) {
+        if self.graph.table.moves[index].is_restricted() {
+            for (row, costs) in costs.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+                L::Row::<S>::load(simd, costs)
+                    .without(self.barred(index, row))
+                    .store(costs);
+            }
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! The [`Parents`](super::parents::Parents) of all the cells of a tile at once, by the sweeps' prices.
+
+use super::parents::Tracer;
+use crate::model::{COMPASS, MAX_MOVES, ROUNDINGS, Tile, Total};
+use crate::search::{Page, Pricer, Windows};
+use crate::simd::{AREA, Arithmetic, Lane, Real, Row, SIDE, WideLane, each_bit};
+use crate::weights::Window;
+use fearless_simd::Simd;
+
+/// A bit for each cell of a tile, in a word for each row.
+pub(super) type TileBits = [u16; SIDE];
+
+type Floats<S> = <f64 as WideLane>::Row<S>;
+
+/// For each move back to the seeds, the cells that it takes to a parent. Seeds are not told apart.
+pub(super) struct TileParents {
+    /// The cells that are reached within the limit.
+    pub reached: TileBits,
+    /// By a tight step from a lower distance. With one seed and no links, the first of these does not
+    /// matter, so a cell that has one may have all of `near`.
+    pub lower: [TileBits; MAX_MOVES],
+    /// By a step from a lower distance that is tight but for the order of rounding, or quite.
+    pub near: [TileBits; MAX_MOVES],
+    distances: Window<f64>,
+    windows: Windows<f64>,
+    /// For each move.
+    costs: Vec<Aligned>,
+    /// The highest sum that counts as each cell's distance.
+    highest: Aligned,
+}
+
+#[derive(Clone)]
+#[repr(align(64))]
+struct Aligned([f64; AREA]);
+
+impl TileParents {
+    pub fn new(moves: usize) -> Self {
+        Self {
+            reached: [0; _],
+            lower: [[0; _]; _],
+            near: [[0; _]; _],
+            distances: Window::new(),
+            windows: Windows::new(),
+            costs: vec![Aligned([0.0; _]); moves],
+            highest: Aligned([0.0; _]),
+        }
+    }
+
+    /// Whether vectors see all the moves from a tile, and round as the search did.
+    pub fn suits_vectors<P: Page>(tracer: &Tracer<'_, P>, tile: Tile) -> bool {
+        let (table, query, corner) = (tracer.graph.table, tracer.query, tile.corner());
+        let is_at_edge =
+            |first: usize, size: usize| first == 0 || first + SIDE + table.reach > size;
+        table.reach <= 2
+            && size_of::<P::Total>() <= size_of::<f64>()
+            && (query.is_integral() || !query.totals.may_overflow())
+            && !(table.wrap.joins_rows() && is_at_edge(corner.row, table.shape.rows))
+            && !(table.wrap.joins_cols() && is_at_edge(corner.col, table.shape.cols))
+    }
+
+    pub fn find_by_cell<P: Page>(&mut self, tracer: &Tracer<'_, P>, tile: Tile) {
+        let limit = tracer
+            .query
+            .totals
+            .limit
+            .map_or(Total::TOO_DEAR, Total::from_cost);
+        (self.reached, self.lower, self.near) = ([0; _], [[0; _]; _], [[0; _]; _]);
+        for position in 0..AREA {
+            let (cell, row, bit) = (tile.cell(position), position / SIDE, 1 << (position % SIDE));
+            let distance = tracer.distances.get(cell);
+            if distance > limit || distance == Lane::UNREACHED {
+                continue;
+            }
+            self.reached[row] |= bit;
+            if tracer.root(cell, distance).is_none() {
+                let parents = tracer.parents(cell, distance);
+                for index in 0..tracer.graph.table.moves.len() {
+                    self.lower[index][row] |= bit * (parents.lower >> index & 1) as u16;
+                    self.near[index][row] |= bit * (parents.near >> index & 1) as u16;
+                }
+            }
+        }
+    }
+
+    /// The tile must [suit vectors](Self::suits_vectors).
+    #[inline(always)]
+    pub fn find<S: Simd, P: Page>(&mut self, simd: S, tracer: &Tracer<'_, P>, tile: Tile) {
+        self.load_distances(tracer, tile);
+        let beyond_limit = Floats::<S>::splat(simd, tracer.query.totals.beyond_limit());
+        for (row, reached) in self.reached.iter_mut().enumerate() {
+            *reached = Floats::<S>::load(simd, self.distances.row(row, (0, 0))).below(beyond_limit);
+        }
+        if tracer.query.is_node_weighted {
+            self.find_lowest(simd);
+        } else {
+            self.find_by_cost(simd, tracer, tile);
+        }
+    }
+
+    /// One cost serves all four steps into a cell, so the tight ones come from its lowest neighbours.
+    #[inline(always)]
+    fn find_lowest<S: Simd>(&mut self, simd: S) {
+        for row in 0..SIDE {
+            macro_rules! beside {
+                ($offset:expr) => {
+                    Floats::<S>::load(simd, self.distances.row(row, $offset))
+                };
+            }
+            let least = beside!(COMPASS[0])
+                .min(beside!(COMPASS[1]))
+                .min(beside!(COMPASS[2]).min(beside!(COMPASS[3])));
+            let falling = least.below(beside!((0, 0))) & self.reached[row];
+            for (index, &offset) in COMPASS[..4].iter().enumerate() {
+                self.near[index][row] = falling & !least.below(beside!(offset));
+            }
+        }
+        self.lower[..4].copy_from_slice(&self.near[..4]);
+    }
+
+    #[inline(always)]
+    fn find_by_cost<S: Simd, P: Page>(&mut self, simd: S, tracer: &Tracer<'_, P>, tile: Tile) {
+        let Self {
+            reached,
+            lower,
+            near,
+            distances,
+            windows,
+            costs,
+            highest,
+        } = self;
+        let (graph, table) = (tracer.graph, tracer.graph.table);
+        let tolerance = Floats::<S>::splat(
+            simd,
+            if tracer.minds_rounding {
+                ROUNDINGS
+            } else {
+                0.0
+            },
+        );
+        // Below this distance no step is lost in rounding, so a nearly tight one is from a lower cell.
+        let shortest = table
+            .moves
+            .iter()
+            .fold(f64::INFINITY, |shortest, known| known.length.min(shortest));
+        let fine = Floats::<S>::splat(
+            simd,
+            table.least_rate(tracer.query.range.least) * shortest / (4.0 * ROUNDINGS),
+        );
+        let mut in_doubt = [0; SIDE];
+        for row in 0..SIDE {
+            let own = Floats::<S>::load(simd, distances.row(row, (0, 0)));
+            own.plus(own.abs().times(tolerance))
+                .store(&mut highest.0[row * SIDE..]);
+            in_doubt[row] = if table.links.is_empty() {
+                !own.abs().below(fine)
+            } else {
+                u16::MAX
+            };
+        }
+
+        windows.load(simd, graph, tile);
+        let pricer = Pricer {
+            graph,
+            charge: table.charge,
+            tile,
+            windows,
+            is_transposed: false,
+        };
+        let needs_first = tracer.minds_rounding && tracer.query.seeds.len() > 1;
+        let mut any = [0; SIDE];
+        for (index, (known, costs)) in table.moves.iter().zip(costs.iter_mut()).enumerate() {
+            pricer.table(simd, index, &mut costs.0);
+            let mut lanes = [0; SIDE];
+            for (row, lanes) in lanes.iter_mut().enumerate() {
+                let after = Floats::<S>::load(simd, distances.row(row, known.offset))
+                    .plus(Row::load(simd, &costs.0[row * SIDE..]));
+                *lanes = !Floats::<S>::load(simd, &highest.0[row * SIDE..]).below(after);
+            }
+            for row in 0..SIDE {
+                lanes[row] &= reached[row];
+                in_doubt[row] |= if needs_first {
+                    any[row] & lanes[row]
+                } else {
+                    0
+                };
+                any[row] |= lanes[row];
+            }
+            (near[index % MAX_MOVES], lower[index % MAX_MOVES]) = (lanes, lanes);
+        }
+
+        for (index, (known, costs)) in table.moves.iter().zip(costs.iter()).enumerate() {
+            let (lower, near) = (&mut lower[index % MAX_MOVES], &mut near[index % MAX_MOVES]);
+            let rows = (0..SIDE).fold(0, |rows, row| {
+                rows | u16::from(near[row] & in_doubt[row] != 0) << row
+            });
+            for row in each_bit(rows).map(|row| row % SIDE) {
+                let (own, before) = (
+                    Floats::<S>::load(simd, distances.row(row, (0, 0))),
+                    Floats::<S>::load(simd, distances.row(row, known.offset)),
+                );
+                near[row] &= before.below(own);
+                lower[row] =
+                    near[row] & !own.below(before.plus(Row::load(simd, &costs.0[row * SIDE..])));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn load_distances<P: Page>(&mut self, tracer: &Tracer<'_, P>, tile: Tile) {
+        let (table, rim) = (&tracer.distances, tracer.graph.table.reach as isize);
+        for down in -1..=1 {
+            let pages =
+                [-1, 0, 1].map(|right| &table.pages[table.tiles.slot(tile.offset(down, right))]);
+            let rows = match down {
+                -1 => -rim..0,
+                0 => 0..SIDE as isize,
+                _ => SIDE as isize..SIDE as isize + rim,
+            };
+            for row in rows {
+                let (first, mut middle) = (row as usize % SIDE * SIDE, [0.0; SIDE]);
+                for (lane, value) in middle.iter_mut().enumerate() {
+                    *value = pages[1].get_f64(first + lane);
+                }
+                let ends = [
+                    pages[0].get_f64(first + SIDE - 2),
+                    pages[0].get_f64(first + SIDE - 1),
+                    pages[2].get_f64(first),
+                    pages[2].get_f64(first + 1),
+                ];
+                self.distances.set_row(row, &middle, ends);
+            }
+        }
+    }
+}
