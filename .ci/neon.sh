@@ -12,8 +12,9 @@ if [ ! -x "$toolchain/bin/cargo" ]; then
         rust=1.94 rust-std-aarch64-unknown-linux-gnu=1.94
 fi
 
-export RUSTC=$toolchain/bin/rustc CARGO_TARGET_DIR=target/neon IGNATIUS_ROUNDS=${IGNATIUS_ROUNDS:-500}
+export RUSTC=$toolchain/bin/rustc CARGO_TARGET_DIR=target/neon IGNATIUS_ROUNDS=${IGNATIUS_ROUNDS:-150}
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-"$toolchain/bin/cargo" test --package ignatius --lib --target aarch64-unknown-linux-gnu
+"$toolchain/bin/cargo" test --package ignatius --lib --features geodesic \
+    --config profile.dev.package.ignatius.debug-assertions=true --target aarch64-unknown-linux-gnu

@@ -60,7 +60,7 @@ fn charged<T: Arithmetic>(charge: Charge, from: T, to: T) -> T {
 impl StepRule<'_> {
     /// The two cells that a diagonal passes between, or that a knight's move crosses.
     #[inline(always)]
-    fn passed(&self) -> [Offset; 2] {
+    pub fn passed(&self) -> [Offset; 2] {
         let (down, right) = self.offset;
         match self.crossing {
             Crossing::Paid => [(down / 2, right / 2), (down.signum(), right.signum())],
@@ -81,7 +81,7 @@ impl StepRule<'_> {
 
     /// One over the number of weights that the step pays.
     #[inline(always)]
-    fn share(&self) -> f64 {
+    pub fn share(&self) -> f64 {
         match (self.charge, self.crossing) {
             (Charge::Mean, Crossing::Paid) => 0.25,
             (Charge::Mean, _) => 0.5,

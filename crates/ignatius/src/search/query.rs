@@ -286,6 +286,11 @@ impl Query {
         self.totals.is_integral
     }
 
+    /// Whether steps of different lengths make a float sum depend on their order.
+    pub fn minds_rounding(&self) -> bool {
+        !self.is_integral() && self.model.only_length.is_none()
+    }
+
     /// Whether an integer distance could be too large for an `f64` to hold.
     pub fn may_round_integers(&self) -> bool {
         self.is_integral() && self.totals.farthest >= EXACT_IN_F64

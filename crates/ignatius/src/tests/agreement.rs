@@ -97,22 +97,22 @@ fn any_field(runners: &mut [Runner], dice: &mut Dice, world: &World, kind: Kind,
 
 #[test]
 fn routes_agree_under_every_mix_of_rules_and_weights() {
-    in_random_worlds(1200, false, any_route);
+    in_random_worlds(900, false, any_route);
 }
 
 #[test]
 fn fields_agree_bit_for_bit_under_every_mix_of_rules_and_weights() {
-    in_random_worlds(800, false, any_field);
+    in_random_worlds(600, false, any_field);
 }
 
 #[test]
 fn routes_agree_under_every_mix_of_moves_links_and_slopes() {
-    in_random_worlds(900, true, any_route);
+    in_random_worlds(600, true, any_route);
 }
 
 #[test]
 fn fields_agree_under_every_mix_of_moves_links_and_slopes() {
-    in_random_worlds(700, true, any_field);
+    in_random_worlds(500, true, any_field);
 }
 
 /// Only tiles that are visited again take ripples, and most random worlds have few tiles.

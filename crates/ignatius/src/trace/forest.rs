@@ -61,7 +61,7 @@ impl Forest {
             (Box::new(TileParents::new(moves)), Ties::default(), false);
         for (slot, &tile) in table.tiles.touched.iter().enumerate().skip(1) {
             if TileParents::suits_vectors(tracer, tile) {
-                on_level!(level, simd => found.find(simd, tracer, tile));
+                found.find(level, tracer, tile);
                 progress.advance(TILE_UNITS, slot as u64)?;
             } else {
                 found.find_by_cell(tracer, tile);

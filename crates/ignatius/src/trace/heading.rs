@@ -30,18 +30,16 @@ pub(super) fn straightest<const N: usize>(
         way - select_unpredictable(2 * way > period, period, 0)
             + select_unpredictable(2 * way < -period, period, 0)
     };
-    let has_diagonals = table.has_diagonals;
+    let (has_diagonals, has_leaps) = (table.has_diagonals, table.reach > 1);
 
-    // Each step changes the ring by one, and so meets the next threshold.
+    // The ring is the number of steps left on open ground, so each meets the next threshold.
     let (mut down, mut right, mut threshold) = ([0f32; N], [0f32; N], [0f32; N]);
     for lane in 0..N {
         let rows = shorter(sources[0][lane] - first.row as i32, periods.0);
         let cols = shorter(sources[1][lane] - first.col as i32 - lane as i32, periods.1);
-        let ring = select_unpredictable(
-            has_diagonals,
-            rows.abs().max(cols.abs()),
-            rows.abs() + cols.abs(),
-        );
+        let (major, minor) = (rows.abs().max(cols.abs()), rows.abs().min(cols.abs()));
+        let ring = select_unpredictable(has_leaps, minor.max(major - minor), major);
+        let ring = select_unpredictable(has_diagonals, ring, major + minor);
         threshold[lane] =
             (((ring as u32).wrapping_mul(GOLDEN) >> 9) as i32 as f32 + 0.5) / (1 << 23) as f32;
         (down[lane], right[lane]) = (rows as f32, cols as f32);

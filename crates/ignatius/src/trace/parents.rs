@@ -38,8 +38,7 @@ pub(super) struct Tracer<'a, P: Page> {
     pub graph: Graph<'a>,
     pub query: &'a Query,
     pub highest_seed: P::Total,
-    /// Whether steps of different lengths make a float sum depend on their order.
-    pub minds_rounding: bool,
+    minds_rounding: bool,
     compass: usize,
 }
 
@@ -70,7 +69,7 @@ impl<'a, P: Page> Tracer<'a, P> {
             graph: graph.with_table(query.back()),
             query,
             highest_seed: Total::from_cost(query.highest_seed),
-            minds_rounding: !query.is_integral() && query.model.only_length.is_none(),
+            minds_rounding: query.minds_rounding(),
             compass: query.compass(),
         }
     }

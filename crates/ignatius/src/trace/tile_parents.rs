@@ -2,9 +2,9 @@
 
 use super::parents::Tracer;
 use crate::model::{COMPASS, MAX_MOVES, ROUNDINGS, Tile, Total};
-use crate::search::{Page, Pricer, Windows};
-use crate::simd::{AREA, Arithmetic, Lane, Real, Row, SIDE, WideLane, each_bit};
-use crate::weights::Window;
+use crate::search::{Page, Pricer, Query, Windows};
+use crate::simd::{AREA, Arithmetic, Lane, Level, Real, Row, SIDE, WideLane, each_bit, on_level};
+use crate::weights::{Graph, Window};
 use fearless_simd::Simd;
 
 /// A bit for each cell of a tile, in a word for each row.
@@ -83,17 +83,25 @@ impl TileParents {
     }
 
     /// The tile must [suit vectors](Self::suits_vectors).
+    pub fn find<P: Page>(&mut self, level: Level, tracer: &Tracer<'_, P>, tile: Tile) {
+        on_level!(level, _simd => self.load_distances(tracer, tile));
+        self.compare(level, tracer.graph, tracer.query, tile);
+    }
+
+    fn compare(&mut self, level: Level, graph: Graph<'_>, query: &Query, tile: Tile) {
+        on_level!(level, simd => self.compare_rows(simd, graph, query, tile));
+    }
+
     #[inline(always)]
-    pub fn find<S: Simd, P: Page>(&mut self, simd: S, tracer: &Tracer<'_, P>, tile: Tile) {
-        self.load_distances(tracer, tile);
-        let beyond_limit = Floats::<S>::splat(simd, tracer.query.totals.beyond_limit());
+    fn compare_rows<S: Simd>(&mut self, simd: S, graph: Graph<'_>, query: &Query, tile: Tile) {
+        let beyond_limit = Floats::<S>::splat(simd, query.totals.beyond_limit());
         for (row, reached) in self.reached.iter_mut().enumerate() {
             *reached = Floats::<S>::load(simd, self.distances.row(row, (0, 0))).below(beyond_limit);
         }
-        if tracer.query.is_node_weighted {
+        if query.is_node_weighted {
             self.find_lowest(simd);
         } else {
-            self.find_by_cost(simd, tracer, tile);
+            self.find_by_cost(simd, graph, query, tile);
         }
     }
 
@@ -118,7 +126,7 @@ impl TileParents {
     }
 
     #[inline(always)]
-    fn find_by_cost<S: Simd, P: Page>(&mut self, simd: S, tracer: &Tracer<'_, P>, tile: Tile) {
+    fn find_by_cost<S: Simd>(&mut self, simd: S, graph: Graph<'_>, query: &Query, tile: Tile) {
         let Self {
             reached,
             lower,
@@ -128,10 +136,10 @@ impl TileParents {
             costs,
             highest,
         } = self;
-        let (graph, table) = (tracer.graph, tracer.graph.table);
+        let table = graph.table;
         let tolerance = Floats::<S>::splat(
             simd,
-            if tracer.minds_rounding {
+            if query.minds_rounding() {
                 ROUNDINGS
             } else {
                 0.0
@@ -144,14 +152,14 @@ impl TileParents {
             .fold(f64::INFINITY, |shortest, known| known.length.min(shortest));
         let fine = Floats::<S>::splat(
             simd,
-            table.least_rate(tracer.query.range.least) * shortest / (4.0 * ROUNDINGS),
+            table.least_rate(query.range.least) * shortest / (4.0 * ROUNDINGS),
         );
         let mut in_doubt = [0; SIDE];
-        for row in 0..SIDE {
+        for (row, in_doubt) in in_doubt.iter_mut().enumerate() {
             let own = Floats::<S>::load(simd, distances.row(row, (0, 0)));
             own.plus(own.abs().times(tolerance))
                 .store(&mut highest.0[row * SIDE..]);
-            in_doubt[row] = if table.links.is_empty() {
+            *in_doubt = if table.links.is_empty() {
                 !own.abs().below(fine)
             } else {
                 u16::MAX
@@ -166,7 +174,7 @@ impl TileParents {
             windows,
             is_transposed: false,
         };
-        let needs_first = tracer.minds_rounding && tracer.query.seeds.len() > 1;
+        let needs_first = query.minds_rounding() && query.seeds.len() > 1;
         let mut any = [0; SIDE];
         for (index, (known, costs)) in table.moves.iter().zip(costs.iter_mut()).enumerate() {
             pricer.table(simd, index, &mut costs.0);
