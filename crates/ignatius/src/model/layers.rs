@@ -179,6 +179,11 @@ impl Model {
         }
     }
 
+    /// On even ground, each move costs what its opposite does. Links do not count.
+    pub fn has_symmetric_moves(&self) -> bool {
+        self.has_opposite_moves && self.forward.slopes.is_none()
+    }
+
     /// The most that any step can cost where no weight is above `weight`.
     pub fn dearest_step(&self, weight: f64) -> f64 {
         let dearest_move = match &self.forward.slopes {

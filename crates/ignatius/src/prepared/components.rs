@@ -61,7 +61,7 @@ pub(super) struct Components {
 impl Components {
     pub fn new(model: &Model, graph: Graph<'_>, reporter: &Reporter) -> Result<Self, Error> {
         let (table, shape) = (graph.table, graph.table.shape);
-        let is_two_way = model.has_symmetric_moves && table.links.is_empty();
+        let is_two_way = model.has_symmetric_moves() && table.links.is_empty();
         // A step that goes both ways is seen from its later end. One that needs an open cell beside
         // it joins nothing new where straight steps go everywhere.
         let moves = (0..table.moves.len() as Step).filter(|&step| {

@@ -100,7 +100,7 @@ pub(super) fn place(
 /// levels of the `candidates`. Then one field serves each landmark, and there can be twice as many.
 fn asymmetry(query: &Query, scale: Scale, candidates: &[Candidate]) -> Option<u16> {
     let (model, range) = (&query.model, query.range);
-    if !model.has_symmetric_moves || !model.forward.links.is_empty() {
+    if !model.has_symmetric_moves() || !model.forward.links.is_empty() {
         return None;
     }
     // The range rounds larger integers.

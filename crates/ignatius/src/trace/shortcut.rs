@@ -25,8 +25,7 @@ pub(crate) fn without_search(
     let mut steps = Vec::new();
     let mut found = query.is_node_weighted && staircase(graph, query, line, &mut steps)?;
     let table = graph.table;
-    let is_two_way =
-        query.model.has_opposite_moves && table.slopes.is_none() && table.links.is_empty();
+    let is_two_way = query.model.has_symmetric_moves() && table.links.is_empty();
     if !found && is_two_way && table.reach <= 2 && graph.number::<f64>(end) == 0.0 {
         steps.clear();
         let (ground, mut search) = (FreeGround { graph, line }, PlateauSearch::default());
