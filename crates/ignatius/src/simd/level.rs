@@ -5,16 +5,20 @@ pub(crate) use fearless_simd::Level;
 /// Runs `$body`, compiled for the best instruction set of `$level`, with `$simd` as its token.
 ///
 /// A row of a tile is one 256-bit vector or a few, so AVX-512 processors run the AVX2 code.
-/// Everything that `$body` calls must be `#[inline(always)]` to get the instructions.
+/// Everything that `$body` calls must be `#[inline(always)]` to get the instructions. SSE4.2 has
+/// little for `floats` that SSE2 lacks, so a body that works in them is not compiled for it.
 macro_rules! on_level {
-    ($level:expr, $simd:ident => $body:expr) => {{
+    ($level:expr, $simd:ident => $body:expr) => {
+        $crate::simd::on_level!($level, floats: false, $simd => $body)
+    };
+    ($level:expr, floats: $floats:expr, $simd:ident => $body:expr) => {{
         let level: $crate::simd::Level = $level;
         #[cfg(target_arch = "x86_64")]
         {
             use fearless_simd::Simd;
             if let Some($simd) = level.as_avx2() {
                 $simd.vectorize(#[inline(always)] || $body)
-            } else if let Some($simd) = level.as_sse4_2() {
+            } else if const { !$floats } && let Some($simd) = level.as_sse4_2() {
                 $simd.vectorize(#[inline(always)] || $body)
             } else {
                 let $simd = level.as_sse2().expect("every x86-64 processor has SSE2");

@@ -84,12 +84,12 @@ impl TileParents {
 
     /// The tile must [suit vectors](Self::suits_vectors).
     pub fn find<P: Page>(&mut self, level: Level, tracer: &Tracer<'_, P>, tile: Tile) {
-        on_level!(level, _simd => self.load_distances(tracer, tile));
+        on_level!(level, floats: true, _simd => self.load_distances(tracer, tile));
         self.compare(level, tracer.graph, tracer.query, tile);
     }
 
     fn compare(&mut self, level: Level, graph: Graph<'_>, query: &Query, tile: Tile) {
-        on_level!(level, simd => self.compare_rows(simd, graph, query, tile));
+        on_level!(level, floats: true, simd => self.compare_rows(simd, graph, query, tile));
     }
 
     #[inline(always)]

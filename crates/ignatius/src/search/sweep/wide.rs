@@ -35,7 +35,7 @@ where
     let prices = scratch.0.get_or_insert_default();
     prices.prepare(run.query)?;
     let mut front = Front::new(run, pages);
-    on_level!(front.run.level, simd => front.visit_all(simd, prices))
+    on_level!(front.run.level, floats: L::IS_FLOAT, simd => front.visit_all(simd, prices))
 }
 
 impl<L: WideLane + FromWeight> Front<'_, L>
