@@ -1,7 +1,7 @@
 //! Exact least-time routes on weighted grids.
 //!
-//! **In a debug build, add this to your workspace's `Cargo.toml`.** Searches are otherwise about a
-//! hundred times slower. Your own code stays unoptimised, and this crate is compiled only once.
+//! **In a debug build, add this to your workspace's `Cargo.toml`.** Searches are otherwise up to
+//! hundreds of times slower. Your own code stays unoptimised, and this crate is compiled only once.
 //!
 //! ```toml
 //! [profile.dev.package.ignatius]
@@ -48,6 +48,11 @@
 //! | `geodesic` | `Grid::with_geodesic`: true metres on the globe |
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+
+/// Runs the example of the page for game programmers.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/games.md")]
+struct GamesPage;
 
 mod corridor;
 mod edits;

@@ -1,11 +1,13 @@
 //! Fields from a start value in every cell, such as the maps that monsters flee by.
 //!
-//! Most such sources are undercut by a neighbour, and so change nothing. One pass over the rows
-//! leaves those out, in far less time than it would take to seed them.
+//! Most such sources are undercut by another nearby, and so change nothing. Two passes over the rows
+//! find most of those, in far less time than it would take to seed them.
 
 use crate::field::Field;
 use crate::grid::Grid;
-use crate::model::{Cell, Crossing, Direction, Error, FieldOptions, Source, flat_cost, memory};
+use crate::model::{
+    Cell, Charge, Direction, Error, FieldOptions, MoveTable, Offset, Source, flat_cost, memory,
+};
 use crate::solver::Solver;
 
 /// A source is left out only if it loses by this share of the numbers, which no rounding makes up.
@@ -51,14 +53,8 @@ impl Solver {
     }
 }
 
-/// A row's weights, and the distances that its sources start at. Each has a wall at either end.
-struct Row {
-    weights: Vec<f64>,
-    distances: Vec<f64>,
-}
-
 impl Grid {
-    /// The sources that no neighbour undercuts, and the position of each among all.
+    /// The sources that no other is seen to undercut, and the position of each among all.
     fn sources_that_matter(
         &self,
         starts: &[f64],
@@ -67,80 +63,68 @@ impl Grid {
         let (model, cols) = (self.model()?, self.cols());
         let table = model.table(direction == Direction::Towards);
         let is_charged = model.charge_start && direction == Direction::From;
-        let load = |row: usize, into: &mut Row| {
-            let Some(starts) = starts.get(row * cols..(row + 1) * cols) else {
-                return into.distances.fill(f64::INFINITY);
-            };
-            self.weights
-                .copy_numbers(row * cols, &mut into.weights[1..=cols]);
-            let cells = starts.iter().zip(&into.weights[1..]);
-            for (distance, (&start, &weight)) in into.distances[1..].iter_mut().zip(cells) {
-                *distance = start
-                    + if is_charged || weight == f64::INFINITY {
-                        weight
-                    } else {
-                        0.0
-                    };
-            }
+        // The distance that a source starts at. A wall has none.
+        let distance = |start: f64, weight: f64| match is_charged || weight == f64::INFINITY {
+            true => start + weight,
+            false => start,
         };
-        let blank = || -> Result<Row, Error> {
-            Ok(Row {
-                weights: memory::filled(cols + 2, f64::INFINITY)?,
-                distances: memory::filled(cols + 2, f64::INFINITY)?,
-            })
-        };
-        let (mut rows, mut offers) = ([blank()?, blank()?, blank()?], memory::filled(cols, 0.0)?);
-        load(0, &mut rows[2]);
-        let plain_moves = || {
-            table.moves.iter().enumerate().filter(|(_, known)| {
-                known.offset.0.abs().max(known.offset.1.abs()) == 1
-                    && known.crossing == Crossing::Free
-                    && known.has_one_length()
-                    && !known.is_restricted()
-                    && table.slopes.is_none()
-            })
-        };
+        let (mut weights, mut before) = (memory::filled(cols, 0.0)?, memory::filled(cols, 0.0)?);
+        let mut bounds = Vec::new();
+        bounds.try_reserve_exact(starts.len())?;
+
+        // Down and to the right, and then up and to the left.
+        let [down, right, up, left] =
+            [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|offset| PlainMove::of(table, offset));
+        for (row, starts) in starts.chunks_exact(cols).enumerate() {
+            std::mem::swap(&mut weights, &mut before);
+            self.weights.copy_numbers(row * cols, &mut weights);
+            bounds.extend(
+                starts
+                    .iter()
+                    .zip(&weights)
+                    .map(|(&start, &weight)| distance(start, weight)),
+            );
+            let (above, here) = bounds.split_at_mut(row * cols);
+            down.across_rows(
+                (&above[row.saturating_sub(1) * cols..], &before),
+                (here, &weights),
+            );
+            right.along(here.iter_mut().zip(&weights));
+        }
+        for row in (0..self.rows()).rev() {
+            std::mem::swap(&mut weights, &mut before);
+            self.weights.copy_numbers(row * cols, &mut weights);
+            let (here, below) = bounds[row * cols..].split_at_mut(cols);
+            up.across_rows((below, &before), (here, &weights));
+            left.along(here.iter_mut().zip(&weights).rev());
+        }
 
         let (mut sources, mut positions, mut position) = (Vec::new(), Vec::new(), 0);
-        // One start with a fraction makes all totals floats, so the first is kept.
         let (mut has_fraction, mut open_sources) = (false, 0);
-        for (row, starts) in starts.chunks_exact(cols).enumerate() {
-            rows.rotate_left(1);
-            load(row + 1, &mut rows[2]);
-            offers.fill(f64::INFINITY);
-            let (weights, distances) = (&rows[1].weights[1..], &rows[1].distances[1..]);
-            for (index, known) in plain_moves().take(4) {
-                let factor = known.length * table.rule(index).share();
-                let (from, first) = (
-                    &rows[(1 - known.offset.0) as usize],
-                    (1 - known.offset.1) as usize,
-                );
-                let neighbours = from.distances[first..].iter().zip(&from.weights[first..]);
-                for ((least, &entered), (&distance, &left)) in
-                    offers.iter_mut().zip(weights).zip(neighbours)
-                {
-                    let cost = flat_cost(table.charge, left, entered, factor);
-                    let offer = distance + cost + (distance.abs() + cost + entered) * MARGIN;
-                    *least = if offer < *least { offer } else { *least };
-                }
-            }
-            for (col, &start) in starts.iter().enumerate() {
+        for (row, (starts, bounds)) in starts
+            .chunks_exact(cols)
+            .zip(bounds.chunks_exact(cols))
+            .enumerate()
+        {
+            self.weights.copy_numbers(row * cols, &mut weights);
+            for (col, ((&start, &bound), &weight)) in
+                starts.iter().zip(bounds).zip(&weights).enumerate()
+            {
                 if start == f64::INFINITY {
                     continue;
                 }
-                let is_wall = weights[col] == f64::INFINITY;
-                let is_first_fraction = !has_fraction && !is_wall && start != start as i64 as f64;
-                has_fraction |= is_first_fraction && start.fract() != 0.0;
                 // The query is left to refuse values, and to choose wider totals for the huge.
-                let is_usual = start.abs() < 1e15;
-                // A field with one source breaks ties towards it, so two are kept.
-                let is_early = open_sources < 2;
-                open_sources += usize::from(!is_wall);
-                if is_first_fraction
-                    || is_early
-                    || !is_usual
-                    || !(is_wall || offers[col] < distances[col])
-                {
+                let mut matters = start.is_nan() || start.abs() > 1e15;
+                if weight < f64::INFINITY {
+                    // One start with a fraction makes all totals floats, and a field with only one
+                    // source breaks ties towards it. So the first fraction and two sources are kept.
+                    let is_first_fraction = !has_fraction && start != start as i64 as f64;
+                    matters |=
+                        bound >= distance(start, weight) || is_first_fraction || open_sources < 2;
+                    has_fraction |= is_first_fraction && start.fract() != 0.0;
+                    open_sources += 1;
+                }
+                if matters {
                     memory::push(&mut sources, Source::new((row, col), start))?;
                     memory::push(&mut positions, position)?;
                 }
@@ -148,5 +132,53 @@ impl Grid {
             }
         }
         Ok((sources, positions))
+    }
+}
+
+/// A straight move that only its two weights price, by which bounds on the distances are lowered.
+#[derive(Clone, Copy)]
+struct PlainMove {
+    charge: Charge,
+    /// As [`flat_cost`] takes it; or NaN, which lowers nothing, if the grid has no such move.
+    factor: f64,
+}
+
+impl PlainMove {
+    fn of(table: &MoveTable, offset: Offset) -> Self {
+        let index = table.moves.iter().position(|known| {
+            known.offset == offset && known.has_one_length() && !known.is_restricted()
+        });
+        let factor = |index: usize| table.moves[index].length * table.rule(index).share();
+        Self {
+            charge: table.charge,
+            factor: index
+                .filter(|_| table.slopes.is_none())
+                .map_or(f64::NAN, factor),
+        }
+    }
+
+    /// Each of `from` and `to` is a cell's bound and its weight.
+    #[inline(always)]
+    fn lowered(self, from: (f64, f64), to: (f64, f64)) -> f64 {
+        let cost = flat_cost(self.charge, from.1, to.1, self.factor);
+        // The margin is infinite at a wall, and where there is no source to undercut.
+        let offer = from.0 + (cost + (to.0.abs() + cost + from.1 + to.1) * MARGIN);
+        if offer < to.0 { offer } else { to.0 }
+    }
+
+    fn across_rows(self, from: (&[f64], &[f64]), to: (&mut [f64], &[f64])) {
+        for ((bound, &weight), (&before, &left)) in
+            to.0.iter_mut().zip(to.1).zip(from.0.iter().zip(from.1))
+        {
+            *bound = self.lowered((before, left), (*bound, weight));
+        }
+    }
+
+    fn along<'a>(self, cells: impl Iterator<Item = (&'a mut f64, &'a f64)>) {
+        let mut before = (f64::INFINITY, f64::INFINITY);
+        for (bound, &weight) in cells {
+            *bound = self.lowered(before, (*bound, weight));
+            before = (*bound, weight);
+        }
     }
 }

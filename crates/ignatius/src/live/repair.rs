@@ -101,7 +101,7 @@ impl Repairer {
         let (query, graph) = (problem.query, problem.graph);
         // A raised cell has its steps looked at three times: to check it, to check its children,
         // and to seed it.
-        let most_cells = (units / 4 / (3 * STEP_UNITS * graph.table.moves.len() as u64)) as usize;
+        let most_cells = (units / 6 / (3 * STEP_UNITS * graph.table.moves.len() as u64)) as usize;
         self.suspects.clear();
         self.unsettled.clear();
         for change in changes {
@@ -115,13 +115,18 @@ impl Repairer {
                 return Ok(false);
             }
         }
+        let mut kept_seeds = 0;
         for seed in &old.seeds {
             let is_kept = query
                 .seed_at(seed.cell)
                 .is_some_and(|new| query.seeds[new].raw <= seed.raw);
+            kept_seeds += usize::from(is_kept);
             if !is_kept {
                 memory::push(&mut self.suspects, seed.cell)?;
             }
+        }
+        if kept_seeds == 0 && old.seeds.len() + query.seeds.len() > 0 {
+            return Ok(false);
         }
         let (most_cells, back) = (most_cells + 64, graph.with_table(query.back()));
         while let Some(cell) = self.suspects.pop() {

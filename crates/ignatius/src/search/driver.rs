@@ -79,8 +79,13 @@ impl Engine {
         }
     }
 
+    /// Without optimisation every vector operation is a chain of calls, and the queues win.
     pub fn fastest(query: &Query) -> Self {
-        let first = Self::ALL.into_iter().find(|engine| engine.can_start(query));
+        let is_quick = |engine: &Self| !(cfg!(unoptimised) && engine.sweeps());
+        let first = Self::ALL
+            .into_iter()
+            .filter(is_quick)
+            .find(|engine| engine.can_start(query));
         first.expect("one of the heaps takes any query")
     }
 }

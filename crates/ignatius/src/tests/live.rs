@@ -147,7 +147,7 @@ fn a_live_field_keeps_the_bits_of_a_new_one() {
         (updates, fresh) = (updates + 40, fresh + live.repairer.fresh_searches - 1);
     }
     assert!(
-        fresh * 5 < updates,
+        fresh * 3 < updates,
         "{fresh} of {updates} edits were not repairs"
     );
 }
