@@ -31,6 +31,8 @@ enum Section {
     Movingai,
     /// Prepared maps, on Moving AI scenarios and on random pairs
     Prepared,
+    /// Edits of a live field, partial routes and steps in bulk, on Moving AI maps
+    Games,
     /// Our routes and fields at 1,000 and 10,000 a side
     Scaling,
     /// A batch of routes on one thread and on two
@@ -129,6 +131,7 @@ fn main() -> Result<()> {
         Section::Short => sections::short(options),
         Section::Movingai => sections::movingai(options),
         Section::Prepared => sections::prepared(options),
+        Section::Games => sections::games(options),
         Section::Scaling => sections::scaling(options),
         Section::Batches => sections::batches(options),
         Section::Worst => sections::worst(options),

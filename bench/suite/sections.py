@@ -14,6 +14,14 @@ PYTHON_PEERS = ["scikit-image", "tcod", "pyastar2d", "dijkstra3d"]
 FIELD_PEERS = ["scikit-image", "tcod", "dijkstra3d"]
 FIELD_LEADS = {"Lead over scikit-image": FIELD_PEERS[:1], "Over the fastest": FIELD_PEERS}
 ROUTE_TARGETS = {"digits": 30, "dungeon": 20, "terrain": 55, "open": 5, "maze": 5}
+GAME_TITLES = {
+    "reused": "a new field",
+    "median-edit": "The median edit of a live field",
+    "worst-edit": "The worst edit",
+    "failed": "the failed search",
+    "partial": "A partial route",
+    "steps": "Every cell's next step",
+}
 MILLISECONDS, MICROSECONDS = 1e-3, 1e-6
 
 
@@ -191,6 +199,21 @@ def prepared(tools: Tools) -> Report:
     tiny = ["--size", "40", "--queries", "4", "--family", "arena2,digits,terrain,maze"]
     options = tiny if tools.smoke else ["--queries", "100"]
     return Report(*prepared_tables(tools.rust("prepared", "--data", tools.data, *options)))
+def games(tools: Tools) -> Report:
+    name, edits = ("arena2", "4") if tools.smoke else ("Berlin_0_1024", "100")
+    results = tools.rust("games", "--data", tools.data, "--family", name, "--queries", edits)
+    rows = []
+    for key, times in results.items():
+        (base, seconds), *others = times.items()
+        for solver, time in others:
+            cells = [figure(time / MICROSECONDS), GAME_TITLES[base], figure(seconds / MICROSECONDS)]
+            rows.append([key.case, GAME_TITLES[solver], *cells, f"{figure(time / seconds)}x"])
+    return Report([table(["Map", "Job", "µs", "Against", "µs", "Share"], rows, 2)])
+
+
+def flee_maps(tools: Tools) -> Report:
+    options = ["--side", "30", "--rounds", "1"] if tools.smoke else []
+    return Report([output(tools.python, "flee.py", *options)])
 
 
 def scaling(tools: Tools) -> Report:
@@ -272,6 +295,8 @@ SECTIONS: dict[str, Callable[[Tools], Report]] = {
     "moves": moves,
     "movingai": movingai,
     "prepared": prepared,
+    "games": games,
+    "flee-maps": flee_maps,
     "short": short,
     "scaling": scaling,
     "batches": batches,

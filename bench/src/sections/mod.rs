@@ -2,12 +2,14 @@
 
 mod batch;
 mod field;
+mod games;
 mod moves;
 mod movingai;
 mod prepared;
 mod route;
 mod short;
 
+pub use games::run as games;
 pub use moves::KINDS;
 pub use movingai::run as movingai;
 pub use prepared::run as prepared;
