@@ -332,3 +332,55 @@ fn a_field_from_start_values_is_that_of_the_listed_sources() {
         }
     }
 }
+
+#[test]
+fn a_prepared_map_takes_the_same_options() {
+    let mut solver = Solver::new();
+    for seed in rounds(60) {
+        let dice = &mut Dice(seed * 109);
+        let (kind, is_even) = (dice.pick(&KINDS), seed % 2 == 0);
+        let mut world = scenes::random_of_size(dice, kind, (70, 66));
+        if is_even {
+            let first = world.weights.iter().flatten().next().copied();
+            world
+                .weights
+                .iter_mut()
+                .for_each(|weight| *weight = weight.and(first));
+            (world.height, world.width, world.diagonal) = (1.0, 1.0, None);
+        }
+        let mut map = scenes::grid(&world, kind).prepare().unwrap();
+        for round in 0..20 {
+            if round > 15 {
+                map.set_wall(dice.cell(&world)).unwrap();
+            }
+            let (from, to) = (dice.cell(&world), dice.cell(&world));
+            let mut options = RouteOptions::new()
+                .with_partial(dice.below(2) == 0)
+                .with_open_ends(dice.below(2) == 0)
+                .with_ties(dice.pick(&[Ties::Straight, Ties::FewestTurns]));
+            let near = [to, dice.cell(&world)];
+            if let Some(route) = map
+                .grid()
+                .route(from, dice.pick(&near))
+                .unwrap()
+                .filter(|_| round % 2 == 0)
+            {
+                options = options.with_budget(route.cost());
+            }
+            let found = map.route_with(&mut solver, from, to, options).unwrap();
+            let expected = solver.route_with(map.grid(), from, to, options).unwrap();
+            assert_eq!(found.is_some(), expected.is_some(), "seed {seed}");
+            let Some((found, expected)) = found.zip(expected) else {
+                continue;
+            };
+            let ending = |route: &Route| (route.cells().last().copied(), route.reached_goal());
+            assert_eq!(ending(&found), ending(&expected), "seed {seed}");
+            let error = (found.cost().to_f64() - expected.cost().to_f64()).abs();
+            assert!(error <= 1e-12 * expected.cost().to_f64(), "seed {seed}");
+            assert!(
+                options.ties == Ties::Straight || found == expected,
+                "seed {seed}"
+            );
+        }
+    }
+}
