@@ -199,6 +199,8 @@ def prepared(tools: Tools) -> Report:
     tiny = ["--size", "40", "--queries", "4", "--family", "arena2,digits,terrain,maze"]
     options = tiny if tools.smoke else ["--queries", "100"]
     return Report(*prepared_tables(tools.rust("prepared", "--data", tools.data, *options)))
+
+
 def games(tools: Tools) -> Report:
     name, edits = ("arena2", "4") if tools.smoke else ("Berlin_0_1024", "100")
     results = tools.rust("games", "--data", tools.data, "--family", name, "--queries", edits)

@@ -1,4 +1,5 @@
-//! What a game does between routes, on a Moving AI map: edits of a live field, and partial routes.
+//! What a game does between routes, on a Moving AI map: edits of a live field, partial routes, and
+//! every cell's next step.
 
 use super::field::costs;
 use crate::map::{Map, Model, Query};
@@ -27,6 +28,9 @@ pub fn run(options: &Options) -> Result<()> {
                     longest,
                     &places(&grid, &map, longest, options.queries)?,
                 )?;
+            }
+            if options.wants_task("steps") {
+                steps(row("steps", &["reused", "steps"]), &grid, longest.from)?;
             }
             if options.wants_task("partial") {
                 partial(row("partial", &["failed", "partial"]), &grid, longest)?;
@@ -83,6 +87,34 @@ fn live(mut row: Row, grid: &Grid, query: &Query, places: &[Vec<Cell>; 2]) -> Re
     row.measure("median-edit", || Ok(median))?;
     row.measure("worst-edit", || {
         Ok(times.iter().copied().fold(0.0, f64::max))
+    })?;
+    row.print_by_query()
+}
+
+fn steps(mut row: Row, grid: &Grid, source: Cell) -> Result<()> {
+    let (mut solver, mut steps) = (Solver::new(), vec![[0; 2]; grid.rows() * grid.cols()]);
+    solver.field(grid, [source])?;
+    row.measure("reused", || Ok(timed(|| solver.field(grid, [source])).0))?;
+    row.measure("steps", || {
+        let field = solver.field(grid, [source])?;
+        let mut rows = steps.chunks_mut(grid.cols()).enumerate();
+        let (seconds, outcome) =
+            timed(|| rows.try_for_each(|(row, out)| field.copy_steps_row(row, out)));
+        outcome?;
+        for (cell, cost) in field.reached().filter(|&(cell, _)| cell != source) {
+            let [down, right] = steps[cell.row * grid.cols() + cell.col].map(|part| part as isize);
+            let next = Cell::new(
+                cell.row.wrapping_add_signed(down),
+                cell.col.wrapping_add_signed(right),
+            );
+            let before = field.cost(next).context("a step leaves the field")?;
+            let after = before.to_f64() + grid.cost_of(&[next, cell])?.to_f64();
+            ensure!(
+                next != cell && (after - cost.to_f64()).abs() < 1e-9,
+                "a wrong step at {cell}"
+            );
+        }
+        Ok(seconds)
     })?;
     row.print_by_query()
 }

@@ -53,7 +53,7 @@ impl Field {
         &self,
         py: Python,
         (top, out): (usize, &mut [T]),
-        write: impl Fn(&ignatius::Field, usize, &mut [T]) -> Result<(), Error> + Sync,
+        mut write: impl FnMut(&ignatius::Field, usize, &mut [T]) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
         let all = |field: &ignatius::Field| {
             let mut rows = (top..).zip(out.chunks_mut(field.cols()));
@@ -147,13 +147,7 @@ impl Field {
     /// With (0, 0) for no step.
     fn write_steps(&self, py: Python, top: usize, mut out: PyReadwriteArray3<i32>) -> PyResult<()> {
         let (out, _) = out.as_slice_mut()?.as_chunks_mut::<2>();
-        self.write_rows(py, (top, out), |field, row, out| {
-            for (col, out) in out.iter_mut().enumerate() {
-                let next = field.next_step((row, col))?.unwrap_or((row, col).into());
-                *out = [next.row as i32 - row as i32, next.col as i32 - col as i32];
-            }
-            Ok(())
-        })
+        self.write_rows(py, (top, out), ignatius::Field::copy_steps_row)
     }
 
     /// With -1 for no source.
@@ -163,10 +157,17 @@ impl Field {
         top: usize,
         mut out: PyReadwriteArray2<i64>,
     ) -> PyResult<()> {
+        let mut sources = Vec::new();
         self.write_rows(py, (top, out.as_slice_mut()?), |field, row, out| {
-            for (col, out) in out.iter_mut().enumerate() {
-                let source = field.nearest_source((row, col))?;
-                *out = source.map_or(-1, |source| source as i64);
+            sources.try_reserve_exact(out.len() - sources.len())?;
+            sources.resize(out.len(), 0);
+            field.copy_nearest_row(row, &mut sources)?;
+            for (out, &source) in out.iter_mut().zip(&sources) {
+                *out = if source == u32::MAX {
+                    -1
+                } else {
+                    source.into()
+                };
             }
             Ok(())
         })

@@ -175,7 +175,7 @@ def test_steps_in_bulk_are_the_single_ones(rules):
     cells = np.argwhere(np.ones(weights.shape))
     expected = [list(field.next_step(cell) or cell) for cell in cells]
     assert field.next_steps(cells).tolist() == expected
-    assert (cells + field.steps.reshape(-1, 2)).tolist() == expected
+    assert ((cells + field.steps.reshape(-1, 2)) % weights.shape).tolist() == expected
     assert field.next_steps([]).shape == (0, 2)
 
 

@@ -91,8 +91,8 @@ class Field:
     def steps(self) -> NDArray[np.int32]:
         """The (dr, dc) from every cell to its `next_step`, with shape (rows, cols, 2).
 
-        It is (0, 0) where there is none. Adding it to the cell always gives the next one, even by
-        a link or over an edge that joins another.
+        It is (0, 0) where there is none. A link is given as the way to its end. A move over an edge
+        that joins another is given as that move, so take the sum modulo the shape.
         """
         return self._kept("steps", lambda: self._array(np.int32, self._native.write_steps, 2))
 
