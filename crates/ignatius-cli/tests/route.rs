@@ -288,3 +288,37 @@ fn help_completions_and_manual() {
     assert!(folder.read("ignatius-field.1").contains("budget"));
     folder.run("man nothing").refuses("no command");
 }
+
+#[test]
+fn a_partial_route_says_that_it_stops_short() {
+    let folder = grid("g", "1 2 # 1").with("q.csv", "0,0,0,3\n0,0,0,1\n");
+    assert_eq!(
+        folder.run("route g --partial --cost-only").ok(),
+        "cost 2 from 0,0 to 0,1 in 1 step; the goal cannot be reached\n"
+    );
+    let found = |flags: &str| folder.run(&format!("route g --format json {flags}")).json();
+    assert_eq!(found("--partial")["reached_goal"], false);
+    assert_eq!(found("--partial --to 0,1")["reached_goal"], true);
+    assert_eq!(found("--to 0,1").get("reached_goal"), None);
+    let batch = folder.run("route g --partial --queries q.csv");
+    assert!(batch.stderr.contains("1 of 2 routes stop short"));
+
+    // Setting out from a monster costs its fight, so these starts are searched apart.
+    let maze = grid("g", "2 4 / .9X. / ..X.");
+    let found = maze
+        .run("route g --format json --partial --from 0,0 --from 0,1 --to 1,3")
+        .json();
+    assert_eq!((&found["to"], &found["cost"]), (&json!([1, 1]), &json!(2)));
+    assert_eq!(found["reached_goal"], false);
+}
+
+#[test]
+fn ties_can_go_to_the_fewest_turns() {
+    let folder = grid("g", "1 1 1 1 / 1 1 1 1 / 1 1 1 1");
+    let legs = |flags: &str| folder.run(&format!("route g {flags}")).ok().lines().count() - 1;
+    assert_eq!(
+        (legs("--ties fewest-turns"), legs("--ties straight")),
+        (2, legs(""))
+    );
+    assert!(legs("") > 2);
+}

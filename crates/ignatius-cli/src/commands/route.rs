@@ -2,6 +2,7 @@
 
 mod answer;
 mod batch;
+mod choice;
 mod preparing;
 
 use crate::advice::Reporter;
@@ -10,6 +11,7 @@ use crate::input::{self, extension_of, name_of};
 use crate::messages::{self, note};
 use crate::output;
 use anyhow::{Context, Result, bail, ensure};
+use choice::Choice;
 use ignatius::Moves;
 use ignatius_formats::routes::{Answer, At, RouteFormat, RouteWriter};
 use ignatius_formats::{GeoJson, lists};
@@ -74,6 +76,9 @@ pub struct Args {
     /// Check and price your own route, given as a table of row,col or as JSON
     #[arg(long, value_name = "FILE", conflicts_with = "EndArgs")]
     price: Option<PathBuf>,
+
+    #[command(flatten)]
+    choice: Choice,
 
     #[command(flatten)]
     ends: EndArgs,
@@ -143,7 +148,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
         })?;
         let name = name_of(path);
         emit(output, &writer, |out| {
-            batch::run(out, &writer, &queries, &name, args.threads, args.prepare)
+            batch::run(
+                out,
+                &writer,
+                &queries,
+                &name,
+                args.threads,
+                args.prepare,
+                args.choice,
+            )
         })?
     } else {
         let mut solver = messages::watched_solver();
@@ -159,6 +172,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 &map,
                 &args.ends.starts(&map)?,
                 &args.ends.goals(&map)?,
+                args.choice,
             )?,
         };
         drop(solver);
@@ -177,6 +191,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 "no route from {} to {}: {reason}",
                 At(from),
                 At(to)
+            ));
+        }
+        if answer.stops_short() && (format != RouteFormat::Text || output.is_some()) {
+            note(format_args!(
+                "the goal cannot be reached; the route ends at {}",
+                At(answer.to)
             ));
         }
         answer.outcome.is_ok()

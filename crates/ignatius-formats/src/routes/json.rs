@@ -42,6 +42,8 @@ struct Summary {
     expected: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     optimal: Option<Total>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reached_goal: Option<bool>,
 }
 
 impl Summary {
@@ -54,6 +56,7 @@ impl Summary {
             reason: answer.outcome.as_ref().err().copied(),
             expected: answer.expected,
             optimal: answer.optimal.map(Total),
+            reached_goal: answer.reached_goal,
         }
     }
 }

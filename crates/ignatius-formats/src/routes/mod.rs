@@ -39,6 +39,15 @@ pub struct Answer {
     pub expected: Option<f64>,
     /// For a route that was priced, the least cost between its ends.
     pub optimal: Option<Cost>,
+    /// Where a partial route would do, whether the goal was reached. If not, `to` is its end.
+    pub reached_goal: Option<bool>,
+}
+
+impl Answer {
+    /// Whether there is a route, but only a partial one.
+    pub fn stops_short(&self) -> bool {
+        self.outcome.is_ok() && self.reached_goal == Some(false)
+    }
 }
 
 /// A route that was found.

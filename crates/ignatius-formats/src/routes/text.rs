@@ -22,6 +22,9 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
     if let Some(optimal) = answer.optimal {
         write!(out, "; the cheapest route costs {}", short(optimal))?;
     }
+    if answer.stops_short() {
+        write!(out, "; the goal cannot be reached")?;
+    }
     writeln!(out)?;
     if writer.cost_only {
         return Ok(());

@@ -1,30 +1,63 @@
 //! Answers one query.
 
+use super::choice::Choice;
 use anyhow::Result;
 use ignatius::{Cell, Cost, Route, Solver};
 use ignatius_formats::Map;
 use ignatius_formats::routes::{Answer, Walk};
 
 /// The cheapest route from any of `starts` to any of `goals`. Neither is empty.
-pub fn find(solver: &mut Solver, map: &Map, starts: &[Cell], goals: &[Cell]) -> Result<Answer> {
+pub fn find(
+    solver: &mut Solver,
+    map: &Map,
+    starts: &[Cell],
+    goals: &[Cell],
+    choice: Choice,
+) -> Result<Answer> {
     // Starts that cost the same to set out from share a search. Outside a maze, that is all.
     let fight = |&start: &Cell| map.with_first_fight(start, 0.into()).exact();
     let mut ranked = starts.to_vec();
     ranked.sort_by_key(fight);
+    // Those groups must head for the same cell, if it is not a goal.
+    let (mut nearest, mut options) = (None, choice.options());
+    if choice.partial && fight(&ranked[0]) != fight(&ranked[ranked.len() - 1]) {
+        let route = solver.route_any_with(&map.grid, starts, goals, choice.options())?;
+        nearest = route
+            .filter(|route| !route.reached_goal())
+            .and_then(|route| route.cells().last().copied());
+        options = options.with_partial(false);
+    }
+    let ends = if nearest.is_some() {
+        nearest.as_slice()
+    } else {
+        goals
+    };
     let total = |route: &Route| map.with_first_fight(route.cells()[0], route.cost());
     let mut best: Option<Route> = None;
     for group in ranked.chunk_by(|a, b| fight(a) == fight(b)) {
-        if let Some(route) = solver.route_any(&map.grid, group, goals)?
+        if let Some(route) = solver.route_any_with(&map.grid, group, ends, options)?
             && best.as_ref().is_none_or(|best| total(&route) < total(best))
         {
             best = Some(route);
         }
     }
-    Ok(of_route(map, best, starts, goals))
+    let answer = of_route(map, best, starts, goals, choice);
+    Ok(Answer {
+        reached_goal: answer
+            .reached_goal
+            .map(|reached| reached && nearest.is_none()),
+        ..answer
+    })
 }
 
 /// The answer that gives a route, or says why there is none between these ends.
-pub fn of_route(map: &Map, route: Option<Route>, starts: &[Cell], goals: &[Cell]) -> Answer {
+pub fn of_route(
+    map: &Map,
+    route: Option<Route>,
+    starts: &[Cell],
+    goals: &[Cell],
+    choice: Choice,
+) -> Answer {
     let Some(route) = route else {
         let walled = |cells: &[Cell]| cells.iter().all(|cell| map.grid.get(cell).is_none());
         let reason = match (walled(starts), walled(goals)) {
@@ -43,14 +76,18 @@ pub fn of_route(map: &Map, route: Option<Route>, starts: &[Cell], goals: &[Cell]
             outcome: Err(reason),
             expected: None,
             optimal: None,
+            reached_goal: choice.partial.then_some(false),
         };
     };
-    walked(
-        map,
-        route.cells().to_vec(),
-        route.times(),
-        Some(route.length()),
-    )
+    Answer {
+        reached_goal: choice.partial.then(|| route.reached_goal()),
+        ..walked(
+            map,
+            route.cells().to_vec(),
+            route.times(),
+            Some(route.length()),
+        )
+    }
 }
 
 /// What someone else's route costs, beside the best between its ends.
@@ -69,7 +106,7 @@ pub fn price(solver: &mut Solver, map: &Map, cells: Vec<Cell>) -> Result<Answer>
         });
     }
     let answer = walked(map, cells, times.into_iter(), None);
-    let best = find(solver, map, &[answer.from], &[answer.to])?;
+    let best = find(solver, map, &[answer.from], &[answer.to], Choice::default())?;
     Ok(Answer {
         optimal: best.outcome.ok().map(|walk| walk.cost()),
         ..answer
@@ -94,5 +131,6 @@ fn walked(
         }),
         expected: None,
         optimal: None,
+        reached_goal: None,
     }
 }

@@ -1,5 +1,6 @@
 //! Answers a file of queries on all cores, and prints them in order.
 
+use super::choice::Choice;
 use super::preparing::Router;
 use crate::messages::{Progress, note, warn};
 use crate::pool::Pool;
@@ -36,17 +37,20 @@ pub fn run(
     name: &str,
     threads: Option<NonZeroUsize>,
     prepare: bool,
+    choice: Choice,
 ) -> Result<bool> {
     let threads = threads.map_or(0, |threads| threads.get().min(queries.len()));
     let pool = Pool::new(threads);
-    let mut router = Router::new(writer, prepare)?;
+    let mut router = Router::new(writer, prepare, choice)?;
     let (progress, done) = (Progress::new("Routing", queries.len()), AtomicUsize::new(0));
+    let short = AtomicUsize::new(0);
     let solve = |router: &Router, index: usize| -> Result<Rendered> {
         let Query { line, expected, .. } = queries[index];
         let found = SOLVER
             .with_borrow_mut(|solver| router.find(solver, &queries[index], agrees))
             .with_context(|| format!("{name}: line {line}"))?;
         progress.set(done.fetch_add(1, Ordering::Relaxed));
+        short.fetch_add(found.stops_short().into(), Ordering::Relaxed);
         let cost = found.outcome.as_ref().ok().map(|walk| walk.cost());
         Ok((
             writer.render(index + 1, &Answer { expected, ..found })?,
@@ -92,6 +96,12 @@ pub fn run(
         note(format_args!(
             "{} of {checked} costs agree with {name}",
             checked - differing
+        ));
+    }
+    if let short @ 1.. = short.into_inner() {
+        note(format_args!(
+            "{short} of {} routes stop short of their goals",
+            queries.len()
         ));
     }
     if unrouted > 0 {

@@ -1,6 +1,7 @@
 //! Prepares the map for a file of queries: when asked to, or when that pays and changes no output.
 
 use super::answer;
+use super::choice::Choice;
 use crate::messages;
 use anyhow::Result;
 use ignatius::{Cell, Grid, Moves, PreparedMap, Solver};
@@ -18,6 +19,7 @@ const ROUNDING: f64 = 1e-9;
 /// Answers queries from the grid, or from its prepared map once there is one.
 pub struct Router<'a> {
     writer: &'a RouteWriter<'a>,
+    choice: Choice,
     prepared: Option<PreparedMap>,
     /// The map may yet be prepared unasked.
     may_prepare: bool,
@@ -26,10 +28,11 @@ pub struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub fn new(writer: &'a RouteWriter, prepare: bool) -> Result<Self> {
+    pub fn new(writer: &'a RouteWriter, prepare: bool, choice: Choice) -> Result<Self> {
         let grid = &writer.map.grid;
         Ok(Self {
             writer,
+            choice,
             prepared: prepare.then(|| prepared(grid)).transpose()?,
             may_prepare: !prepare && grid.rows() * grid.cols() <= MOST_CELLS,
             hides_rounding: false,
@@ -73,13 +76,13 @@ impl<'a> Router<'a> {
     ) -> Result<Answer> {
         let (map, Query { from, to, .. }) = (self.writer.map, *query);
         if let Some(prepared) = &self.prepared {
-            let route = prepared.route(solver, from, to)?;
-            let mut answer = answer::of_route(map, route, &[from], &[to]);
+            let route = prepared.route_with(solver, from, to, self.choice.options())?;
+            let mut answer = answer::of_route(map, route, &[from], &[to], self.choice);
             if !self.hides_rounding || self.is_steady(&mut answer, query, agrees)? {
                 return Ok(answer);
             }
         }
-        answer::find(solver, map, &[from], &[to])
+        answer::find(solver, map, &[from], &[to], self.choice)
     }
 
     /// Whether an answer prints alike, and draws no warning, whatever its cost's last bits are.
