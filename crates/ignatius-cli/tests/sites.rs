@@ -186,3 +186,15 @@ fn what_cannot_be_done_is_refused_before_anything_is_written() {
     }
     assert_eq!(folder.names(), names);
 }
+
+#[test]
+fn names_with_numbers_do_not_shift_the_columns() {
+    for (index, gap) in ["\t", ", ", ";", " | "].into_iter().enumerate() {
+        let table = "name,row,col\nGate 0 1,0,0\nGate 0 2,0,3\n".replace(',', gap);
+        let folder = grid("w.csv", "1,1,1,1").with("s.txt", table);
+        let costs = folder
+            .run("matrix w.csv --sites s.txt --id-field name")
+            .ok();
+        assert!(costs.contains("Gate 0 1,Gate 0 2,3\n"), "{index}: {costs}");
+    }
+}

@@ -1,9 +1,11 @@
 //! A field's nearest sources and directions as the whole numbers that rasters hold.
 
-use ignatius::{Cell, Error, Field, Grid};
+use ignatius::{Error, Field, Grid};
 
 /// The code of a cell that was not reached.
 pub const UNREACHED: i32 = -1;
+/// The library's nearest source for such a cell.
+const NO_SOURCE: u32 = u32::MAX;
 const SOURCE: i32 = 0;
 /// A step that is no move of the compass.
 const LINK: i32 = 17;
@@ -18,12 +20,6 @@ const DIRECTIONS: [[i32; 5]; 5] = [
     [LINK, 11, LINK, 10, LINK],
 ];
 
-fn direction((down, right): (isize, isize)) -> i32 {
-    let row = DIRECTIONS.get((down + 2) as usize);
-    row.and_then(|row| row.get((right + 2) as usize))
-        .map_or(LINK, |&code| code)
-}
-
 /// The direction of each step towards the nearest source, in one row.
 pub fn copy_directions(
     grid: &Grid,
@@ -31,11 +27,25 @@ pub fn copy_directions(
     row: usize,
     out: &mut [i32],
 ) -> Result<(), Error> {
-    for (col, code) in out.iter_mut().enumerate() {
-        let cell = Cell::new(row, col);
-        *code = match field.next_step(cell)? {
-            Some(next) => grid.move_between(cell, next).map_or(LINK, direction),
-            None => field.cost(cell).map_or(UNREACHED, |_| SOURCE),
+    // A link that happens to be as long as a move which the grid lacks is still a link.
+    let mut codes = [[LINK; 5]; 5];
+    for (down, right) in grid
+        .offsets()?
+        .into_iter()
+        .filter(|&(down, right)| down.abs().max(right.abs()) <= 2)
+    {
+        let [row, col] = [down, right].map(|offset| (offset + 2) as usize);
+        codes[row][col] = DIRECTIONS[row][col];
+    }
+    let (mut steps, mut sources) = (vec![[0; 2]; out.len()], vec![0; out.len()]);
+    field.copy_steps_row(row, &mut steps)?;
+    field.copy_nearest_row(row, &mut sources)?;
+    for ((code, step), source) in out.iter_mut().zip(steps).zip(sources) {
+        *code = match step.map(|offset| (offset + 2) as usize) {
+            [2, 2] if source == NO_SOURCE => UNREACHED,
+            [2, 2] => SOURCE,
+            [row @ 0..5, col @ 0..5] => codes[row][col],
+            _ => LINK,
         };
     }
     Ok(())
@@ -48,10 +58,14 @@ pub fn copy_nearest<T: From<i32>>(
     row: usize,
     out: &mut [T],
 ) -> Result<(), Error> {
-    for (col, slot) in out.iter_mut().enumerate() {
-        *slot = field
-            .nearest_source((row, col))?
-            .map_or(UNREACHED.into(), &label);
+    let mut sources = vec![0; out.len()];
+    field.copy_nearest_row(row, &mut sources)?;
+    for (slot, source) in out.iter_mut().zip(sources) {
+        *slot = if source == NO_SOURCE {
+            UNREACHED.into()
+        } else {
+            label(source as usize)
+        };
     }
     Ok(())
 }

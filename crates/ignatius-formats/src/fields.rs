@@ -232,5 +232,6 @@ pub fn is_number(text: &str) -> bool {
 
 /// A number of a small side file, where a lone comma can only be a decimal mark.
 pub fn plain_number(text: &str) -> Option<Number> {
-    Number::parse(text).or_else(|| Number::parse(&text.trim().replacen(',', ".", 1)))
+    Number::parse(text)
+        .or_else(|| Number::parse(&text.trim().replacen(',', ".", 1).replace('\u{2212}', "-")))
 }

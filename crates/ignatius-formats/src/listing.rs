@@ -79,7 +79,7 @@ impl<const N: usize> Listing<'_, N> {
             self.names("x", "y"),
             self.names("lon", "lat")
         );
-        let delimiter = Delimiter::detect(&mut lines, is_number);
+        let delimiter = self.delimiter(&mut lines);
         let mut columns = Columns {
             pairs: std::array::from_fn(|pair| [2 * pair, 2 * pair + 1]),
             axes: Axes::Cell,
@@ -133,6 +133,21 @@ impl<const N: usize> Listing<'_, N> {
             "it lists no cells; its columns should be {wanted}"
         );
         Ok(records)
+    }
+
+    /// The one that makes a header, if any does. By numbers alone, names such as `Clinic 7` would
+    /// speak for spaces.
+    fn delimiter(&self, lines: &mut Lines) -> Delimiter {
+        let is_header = |fields: &[Cow<str>]| self.header(fields, &mut Vec::new()).is_some();
+        let by_numbers = Delimiter::detect(lines, is_number);
+        let by_header = Delimiter::detect_by_line(lines, is_header);
+        let rows = lines
+            .preview()
+            .map(|line| by_header.first_fields(&line.text));
+        match rows.skip_while(|fields| !is_header(fields)).nth(1) {
+            Some(first) if first.len() > 1 => by_header,
+            _ => by_numbers,
+        }
     }
 
     fn names(&self, first: &str, second: &str) -> String {

@@ -31,8 +31,10 @@ class Board {
     const [width, height] = shown.hexagons ? shown.extent.map((length) => Math.ceil(length * zoom)) : [shown.width, shown.height];
     this.image = new ImageData(width, height);
     /** Among hexagons, the sample under each pixel, or -1. */
-    this.cover = shown.hexagons && new Int32Array(width * height).map((_, pixel) =>
-      this.sampleAt([((pixel % width) + 0.5) / width, (Math.floor(pixel / width) + 0.5) / height]) ?? -1);
+    this.cover = shown.hexagons && new Int32Array(width * height);
+    for (let pixel = 0; pixel < (this.cover?.length ?? 0); pixel++) {
+      this.cover[pixel] = this.sampleAt(((pixel % width) + 0.5) / width, (Math.floor(pixel / width) + 0.5) / height) ?? -1;
+    }
     this.ground = element("canvas", { width, height });
     this.layers = [element("canvas"), element("canvas"), element("canvas")];
     this.room = element("div", { className: "room", role: "img", ariaLabel: shown.summary }, this.ground, ...this.layers);
@@ -93,15 +95,16 @@ class Board {
   }
 
   /** The sample at some shares of the way across and down, or null. */
-  sampleAt(shares) {
-    const cell = this.shown.layout.cellAt(shares.map((share, axis) => share * this.shown.extent[axis]));
-    return cell && this.shown.sampleAt(cell);
+  sampleAt(across, down) {
+    const { layout, extent, cols } = this.shown;
+    const index = layout.indexAt(across * extent[0], down * extent[1]);
+    return index < 0 ? null : this.shown.sampleAt(Math.floor(index / cols), index % cols);
   }
 
   /** The sample under a pointer, or null. */
   sampleUnder({ clientX, clientY }) {
     const box = this.ground.getBoundingClientRect();
-    return this.sampleAt([(clientX - box.left) / box.width, (clientY - box.top) / box.height]);
+    return this.sampleAt((clientX - box.left) / box.width, (clientY - box.top) / box.height);
   }
 
   paintStill() {

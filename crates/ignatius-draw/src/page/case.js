@@ -80,7 +80,7 @@ class Case {
     return Array.from({ length: MOST_WAVES }, pick);
   }
 
-  sampleAt([row, col]) {
+  sampleAt(row, col) {
     return Math.floor(row / this.block[0]) * this.width + Math.floor(col / this.block[1]);
   }
 
@@ -101,7 +101,7 @@ class Case {
 
   /** The hit points of the monster that is drawn on a cell, or 0. */
   monster(cell) {
-    return this.showsMonsters ? Math.max(Number(this.weights[this.sampleAt(cell)]) - 1, 0) : 0;
+    return this.showsMonsters ? Math.max(Number(this.weights[this.sampleAt(cell[0], cell[1])]) - 1, 0) : 0;
   }
 
   describe(sample) {

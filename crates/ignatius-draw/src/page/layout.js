@@ -6,7 +6,8 @@ const HEX_RADIUS = 1 / Math.sqrt(3);
 class Layout {
   /** @param {CaseData} data */
   constructor({ rows, cols, hexagons }) {
-    this.counts = [cols, rows];
+    this.rows = rows;
+    this.cols = cols;
     this.hexagons = hexagons;
   }
 
@@ -28,24 +29,27 @@ class Layout {
     return centre;
   }
 
-  /**
-   * The cell that covers a point, or null.
-   * @param {number[]} point
-   * @returns {Cell | null}
-   */
-  cellAt(point) {
-    const place = point.map(Math.floor);
+  /** The place, counted row by row, of the cell that covers a point; or -1. It is called for every pixel. */
+  indexAt(x, y) {
+    let col = Math.floor(x);
+    let row = Math.floor(y);
     if (this.hexagons) {
-      const { axis } = this.hexagons;
-      const before = Math.floor((point[1 - axis] - HEX_RADIUS) / HEX_PITCH);
-      let least = Infinity;
-      for (const line of [before, before + 1]) {
-        const along = point[axis] - this.shift(line);
-        const gap = (along - Math.floor(along) - 0.5) ** 2 + (point[1 - axis] - HEX_RADIUS - line * HEX_PITCH) ** 2;
-        if (gap < least) [least, place[axis], place[1 - axis]] = [gap, Math.floor(along), line];
+      const inRows = this.hexagons.axis === 0;
+      const across = (inRows ? y : x) - HEX_RADIUS;
+      const before = Math.floor(across / HEX_PITCH);
+      // The nearest centre is in one of the two lines on either side.
+      for (let line = before, least = Infinity; line <= before + 1; line++) {
+        const along = (inRows ? x : y) - this.shift(line);
+        const gapAlong = along - Math.floor(along) - 0.5;
+        const gapAcross = across - line * HEX_PITCH;
+        const gap = gapAlong * gapAlong + gapAcross * gapAcross;
+        if (gap >= least) continue;
+        least = gap;
+        col = inRows ? Math.floor(along) : line;
+        row = inRows ? line : Math.floor(along);
       }
     }
-    return place.every((index, axis) => index >= 0 && index < this.counts[axis]) ? [place[1], place[0]] : null;
+    return col >= 0 && col < this.cols && row >= 0 && row < this.rows ? row * this.cols + col : -1;
   }
 
   /** The outline of a hexagon. */
