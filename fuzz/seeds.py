@@ -35,6 +35,7 @@ TEXTS = {
         "row;col;start\n0;1;-1,5\n",
         "version 1\n0 a.map 3 2 0 0 2 1 5\n",
         '{"cells": [[0,0],[0,1]]}',
+        '{"type": "Polygon", "coordinates": [[[1,1],[28,3],[9,19],[1,1]]]}',
     ],
     "side_files": [
         "10\n0\n0\n-10\n5\n95\n",

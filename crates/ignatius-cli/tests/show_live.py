@@ -110,8 +110,6 @@ def test_hexagons_links_and_wrapped_edges_are_replayed(show, tmp_path):
     # An odd row starts half a cell in. The trail runs to both edges, and not between them.
     assert [pixel(page, 0, *at(across, 1))[3] for across in (0.25, 0.75)] == [0, 255]
     assert [pixel(page, 2, *at(across, 0)) == BLUE for across in (0.2, 4, 7.8)] == [1, 0, 1]
-    if path := os.environ.get("SHOT"):
-        page.screenshot(path=path)
 
 
 def test_steps_and_scrubs_by_mouse_and_keyboard(show):

@@ -89,7 +89,7 @@ fn write_tiles<T: Pixel>(
         compress_block(tile, options, 0).map_err(as_io)
     };
     let (rows, cols) = surface.shape();
-    let blank = compress(&vec![T::NODATA; TILE * TILE], BEST_LEVEL)?;
+    let blank = compress(&[T::NODATA].repeat(TILE * TILE), BEST_LEVEL)?;
     // A tile stays empty until it has a value.
     let mut tiles = vec![Vec::new(); cols.div_ceil(TILE)];
     let mut written = 0;
