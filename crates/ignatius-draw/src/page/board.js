@@ -213,7 +213,7 @@ class Board {
     const inside = this.shown.hexagons ? 0.5 : Math.min(...shares);
     for (const { centre, share } of [{ centre: from, share: inside }, { centre: to, share: inside - 1 }]) {
       const edge = centre.map((at, axis) => at + share * way[axis]);
-      this.trail.line([centre, edge], this.lineWidth, colour);
+      this.trail.line([centre, edge], Math.min(this.lineWidth, PAD * 0.7), colour);
       this.trail.arrowhead(edge, way, Math.min(Math.max(this.lineWidth * 1.3, 6), PAD), colour);
     }
   }
