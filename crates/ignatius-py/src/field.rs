@@ -8,6 +8,7 @@ use ignatius::{Error, LiveField};
 use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyReadwriteArray3};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use std::iter::repeat_n;
 use std::sync::{PoisonError, RwLock};
 
 pub enum Kind {
@@ -46,6 +47,28 @@ impl Field {
         let live = self.live()?;
         py.detach(|| edit(&mut live.write().unwrap_or_else(PoisonError::into_inner)))
             .map_err(raise)
+    }
+
+    /// Writes a label for each cell's nearest source, or `none`, as [`Self::write_rows`] does.
+    pub fn write_sources<T: Copy + Send + Sync>(
+        &self,
+        py: Python,
+        rows: (usize, &mut [T]),
+        none: T,
+        label: impl Fn(u32) -> T + Sync,
+    ) -> PyResult<()> {
+        self.write_rows(py, rows, |field, row, out| {
+            let mut sources = convert::collect(repeat_n(0, out.len()))?;
+            field.copy_nearest_row(row, &mut sources)?;
+            for (out, source) in out.iter_mut().zip(sources) {
+                *out = if source == u32::MAX {
+                    none
+                } else {
+                    label(source)
+                };
+            }
+            Ok(())
+        })
     }
 
     /// Writes the rows from `top` on, as many as `out` has.
@@ -157,19 +180,6 @@ impl Field {
         top: usize,
         mut out: PyReadwriteArray2<i64>,
     ) -> PyResult<()> {
-        let mut sources = Vec::new();
-        self.write_rows(py, (top, out.as_slice_mut()?), |field, row, out| {
-            sources.try_reserve_exact(out.len() - sources.len())?;
-            sources.resize(out.len(), 0);
-            field.copy_nearest_row(row, &mut sources)?;
-            for (out, &source) in out.iter_mut().zip(&sources) {
-                *out = if source == u32::MAX {
-                    -1
-                } else {
-                    source.into()
-                };
-            }
-            Ok(())
-        })
+        self.write_sources(py, (top, out.as_slice_mut()?), -1, i64::from)
     }
 }

@@ -5,9 +5,10 @@ use crate::field::Field;
 use crate::grid::Grid;
 use crate::route::Route;
 use crate::search::CORES;
-use ignatius::{Cell, Cost, Error, Sites, Wrap};
-use numpy::{PyReadonlyArray2, PyReadwriteArray2};
+use ignatius::{Cost, Error, Sites, Wrap};
+use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
+use std::iter::repeat_n;
 
 const SOURCE: u8 = 0;
 /// Any step that is no move of the compass or the knight.
@@ -34,27 +35,35 @@ pub fn move_between(py: Python, grid: &Grid, start: Pair, end: Pair) -> Option<(
     grid.snapshot(py).move_between(start, end)
 }
 
-/// Writes the code of each cell's next step, or NaN where it has no cost.
+/// Writes the label of each cell's nearest source and the code of its next step, or NaN for both.
 #[pyfunction]
-pub fn write_directions(
-    py: Python,
+pub fn write_traces(
     grid: &Grid,
     field: &Field,
-    mut out: PyReadwriteArray2<f32>,
+    labels: PyReadonlyArray1<f64>,
+    mut nearest: PyReadwriteArray2<f64>,
+    mut directions: PyReadwriteArray2<f32>,
 ) -> PyResult<()> {
-    let (grid, out) = (grid.snapshot(py), out.as_slice_mut()?);
-    let code = |(down, right): (isize, isize)| {
-        let row = DIRECTIONS.get((down + 2) as usize)?;
-        row.get((right + 2) as usize).copied()
-    };
-    field.write_rows(py, (0, out), |field, row, out| {
-        for (col, out) in out.iter_mut().enumerate() {
-            let cell = Cell::new(row, col);
-            *out = match field.next_step(cell)? {
-                Some(next) => (grid.move_between(cell, next).and_then(code))
-                    .unwrap_or(OTHER)
-                    .into(),
-                None => field.cost(cell).map_or(f32::NAN, |_| SOURCE.into()),
+    let (py, labels, nearest) = (labels.py(), labels.as_slice()?, nearest.as_slice_mut()?);
+    field.write_sources(py, (0, nearest), f64::NAN, |source| labels[source as usize])?;
+
+    // A link that goes as far as a move which the grid lacks is still a link.
+    let mut codes = [[OTHER; 5]; 5];
+    let offsets = grid.snapshot(py).offsets().map_err(raise)?;
+    for (down, right) in offsets.into_iter().chain([(0, 0)]) {
+        if let [row @ 0..5, col @ 0..5] = [down, right].map(|offset| (offset + 2) as usize) {
+            codes[row][col] = DIRECTIONS[row][col];
+        }
+    }
+    field.write_rows(py, (0, directions.as_slice_mut()?), |field, row, out| {
+        let mut steps = convert::collect(repeat_n([0; 2], out.len()))?;
+        field.copy_steps_row(row, &mut steps)?;
+        let labels = &nearest[row * field.cols()..];
+        for ((out, step), label) in out.iter_mut().zip(steps).zip(labels) {
+            *out = match step.map(|offset| (offset + 2) as usize) {
+                [2, 2] if label.is_nan() => f32::NAN,
+                [row @ 0..5, col @ 0..5] => codes[row][col].into(),
+                _ => OTHER.into(),
             };
         }
         Ok(())

@@ -23,7 +23,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::geo::{
-        move_between, site_routes, wraps, write_corridor, write_directions, write_matrix,
+        move_between, site_routes, wraps, write_corridor, write_matrix, write_traces,
     };
 
     #[pymodule_export]

@@ -82,6 +82,7 @@ def test_fields(seed, direction):
         if (step := field.next_step(cell)) is None:
             assert cell == sources[nearest]
         else:
+            assert tuple((field.steps[cell] + cell) % field.shape) == step
             assert_close(field.costs[step] + graph[step][cell], cost)
 
     budget = np.median(field.costs[field.costs < np.inf]) if len(field.reached) else 1

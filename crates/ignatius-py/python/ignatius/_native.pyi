@@ -8,7 +8,7 @@ from ._rules import Rules
 
 __all__ = ["VERSION", "Field", "Grid", "PreparedMap", "Route", "solve_maze"]
 __all__ += ["move_between", "site_routes", "wraps"]
-__all__ += ["write_corridor", "write_directions", "write_matrix"]
+__all__ += ["write_corridor", "write_matrix", "write_traces"]
 
 _Cell: TypeAlias = tuple[int, int]
 _Cells: TypeAlias = NDArray[np.int64]
@@ -21,7 +21,13 @@ VERSION: Final[str]
 def solve_maze(text: bytes) -> tuple[str, list[str]]: ...
 def wraps(grid: Grid) -> tuple[bool, bool]: ...
 def move_between(grid: Grid, start: _Cell, end: _Cell) -> tuple[int, int] | None: ...
-def write_directions(grid: Grid, field: Field, out: NDArray[np.float32]) -> None: ...
+def write_traces(
+    grid: Grid,
+    field: Field,
+    labels: NDArray[np.float64],
+    nearest: NDArray[np.float64],
+    directions: NDArray[np.float32],
+) -> None: ...
 def write_matrix(grid: Grid, sites: list[_Cells], out: NDArray[np.float64]) -> None: ...
 def site_routes(
     grid: Grid, sites: list[_Cells], goals: list[list[int]]

@@ -51,9 +51,9 @@ def field(
         sites.all_cells(), budget=budget, direction=direction, start_values=starts
     )
     labels, attrs = _labels(sites.ids)
-    costs, codes = found.costs, np.empty(found.shape, np.float32)
-    nearest = np.append(sites.for_each_cell(labels), np.nan)[found.nearest_sources]
-    _native.write_directions(ground.grid._native, found._native, codes)
+    costs, nearest, codes = found.costs, np.empty(found.shape), np.empty(found.shape, np.float32)
+    per_cell = sites.for_each_cell(labels).astype(np.float64)
+    _native.write_traces(ground.grid._native, found._native, per_cell, nearest, codes)
     costs[costs == math.inf] = np.nan
     layers = [
         ground.placement.labelled(costs, "cost"),
