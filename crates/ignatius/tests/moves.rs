@@ -282,3 +282,28 @@ fn the_globe_refuses_other_lengths() -> Result<(), Error> {
     assert_refused(measured.with_geodesic(&[0.0], 1.0), "no say");
     Ok(())
 }
+
+#[test]
+fn steps_from_a_field_head_straight_over_hexagons() {
+    use ignatius::Moves::{HexAxial, HexEvenQ, HexEvenR, HexOddQ, HexOddR};
+    for moves in [HexAxial, HexOddR, HexEvenR, HexOddQ, HexEvenQ] {
+        let rules = Rules::new().with_moves(moves);
+        let grid = Grid::new(201, 201, vec![1u8; 201 * 201]).unwrap();
+        let field = grid.with_rules(rules).field([(100, 100)]).unwrap();
+        for (row, col) in (0..201)
+            .step_by(25)
+            .flat_map(|at| [(at, 0), (at, 200), (0, at), (200, at)])
+        {
+            let (down, right) = (row as f64 - 100.0, col as f64 - 100.0);
+            let mut cell = Cell::new(row, col);
+            while let Some(next) = field.next_step(cell).unwrap() {
+                let area = (next.row as f64 - 100.0) * right - (next.col as f64 - 100.0) * down;
+                assert!(
+                    area.abs() / down.hypot(right) < 3.0,
+                    "{next} from ({row},{col}), {moves:?}"
+                );
+                cell = next;
+            }
+        }
+    }
+}

@@ -129,6 +129,22 @@ impl Move {
         }
     }
 
+    /// If this is a diagonal of hexagons in offset coordinates: -1 if it is rows that are shifted, the
+    /// same for columns, and 1 if it is the even ones.
+    pub fn shifted_lines(&self) -> Option<(i32, i32, i32)> {
+        let Parity { of_cols, is_odd } = self.parity?;
+        let follows_shift = if of_cols {
+            self.offset.0
+        } else {
+            self.offset.1
+        } > 0;
+        Some((
+            -i32::from(!of_cols),
+            -i32::from(of_cols),
+            i32::from(is_odd != follows_shift),
+        ))
+    }
+
     /// Whether the move is one of a cell's at all.
     #[inline(always)]
     pub fn exists_at(&self, cell: Cell) -> bool {
