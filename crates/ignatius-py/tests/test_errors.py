@@ -199,3 +199,12 @@ assert outcomes == {-1, 1, 3}, outcomes
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
 def test_start_values_that_do_not_fit_in_memory():
     subprocess.run([sys.executable, "-c", SHORT_OF_MEMORY], check=True)
+
+
+def test_heights_in_metres_beside_cells_in_degrees_are_refused():
+    weights, heights = np.ones((5, 6), int), np.arange(30).reshape(5, 6) * 100.0
+    with pytest.raises(ValueError, match="cannot be in one unit"):
+        ignatius.route(weights, (0, 0), (4, 5), elevation=heights, cell_size=0.0003)
+    with pytest.raises(ValueError, match="cannot be in one unit"):
+        ignatius.Grid(weights, elevation=heights, cell_size=0.0003)
+    assert ignatius.route(weights, (0, 0), (4, 5), elevation=heights / 1e6, cell_size=0.0003)

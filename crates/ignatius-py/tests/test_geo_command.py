@@ -150,3 +150,25 @@ def test_corridors(land, rules):
     assert_same(
         geo.corridor(land, opened("patches.tif"), (x, y), within="40%", **keywords), "c.tif"
     )
+
+
+def test_shapes_on_the_edges_between_cells_and_ids_in_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(2)
+    raster(np.ones(SHAPE, "f4"), "utm").rio.to_raster("land.tif")
+    land = opened("land.tif")
+    transform = land.rio.transform()
+    for _ in range(12):
+        # Corners, centres and the middles of edges, some of them outside.
+        line, ring = ([transform * at for at in rng.integers(-6, 90, (3, 2)) / 2] for _ in "ab")
+        box = shapely.box(*(transform * (2.5, 9.5)), *(transform * (7.5, 4.5)))
+        diagonal = shapely.LineString([transform * (30.5, 30.5), transform * (40.5, 20.5)])
+        shapes = [shapely.LineString(line), shapely.Polygon(ring), box, diagonal]
+        codes = {"code": ["1001", "12", "007", "4.0"]}
+        frame = geopandas.GeoDataFrame(codes, geometry=shapes, crs=land.rio.crs)
+        frame.to_file("shapes.geojson")
+        flags = "--sources shapes.geojson --id-field code --skip-outside"
+        run(f"field land.tif {flags} -o cost.tif --nearest nearest.tif")
+        ours = geo.field(land, frame, id_field="code", skip_outside=True)
+        assert_same(ours.cost, "cost.tif")
+        assert_same(ours.nearest, "nearest.tif")

@@ -28,10 +28,15 @@ Walk: TypeAlias = (
 NAISMITH = {"level": 0.72, "up": 6.0, "down": 1.9998, "steep_down": -1.9998, "steep_slope": -0.2125}
 
 
+STEEP = 50
+"""No ground has this slope for the most part."""
+
+
 def attach(weights: Any, rules: Rules, *given: Any) -> tuple[NDArray[Any], Rules]:
     """The weights as an array, and the rules with the layers that are given for it."""
     array, mask = _weights.read(weights)
     rules = (*rules[:6], checked((array.shape[0], array.shape[1]), *given))
+    check_steepness(rules[6], rules[3][1], "a cell_size in the heights' unit")
     return (array if mask is None else np.ma.array(array, mask=mask)), rules
 
 
@@ -62,6 +67,21 @@ def checked(
         None if max_slope is None else float(_rules.number(max_slope, "max_slope")),
         globe,
     )
+
+
+def check_steepness(layers: Layers | None, width: float, remedy: str) -> None:
+    """Refuses cells that must be in degrees or kilometres beside their heights, by a sample."""
+    if layers is None or layers.elevation is None or width >= 0.5:
+        return
+    flat = layers.elevation.ravel()
+    sample = np.arange(1, flat.size, flat.size // 1000 | 1)
+    with np.errstate(invalid="ignore"):
+        rises = np.abs(flat[sample] - flat[sample - 1])
+    if 2 * np.count_nonzero(rises > STEEP * width) > np.count_nonzero(rises > 0):
+        raise ValueError(
+            f"cells are {width} wide, and most differ in height from the next by over {STEEP} "
+            f"times that, so the two cannot be in one unit; pass {remedy}"
+        )
 
 
 def _blocked(blocked: Any, shape: Cell) -> tuple[tuple[Cell, NDArray[np.bool_]], ...]:

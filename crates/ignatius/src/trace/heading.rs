@@ -68,8 +68,11 @@ pub(super) fn straightest<const N: usize>(
         }
         let offset = (known.offset.0 as i32, known.offset.1 as i32);
         let mut offsets = [[offset.0 as f32; N], [offset.1 as f32; N]];
-        for lane in 0..if by_rows | by_cols == 0 { 0 } else { N } {
-            (offsets[0][lane], offsets[1][lane]) = between(cell(lane), offset);
+        if by_rows | by_cols != 0 {
+            let [downs, rights] = &mut offsets;
+            for (lane, (down, right)) in downs.iter_mut().zip(rights).enumerate() {
+                (*down, *right) = between(cell(lane), offset);
+            }
         }
         for lane in 0..N {
             let aside = offsets[0][lane] * right[lane] - offsets[1][lane] * down[lane];

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyproj
-import rasterio.features  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
+from . import _burn
 from ._listing import Listing
 from ._placement import Placement
 from ._terrain import warn
@@ -49,7 +49,7 @@ class Locator:
 
     def entries(self, listing: Listing) -> list[Entry]:
         if isinstance(listing.places, list):
-            return [self._burn(geometry) for geometry in listing.places]
+            return [self._entry(geometry) for geometry in listing.places]
         positions = self.positions(listing.places)
         cells, is_inside = self.placement.cells(positions)
         return [
@@ -88,7 +88,7 @@ class Locator:
             shifts[:, 0] = np.round(away / turn) * turn
         return shifts
 
-    def _burn(self, geometry: Mapping[str, Any] | None) -> Entry:
+    def _entry(self, geometry: Mapping[str, Any] | None) -> Entry:
         cells, positions = [NO_CELLS], [NO_POINTS]
         for kind, rings in _parts(geometry):
             if kind == "Point":
@@ -100,25 +100,16 @@ class Locator:
             # A shape that crosses the seam of a raster in degrees is drawn on both sides.
             for shift in np.unique(self._turns(rings[0]), axis=0):
                 drawn = [self.placement.positions(ring + shift) for ring in rings]
-                inner = self._rasterize(drawn, is_area=True) if kind == "Polygon" else NO_CELLS
-                cells.append(inner if len(inner) else self._rasterize(drawn[:1], is_area=False))
+                if not np.isfinite(np.concatenate(drawn)).all():
+                    continue
+                shape = self.placement.shape
+                burnt = (
+                    _burn.polygon(drawn, shape)
+                    if kind == "Polygon"
+                    else _burn.line(drawn[0], shape)
+                )
+                cells.append(np.unique(burnt, axis=0))
         return Entry(np.concatenate(cells), np.concatenate(positions))
-
-    def _rasterize(self, rings: list[NDArray[np.float64]], is_area: bool) -> NDArray[np.int64]:
-        """The cells whose centres are in a polygon, or those that a line passes through."""
-        corners = np.concatenate(rings)
-        if not np.isfinite(corners).all():
-            return NO_CELLS
-        first = np.floor(corners.min(axis=0)).clip(0, self.placement.shape).astype(np.int64)
-        end = (np.floor(corners.max(axis=0)) + 1).clip(0, self.placement.shape).astype(np.int64)
-        if (end <= first).any():
-            return NO_CELLS
-        lines = [(ring - first)[:, ::-1].tolist() for ring in rings]
-        shape = {"type": "Polygon" if is_area else "MultiLineString", "coordinates": lines}
-        burnt = rasterio.features.rasterize(
-            [shape], tuple(end - first), all_touched=not is_area, dtype="uint8"
-        )
-        return np.asarray(np.argwhere(burnt) + first, np.int64)
 
 
 def _parts(geometry: Mapping[str, Any] | None) -> Iterator[tuple[str, list[NDArray[np.float64]]]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -197,8 +198,10 @@ def _start_values(sites: Sites, given: Any) -> Any:
 
 def _labels(ids: list[Any]) -> tuple[list[int], dict[str, Any]]:
     """A number for each id that a float holds exactly, and what is needed to read them."""
-    if all(type(id_) in (int, float) and id_ % 1 == 0 and abs(id_) <= 2**53 for id_ in ids):
-        return ids, {}
+    spelled = [re.fullmatch(r"([+-]?[0-9]{1,18})(\.0)?", str(id_)) for id_ in ids]
+    whole = [int(found[1]) for found in spelled if found]
+    if len(whole) == len(ids) and all(abs(id_) <= 2**53 for id_ in whole):
+        return whole, {}
     numbers = {id_: number for number, id_ in enumerate(dict.fromkeys(ids))}
     return [numbers[id_] for id_ in ids], {"ids": [*numbers]}
 

@@ -43,8 +43,6 @@ HEIGHT_UNITS = {
     **dict.fromkeys(["km", "kilometre", "kilometer"], 1000.0),
 }
 """The metres in a unit of height, by the names that GDAL's drivers give it."""
-STEEP = 50
-"""No ground has this slope for the most part."""
 
 
 @dataclass
@@ -92,8 +90,10 @@ def terrain(weights: xr.DataArray | None, keywords: Mapping[str, Any]) -> Terrai
     if layers and layers.elevation is not None and given["cell_size"] is None:
         needs_metres = is_naismith or layers.walk in (None, "tobler")
         _check_units(heights, 1.0 if globe else placement.unit, placement, needs_metres)
-        if not globe:
-            _check_steepness(layers.elevation, placement.cell_size[1])
+    if not globe:
+        _layers.check_steepness(
+            layers, plain[3][1], "geodesic=True for a raster in degrees, or a cell_size"
+        )
     grid = Grid.__new__(Grid)
     grid._set_up(*_weights.read(values), (*plain[:6], layers), given["wall"])
     return Terrain(placement, grid, plain[3], globe, _native.wraps(grid._native))
@@ -156,20 +156,6 @@ def _check_units(heights: Any, unit: float | None, placement: Placement, in_metr
             f"{'' if declared else 'taken to be '}in metres; "
             f"if that is so, pass cell_size={(height * unit, width * unit)}"
         )
-
-
-def _check_steepness(heights: NDArray[np.floating[Any]], width: float) -> None:
-    if width < 0.5:
-        flat = heights.ravel()
-        sample = np.arange(1, flat.size, flat.size // 1000 | 1)
-        with np.errstate(invalid="ignore"):
-            rises = np.abs(flat[sample] - flat[sample - 1])
-        if 2 * np.count_nonzero(rises > STEEP * width) > np.count_nonzero(rises > 0):
-            raise ValueError(
-                f"cells are {width} wide, and most differ in height from the next by over {STEEP} "
-                "times that, so the two cannot be in one unit; pass geodesic=True for a raster in "
-                "degrees, or a cell_size"
-            )
 
 
 def warn(message: str) -> None:
