@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .solvers import TCOD_UNREACHED, Array, Cell, CellSize
+from .solvers import Array, Cell, CellSize, FieldSolver
 
 
 class WrongAnswer(Exception):
@@ -38,11 +38,10 @@ def check_route(
         raise WrongAnswer(f"the route between {ends} costs {price}, but the least is {least}")
 
 
-def check_field(right: Array, tolerance: float, found: Array) -> None:
+def check_field(right: Array, solver: FieldSolver, answer: Any) -> None:
     """Compare every cell."""
-    if found.dtype == np.int32:
-        found = np.where(found == TCOD_UNREACHED, np.inf, found)
-    wrong = np.argwhere(~np.isclose(found, right, rtol=tolerance, atol=0))
+    found = solver.read(answer)
+    wrong = np.argwhere(~np.isclose(found, right, rtol=solver.tolerance, atol=0))
     if len(wrong):
         cell = tuple(wrong[0].tolist())
         raise WrongAnswer(f"the cost at {cell} is {found[cell]}, not {right[cell]}")

@@ -133,16 +133,16 @@ def routes(args: argparse.Namespace, section: str) -> None:
 
 def time_fields(weights: Array, source: Cell, cell_size: CellSize, times: Times) -> Array:
     """Time every solver against the field that Ignatius gives under that solver's rules."""
-    field_solvers = solvers.field_solvers(weights, cell_size)
-    mean = field_solvers["ignatius"].call(source)
+    field_solvers = solvers.field_solvers(weights, source, cell_size)
+    mean: Array = field_solvers["ignatius"].call()
     for name, solver in field_solvers.items():
         right = mean
         if solver.other_rules:
             costs = solvers.floats(weights)
             right = ignatius.field(costs, [source], moves=8, **solver.other_rules).costs
-        check = partial(check_field, right, solver.tolerance)
+        check = partial(check_field, right, solver)
         try:
-            times[name].append(best_time(partial(solver.call, source), check))
+            times[name].append(best_time(solver.call, check))
         except WrongAnswer as fault:
             raise WrongAnswer(f"{name} and ignatius disagree: {fault}") from None
     return mean

@@ -10,8 +10,8 @@ from .prepared import prepared_tables
 from .tables import Key, Results, Target, comparison, figure, lead, select, table, worst_of
 from .tools import Tools, output
 
-PYTHON_PEERS = ["scikit-image", "tcod", "pyastar2d", "dijkstra3d"]
-FIELD_PEERS = ["scikit-image", "tcod", "dijkstra3d"]
+PYTHON_PEERS = ["scikit-image", "tcod", "pyastar2d", "dijkstra3d", "w9-pathfinding"]
+FIELD_PEERS = ["scikit-image", "whitebox", "tcod", "dijkstra3d"]
 FIELD_LEADS = {"Lead over scikit-image": FIELD_PEERS[:1], "Over the fastest": FIELD_PEERS}
 ROUTE_TARGETS = {"digits": 30, "dungeon": 20, "terrain": 55, "open": 5, "maze": 5}
 GAME_TITLES = {

@@ -9,6 +9,7 @@ TITLES = {
     "ignatius": "Ignatius",
     "reused": "Ignatius, reused",
     "prepared": "Prepared",
+    "whitebox": "Whitebox",
     "fast_paths": "`fast_paths`",
     "one-thread": "One thread",
     "two-threads": "Two threads",
