@@ -4,9 +4,7 @@ use crate::error::{Result, bail, ensure};
 use crate::geo::{Conversion, Crs};
 use crate::{ErrorKind, Map, Observer, Place};
 use ignatius::Cell;
-
-/// A row and a column with their fractions: the middle of cell 0,0 is 0.5,0.5.
-pub type Position = [f64; 2];
+pub use ignatius::places::Position;
 
 /// Finds many places on one map, and says once what a conversion leaves uncertain.
 pub struct Locator<'a> {

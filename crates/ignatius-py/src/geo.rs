@@ -5,22 +5,11 @@ use crate::field::Field;
 use crate::grid::Grid;
 use crate::route::Route;
 use crate::search::CORES;
+use ignatius::places::DirectionCodes;
 use ignatius::{Cost, Error, Sites, Wrap};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
 use std::iter::repeat_n;
-
-const SOURCE: u8 = 0;
-/// Any step that is no move of the compass or the knight.
-const OTHER: u8 = 17;
-/// The command's codes, by rows down and columns right, from -2.
-const DIRECTIONS: [[u8; 5]; 5] = [
-    [OTHER, 14, OTHER, 15, OTHER],
-    [13, 6, 7, 8, 16],
-    [OTHER, 5, SOURCE, 1, OTHER],
-    [12, 4, 3, 2, 9],
-    [OTHER, 11, OTHER, 10, OTHER],
-];
 
 /// Whether the rows wrap, and whether the columns do, as a whole globe's do unasked.
 #[pyfunction]
@@ -47,23 +36,15 @@ pub fn write_traces(
     let (py, labels, nearest) = (labels.py(), labels.as_slice()?, nearest.as_slice_mut()?);
     field.write_sources(py, (0, nearest), f64::NAN, |source| labels[source as usize])?;
 
-    // A link that goes as far as a move which the grid lacks is still a link.
-    let mut codes = [[OTHER; 5]; 5];
-    let offsets = grid.snapshot(py).offsets().map_err(raise)?;
-    for (down, right) in offsets.into_iter().chain([(0, 0)]) {
-        if let [row @ 0..5, col @ 0..5] = [down, right].map(|offset| (offset + 2) as usize) {
-            codes[row][col] = DIRECTIONS[row][col];
-        }
-    }
+    let codes = DirectionCodes::new(grid.snapshot(py).offsets().map_err(raise)?);
     field.write_rows(py, (0, directions.as_slice_mut()?), |field, row, out| {
         let mut steps = convert::collect(repeat_n([0; 2], out.len()))?;
         field.copy_steps_row(row, &mut steps)?;
         let labels = &nearest[row * field.cols()..];
         for ((out, step), label) in out.iter_mut().zip(steps).zip(labels) {
-            *out = match step.map(|offset| (offset + 2) as usize) {
-                [2, 2] if label.is_nan() => f32::NAN,
-                [row @ 0..5, col @ 0..5] => codes[row][col].into(),
-                _ => OTHER.into(),
+            *out = match step {
+                [0, 0] if label.is_nan() => f32::NAN,
+                _ => codes.of(step).into(),
             };
         }
         Ok(())

@@ -10,6 +10,7 @@ mod grid;
 mod history;
 mod maze;
 mod options;
+mod places;
 mod prepared;
 mod route;
 mod rules;
@@ -25,6 +26,9 @@ mod _native {
     use crate::geo::{
         move_between, site_routes, wraps, write_corridor, write_matrix, write_traces,
     };
+
+    #[pymodule_export]
+    use crate::places::{burn, snap};
 
     #[pymodule_export]
     use crate::prepared::PreparedMap;

@@ -186,6 +186,32 @@ def test_a_place_on_a_wall_is_named_or_snapped(land):
     assert geo.field(land, xy=centre(land, -3, 2), snap=np.inf).cost[0, 2] == 0
 
 
+@pytest.mark.parametrize("wrap", [None, "both"])
+@pytest.mark.parametrize("layout", ["odd-r", "even-r", "odd-q", "even-q", "axial"])
+def test_snapping_among_hexagons_measures_between_their_centres(layout, wrap):
+    def place(row, col):
+        line, along = (col, row) if layout.endswith("q") else (row, col)
+        shift = {"o": line % 2, "e": -(line % 2), "a": line}[layout[0]]
+        return 10 * (along + shift / 2 + 1j * line * 3**0.5 / 2)
+
+    rng, rules = np.random.default_rng(1), {"moves": f"hex-{layout}", "wrap": wrap}
+    turns = range(-3, 4) if wrap else [0]
+    for _ in range(8):
+        *open_cells, site = zip(*np.divmod(rng.permutation(120)[:4], 12), strict=True)
+        weights = np.full((10, 12), -1)
+        weights[tuple(np.transpose(open_cells))] = 1
+        land = raster(weights, (32632, PLACEMENTS["utm"][1].scale(10, -10)))
+        gaps = [
+            min(abs(place(row + 10 * y, col + 12 * x) - place(*site)) for y in turns for x in turns)
+            for row, col in open_cells
+        ]
+        with pytest.raises(ValueError, match="no open cell is within"):
+            geo.field(land, xy=centre(land, *site), snap=min(gaps) - 0.01, **rules)
+        for snap in min(gaps), np.inf:
+            cost = geo.field(land, xy=centre(land, *site), snap=snap, **rules).cost.values
+            assert gaps[open_cells.index(tuple(np.argwhere(cost == 0)[0]))] < min(gaps) + 1e-9
+
+
 def test_a_change_of_datum_is_told():
     britain = raster(ONES, (27700, PLACEMENTS["utm"][1].translation(4e5, 3e5)))
     with pytest.warns(UserWarning, match=r"another datum, so they may be off by about \d m"):

@@ -64,6 +64,8 @@ mod live;
 pub mod maze;
 mod model;
 mod options;
+#[doc(hidden)]
+pub mod places;
 mod prepared;
 mod route;
 mod search;

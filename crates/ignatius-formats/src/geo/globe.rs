@@ -105,22 +105,12 @@ impl Map {
 
     /// The height and the width of a row's cells on the ground, in metres, if they are known.
     pub fn cell_metres(&self, row: usize) -> Option<(f64, f64)> {
-        const RADIUS: f64 = 6_378_137.0;
-        const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_141_3;
         let geo = self.geo.as_ref()?;
         let is_curved = self.is_in_degrees() || geo.crs.is_some();
         let Some((latitudes, width)) = geo.parallels(row..row + 2).filter(|_| is_curved) else {
             let ((height, width), unit) = (geo.cell_size(), self.metres_a_unit()?);
             return Some((height * unit, width * unit));
         };
-        let (sine, cosine) = latitudes[0].to_radians().sin_cos();
-        let squeeze = 1.0 - ECCENTRICITY_SQUARED * sine * sine;
-        let normal = RADIUS / squeeze.sqrt();
-        let height = (latitudes[1] - latitudes[0]).abs().to_radians()
-            * normal
-            * (1.0 - ECCENTRICITY_SQUARED)
-            / squeeze;
-        Some((height, width.to_radians() * normal * cosine))
-            .filter(|size| size.0 > 0.0 && size.1 > 0.0)
+        ignatius::places::cell_metres([latitudes[0], latitudes[1]], width)
     }
 }

@@ -1,7 +1,6 @@
 //! Sites as the features of GeoJSON: a collection, one feature, a bare geometry, or one a line.
 
 use super::Entry;
-use super::burn::Burner;
 use crate::error::{Error, OrInvalid, Result, bail, ensure};
 use crate::fields::plain_number;
 use crate::geo::{Conversion, Crs};
@@ -9,6 +8,7 @@ use crate::lines::quoted;
 use crate::listing::{find_id_field, find_name_field};
 use crate::locator::{Locator, Position, check_lonlat};
 use crate::{ErrorKind, Note, NoteKind};
+use ignatius::places::Burner;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -158,15 +158,7 @@ impl<'a, 'm> Reader<'a, 'm> {
         let geometry =
             Option::<Geometry>::deserialize(geometry).or_invalid("its geometry is damaged")?;
         let grid = &self.locator.map.grid;
-        let (rows, cols) = (grid.rows(), grid.cols());
-        let (mut burner, mut points) = (
-            Burner {
-                rows,
-                cols,
-                cells: Vec::new(),
-            },
-            Vec::new(),
-        );
+        let (mut burner, mut points) = (Burner::new(grid.rows(), grid.cols()), Vec::new());
         let fault = match geometry.map(|geometry| self.burn(&geometry, &mut burner, &mut points)) {
             None => Some(Error::new(ErrorKind::Outside, "it has no geometry")),
             Some(Err(error)) if error.kind() == ErrorKind::Outside => {
@@ -182,9 +174,7 @@ impl<'a, 'm> Reader<'a, 'm> {
                 )
             }),
         };
-        let mut cells = burner.cells;
-        cells.sort_unstable();
-        cells.dedup();
+        let cells = burner.finish();
         Ok(Entry {
             name: None,
             start,

@@ -1,8 +1,6 @@
 //! Sources, goals and the sites of a matrix: from tables, GeoJSON and rasters of ids.
 
-mod burn;
 mod geojson;
-mod snap;
 
 use crate::error::{Error, Result, bail, ensure};
 use crate::lines::{Lines, quoted};
@@ -12,6 +10,7 @@ use crate::number::Number;
 use crate::routes::At;
 use crate::{ErrorKind, Format, GridFile, Map, Note, NoteKind, Observer, Options, Place, Source};
 use crate::{esri, foreign, geotiff, npy, picture};
+use ignatius::places::Snapper;
 use ignatius::{Cell, Cost};
 use std::collections::{BTreeMap, HashMap};
 
@@ -185,6 +184,13 @@ impl Placing {
     ) -> Result<Vec<Site>> {
         let (mut sites, mut numbers) = (Vec::<Site>::new(), HashMap::new());
         let (mut outside, mut moves) = (Vec::new(), Vec::new());
+        let mut snapper = Snapper {
+            rows: map.grid.rows(),
+            cols: map.grid.cols(),
+            rules: map.grid.rules(),
+            cell_size: &|row| map.is_geodesic.then(|| map.cell_metres(row))?,
+            is_open: &mut |cell| map.grid.get(cell).is_some(),
+        };
         for mut entry in entries {
             let id = entry.name.clone().filter(|_| has_ids);
             let number = id
@@ -203,7 +209,7 @@ impl Placing {
             if let Some(reach) = self.snap
                 && entry.cells.iter().all(|cell| map.grid.get(cell).is_none())
                 && let Some((cell, distance)) =
-                    snap::nearest_open(map, &entry.points, &entry.cells, reach)
+                    snapper.nearest_open(&entry.points, &entry.cells, reach)
             {
                 entry.cells = vec![cell];
                 moves.push((distance, number));

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from ._rules import Rules
 
 __all__ = ["VERSION", "Field", "Grid", "PreparedMap", "Route", "solve_maze"]
-__all__ += ["move_between", "site_routes", "wraps"]
+__all__ += ["burn", "move_between", "site_routes", "snap", "wraps"]
 __all__ += ["write_corridor", "write_matrix", "write_traces"]
 
 _Cell: TypeAlias = tuple[int, int]
@@ -19,6 +19,14 @@ _ForField: TypeAlias = tuple[float | None, bool, bool]
 VERSION: Final[str]
 
 def solve_maze(text: bytes) -> tuple[str, list[str]]: ...
+def burn(shape: _Cell, rings: list[NDArray[np.float64]], is_polygon: bool) -> _Cells: ...
+def snap(
+    grid: Grid,
+    globe: tuple[NDArray[np.float64], float] | None,
+    points: NDArray[np.float64],
+    cells: _Cells,
+    reach: float,
+) -> _Cells: ...
 def wraps(grid: Grid) -> tuple[bool, bool]: ...
 def move_between(grid: Grid, start: _Cell, end: _Cell) -> tuple[int, int] | None: ...
 def write_traces(

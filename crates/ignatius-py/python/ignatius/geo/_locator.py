@@ -9,7 +9,7 @@ import numpy as np
 import pyproj
 from numpy.typing import NDArray
 
-from . import _burn
+from .. import _native
 from ._listing import Listing
 from ._placement import Placement
 from ._terrain import warn
@@ -102,13 +102,7 @@ class Locator:
                 drawn = [self.placement.positions(ring + shift) for ring in rings]
                 if not np.isfinite(np.concatenate(drawn)).all():
                     continue
-                shape = self.placement.shape
-                burnt = (
-                    _burn.polygon(drawn, shape)
-                    if kind == "Polygon"
-                    else _burn.line(drawn[0], shape)
-                )
-                cells.append(np.unique(burnt, axis=0))
+                cells.append(_native.burn(self.placement.shape, drawn, kind == "Polygon"))
         return Entry(np.concatenate(cells), np.concatenate(positions))
 
 

@@ -11,7 +11,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from .. import _arrays, _rules
-from . import _listing, _snap
+from . import _listing
 from ._listing import WGS84, Listing
 from ._locator import Entry, Locator
 from ._placement import Placement
@@ -131,7 +131,7 @@ class Finder:
     def _snapped(self, entry: Entry) -> NDArray[np.int64]:
         if self.snap is None or self._has_open(entry.cells):
             return entry.cells
-        nearest = _snap.nearest_open(self.terrain, entry, self.snap)
+        nearest = self.terrain.nearest_open(entry.positions, entry.cells, self.snap)
         return nearest if len(nearest) else entry.cells
 
 

@@ -6,14 +6,13 @@ import inspect
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from .. import _layers, _native, _pickles, _rules, _weights
+from .. import _layers, _native, _rules, _weights
 from .._grid import Grid
 from ._placement import Placement
 
@@ -49,14 +48,16 @@ HEIGHT_UNITS = {
 class Terrain:
     placement: Placement
     grid: Grid
-    cell_size: tuple[float, float]
-    globe: tuple[list[float], float] | None
+    globe: tuple[NDArray[np.float64], float] | None
     wraps: tuple[bool, bool]
     """Whether the rows do, and the columns."""
 
-    @cached_property
-    def walls(self) -> NDArray[np.bool_]:
-        return _pickles.export(self.grid._native, self.grid.dtype)[1]
+    def nearest_open(
+        self, points: NDArray[np.float64], cells: NDArray[np.int64], reach: float
+    ) -> NDArray[np.int64]:
+        """The open cell nearest to the points, or else to the cells, if one is in reach."""
+        points, cells = np.ascontiguousarray(points), np.ascontiguousarray(cells)
+        return _native.snap(self.grid._native, self.globe, points, cells, reach)
 
 
 def terrain(weights: xr.DataArray | None, keywords: Mapping[str, Any]) -> Terrain:
@@ -96,7 +97,8 @@ def terrain(weights: xr.DataArray | None, keywords: Mapping[str, Any]) -> Terrai
         )
     grid = Grid.__new__(Grid)
     grid._set_up(*_weights.read(values), (*plain[:6], layers), given["wall"])
-    return Terrain(placement, grid, plain[3], globe, _native.wraps(grid._native))
+    parallels = globe and (np.array(globe[0]), globe[1])
+    return Terrain(placement, grid, parallels, _native.wraps(grid._native))
 
 
 def _measure(

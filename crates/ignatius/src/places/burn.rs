@@ -1,16 +1,28 @@
 //! The cells of lines and polygons.
 
-use crate::locator::Position;
-use ignatius::Cell;
+use super::Position;
+use crate::model::Cell;
 
 /// Collects the cells that are on a grid of `rows` by `cols`, perhaps with repeats.
 pub struct Burner {
-    pub rows: usize,
-    pub cols: usize,
+    rows: usize,
+    cols: usize,
     pub cells: Vec<Cell>,
 }
 
 impl Burner {
+    pub fn new(rows: usize, cols: usize) -> Self {
+        let cells = Vec::new();
+        Self { rows, cols, cells }
+    }
+
+    /// The cells row by row, each once.
+    pub fn finish(mut self) -> Vec<Cell> {
+        self.cells.sort_unstable();
+        self.cells.dedup();
+        self.cells
+    }
+
     /// Every cell that the line passes through.
     pub fn line(&mut self, points: &[Position]) {
         for pair in points.windows(2) {
