@@ -66,3 +66,10 @@ need_package() {
     IGNATIUS_WHEEL=$(echo "$CI_SCRATCH"/wheel/*.whl)
     export IGNATIUS_WHEEL
 }
+
+# Builds the npm package, and sets IGNATIUS_NPM to its folder. What it ships is in that folder's dist/.
+need_wasm_package() {
+    command -v npm >/dev/null || need_apt npm
+    export IGNATIUS_NPM=$root/crates/ignatius-wasm
+    once npm-package node "$IGNATIUS_NPM/build.mjs"
+}

@@ -1,0 +1,52 @@
+// What the WebAssembly module calls. The typed arrays that it passes are views of its memory, which
+// go stale when that grows, so nothing here keeps one.
+/** @import * as api from "./ignatius.js" */
+
+/** @type {(message: string, code: string) => RangeError} */
+export const rangeError = (message, code) => Object.assign(new RangeError(message), { code });
+
+export class MazeError extends SyntaxError {
+  name = "MazeError";
+
+  /** @param {string} message @param {{case: number, line: number, column: number}} place */
+  constructor(message, place) {
+    super(message);
+    this.case = place.case;
+    this.line = place.line;
+    this.column = place.column;
+  }
+}
+
+/** @type {(message: string, number: number, line: number, column: number) => MazeError} */
+export const mazeError = (message, number, line, column) => new MazeError(message, { case: number, line, column });
+
+/** @type {(view: Float64Array, from: ArrayLike<number>) => void} */
+export const read = (view, from) => view.set(from);
+
+/** @type {(to: Float64Array, at: number, view: ArrayLike<number>) => void} */
+export const write = (to, at, view) => to.set(view, at);
+
+/** @param {Uint32Array} pairs A row and a column in turn. */
+export function toCells(pairs) {
+  /** @type {api.Cell[]} */
+  const cells = [];
+  for (let at = 0; at < pairs.length; at += 2) cells.push([pairs[at], pairs[at + 1]]);
+  return cells;
+}
+
+/**
+ * @param {api.Cell[]} cells
+ * @param {Float64Array} view
+ * @param {api.Cell[]} waypoints
+ * @param {number} length
+ * @param {boolean} reachedGoal
+ * @param {bigint | undefined} exactCost
+ * @returns {api.Route}
+ */
+export function toRoute(cells, view, waypoints, length, reachedGoal, exactCost) {
+  // This loop is several times as fast as Array.from.
+  const times = [];
+  for (let at = 0; at < view.length; at++) times.push(view[at]);
+  const route = { cost: times[times.length - 1], cells, times, waypoints, length, reachedGoal };
+  return exactCost === undefined ? route : { ...route, exactCost };
+}

@@ -1,0 +1,250 @@
+/** Exact least-time routes on weighted grids. */
+
+/** `[row, col]`, which is `[y, x]`, counted from 0. */
+export type Cell = [row: number, col: number];
+/** One cell or several. */
+export type Cells = Readonly<Cell> | Iterable<Readonly<Cell>>;
+/** What a cell costs; `true` is 1. These are walls: negative, `NaN`, infinite, `null` and `false`. */
+export type Weight = number | bigint | boolean | null;
+/** A value for each cell: an array of rows, or one flat or typed array, row by row. */
+export type Layer<T> = ArrayLike<ArrayLike<T>> | ArrayLike<T>;
+/** Rows down and columns right. */
+export type Move = [down: number, right: number];
+
+/** The coefficients of Naismith's rule. Those left out are as in GRASS's `r.walk`. */
+export interface Naismith {
+  level?: number;
+  up?: number;
+  down?: number;
+  steepDown?: number;
+  steepSlope?: number;
+}
+
+/** How one may move, and what a step costs. */
+export interface Rules {
+  /** `[rows, cols]`. A flat array of weights needs it. */
+  shape?: readonly [rows: number, cols: number];
+  /** 4 by default. Moves of your own go one way each, and there may be 32. */
+  moves?:
+    | 4
+    | 8
+    | 16
+    | "hex-odd-r"
+    | "hex-even-r"
+    | "hex-odd-q"
+    | "hex-even-q"
+    | "hex-axial"
+    | ReadonlyArray<readonly [down: number, right: number, length?: number]>;
+  /** Whose weight a step pays, times its length. `"enter"` by default. */
+  charge?: "enter" | "leave" | "mean";
+  /** Also pays the first cell's weight. */
+  chargeStart?: boolean;
+  /** The length of a straight step. 1 by default. */
+  cellSize?: number | readonly [height: number, width: number];
+  /** The length of a diagonal step. By default it follows from the cell size. */
+  diagonal?: number;
+  /** When a diagonal may pass walls beside it. `"allow"` by default. */
+  corners?: "allow" | "one-open" | "forbid";
+  /** A weight, or several, that mean a wall. Without it, zero is free. */
+  wall?: number | bigint | Iterable<number | bigint>;
+  /** Which opposite edges join. */
+  wrap?: "cols" | "rows" | "both";
+  /** Each move may not leave the cells that are true, or not zero, in its mask. */
+  blocked?: Iterable<readonly [move: Readonly<Move>, mask: Layer<boolean | number>]>;
+  /** One-way steps between any two open cells, at exactly their cost. */
+  links?: Iterable<readonly [from: Readonly<Cell>, to: Readonly<Cell>, cost: number | bigint]>;
+  /** Heights, which make slope count. A cell with none is a wall. */
+  elevation?: Layer<number | null>;
+  /** How slope counts. `"tobler"` by default. */
+  walk?: "tobler" | "naismith" | "surface" | Naismith | ReadonlyArray<readonly [slope: number, factor: number]>;
+  /** Forbids steeper steps, up or down. */
+  maxSlope?: number;
+}
+
+export interface RouteOptions {
+  /** With no route, goes to the reachable cell nearest the goal in a straight line. */
+  partial?: boolean;
+  /** Gives up beyond this cost. */
+  budget?: number | bigint;
+  /** Ends on walls count as cells of the least open weight. */
+  openEnds?: boolean;
+  /** Which of the cheapest routes is taken. `"straight"` by default. */
+  ties?: "straight" | "fewest-turns";
+}
+
+export interface SourceOptions {
+  /** A number for each source, added to the cost of every route that uses it. */
+  startValues?: ArrayLike<number | bigint>;
+}
+
+export interface FieldOptions extends SourceOptions {
+  /** Ends the search at this cost. Cells that cost exactly this much are reached. */
+  budget?: number | bigint;
+  /** `"from"` the sources (the default), or `"towards"` them: many units heading for one goal. */
+  direction?: "from" | "towards";
+  /** Sources on walls count as cells of the least open weight. */
+  openEnds?: boolean;
+}
+
+/** A cheapest route. It is plain data, with nothing to free. */
+export interface Route {
+  cost: number;
+  /** The total itself, only where it is an integer that `cost` cannot hold safely: 2^53 or more. */
+  exactCost?: bigint;
+  /** In the order of travel, both ends included. */
+  cells: Cell[];
+  /** The cost so far at each cell. */
+  times: number[];
+  /** The ends, the turns, and both cells of each jump or wrap. */
+  waypoints: Cell[];
+  /** The distance walked, whatever it costs. */
+  length: number;
+  /** False only for a partial route that stops short. */
+  reachedGoal: boolean;
+}
+
+/** Declared here too, so that these types need no particular `lib`. */
+declare global {
+  interface SymbolConstructor {
+    readonly dispose: unique symbol;
+  }
+}
+
+/** Something that holds WebAssembly memory. */
+declare class Resource {
+  protected constructor();
+  readonly rows: number;
+  readonly cols: number;
+  /**
+   * Gives the memory back now. Garbage collection does so too, but only between tasks, and it does
+   * not know how much there is. Calling this twice is harmless; any other use afterwards throws.
+   */
+  free(): void;
+  /** `free`, for `using`. */
+  [Symbol.dispose](): void;
+}
+
+/** Reading and changing weights. */
+export interface Editable {
+  /** A cell's weight, or `null` for a wall. */
+  get(cell: Readonly<Cell>): number | null;
+  /** `null` makes a wall. The weight must fit the typed array that the grid was made from. */
+  set(cell: Readonly<Cell>, weight: Weight): void;
+  /** One weight for all, or one each. If one is refused, none is changed. */
+  setMany(cells: Iterable<Readonly<Cell>>, weights: Weight | ArrayLike<Weight>): void;
+}
+
+export interface Grid extends Editable {}
+/** A copy of some weights, and the rules for crossing them. */
+export class Grid extends Resource {
+  constructor(weights: ArrayLike<ArrayLike<Weight>>, rules?: Rules);
+  constructor(weights: ArrayLike<Weight>, rules: Rules & Required<Pick<Rules, "shape">>);
+  /** The cheapest route from any start to any goal. `null` if there is none, or an end is a wall. */
+  route(start: Cells, goal: Cells, options?: RouteOptions): Route | null;
+  /** The cost between every cell and its nearest source. */
+  field(sources: Cells, options?: FieldOptions): Field;
+  /** A field with a start value for every cell, of which each finite one is a source. */
+  field(sources: null, options: Omit<FieldOptions, "startValues"> & { startValues: Layer<number> }): Field;
+  /** A field with its own copy of the grid, which is repaired after each edit of that copy. */
+  liveField(sources: Cells, options?: FieldOptions): LiveField;
+  /** A copy of the grid, with tables that make routes many times faster. */
+  prepare(): PreparedMap;
+  /** What a route of your own costs. Throws at the first step that breaks a rule. */
+  costOf(cells: Iterable<Readonly<Cell>>): number;
+  /** Whether the line between two centres passes through no wall. */
+  lineOfSight(a: Readonly<Cell>, b: Readonly<Cell>): boolean;
+  /** Some of a route's cells, to be joined by straight lines that touch no wall and cost no more. */
+  smooth(route: Route | Iterable<Readonly<Cell>>): Cell[];
+  /** The grid for a unit that covers so many cells from its top left, and pays the dearest. */
+  forSize(height: number, width: number): Grid;
+  /** The weights row by row, with `Infinity` for walls. */
+  toArray(): Float64Array;
+}
+
+/**
+ * The least cost between some sources and every cell, as the grid was when it was made.
+ *
+ * Its arrays go row by row, so a cell is at `row * cols + col`. Each is made when it is first read,
+ * and is yours: it never changes, and outlives `free`.
+ */
+export class Field extends Resource {
+  protected constructor();
+  /** `Infinity` where a cell is a wall, cut off or over the budget. */
+  readonly costs: Float64Array;
+  /** Two numbers a cell: the rows down and columns right of its next step, or zeros. */
+  readonly steps: Int32Array;
+  /** The position of each cell's nearest source in the list, or -1. */
+  readonly nearestSources: Int32Array;
+  /** The cells that have a cost. Under a small budget it is much quicker than `costs`. */
+  readonly reached: Cell[];
+  cost(cell: Readonly<Cell>): number | null;
+  /** The cost with no rounding. `null` if there is none, or if the totals are floats. */
+  exactCost(cell: Readonly<Cell>): bigint | null;
+  nearestSource(cell: Readonly<Cell>): number | null;
+  /** The neighbour one step nearer that source. `null` at the source too. */
+  nextStep(cell: Readonly<Cell>): Cell | null;
+  /** A cheapest route between the cell and its nearest source, in the field's direction. */
+  route(cell: Readonly<Cell>): Route | null;
+}
+
+export interface LiveField extends Editable {}
+/** After each edit it has the very costs, steps and routes of a new field. Read its arrays again. */
+export class LiveField extends Field {
+  private constructor();
+  setSources(sources: Cells, options?: SourceOptions): void;
+  /** A copy of its grid as it is now. */
+  toGrid(): Grid;
+}
+
+export interface PreparedMap extends Editable {}
+/** Costs are the grid's, also after edits. Among equal routes the choice may differ. */
+export class PreparedMap extends Resource {
+  private constructor();
+  route(start: Readonly<Cell>, goal: Readonly<Cell>, options?: RouteOptions): Route | null;
+  cost(start: Readonly<Cell>, goal: Readonly<Cell>): number | null;
+  connected(start: Readonly<Cell>, goal: Readonly<Cell>): boolean;
+  /** Prepares the map again if it has been edited, which restores its speed. */
+  refresh(): void;
+  /** A copy of its grid as it is now. */
+  toGrid(): Grid;
+}
+
+/** A case of HDU 1026. */
+export interface Maze {
+  rows: number;
+  cols: number;
+  /** Row by row: 0 for a trap, 1 for a free cell, and for a monster 1 plus its hit points. */
+  weights: Uint8Array;
+}
+
+/** The text of HDU 1026 mazes, or the bytes of a file of them, in UTF-8 or UTF-16. */
+export type MazeInput = string | Uint8Array | ArrayBuffer;
+
+/** Reads mazes as `ignatius solve` does. `notes` tell of any title or case count that was skipped. */
+export function readMazes(input: MazeInput): { mazes: Maze[]; notes: string[] };
+
+/** Solves mazes. `text` is what `ignatius solve` prints, and `routes` has each case's way, if any. */
+export function solveMaze(input: MazeInput): {
+  text: string;
+  routes: ({ seconds: number; cells: Cell[] } | null)[];
+  notes: string[];
+};
+
+/** Input that is not a list of mazes. Its message is the command's, with the line and a caret. */
+export class MazeError extends SyntaxError {
+  private constructor();
+  /** Each is counted from 1. */
+  readonly case: number;
+  readonly line: number;
+  readonly column: number;
+}
+
+/**
+ * Loads the WebAssembly module. Only `ignatius/slim` needs this, and must be given `ignatius.wasm`.
+ * Elsewhere the module is built in, and is compiled at the first call unless this came first.
+ */
+export function init(module?: ModuleSource | PromiseLike<ModuleSource>): Promise<void>;
+/** The bytes of `ignatius.wasm`, a `Response` that has them, or a `WebAssembly.Module`. */
+export type ModuleSource = ArrayBuffer | Uint8Array | object;
+
+export {};

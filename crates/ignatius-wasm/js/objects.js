@@ -1,0 +1,266 @@
+// The classes that hold WebAssembly memory. ignatius.d.ts documents them.
+import * as check from "./check.js";
+import * as layers from "./layers.js";
+import { load } from "./module.js";
+import * as options from "./options.js";
+import { makeGrid } from "./rules.js";
+/** @import * as api from "./ignatius.js" */
+/** @import * as native from "../target/bindgen/native.js" */
+/** @import { Shape } from "./check.js" */
+
+/**
+ * The module's object is kept under a symbol, and not in a private field, so that these classes work
+ * through the proxies of Vue and the like. It is collected with its owner, and then frees itself.
+ */
+const HANDLE = Symbol("handle");
+const ARRAYS = Symbol("arrays");
+const DISPOSE = /** @type {typeof Symbol.dispose} */ (Symbol.dispose ?? Symbol.for("Symbol.dispose"));
+
+/** @template {{free(): void}} Handle */
+class Resource {
+  /** @param {Handle} handle @param {Shape} shape */
+  constructor(handle, { rows, cols }) {
+    // With a tag, the handle gets no proxy of its own, through which `free` would miss its finalizer.
+    /** @type {Handle | undefined} */
+    this[HANDLE] = Object.defineProperty(handle, Symbol.toStringTag, { value: "Handle" });
+    this.rows = rows;
+    this.cols = cols;
+    Object.defineProperties(this, { [HANDLE]: { enumerable: false }, rows: { writable: false }, cols: { writable: false } });
+  }
+
+  free() {
+    this[HANDLE]?.free();
+    this[HANDLE] = undefined;
+  }
+
+  [DISPOSE]() {
+    this.free();
+  }
+}
+
+/** @type {<Handle extends {free(): void}>(owner: Resource<Handle>) => Handle} */
+function handleOf(owner) {
+  const handle = owner[HANDLE];
+  if (!handle) throw new TypeError("this grid, field or map has been freed");
+  return handle;
+}
+
+/** @type {(handle: native.Grid, shape: Shape) => Grid} */
+const gridOf = (handle, shape) => Reflect.construct(Resource, [handle, shape], Grid);
+
+/** @extends {Resource<native.Grid>} */
+export class Grid extends Resource {
+  /** @param {unknown} weights @param {unknown} [rules] */
+  constructor(weights, rules) {
+    load();
+    super(...makeGrid(weights, rules));
+  }
+
+  /** @type {api.Grid["get"]} */
+  get(cell) {
+    return handleOf(this).get(...check.cell(cell, "the cell", this)) ?? null;
+  }
+
+  /** @type {api.Grid["set"]} */
+  set(cell, weight) {
+    handleOf(this).set(...check.cell(cell, "the cell", this), check.weight(weight, "the weight"));
+  }
+
+  /** @type {api.Grid["setMany"]} */
+  setMany(cells, weights) {
+    handleOf(this).setMany(...options.edits(cells, weights, this));
+  }
+
+  /** @type {api.Grid["toArray"]} */
+  toArray() {
+    const weights = new Float64Array(this.rows * this.cols);
+    handleOf(this).copyWeights(weights);
+    return weights;
+  }
+
+  /** @type {api.Grid["route"]} */
+  route(start, goal, given) {
+    const starts = check.oneOrMoreCells(start, "start", this);
+    return handleOf(this).route(starts, check.oneOrMoreCells(goal, "goal", this), options.ofRoute(given));
+  }
+
+  /** @param {unknown} sources @param {unknown} [given] */
+  field(sources, given) {
+    const chosen = options.ofField(given);
+    if (sources !== null || chosen.startValues === undefined) {
+      return new Field(handleOf(this).field(...options.sources(sources, chosen.startValues, this), chosen), this);
+    }
+    const starts = layers.numbers(chosen.startValues, "startValues", this, Infinity);
+    return new Field(handleOf(this).fieldFromStarts(starts, chosen), this);
+  }
+
+  /** @param {unknown} sources @param {unknown} [given] */
+  liveField(sources, given) {
+    const chosen = options.ofField(given);
+    return new LiveField(handleOf(this).liveField(...options.sources(sources, chosen.startValues, this), chosen), this);
+  }
+
+  prepare() {
+    return new PreparedMap(handleOf(this).prepare(), this);
+  }
+
+  /** @type {api.Grid["costOf"]} */
+  costOf(cells) {
+    return handleOf(this).costOf(check.cells(cells, "cell", this));
+  }
+
+  /** @type {api.Grid["lineOfSight"]} */
+  lineOfSight(a, b) {
+    return handleOf(this).lineOfSight(...check.cell(a, "the cell", this), ...check.cell(b, "the cell", this));
+  }
+
+  /** @type {api.Grid["smooth"]} */
+  smooth(route) {
+    return handleOf(this).smooth(check.cells(Object(route).cells ?? route, "cell", this));
+  }
+
+  /** @param {number} height @param {number} width */
+  forSize(height, width) {
+    const [down, across] = [height, width].map((side) => check.integer(side, "each side of a unit", 1, 2 ** 24));
+    return gridOf(handleOf(this).forSize(down, across), this);
+  }
+}
+
+/** @extends {Resource<native.Field>} */
+export class Field extends Resource {
+  /** @type {Partial<Pick<api.Field, "costs" | "steps" | "nearestSources" | "reached">>} */
+  [ARRAYS] = {};
+
+  free() {
+    super.free();
+    this[ARRAYS] = {};
+  }
+
+  get costs() {
+    return (this[ARRAYS].costs ??= copied(this, "copyCosts", new Float64Array(this.rows * this.cols)));
+  }
+
+  get steps() {
+    return (this[ARRAYS].steps ??= copied(this, "copySteps", new Int32Array(2 * this.rows * this.cols)));
+  }
+
+  get nearestSources() {
+    return (this[ARRAYS].nearestSources ??= copied(this, "copyNearest", new Int32Array(this.rows * this.cols)));
+  }
+
+  /** @returns {api.Cell[]} */
+  get reached() {
+    return (this[ARRAYS].reached ??= handleOf(this).reached());
+  }
+
+  /** @type {api.Field["cost"]} */
+  cost(cell) {
+    return handleOf(this).cost(...check.cell(cell, "the cell", this)) ?? null;
+  }
+
+  /** @type {api.Field["exactCost"]} */
+  exactCost(cell) {
+    return handleOf(this).exactCost(...check.cell(cell, "the cell", this));
+  }
+
+  /** @type {api.Field["nearestSource"]} */
+  nearestSource(cell) {
+    return handleOf(this).nearestSource(...check.cell(cell, "the cell", this)) ?? null;
+  }
+
+  /** @type {api.Field["nextStep"]} */
+  nextStep(cell) {
+    const index = handleOf(this).nextStep(...check.cell(cell, "the cell", this));
+    return index === undefined ? null : [Math.floor(index / this.cols), index % this.cols];
+  }
+
+  /** @type {api.Field["route"]} */
+  route(cell) {
+    return handleOf(this).route(...check.cell(cell, "the cell", this));
+  }
+}
+
+/** @type {<T>(field: Field, copy: "copyCosts" | "copySteps" | "copyNearest", array: T) => T} */
+function copied(field, copy, array) {
+  handleOf(field)[copy](array);
+  return array;
+}
+
+export class LiveField extends Field {
+  /** @type {api.LiveField["get"]} */
+  get(cell) {
+    return handleOf(this).get(...check.cell(cell, "the cell", this)) ?? null;
+  }
+
+  /** @type {api.LiveField["set"]} */
+  set(cell, weight) {
+    this.setMany([cell], check.weight(weight, "the weight"));
+  }
+
+  /** @type {api.LiveField["setMany"]} */
+  setMany(cells, weights) {
+    const edits = options.edits(cells, weights, this);
+    this[ARRAYS] = {};
+    handleOf(this).setMany(...edits);
+  }
+
+  /** @type {api.LiveField["setSources"]} */
+  setSources(cells, given) {
+    const { startValues } = check.record(given, "options of setSources", ["startValues"]);
+    const sources = options.sources(cells, startValues, this);
+    this[ARRAYS] = {};
+    handleOf(this).setSources(...sources);
+  }
+
+  toGrid() {
+    return gridOf(handleOf(this).toGrid(), this);
+  }
+}
+
+/** @type {(start: unknown, goal: unknown, shape: Shape) => [number, number, number, number]} */
+function ends(start, goal, shape) {
+  const from = check.cell(start, "the start", shape);
+  const to = check.cell(goal, "the goal", shape);
+  return [from[0], from[1], to[0], to[1]];
+}
+
+/** @extends {Resource<native.PreparedMap>} */
+export class PreparedMap extends Resource {
+  /** @type {api.PreparedMap["route"]} */
+  route(start, goal, given) {
+    return handleOf(this).route(...ends(start, goal, this), options.ofRoute(given));
+  }
+
+  /** @type {api.PreparedMap["cost"]} */
+  cost(start, goal) {
+    return handleOf(this).cost(...ends(start, goal, this)) ?? null;
+  }
+
+  /** @type {api.PreparedMap["connected"]} */
+  connected(start, goal) {
+    return handleOf(this).connected(...ends(start, goal, this));
+  }
+
+  /** @type {api.PreparedMap["get"]} */
+  get(cell) {
+    return handleOf(this).get(...check.cell(cell, "the cell", this)) ?? null;
+  }
+
+  /** @type {api.PreparedMap["set"]} */
+  set(cell, weight) {
+    this.setMany([cell], check.weight(weight, "the weight"));
+  }
+
+  /** @type {api.PreparedMap["setMany"]} */
+  setMany(cells, weights) {
+    handleOf(this).setMany(...options.edits(cells, weights, this));
+  }
+
+  refresh() {
+    handleOf(this).refresh();
+  }
+
+  toGrid() {
+    return gridOf(handleOf(this).toGrid(), this);
+  }
+}

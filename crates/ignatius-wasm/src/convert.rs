@@ -1,0 +1,115 @@
+//! Numbers, cells, routes and errors, between JavaScript and the library.
+
+use crate::host::{self, List};
+use crate::memory::{collect, copy_in, filled};
+use ignatius::{Cell, Cost, Error, Route};
+use wasm_bindgen::prelude::*;
+
+/// What a call throws.
+pub struct Thrown(JsValue);
+
+pub type Result<T, E = Thrown> = std::result::Result<T, E>;
+
+impl From<Error> for Thrown {
+    fn from(error: Error) -> Self {
+        let code = match error {
+            // Formatting a message would need memory.
+            Error::OutOfMemory => {
+                let message = "out of memory: WebAssembly has at most 4 GiB, so free() the grids, \
+                               fields and maps that are no longer needed";
+                return Self(host::range_error(message, "out-of-memory"));
+            }
+            Error::Outside { .. } => "outside",
+            Error::IllegalStep { .. } => "illegal-step",
+            Error::Overflow => "overflow",
+            _ => "value",
+        };
+        Self(host::range_error(&error.to_string(), code))
+    }
+}
+
+impl From<JsValue> for Thrown {
+    fn from(error: JsValue) -> Self {
+        Self(error)
+    }
+}
+
+impl From<Thrown> for JsValue {
+    fn from(thrown: Thrown) -> Self {
+        thrown.0
+    }
+}
+
+/// From here on, a JavaScript number may be a rounded integer.
+const UNSAFE_INTEGER: u64 = 1 << 53;
+
+/// JavaScript has one type of number, so a whole one counts as an integer and keeps totals exact.
+fn cost_of_number(number: f64) -> Cost {
+    if number.fract() == 0.0 && number.abs() < UNSAFE_INTEGER as f64 {
+        (number as i64).into()
+    } else {
+        number.into()
+    }
+}
+
+/// From a number, or a bigint of up to 64 bits.
+pub fn cost(value: JsValue) -> Cost {
+    match value.as_f64() {
+        Some(number) => cost_of_number(number),
+        None => i128::try_from(value).map_or(f64::NAN.into(), Cost::from),
+    }
+}
+
+pub fn costs(list: &List) -> Result<Vec<Cost>> {
+    collect((0..list.length()).map(|index| cost(list.item(index))))
+}
+
+/// From a row and a column in turn.
+pub fn cells(pairs: &List) -> Result<Vec<Cell>> {
+    let pairs = copy_in::<u32>(pairs)?;
+    let pairs = pairs.as_chunks().0.iter();
+    collect(pairs.map(|&[row, col]| Cell::new(row as usize, col as usize)))
+}
+
+pub fn edits(pairs: &List, weights: &List) -> Result<impl Iterator<Item = (Cell, Cost)> + use<>> {
+    Ok(cells(pairs)?.into_iter().zip(costs(weights)?))
+}
+
+pub fn cells_out(cells: impl Iterator<Item = Cell>) -> Result<JsValue> {
+    let pairs = collect(cells.map(|cell| [cell.row as u32, cell.col as u32]))?;
+    Ok(host::cells(pairs.as_flattened())?)
+}
+
+pub fn route_out(route: Option<Route>) -> Result<JsValue> {
+    let Some(route) = route else {
+        return Ok(JsValue::NULL);
+    };
+    let exact = route.cost().exact().and(route.cost().to_u64());
+    Ok(host::route(
+        cells_out(route.cells().iter().copied())?,
+        &collect(route.times().map(Cost::to_f64))?,
+        cells_out(route.waypoints())?,
+        route.length(),
+        route.reached_goal(),
+        exact.filter(|&total| total >= UNSAFE_INTEGER),
+    )?)
+}
+
+/// Has `fill` write each row, and hands them to `write` in batches, with their first cell's index.
+pub fn rows_out<T: Copy + Default>(
+    (rows, cols): (usize, usize),
+    fill: impl Fn(usize, &mut [T]) -> Result<(), Error>,
+    write: impl Fn(usize, &[T]),
+) -> Result<()> {
+    const CELLS_IN_BATCH: usize = 1 << 13;
+    let height = (CELLS_IN_BATCH / cols).clamp(1, rows);
+    let mut buffer = filled(height * cols, T::default())?;
+    for top in (0..rows).step_by(height) {
+        let batch = &mut buffer[..height.min(rows - top) * cols];
+        for (row, values) in (top..).zip(batch.chunks_exact_mut(cols)) {
+            fill(row, values)?;
+        }
+        write(top * cols, batch);
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! A grid's edits and queries.
+
+use crate::convert::{Result, cells, cells_out, cost, edits, route_out, rows_out};
+use crate::field::{Field, Kind};
+use crate::host::{self, List};
+use crate::memory::{check_headroom, copy_in, search};
+use crate::options::{self, Options};
+use crate::prepared::PreparedMap;
+use ignatius::Cost;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct Grid(pub(crate) ignatius::Grid);
+
+#[wasm_bindgen]
+impl Grid {
+    pub fn get(&self, row: usize, col: usize) -> Option<f64> {
+        self.0.get((row, col)).map(Cost::to_f64)
+    }
+
+    pub fn set(&mut self, row: usize, col: usize, weight: JsValue) -> Result<()> {
+        check_headroom()?;
+        Ok(self.0.set((row, col), cost(weight))?)
+    }
+
+    #[wasm_bindgen(js_name = setMany)]
+    pub fn set_many(&mut self, pairs: &List, weights: &List) -> Result<()> {
+        Ok(self.0.set_many(edits(pairs, weights)?)?)
+    }
+
+    #[wasm_bindgen(js_name = copyWeights)]
+    pub fn copy_weights(&self, out: &List) -> Result<()> {
+        let fill = |row, weights: &mut [f64]| {
+            for (col, weight) in weights.iter_mut().enumerate() {
+                *weight = self.get(row, col).unwrap_or(f64::INFINITY);
+            }
+            Ok(())
+        };
+        rows_out((self.0.rows(), self.0.cols()), fill, |at, weights| {
+            host::write_f64(out, at, weights);
+        })
+    }
+
+    pub fn route(&self, starts: &List, goals: &List, given: Option<Options>) -> Result<JsValue> {
+        let (starts, goals, options) = (cells(starts)?, cells(goals)?, options::of_route(given));
+        route_out(search(|solver| {
+            solver.route_any_with(&self.0, starts, goals, options)
+        })?)
+    }
+
+    pub fn field(&self, pairs: &List, starts: Option<List>, given: &Options) -> Result<Field> {
+        let (sources, options) = (options::sources(pairs, starts)?, options::of_field(given));
+        let field = search(|solver| solver.field_with(&self.0, sources, options))?;
+        Ok(Field(Kind::Snapshot(Box::new(field))))
+    }
+
+    #[wasm_bindgen(js_name = fieldFromStarts)]
+    pub fn field_from_starts(&self, starts: &List, given: &Options) -> Result<Field> {
+        let (starts, options) = (copy_in::<f64>(starts)?, options::of_field(given));
+        let field = search(|solver| solver.field_from_starts(&self.0, &starts, options))?;
+        Ok(Field(Kind::Snapshot(Box::new(field))))
+    }
+
+    #[wasm_bindgen(js_name = liveField)]
+    pub fn live_field(&self, pairs: &List, starts: Option<List>, given: &Options) -> Result<Field> {
+        let (sources, options) = (options::sources(pairs, starts)?, options::of_field(given));
+        let live = self.0.live_field(sources, options)?;
+        Ok(Field(Kind::Live(Box::new(live))))
+    }
+
+    pub fn prepare(&self) -> Result<PreparedMap> {
+        search(|solver| solver.prepare(&self.0)).map(PreparedMap)
+    }
+
+    #[wasm_bindgen(js_name = costOf)]
+    pub fn cost_of(&self, pairs: &List) -> Result<f64> {
+        Ok(self.0.cost_of(&cells(pairs)?)?.to_f64())
+    }
+
+    #[wasm_bindgen(js_name = lineOfSight)]
+    pub fn line_of_sight(&self, r0: usize, c0: usize, r1: usize, c1: usize) -> Result<bool> {
+        Ok(self.0.line_of_sight((r0, c0), (r1, c1))?)
+    }
+
+    pub fn smooth(&self, pairs: &List) -> Result<JsValue> {
+        cells_out(self.0.smooth(&cells(pairs)?)?.into_iter())
+    }
+
+    #[wasm_bindgen(js_name = forSize)]
+    pub fn for_size(&self, height: usize, width: usize) -> Result<Self> {
+        check_headroom()?;
+        Ok(Self(self.0.for_size(height, width)?))
+    }
+}
