@@ -71,7 +71,8 @@ async function bundle(module) {
       return module;
     }`,
   );
-  const common = { bundle: true, target: "es2022" };
+  /** @type {import("esbuild").BuildOptions} */
+  const common = { bundle: true, keepNames: true, target: "es2022" };
   await build({ ...common, entryPoints: ["js/whole.js"], outfile: "dist/ignatius.mjs", format: "esm" });
   await build({ ...common, entryPoints: ["js/slim.js"], outfile: "dist/slim.mjs", format: "esm" });
   // One file serves a classic script and `require`.

@@ -93,7 +93,7 @@ export function weights(layer, shape) {
   });
   if (!hasBigint) return flat;
   return new BigInt64Array(flat.length).map((_, at) => {
-    if (!(flat[at] >= 0 && flat[at] < Infinity)) return -1n;
+    if (!(flat[at] >= 0) || (flat[at] === Infinity && !large.has(at))) return -1n;
     const whole = large.get(at) ?? (Number.isInteger(flat[at]) ? BigInt(flat[at]) : undefined);
     if (whole !== undefined && whole < 2n ** 63n) return whole;
     const place = placeOf(at, name, shape);

@@ -14,7 +14,6 @@ import { makeGrid } from "./rules.js";
  */
 const HANDLE = Symbol("handle");
 const ARRAYS = Symbol("arrays");
-const DISPOSE = /** @type {typeof Symbol.dispose} */ (Symbol.dispose ?? Symbol.for("Symbol.dispose"));
 
 /** @template {{free(): void}} Handle */
 class Resource {
@@ -32,11 +31,15 @@ class Resource {
     this[HANDLE]?.free();
     this[HANDLE] = undefined;
   }
-
-  [DISPOSE]() {
-    this.free();
-  }
 }
+
+// Where there is no Symbol.dispose yet, compilers of `using` look for this one.
+Object.defineProperty(Resource.prototype, Symbol.dispose ?? Symbol.for("Symbol.dispose"), {
+  /** @this {{free(): void}} */
+  value() {
+    this.free();
+  },
+});
 
 /** @type {<Handle extends {free(): void}>(owner: Resource<Handle>) => Handle} */
 function handleOf(owner) {
@@ -46,7 +49,7 @@ function handleOf(owner) {
 }
 
 /** @type {(handle: native.Grid, shape: Shape) => Grid} */
-const gridOf = (handle, shape) => Reflect.construct(Resource, [handle, shape], Grid);
+const gridOf = (handle, shape) => /** @type {Grid} */ (Reflect.construct(Resource, [handle, shape], Grid));
 
 /** @extends {Resource<native.Grid>} */
 export class Grid extends Resource {
@@ -128,7 +131,7 @@ export class Grid extends Resource {
 
 /** @extends {Resource<native.Field>} */
 export class Field extends Resource {
-  /** @type {Partial<Pick<api.Field, "costs" | "steps" | "nearestSources" | "reached">>} */
+  /** @type {{costs?: Float64Array, steps?: Int32Array, nearestSources?: Int32Array, reached?: api.Cell[]}} */
   [ARRAYS] = {};
 
   free() {

@@ -8,7 +8,15 @@ use ignatius::{Cell, Error};
 use std::io::{self, Write};
 use wasm_bindgen::prelude::*;
 
+fn new_decoder(label: &str) -> encoding_rs::Decoder {
+    let decoder = host::new_decoder(label);
+    encoding_rs::Decoder(Box::new(move |bytes, last| {
+        host::decode(&decoder, bytes, last)
+    }))
+}
+
 fn each_maze(input: &List, found: &Findings, visit: impl Fn(Maze) -> Result<()>) -> Result<()> {
+    encoding_rs::NEW_DECODER.get_or_init(|| new_decoder);
     let bytes = copy_in::<u8>(input)?;
     let mut reader = Reader::new(&bytes[..]);
     for maze in &mut reader {

@@ -16,6 +16,7 @@ fn main() -> Result<()> {
         .web(true)?
         .omit_default_module_path(true)
         .typescript(true)
+        .remove_name_section(true)
         .remove_producers_section(true)
         .generate(folder)
 }

@@ -1,6 +1,7 @@
 //! Vectors: the choice of instruction set, rows of lanes, and transposes.
 
 mod arithmetic;
+mod extremes;
 mod lane;
 mod level;
 mod prefetch;

@@ -1,6 +1,7 @@
 //! A tile's row of 32-bit or 64-bit lanes, held in a few vectors.
 
 use super::arithmetic::{Arithmetic, Formula, Real};
+use super::extremes::Extremes;
 use super::lane::{AREA, Lane, SIDE};
 use super::transpose::Transpose;
 use fearless_simd::{SimdElement, f64x4, i32x8, mask32x8, mask64x4, prelude::*};
@@ -83,7 +84,7 @@ macro_rules! lane_by_lane {
 macro_rules! rows {
     ($($lane:ty, $vector:ident, $mask:ident, $n:literal, { $($more:item)* })*) => {$(
         impl<S: Simd> Arithmetic for Vectors<$vector<S>, $n> {
-            lane_by_lane!($n, |a, b| plus => a + b, times => a * b, min => a.min(b), max => a.max(b));
+            lane_by_lane!($n, |a, b| plus => a + b, times => a * b, min => a.lower(b), max => a.higher(b));
             #[inline(always)]
             fn gated(self, gate: Self) -> Self {
                 self.where_below(gate, Row::splat(self.0[0].simd, <$lane>::UNREACHED))
@@ -172,7 +173,7 @@ macro_rules! rows {
             fn least(self) -> $lane {
                 let mut least = self.0[0];
                 for i in 1..$n {
-                    least = least.min(self.0[i]);
+                    least = least.lower(self.0[i]);
                 }
                 least.reduce_min()
             }
@@ -215,6 +216,6 @@ impl<S: Simd> Real for Vectors<f64x4<S>, 4> {
     #[inline(always)]
     fn span(self) -> (f64, f64) {
         let [a, b, c, d] = self.0;
-        (self.least(), a.max(b).max(c.max(d)).reduce_max())
+        (self.least(), a.higher(b).higher(c.higher(d)).reduce_max())
     }
 }
