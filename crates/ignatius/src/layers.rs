@@ -1,7 +1,9 @@
 //! The rules that need data: moves of one's own, blocked moves, links, slopes and the globe.
 
 use crate::grid::Grid;
-use crate::model::{Cell, CellBits, Cost, Elevation, Error, MAX_CELLS, Walk, memory};
+use crate::model::{
+    Cell, CellBits, Cost, Elevation, Error, Layers, MAX_CELLS, Shape, Walk, memory,
+};
 use crate::weights::Weight;
 use std::sync::Arc;
 
@@ -79,32 +81,7 @@ impl Grid {
         links: impl IntoIterator<Item = (C, C, impl Into<Cost>)>,
     ) -> Result<Self, Error> {
         let shape = self.shape;
-        self.with_layers(|layers| {
-            let list = Arc::make_mut(layers.links.get_or_insert_default());
-            for (from, to, cost) in links {
-                let (from, to, cost): (Cell, Cell, Cost) = (from.into(), to.into(), cost.into());
-                Error::unless_inside(from, shape)?;
-                Error::unless_inside(to, shape)?;
-                if !(cost >= 0 && cost < f64::MAX) {
-                    return Err(Error::value(
-                        "cost of a link",
-                        cost,
-                        "a finite number, zero or more",
-                    ));
-                }
-                if list.len() == MAX_CELLS {
-                    return Err(Error::value(
-                        "number of links",
-                        list.len() + 1,
-                        "at most 2147483648",
-                    ));
-                }
-                if from != to {
-                    memory::push(list, (from, to, cost))?;
-                }
-            }
-            Ok(())
-        })
+        self.with_layers(|layers| add_links(layers, shape, links))
     }
 
     /// The rows down and columns right of a move that leads from one cell to the other, perhaps over
@@ -183,14 +160,44 @@ impl Grid {
     /// meet; [`Error::Value`]; [`Error::Length`] unless there is one latitude a row.
     #[cfg(feature = "geodesic")]
     pub fn with_geodesic(mut self, latitudes: &[f64], cell_width: f64) -> Result<Self, Error> {
-        use crate::model::{Globe, Wrap};
-        let (globe, rules) = (Globe::new(self.shape, latitudes, cell_width)?, self.rules());
-        if globe.is_circled_by(self.cols()) && rules.wrap() == Wrap::None {
-            self = self.with_rules(rules.with_wrap(Wrap::Cols));
-        }
+        let globe = crate::model::Globe::new(self.shape, latitudes, cell_width)?;
+        let rules = globe.wrapped(self.rules(), self.cols());
+        self = self.with_rules(rules);
         self.with_layers(|layers| {
             layers.globe = Some(globe);
             Ok(())
         })
     }
+}
+
+/// Checks links against a grid's shape, and adds them to its layers.
+pub(crate) fn add_links<C: Into<Cell>>(
+    layers: &mut Layers,
+    shape: Shape,
+    links: impl IntoIterator<Item = (C, C, impl Into<Cost>)>,
+) -> Result<(), Error> {
+    let list = Arc::make_mut(layers.links.get_or_insert_default());
+    for (from, to, cost) in links {
+        let (from, to, cost): (Cell, Cell, Cost) = (from.into(), to.into(), cost.into());
+        Error::unless_inside(from, shape)?;
+        Error::unless_inside(to, shape)?;
+        if !(cost >= 0 && cost < f64::MAX) {
+            return Err(Error::value(
+                "cost of a link",
+                cost,
+                "a finite number, zero or more",
+            ));
+        }
+        if list.len() == MAX_CELLS {
+            return Err(Error::value(
+                "number of links",
+                list.len() + 1,
+                "at most 2147483648",
+            ));
+        }
+        if from != to {
+            memory::push(list, (from, to, cost))?;
+        }
+    }
+    Ok(())
 }

@@ -38,7 +38,8 @@
 //! For many queries keep a [`Solver`], which reuses its memory. A grid is `Sync`, so threads share
 //! one grid and keep a solver each. [`RouteOptions`] ask for partial routes and the like, and a
 //! [`LiveField`] is repaired after each edit. For thousands of routes on one grid, make a
-//! [`PreparedMap`]. The [`maze`] module reads, solves and prints HDU 1026.
+//! [`PreparedMap`]. The [`blocks`] module solves grids that are larger than memory, and [`maze`]
+//! reads, solves and prints HDU 1026.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -54,6 +55,7 @@
 #[doc = include_str!("../../../docs/games.md")]
 struct GamesPage;
 
+pub mod blocks;
 mod corridor;
 mod edits;
 mod field;

@@ -3,6 +3,7 @@
 use super::cell::{Cell, Offset, Shape};
 use super::error::Error;
 use super::memory;
+use super::rules::{Rules, Wrap};
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 use std::sync::Arc;
 
@@ -39,6 +40,14 @@ impl Globe {
     /// Whether so many columns go once round. Files round their cell size, which adds up.
     pub fn is_circled_by(&self, cols: usize) -> bool {
         (360.0 / self.cell_width - cols as f64).abs() < 0.25
+    }
+
+    /// The rules, with the columns joined if they go once round.
+    pub fn wrapped(&self, rules: Rules, cols: usize) -> Rules {
+        match self.is_circled_by(cols) && rules.wrap() == Wrap::None {
+            true => rules.with_wrap(Wrap::Cols),
+            false => rules,
+        }
     }
 
     /// The square of the shortest line through the ellipsoid from `goal` to a cell between the

@@ -2,6 +2,7 @@
 //!
 //! A [`Query`] says what is asked, and a [`Search`] finds its [`Distances`]: reset, seed, then run.
 
+mod block;
 mod budget;
 mod distances;
 mod driver;

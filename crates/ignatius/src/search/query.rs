@@ -35,7 +35,7 @@ pub(crate) struct Query {
     /// The travel is from each cell to the seeds.
     pub is_towards: bool,
     /// Which of the model's tables the search follows.
-    is_backward: bool,
+    pub(super) is_backward: bool,
     /// Sorted by cell, one a cell, all open and within the limit.
     pub seeds: Vec<Seed>,
     pub highest_seed: Cost,

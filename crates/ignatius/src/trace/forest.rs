@@ -264,6 +264,10 @@ impl Forest {
     }
 
     /// Points each plateau cell at its nearest exit, by a breadth-first search from all of them.
+    ///
+    /// Of equally near exits a cell takes the first, and of the steps to it the first. The search goes
+    /// in runs of cells that share an exit and a depth. So the choice depends only on a cell's
+    /// neighbours, and a field that is solved in blocks can make the same.
     fn drain_plateaus<P: Page>(
         &mut self,
         tracer: &Tracer<'_, P>,
@@ -292,17 +296,36 @@ impl Forest {
                     .any(|step| child(&self.steps.codes, cell, step).is_some())
             {
                 queue.try_reserve(1)?;
-                queue.push_back(cell);
+                queue.push_back((cell, true));
             }
         }
-        while let Some(cell) = queue.pop_front() {
+        let mut run = Vec::new();
+        while let Some((cell, ends_run)) = queue.pop_front() {
             progress.advance(CELL_UNITS, table.pages.len() as u64)?;
-            for step in ahead.steps_from(cell) {
+            memory::push(&mut run, cell)?;
+            if !ends_run {
+                continue;
+            }
+            let mut take = |cell: Cell, step: Step| {
                 if let Some(child) = child(&self.steps.codes, cell, step) {
                     self.steps.set(table.place(child), ahead.reverse(step))?;
                     queue.try_reserve(1)?;
-                    queue.push_back(child);
+                    queue.push_back((child, false));
                 }
+                Ok::<_, Error>(())
+            };
+            for step in 0..ahead.moves.len() as Step {
+                run.iter().try_for_each(|&cell| take(cell, step))?;
+            }
+            if !ahead.links.is_empty() {
+                run.sort_unstable();
+                for &cell in &run {
+                    (ahead.links_from(cell)).try_for_each(|step| take(cell, step))?;
+                }
+            }
+            run.clear();
+            if let Some(last) = queue.back_mut() {
+                last.1 = true;
             }
         }
         Ok(())

@@ -17,7 +17,7 @@ const UNIT_APART: f32 = (1 << 23) as f32;
 /// For each of `N` cells along a row from `first`, the straightest of its moves to its source.
 /// `lanes_of` gives, for a move, a bit for each cell that may take it. A cell with none gets 0.
 #[inline(always)]
-pub(super) fn straightest<const N: usize>(
+pub(crate) fn straightest<const N: usize>(
     table: &MoveTable,
     first: Cell,
     sources: &[[i32; N]; 2],

@@ -9,12 +9,15 @@ mod nearest;
 mod parents;
 mod plateau;
 mod shortcut;
+mod survey;
 mod tile_parents;
 mod times;
 mod turns;
 
 pub(crate) use backtrack::{Backtracker, Descent, ReversedPath};
 pub(crate) use forest::Forest;
+pub(crate) use heading::straightest;
 pub(crate) use nearest::nearest_cells;
+pub(crate) use parents::Parents;
 pub(crate) use shortcut::without_search;
 pub(crate) use times::Times;

@@ -11,7 +11,7 @@ use crate::weights::Graph;
 
 /// Sets of moves of the table that leads back to the seeds.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Parents {
+pub(crate) struct Parents {
     /// Tight steps from a lower distance.
     pub lower: u32,
     /// Tight steps from the same distance: they are free, or lost in rounding.

@@ -13,7 +13,7 @@ pub(super) type TileBits = [u16; SIDE];
 type Floats<S> = <f64 as WideLane>::Row<S>;
 
 /// For each move back to the seeds, the cells that it takes to a parent. Seeds are not told apart.
-pub(super) struct TileParents {
+pub(crate) struct TileParents {
     /// The cells that are reached within the limit.
     pub reached: TileBits,
     /// By a tight step from a lower distance. With one seed and no links, the first of these does not
@@ -47,7 +47,7 @@ impl TileParents {
     }
 
     /// Whether vectors see all the moves from a tile, and round as the search did.
-    pub fn suits_vectors<P: Page>(tracer: &Tracer<'_, P>, tile: Tile) -> bool {
+    pub(super) fn suits_vectors<P: Page>(tracer: &Tracer<'_, P>, tile: Tile) -> bool {
         let (table, query, corner) = (tracer.graph.table, tracer.query, tile.corner());
         let is_at_edge =
             |first: usize, size: usize| first == 0 || first + SIDE + table.reach > size;
@@ -58,7 +58,7 @@ impl TileParents {
             && !(table.wrap.joins_cols() && is_at_edge(corner.col, table.shape.cols))
     }
 
-    pub fn find_by_cell<P: Page>(&mut self, tracer: &Tracer<'_, P>, tile: Tile) {
+    pub(super) fn find_by_cell<P: Page>(&mut self, tracer: &Tracer<'_, P>, tile: Tile) {
         let limit = tracer
             .query
             .totals
@@ -83,7 +83,7 @@ impl TileParents {
     }
 
     /// The tile must [suit vectors](Self::suits_vectors).
-    pub fn find<P: Page>(&mut self, level: Level, tracer: &Tracer<'_, P>, tile: Tile) {
+    pub(super) fn find<P: Page>(&mut self, level: Level, tracer: &Tracer<'_, P>, tile: Tile) {
         on_level!(level, floats: true, _simd => self.load_distances(tracer, tile));
         self.compare(level, tracer.graph, tracer.query, tile);
     }
@@ -174,7 +174,7 @@ impl TileParents {
             windows,
             is_transposed: false,
         };
-        let needs_first = query.minds_rounding() && query.seeds.len() > 1;
+        let needs_first = query.minds_rounding() && query.seeds.len() != 1;
         let mut any = [0; SIDE];
         for (index, (known, costs)) in table.moves.iter().zip(costs.iter_mut()).enumerate() {
             pricer.table(simd, index, &mut costs.0);
