@@ -3,7 +3,7 @@ source .ci/needs.sh
 
 crate=$root/crates/ignatius-py
 need_package
-need_pip pytest mypy scikit-image tcod pyastar2d dijkstra3d xarray rioxarray 'dask[array]' geopandas matplotlib
+need_pip pytest mypy scikit-image tcod pyastar2d dijkstra3d xarray rioxarray 'dask[array,distributed]' zarr geopandas matplotlib
 
 cargo fmt --check --manifest-path "$crate/Cargo.toml"
 cargo clippy --locked --manifest-path "$crate/Cargo.toml" -- -D warnings

@@ -6,7 +6,7 @@ use crate::grid::Grid;
 use crate::route::Route;
 use crate::search::CORES;
 use ignatius::places::DirectionCodes;
-use ignatius::{Cost, Error, Sites, Wrap};
+use ignatius::{Cost, Error, Rules, Sites, Wrap};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
 use std::iter::repeat_n;
@@ -14,7 +14,11 @@ use std::iter::repeat_n;
 /// Whether the rows wrap, and whether the columns do, as a whole globe's do unasked.
 #[pyfunction]
 pub fn wraps(py: Python, grid: &Grid) -> (bool, bool) {
-    let wrap = grid.snapshot(py).rules().wrap();
+    joined_edges(grid.snapshot(py).rules())
+}
+
+pub fn joined_edges(rules: Rules) -> (bool, bool) {
+    let wrap = rules.wrap();
     let joins = |edges| wrap == edges || wrap == Wrap::Both;
     (joins(Wrap::Rows), joins(Wrap::Cols))
 }
@@ -42,13 +46,18 @@ pub fn write_traces(
         field.copy_steps_row(row, &mut steps)?;
         let labels = &nearest[row * field.cols()..];
         for ((out, step), label) in out.iter_mut().zip(steps).zip(labels) {
-            *out = match step {
-                [0, 0] if label.is_nan() => f32::NAN,
-                _ => codes.of(step).into(),
-            };
+            *out = code_of(&codes, step, *label);
         }
         Ok(())
     })
+}
+
+/// NaN for a cell that has neither a step nor the `label` of a source.
+pub fn code_of(codes: &DirectionCodes, step: [i32; 2], label: f64) -> f32 {
+    match step {
+        [0, 0] if label.is_nan() => f32::NAN,
+        _ => codes.of(step).into(),
+    }
 }
 
 fn sites_on(py: Python, grid: &Grid, sites: &[PyReadonlyArray2<i64>]) -> PyResult<Sites> {

@@ -3,6 +3,7 @@
 //! The Python side checks arguments, brings arrays into C order and allocates the arrays of the
 //! results. This side copies the weights, runs the searches and fills those arrays.
 
+mod blocks;
 mod convert;
 mod field;
 mod geo;
@@ -26,6 +27,9 @@ mod _native {
     use crate::geo::{
         move_between, site_routes, wraps, write_corridor, write_matrix, write_traces,
     };
+
+    #[pymodule_export]
+    use crate::blocks::{Block, Plan, Schedule};
 
     #[pymodule_export]
     use crate::places::{burn, snap};

@@ -76,7 +76,8 @@ def test_a_route_over_the_seam_of_the_globe_is_cut_there():
 
 
 def test_a_geodesic_grid_pickles():
-    grid = geo._terrain.terrain(raster(np.ones((9, 36)), "globe"), {}).grid
+    with geo._terrain.terrain(raster(np.ones((9, 36)), "globe"), {}) as ground:
+        grid = ground.searcher._grid
     field = grid.field((1, 1))
     assert np.array_equal(pickle.loads(pickle.dumps(grid)).field((1, 1)).costs, field.costs)
     assert np.array_equal(pickle.loads(pickle.dumps(field)).costs, field.costs)

@@ -94,10 +94,7 @@ impl Grid {
     ) -> Option<(isize, isize)> {
         let (from, to, table) = (from.into(), to.into(), &self.model().ok()?.forward);
         self.index(from).and(self.index(to)).ok()?;
-        let moves = || table.moves.iter().filter(|known| known.exists_at(from));
-        let direct = moves().find(|known| from.offset(known.offset) == to);
-        let wrapped = || moves().find(|known| table.wrapped(from.offset(known.offset)) == to);
-        direct.or_else(wrapped).map(|known| known.offset)
+        table.move_between(from, to).map(|known| known.offset)
     }
 
     /// Makes slope count, by a [`Walk`] over `heights` listed row by row. They may be negative, and

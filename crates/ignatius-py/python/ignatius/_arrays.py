@@ -32,18 +32,32 @@ def masked(value: Any, least_nodata: float = 0) -> NDArray[Any]:
         if any(type(row) is not np.ndarray and hasattr(row, "__array__") for row in value):
             return np.ma.array([masked(row, least_nodata) for row in value])
         return np.asarray(value)
-    data = value.data if _is_labelled(value) else value
-    data = data.compute() if hasattr(data, "__dask_graph__") else data
-    array: NDArray[Any] = np.asanyarray(data)
-    if array.dtype.kind in "iuf":
-        for nodata in {n for n in _nodata_values(value) if n >= least_nodata}:
-            array = np.ma.array(array, mask=_matches(np.asarray(array), nodata))
+    data = unlabelled(value)
+    array = np.asanyarray(data.compute() if hasattr(data, "__dask_graph__") else data)
+    return without(array, nodata(value, least_nodata)) if array.dtype.kind in "iuf" else array
+
+
+def unlabelled(value: Any) -> Any:
+    """The array that xarray's wrapper is round, or else the value itself."""
+    is_wrapper = all(hasattr(type(value), name) for name in ("dims", "data", "__array__"))
+    return value.data if is_wrapper else value
+
+
+def is_chunked(value: Any) -> bool:
+    """Whether it is a Dask array, or xarray's wrapper round one."""
+    return hasattr(value, "__dask_graph__") and value.__dask_graph__() is not None
+
+
+def nodata(value: Any, least: float) -> frozenset[float]:
+    """The values, from `least` up, that an array names for its missing cells."""
+    return frozenset(number for number in _nodata_values(value) if number >= least)
+
+
+def without(array: NDArray[Any], missing: frozenset[float]) -> NDArray[Any]:
+    """The array with the cells masked that hold such values."""
+    for number in missing if array.dtype.kind in "iuf" else ():
+        array = np.ma.array(array, mask=_matches(np.asarray(array), number))
     return array
-
-
-def _is_labelled(value: Any) -> bool:
-    """Whether this is xarray's wrapper round another array."""
-    return all(hasattr(type(value), name) for name in ("dims", "data", "__array__"))
 
 
 def _nodata_values(value: Any) -> Iterator[float]:

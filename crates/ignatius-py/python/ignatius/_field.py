@@ -36,6 +36,11 @@ class FieldQuery(NamedTuple):
         are_sources = values != np.inf
         return np.ascontiguousarray(np.argwhere(are_sources), np.int64), values[are_sources]
 
+    def aligned(self) -> FieldQuery:
+        """Arrays that a pickle kept out of band, as Dask's do, may lie at any address."""
+        parts: list[Any] = [_weights.native(p) if isinstance(p, np.ndarray) else p for p in self]
+        return FieldQuery(*parts)
+
     def options(self) -> tuple[float | None, bool, bool]:
         return self.budget, self.direction == "towards", self.open_ends
 
@@ -149,7 +154,7 @@ class Field:
         array, mask, rules, self._walls = _pickles.unpack(state["grid"])
         grid = NativeGrid(_weights.native(array), mask, self._walls, rules, array.dtype.kind != "f")
         query = FieldQuery(*(state[key] for key in FieldQuery._fields if key in state))
-        self._search(grid, array.dtype, rules, query)
+        self._search(grid, array.dtype, rules, query.aligned())
 
     def _search(
         self, grid: NativeGrid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery

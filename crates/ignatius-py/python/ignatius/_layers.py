@@ -30,6 +30,8 @@ NAISMITH = {"level": 0.72, "up": 6.0, "down": 1.9998, "steep_down": -1.9998, "st
 
 STEEP = 50
 """No ground has this slope for the most part."""
+PLAINLY_WIDE = 0.5
+"""Cells this wide are taken to be in the heights' unit."""
 
 
 def attach(weights: Any, rules: Rules, *given: Any) -> tuple[NDArray[Any], Rules]:
@@ -60,7 +62,7 @@ def checked(
             raise ValueError(f"{name} needs an elevation: an array of the cells' heights")
     return Layers(
         () if blocked is None else _blocked(blocked, shape),
-        () if links is None else _links(links, shape),
+        () if links is None else checked_links(links, shape),
         wrap,
         None if elevation is None else _heights(elevation, shape),
         None if walk is None else _walk(walk),
@@ -71,7 +73,7 @@ def checked(
 
 def check_steepness(layers: Layers | None, width: float, remedy: str) -> None:
     """Refuses cells that must be in degrees or kilometres beside their heights, by a sample."""
-    if layers is None or layers.elevation is None or width >= 0.5:
+    if layers is None or layers.elevation is None or width >= PLAINLY_WIDE:
         return
     flat = layers.elevation.ravel()
     sample = np.arange(1, flat.size, flat.size // 1000 | 1)
@@ -107,7 +109,7 @@ def _blocked(blocked: Any, shape: Cell) -> tuple[tuple[Cell, NDArray[np.bool_]],
     return tuple(found)
 
 
-def _links(links: Any, shape: Cell) -> tuple[tuple[Cell, Cell, float], ...]:
+def checked_links(links: Any, shape: Cell) -> tuple[tuple[Cell, Cell, float], ...]:
     if not _rules.is_many(links):
         raise TypeError(f"links must be a list of (cell, cell, cost), not {type(links).__name__}")
     found = []

@@ -148,6 +148,23 @@ impl Plan {
         self.rows.blocks() * self.cols.blocks()
     }
 
+    /// As [`Grid::rules`]. The columns of a whole globe wrap.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// As [`Grid::move_between`], with what the move adds to a [route's length](crate::Route::length).
+    pub fn move_between(
+        &self,
+        from: impl Into<Cell>,
+        to: impl Into<Cell>,
+    ) -> Option<((isize, isize), f64)> {
+        let (from, to, table) = (from.into(), to.into(), &self.query.model.forward);
+        let is_inside = self.shape().contains(from) && self.shape().contains(to);
+        let known = is_inside.then(|| table.move_between(from, to))??;
+        Some((known.offset, known.length_from(from.row)))
+    }
+
     /// Whether totals are exact integers, and not floats.
     pub fn is_exact(&self) -> bool {
         self.offset.is_some()

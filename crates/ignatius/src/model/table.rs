@@ -161,6 +161,13 @@ impl MoveTable {
         )
     }
 
+    /// A move that leads from one cell to the other: directly, or else over an edge that wraps.
+    pub fn move_between(&self, from: Cell, to: Cell) -> Option<&Move> {
+        let moves = || self.moves.iter().filter(|known| known.exists_at(from));
+        let direct = moves().find(|known| from.offset(known.offset) == to);
+        direct.or_else(|| moves().find(|known| self.wrapped(from.offset(known.offset)) == to))
+    }
+
     /// Where a step that is known to exist leads.
     #[inline(always)]
     pub fn after(&self, from: Cell, step: Step) -> Cell {

@@ -7,6 +7,8 @@ in metres if the raster is in degrees or Web Mercator. Nodata is a wall.
 Places are (x, y) pairs or shapely geometries in the raster's system, a GeoDataFrame or GeoJSON in
 its own, a DataFrame with the columns x and y or lon and lat, or a DataArray of ids above zero.
 
+A chunked raster is searched chunk by chunk, during the call, and rasters come back in its chunks.
+
 The functions share these keywords.
 
 xy, lonlat
@@ -21,6 +23,8 @@ elevation
     A DataArray of heights on the same grid. With no raster of weights, all ground is alike.
 geodesic
     Whether steps are measured on the globe. A `cell_size` overrides it.
+progress
+    For a chunked raster, as in `ignatius.dask.field`.
 
 They also take the rules of `ignatius.Grid`, with the ends of `links` as (x, y).
 """

@@ -11,13 +11,12 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from .. import _native, _rules
-from .._route import wrap_route
+from .. import _queries, _rules
 from .._rules import Direction, Number, Numbers
 from . import _route
 from ._route import Route
 from ._sites import Finder, Sites
-from ._terrain import Terrain, terrain, warn
+from ._terrain import terrain, warn
 
 if TYPE_CHECKING:
     import geopandas
@@ -45,17 +44,13 @@ def field(
     list `nearest.attrs["ids"]`. `budget`, `direction` and `start_values`, which takes a number for
     each place listed, are as in `ignatius.Grid.field`. See `ignatius.geo` for the rest.
     """
-    ground = terrain(raster, rules)
-    sites = Finder(ground, snap, skip_outside).sites("source", sources, xy, lonlat, ids, id_field)
-    starts = _start_values(sites, start_values)
-    found = ground.grid.field(
-        sites.all_cells(), budget=budget, direction=direction, start_values=starts
-    )
-    labels, attrs = _labels(sites.ids)
-    costs, nearest, codes = found.costs, np.empty(found.shape), np.empty(found.shape, np.float32)
-    per_cell = sites.for_each_cell(labels).astype(np.float64)
-    _native.write_traces(ground.grid._native, found._native, per_cell, nearest, codes)
-    costs[costs == math.inf] = np.nan
+    with terrain(raster, rules) as ground:
+        finder = Finder(ground, snap, skip_outside)
+        sites = finder.sites("source", sources, xy, lonlat, ids, id_field)
+        starts, (labels, attrs) = _start_values(sites, start_values), _labels(sites.ids)
+        shape, per_cell = ground.placement.shape, sites.for_each_cell(labels).astype(np.float64)
+        query = _queries.field_query(shape, sites.all_cells(), budget, direction, starts)
+        costs, nearest, codes = ground.searcher.field(query, per_cell)
     layers = [
         ground.placement.labelled(costs, "cost"),
         ground.placement.labelled(nearest, "nearest", **attrs),
@@ -79,9 +74,9 @@ def route(
 
     In their place, `xy` or `lonlat` may give the pair. See `ignatius.geo` for the rest.
     """
-    ground = terrain(raster, rules)
-    starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
-    found = ground.grid.route(starts, goals)
+    with terrain(raster, rules) as ground:
+        starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
+        found = ground.searcher.route(starts, goals)
     return None if found is None else _route.on_map(ground, found)
 
 
@@ -102,11 +97,12 @@ def matrix(
     Its dimensions are "from" and "to", and their coordinates are the ids. See `ignatius.geo` for
     the arguments.
     """
-    ground = terrain(raster, rules)
-    found = Finder(ground, snap, skip_outside).sites("site", sites, xy, lonlat, ids, id_field)
-    cells = found.by_id()
+    with terrain(raster, rules) as ground:
+        found = Finder(ground, snap, skip_outside).sites("site", sites, xy, lonlat, ids, id_field)
+        cells = found.by_id()
+        costs = ground.searcher.costs([*cells.values()])
     labels = np.array([*cells], object if len({*map(type, cells)}) > 1 else None)
-    return xr.DataArray(_costs(ground, cells), [("from", labels), ("to", labels)], name="cost")
+    return xr.DataArray(costs, [("from", labels), ("to", labels)], name="cost")
 
 
 def network(
@@ -126,18 +122,18 @@ def network(
 
     With `tree`, only those of a minimum spanning tree, each in its cheaper direction.
     """
-    ground = terrain(raster, rules)
-    found = Finder(ground, snap, skip_outside).sites("site", sites, xy, lonlat, ids, id_field)
-    cells = found.by_id()
-    labels, wanted = [*cells], ~np.eye(len(cells), dtype=bool)
-    if tree:
-        wanted[:] = False
-        for pair in _spanning_tree(_costs(ground, cells)):
-            wanted[pair] = True
-    goals = [np.flatnonzero(row).tolist() for row in wanted]
-    routes = _native.site_routes(ground.grid._native, [*cells.values()], goals)
+    with terrain(raster, rules) as ground:
+        found = Finder(ground, snap, skip_outside).sites("site", sites, xy, lonlat, ids, id_field)
+        cells = found.by_id()
+        labels, wanted = [*cells], ~np.eye(len(cells), dtype=bool)
+        if tree:
+            wanted[:] = False
+            for pair in _spanning_tree(ground.searcher.costs([*cells.values()])):
+                wanted[pair] = True
+        goals = [np.flatnonzero(row).tolist() for row in wanted]
+        routes = ground.searcher.routes([*cells.values()], goals)
     ends = {"from": [labels[a] for a, _, _ in routes], "to": [labels[b] for _, b, _ in routes]}
-    lines = [_route.on_map(ground, route) for *_, native in routes if (route := wrap_route(native))]
+    lines = [_route.on_map(ground, route) for *_, route in routes]
     return _route.table(lines, ground.placement.crs, ends)
 
 
@@ -158,12 +154,12 @@ def corridor(
     `within` keeps only the cells that cost at most this much more than the cheapest route: a cost,
     or a share such as "5%". The rest are NaN. The ends are as in `route`.
     """
-    ground, (share, margin) = terrain(raster, rules), _within(within)
-    starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
-    costs = np.empty(ground.placement.shape)
-    if not _native.write_corridor(ground.grid._native, starts, goals, share, margin, costs):
+    share, margin = _within(within)
+    with terrain(raster, rules) as ground:
+        starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
+        costs, has_route = ground.searcher.corridor(starts, goals, share, margin)
+    if not has_route:
         warn("there is no route from the start to the goal, so the corridor is empty")
-    costs[costs == math.inf] = np.nan
     return ground.placement.labelled(costs, "cost")
 
 
@@ -204,12 +200,6 @@ def _labels(ids: list[Any]) -> tuple[list[int], dict[str, Any]]:
         return whole, {}
     numbers = {id_: number for number, id_ in enumerate(dict.fromkeys(ids))}
     return [numbers[id_] for id_ in ids], {"ids": [*numbers]}
-
-
-def _costs(ground: Terrain, sites: dict[Any, NDArray[np.int64]]) -> NDArray[np.float64]:
-    costs = np.empty((len(sites), len(sites)))
-    _native.write_matrix(ground.grid._native, [*sites.values()], costs)
-    return costs
 
 
 def _spanning_tree(costs: NDArray[np.float64]) -> Iterator[tuple[int, int]]:

@@ -9,8 +9,7 @@ import numpy as np
 import pyproj
 from numpy.typing import NDArray
 
-from .. import _native
-from .._route import Route as GridRoute
+from ._searcher import Path
 from ._terrain import Terrain
 
 if TYPE_CHECKING:
@@ -50,9 +49,9 @@ class Route:
         return f"<Route from {start} to {goal}: cost {self.cost}, length {self.length}>"
 
 
-def on_map(terrain: Terrain, route: GridRoute) -> Route:
+def on_map(terrain: Terrain, route: Path) -> Route:
     placement, centres = terrain.placement, route.cells + 0.5
-    lines = _cut(terrain, route.cells) if any(terrain.wraps) else [centres]
+    lines = _cut(terrain, route.cells) if any(terrain.searcher.wraps) else [centres]
     # A line needs two points.
     lines = [placement.points(line if len(line) > 1 else line[[0, 0]]) for line in lines]
     xy = placement.points(centres)
@@ -64,7 +63,7 @@ def _cut(terrain: Terrain, cells: NDArray[np.int64]) -> list[NDArray[np.float64]
     centres, lines = cells + 0.5, []
     line = [centres[0]]
     for start, end, to in zip(cells[:-1], cells[1:], centres[1:], strict=True):
-        move = _native.move_between(terrain.grid._native, tuple(start), tuple(end))
+        move = terrain.searcher.move_between(tuple(start), tuple(end))
         if move is not None and (start + move != end).any():
             step, at = np.array(move), start + 0.5
             room = np.where(step > 0, terrain.placement.shape - at, at)

@@ -98,7 +98,7 @@ class Finder:
             locator.warn_of_datum()
         if not entries:
             raise ValueError(f"there is no {noun}")
-        cells = [*map(self._snapped, entries)]
+        cells = self._snapped(entries)
         starts = listing.column("start") if listing else None
         names = (listing.column("id") or listing.column("name")) if listing and not field else None
         sites = Sites(noun, ids, names, cells, starts)
@@ -114,7 +114,8 @@ class Finder:
 
     def _check_walls(self, sites: Sites, needs_one: bool) -> None:
         """Warns of sites that have no open cell. It is an error if one is needed and none has."""
-        is_open = {id_: self._has_open(cells) for id_, cells in sites.by_id().items()}
+        cells = sites.by_id()
+        is_open = dict(zip(cells, self.terrain.searcher.have_open([*cells.values()]), strict=True))
         if walled := [number for number, id_ in enumerate(sites.ids) if not is_open.get(id_, True)]:
             advice = "snap=DISTANCE moves it to the nearest open cell"
             if self.snap is not None:
@@ -124,30 +125,38 @@ class Finder:
                 raise ValueError(f"{fault}; {advice}")
             warn(f"{fault}, so it has no routes; {advice}")
 
-    def _has_open(self, cells: NDArray[np.int64]) -> bool:
-        weight = self.terrain.grid._native.get
-        return any(weight((row, col)) is not None for row, col in cells)
-
-    def _snapped(self, entry: Entry) -> NDArray[np.int64]:
-        if self.snap is None or self._has_open(entry.cells):
-            return entry.cells
-        nearest = self.terrain.nearest_open(entry.positions, entry.cells, self.snap)
-        return nearest if len(nearest) else entry.cells
+    def _snapped(self, entries: list[Entry]) -> list[NDArray[np.int64]]:
+        cells, searcher = [entry.cells for entry in entries], self.terrain.searcher
+        if self.snap is not None:
+            for number in np.flatnonzero(np.logical_not(searcher.have_open(cells))):
+                points, own = entries[number].positions.copy(), cells[number].copy()
+                nearest = searcher.nearest_open(self.terrain.globe, points, own, self.snap)
+                cells[number] = nearest if len(nearest) else cells[number]
+        return cells
 
 
 def _patches(raster: xr.DataArray, placement: Placement) -> tuple[list[int], list[Entry]]:
     """The ids above zero, from the lowest, and the cells of each."""
     layer = Placement.of(raster, "the raster of ids")
     placement.check_aligned(layer, "ids", "-r near")
-    values = np.ma.filled(_arrays.masked(layer.array), 0)
-    cells = np.argwhere((values > 0) & (values < np.inf))
-    found = values[tuple(cells.T)]
-    if len(broken := cells[found % 1 > 0]):
-        cell = tuple(broken[0].tolist())
-        raise ValueError(f"cell {cell} holds {values[cell]}, but an id must be a whole number")
+    if _arrays.is_chunked(layer.array):
+        from ..dask._raster import Raster
+
+        cells, found = Raster.of(layer.array, "the raster of ids").where(_are_ids)
+    else:
+        values = np.ma.filled(_arrays.masked(layer.array), 0)
+        cells = np.argwhere(_are_ids(values))
+        found = values[tuple(cells.T)]
+    for at in np.flatnonzero(found % 1 > 0):
+        cell = tuple(cells[at].tolist())
+        raise ValueError(f"cell {cell} holds {found[at]}, but an id must be a whole number")
     order = np.argsort(found, kind="stable")
     ids, firsts = np.unique(found[order], return_index=True)
     return [*map(int, ids)], [*map(Entry, np.split(cells[order], firsts)[1:])]
+
+
+def _are_ids(values: NDArray[Any]) -> NDArray[np.bool_]:
+    return (values > 0) & (values < np.inf)
 
 
 def _hint(placement: Placement, listing: Listing, number: int) -> str:

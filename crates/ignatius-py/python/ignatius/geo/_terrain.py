@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import NDArray
 
-from .. import _layers, _native, _rules, _weights
+from .. import _arrays, _layers, _rules, _weights
 from .._grid import Grid
 from ._placement import Placement
+from ._searcher import Globe, InMemory, Searcher
 
 DEFAULTS: dict[str, Any] = {
     "moves": 8,
@@ -31,6 +32,7 @@ DEFAULTS: dict[str, Any] = {
     "walk": None,
     "max_slope": None,
     "geodesic": None,
+    "progress": None,
 }
 HEIGHT_UNITS = {
     **dict.fromkeys(["m", "metre", "metres", "meter", "meters"], 1.0),
@@ -42,25 +44,19 @@ HEIGHT_UNITS = {
     **dict.fromkeys(["km", "kilometre", "kilometer"], 1000.0),
 }
 """The metres in a unit of height, by the names that GDAL's drivers give it."""
+REMEDY = "geodesic=True for a raster in degrees, or a cell_size"
+"""For cells that are plainly in another unit than the heights."""
 
 
 @dataclass
 class Terrain:
     placement: Placement
-    grid: Grid
-    globe: tuple[NDArray[np.float64], float] | None
-    wraps: tuple[bool, bool]
-    """Whether the rows do, and the columns."""
-
-    def nearest_open(
-        self, points: NDArray[np.float64], cells: NDArray[np.int64], reach: float
-    ) -> NDArray[np.int64]:
-        """The open cell nearest to the points, or else to the cells, if one is in reach."""
-        points, cells = np.ascontiguousarray(points), np.ascontiguousarray(cells)
-        return _native.snap(self.grid._native, self.globe, points, cells, reach)
+    searcher: Searcher
+    globe: Globe
 
 
-def terrain(weights: xr.DataArray | None, keywords: Mapping[str, Any]) -> Terrain:
+@contextmanager
+def terrain(weights: xr.DataArray | None, keywords: Mapping[str, Any]) -> Iterator[Terrain]:
     for unknown in keywords.keys() - DEFAULTS.keys():
         raise TypeError(f"unexpected keyword {unknown!r}; the rules are {', '.join(DEFAULTS)}")
     given = DEFAULTS | dict(keywords)
@@ -73,7 +69,7 @@ def terrain(weights: xr.DataArray | None, keywords: Mapping[str, Any]) -> Terrai
     elif heights is not None:
         placement = Placement.of(heights, "elevation")
         # Naismith's rule adds the weight, where the others multiply by it.
-        values = np.full(placement.shape, not is_naismith, np.uint8)
+        values = xr.full_like(placement.array.variable, not is_naismith, np.uint8).data
     else:
         raise TypeError("give a raster of weights, or an elevation, or both")
     if isinstance(heights, xr.DataArray):
@@ -84,21 +80,26 @@ def terrain(weights: xr.DataArray | None, keywords: Mapping[str, Any]) -> Terrai
     size, globe = _measure(placement, given["cell_size"], given["geodesic"])
     plain = _rules.checked(*((given | {"cell_size": size})[name] for name in _rules.RULE_NAMES))
     links = None if given["links"] is None else _links(given["links"], placement)
-    layers = _layers.checked(
-        placement.shape,
-        *(given["blocked"], links, given["wrap"], heights, walk, given["max_slope"], globe),
-    )
-    if layers and layers.elevation is not None and given["cell_size"] is None:
-        needs_metres = is_naismith or layers.walk in (None, "tobler")
+    layers = given["blocked"], links, given["wrap"], heights, walk, given["max_slope"], globe
+    if heights is not None and given["cell_size"] is None:
+        needs_metres = is_naismith or walk is None or (isinstance(walk, str) and walk == "tobler")
         _check_units(heights, 1.0 if globe else placement.unit, placement, needs_metres)
-    if not globe:
-        _layers.check_steepness(
-            layers, plain[3][1], "geodesic=True for a raster in degrees, or a cell_size"
-        )
-    grid = Grid.__new__(Grid)
-    grid._set_up(*_weights.read(values), (*plain[:6], layers), given["wall"])
     parallels = globe and (np.array(globe[0]), globe[1])
-    return Terrain(placement, grid, parallels, _native.wraps(grid._native))
+    if _arrays.is_chunked(values) or _arrays.is_chunked(heights):
+        from ..dask._ground import Ground
+        from ._chunked import Chunked
+
+        with Ground(values, plain, given["wall"], *layers, given["progress"]) as ground:
+            if not globe:
+                ground.check_steepness(REMEDY)
+            yield Terrain(placement, Chunked(ground), parallels)
+        return
+    checked = _layers.checked(placement.shape, *layers)
+    if not globe:
+        _layers.check_steepness(checked, plain[3][1], REMEDY)
+    grid = Grid.__new__(Grid)
+    grid._set_up(*_weights.read(values), (*plain[:6], checked), given["wall"])
+    yield Terrain(placement, InMemory(grid), parallels)
 
 
 def _measure(
@@ -163,6 +164,7 @@ def _check_units(heights: Any, unit: float | None, placement: Placement, in_metr
 def warn(message: str) -> None:
     """Warns at the line that called this package."""
     level, frame = 2, inspect.currentframe()
-    while frame and (frame := frame.f_back) and frame.f_globals["__name__"].startswith(__package__):
+    inner = __package__, "contextlib"
+    while frame and (frame := frame.f_back) and frame.f_globals["__name__"].startswith(inner):
         level += 1
     warnings.warn(message, stacklevel=level)

@@ -1,0 +1,78 @@
+"""The field of a Dask array."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import dask.array as da
+import numpy as np
+
+from .. import _arrays, _cells, _queries, _rules
+from .._cells import Cell, CellsLike
+from .._layers import Blocked, Links, Walk, Wrap
+from .._rules import Charge, Corners, Direction, Moves, Number, Numbers
+from .._weights import WeightsLike
+from ._ground import Ground
+from ._progress import ProgressLike
+from ._raster import Raster
+
+
+def field(
+    weights: WeightsLike,
+    sources: CellsLike | None = None,
+    *,
+    budget: Number | None = None,
+    direction: Direction = "from",
+    start_values: Number | Numbers | None = None,
+    moves: Moves = 4,
+    charge: Charge = "enter",
+    charge_start: bool = False,
+    cell_size: Number | Numbers = 1,
+    diagonal: Number | None = None,
+    corners: Corners = "allow",
+    wall: Number | Numbers | None = None,
+    blocked: Blocked | None = None,
+    links: Links | None = None,
+    wrap: Wrap | None = None,
+    elevation: WeightsLike | None = None,
+    walk: Walk | None = None,
+    max_slope: Number | None = None,
+    progress: ProgressLike = None,
+) -> da.Array:
+    """The bits of `ignatius.field(...).costs`, as a Dask array with the chunks of the weights.
+
+    The search runs during this call: on the present `distributed.Client`, or else on threads.
+    Computing the result only reads out what it left there, which is freed with the array.
+
+    The arguments are those of `ignatius.field`, and any array among them may be chunked.
+    `progress` is True or False for a line on stderr, which by default a terminal or a notebook
+    gets; or a function that is given the share of the chunks reached, and 1 at the end.
+
+    >>> import dask.array
+    >>> import ignatius.dask
+    >>> weights = dask.array.ones((2, 4), chunks=2)
+    >>> ignatius.dask.field(weights, [(0, 0)]).compute()
+    array([[0., 1., 2., 3.],
+           [1., 2., 3., 4.]])
+    """
+    rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+    layers = blocked, links, wrap, elevation, walk, max_slope
+    with Ground(weights, rules, wall, *layers, globe=None, progress=progress) as ground:
+        ground.check_steepness("a cell_size in the heights' unit")
+        sources, start_values = _listed(sources, start_values, ground.shape)
+        query = _queries.field_query(ground.shape, sources, budget, direction, start_values)
+        return ground.search(query).costs(np.inf)
+
+
+def _listed(sources: Any, start_values: Any, shape: Cell) -> tuple[Any, Any]:
+    """Turns chunked arrays of the grid's shape into lists, without gathering them."""
+    is_mask = getattr(sources, "dtype", None) == np.bool_ and sources.shape == shape
+    if is_mask and _arrays.is_chunked(sources):
+        sources = Raster.of(sources, "sources").where(np.asarray)[0]
+    if _arrays.is_chunked(start_values) and np.shape(start_values) == shape:
+        values = Raster.of(start_values, "start_values")
+        if sources is None:
+            return values.where(np.isfinite)
+        sources = _cells.many(sources, shape, "sources")
+        return sources, values.at(sources)
+    return sources, start_values

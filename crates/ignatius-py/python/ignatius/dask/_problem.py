@@ -1,0 +1,138 @@
+"""What the workers do with a block. No task changes its arguments, so Dask may run any again."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _layers, _native, _pickles, _weights
+from .._field import FieldQuery
+from .._rules import Layers, Rules
+from ._raster import Cells, Chunks
+
+Window: TypeAlias = NDArray[Any]
+"""A block with its rim. Tasks get those of the weights, each blocked move and the heights."""
+
+LIKE = 2, 2
+"""The shape of a grid that stands in for the raster. It suits all rules."""
+NO_LAYERS = Layers((), (), None, None, None, None, None)
+UNSOLVED = np.empty(0, np.uint8)
+
+
+class Solved(NamedTuple):
+    state: NDArray[np.uint8]
+    report: bytes
+
+
+@dataclass(frozen=True)
+class Problem:
+    """All that the blocks of a search share. Each worker gets it once."""
+
+    chunks: Chunks
+    dtype: np.dtype[Any]
+    walls: tuple[float, ...]
+    rules: Rules
+    """The masks and the heights among them are stand-ins, of the shape `LIKE`."""
+    query: FieldQuery
+    labels: NDArray[np.float64] | None = None
+    """For each source, what a raster of nearest sources holds."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "plan"}
+
+    @cached_property
+    def plan(self) -> _native.Plan:
+        layers, query = self.rules[6] or NO_LAYERS, self.query.aligned()
+        others: list[Any] = [*(mask for _, mask in layers.blocked), layers.elevation]
+        like = self.grid(np.ones(LIKE, self.dtype), *others, wrap=layers.wrap)
+        sources, options = query.listed(), query.options()
+        return _native.Plan(like, self.chunks, layers.links, layers.globe, sources, options)
+
+    def grid(self, weights: Window, *others: Window, wrap: str | None = None) -> _native.Grid:
+        """The plan has the rules that concern the whole raster."""
+        layers = self.rules[6] or NO_LAYERS
+        blocked = {move: mask for (move, _), mask in zip(layers.blocked, others, strict=False)}
+        slopes = None if layers.elevation is None else others[-1], layers.walk, layers.max_slope
+        rules = (*self.rules[:6], _layers.checked(weights.shape, blocked, None, wrap, *slopes))
+        array, mask = _weights.read(weights)
+        narrow = array.dtype.kind != "f"
+        return _native.Grid(_weights.native(array), mask, self.walls, rules, narrow)
+
+    def block(self, index: int, last: Solved | None, *windows: Window) -> _native.Block:
+        state = UNSOLVED if last is None else last.state
+        return _native.Block(self.plan, index, self.grid(*windows), state)
+
+
+def start(index: int, mail: bytes, problem: Problem, *windows: Window) -> Solved:
+    return resume(index, mail, problem, None, *windows)
+
+
+def resume(
+    index: int, mail: bytes, problem: Problem, last: Solved | None, *windows: Window
+) -> Solved:
+    return Solved(*problem.block(index, last, *windows).solve(mail))
+
+
+def report(solved: Solved) -> bytes:
+    return solved.report
+
+
+def costs(
+    index: int, unreached: float, problem: Problem, last: Solved, *windows: Window
+) -> NDArray[np.float64]:
+    found = np.empty(problem.plan.shape_of(index))
+    problem.block(index, last, *windows).write_costs(found)
+    if unreached != np.inf:
+        found[found == np.inf] = unreached
+    return found
+
+
+def costs_at(
+    index: int, cells: Cells, problem: Problem, last: Solved, *windows: Window
+) -> list[int | float | None]:
+    return problem.block(index, last, *windows).costs_at(_weights.native(cells))
+
+
+def traces(
+    index: int, mail: bytes, problem: Problem, last: Solved, *windows: Window
+) -> tuple[NDArray[np.float64], NDArray[np.float32]]:
+    """The label of each cell's nearest source, and the code of its next step."""
+    assert problem.labels is not None
+    shape = problem.plan.shape_of(index)
+    nearest, codes = np.empty(shape), np.empty(shape, np.float32)
+    labels = _weights.native(problem.labels)
+    problem.block(index, last, *windows).write_traces(mail, labels, nearest, codes)
+    return nearest, codes
+
+
+def steps(
+    index: int, mail: bytes, problem: Problem, last: Solved, *windows: Window
+) -> NDArray[np.int32]:
+    found = problem.block(index, last, *windows).steps(mail)
+    return found.reshape(*problem.plan.shape_of(index), 2)
+
+
+def follow(row: int, col: int, steps: NDArray[np.int32]) -> list[tuple[int, int]]:
+    """The steps from a cell of a block, up to a source or to the one that leaves the block."""
+    taken = []
+    while 0 <= row < steps.shape[0] and 0 <= col < steps.shape[1]:
+        down, right = steps[row, col].tolist()
+        if not (down or right):
+            break
+        taken.append((down, right))
+        row, col = row + down, col + right
+    return taken
+
+
+def are_open(cells: Cells, problem: Problem, *windows: Window) -> NDArray[np.bool_]:
+    """The cells are counted from the window's corner."""
+    grid = problem.grid(*windows)
+    return np.array([grid.get((row, col)) is not None for row, col in cells.tolist()])
+
+
+def packed_walls(own: tuple[slice, ...], problem: Problem, *windows: Window) -> NDArray[np.uint8]:
+    return np.packbits(_pickles.export(problem.grid(*windows), problem.dtype)[1][own])

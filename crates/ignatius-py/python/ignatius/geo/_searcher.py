@@ -1,0 +1,115 @@
+"""The searches that the queries on rasters need, and their form for a raster in memory."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _native
+from .._cells import Cell
+from .._field import FieldQuery, search_field
+from .._grid import Grid
+from .._route import Route, wrap_route
+
+Cells: TypeAlias = NDArray[np.int64]
+Globe: TypeAlias = tuple[NDArray[np.float64], float] | None
+
+
+class Path(NamedTuple):
+    """What is needed of a route to put it on the map."""
+
+    cost: int | float
+    length: float
+    cells: Cells
+    times: NDArray[Any]
+
+
+class Searcher(Protocol):
+    """Rasters come as NumPy or Dask arrays, with NaN where a cell is not reached."""
+
+    wraps: tuple[bool, bool]
+    """Whether the rows do, and the columns."""
+
+    def have_open(self, places: list[Cells]) -> list[bool]:
+        """Whether each has an open cell."""
+
+    def nearest_open(
+        self, globe: Globe, points: NDArray[np.float64], cells: Cells, reach: float
+    ) -> Cells:
+        """The open cell nearest to the points, or else to the cells, if one is in reach."""
+
+    def move_between(self, start: Cell, end: Cell) -> Cell | None:
+        """The move that leads there, perhaps over an edge. None where a route took a link."""
+
+    def field(self, query: FieldQuery, labels: NDArray[np.float64]) -> tuple[Any, Any, Any]:
+        """The costs, the labels of the nearest sources, and the codes of the next steps."""
+
+    def route(self, starts: Cells, goals: Cells) -> Path | None:
+        """From any start to any goal."""
+
+    def costs(self, sites: list[Cells]) -> NDArray[np.float64]:
+        """From each site to each, with inf for no route."""
+
+    def routes(self, sites: list[Cells], goals: list[list[int]]) -> list[tuple[int, int, Path]]:
+        """Those that there are from each site to its goals, with the numbers of their ends."""
+
+    def corridor(
+        self, starts: Cells, goals: Cells, share: float, margin: float
+    ) -> tuple[Any, bool]:
+        """The costs up to `share` of the least and `margin` above it, and whether there are any."""
+
+
+class InMemory:
+    """A `Searcher`."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid, self._native = grid, grid._native
+        self.wraps = _native.wraps(self._native)
+
+    def have_open(self, places: list[Cells]) -> list[bool]:
+        weight = self._native.get
+        return [any(weight((row, col)) is not None for row, col in cells) for cells in places]
+
+    def nearest_open(
+        self, globe: Globe, points: NDArray[np.float64], cells: Cells, reach: float
+    ) -> Cells:
+        return _native.snap(self._native, globe, points, cells, reach)
+
+    def move_between(self, start: Cell, end: Cell) -> Cell | None:
+        return _native.move_between(self._native, start, end)
+
+    def field(self, query: FieldQuery, labels: NDArray[np.float64]) -> tuple[Any, Any, Any]:
+        found = search_field(self._native, self._grid.dtype, self._grid._rules, query)
+        nearest, codes = np.empty(found.shape), np.empty(found.shape, np.float32)
+        _native.write_traces(self._native, found._native, labels, nearest, codes)
+        return _with_nan(found.costs), nearest, codes
+
+    def route(self, starts: Cells, goals: Cells) -> Path | None:
+        return _path(self._grid.route(starts, goals))
+
+    def costs(self, sites: list[Cells]) -> NDArray[np.float64]:
+        costs = np.empty((len(sites), len(sites)))
+        _native.write_matrix(self._native, sites, costs)
+        return costs
+
+    def routes(self, sites: list[Cells], goals: list[list[int]]) -> list[tuple[int, int, Path]]:
+        found = _native.site_routes(self._native, sites, goals)
+        return [(a, b, path) for a, b, route in found if (path := _path(wrap_route(route)))]
+
+    def corridor(
+        self, starts: Cells, goals: Cells, share: float, margin: float
+    ) -> tuple[Any, bool]:
+        costs = np.empty(self._grid.shape)
+        has_route = _native.write_corridor(self._native, starts, goals, share, margin, costs)
+        return _with_nan(costs), has_route
+
+
+def _path(route: Route | None) -> Path | None:
+    return None if route is None else Path(route.cost, route.length, route.cells, route.times)
+
+
+def _with_nan(costs: NDArray[np.float64]) -> NDArray[np.float64]:
+    costs[costs == np.inf] = np.nan
+    return costs
