@@ -1,6 +1,6 @@
 //! Routes.
 
-use crate::model::{COMPASS, Cell, Cost, Error, Lattice, Model, MoveTable, Step};
+use crate::model::{COMPASS, Cell, Cost, Error, Lattice, Model, MoveTable, Step, opposite};
 use crate::search::Query;
 use crate::trace::{ReversedPath, Times};
 use crate::weights::Graph;
@@ -39,12 +39,13 @@ impl Route {
         let (back, forward) = (query.back(), &query.model.forward);
         if !query.is_towards {
             steps.reverse();
-            // The opposite of each move of a compass is two places on.
             match forward.compass {
                 0 => steps
                     .iter_mut()
                     .for_each(|step| *step = back.reverse(*step)),
-                _ => steps.iter_mut().for_each(|step| *step ^= 2),
+                _ => steps
+                    .iter_mut()
+                    .for_each(|step| *step = opposite(*step as usize) as Step),
             }
         }
         let mut cells = Vec::new();

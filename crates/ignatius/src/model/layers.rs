@@ -10,7 +10,7 @@ use super::memory;
 use super::moves::{COMPASS, CellBits, MAX_MOVES, Move, Parity};
 use super::rules::{self, Charge, Corners, Moves, Rules, Wrap};
 use super::slopes::{Elevation, Slopes};
-use super::step::Crossing;
+use super::step::{Crossing, share};
 use super::table::{Link, MoveTable, Step};
 use super::tile::tile_of;
 use std::sync::Arc;
@@ -98,6 +98,8 @@ impl Model {
                 .iter()
                 .zip(COMPASS)
                 .all(|(known, offset)| known.offset == offset && !known.is_restricted())
+            && (0..moves.len())
+                .all(|index| moves[index].length == moves[[0, 1, 0, 1, 4, 4, 4, 4][index]].length)
             && links.is_empty()
             && rules.wrap() == Wrap::None;
         let reach = |known: &Move| {
@@ -112,18 +114,15 @@ impl Model {
             if is_compass { moves.len() } else { 0 },
         );
         let link_costs = || links.iter().map(|link| link.cost.to_f64());
-        let share = if rules.charge() == Charge::Mean {
-            0.5
-        } else {
-            1.0
-        };
         let table = |moves: Vec<Move>, links, charge, is_backward| MoveTable {
             shape,
             has_diagonals: moves
                 .iter()
                 .any(|known| known.offset.0 != 0 && known.offset.1 != 0),
             compass_factors: std::array::from_fn(|index| {
-                moves.get(index).map_or(0.0, |known| known.length * share)
+                moves
+                    .get(index)
+                    .map_or(0.0, |known| known.length * share(charge, known.crossing))
             }),
             moves,
             links,

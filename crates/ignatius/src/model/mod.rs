@@ -30,7 +30,7 @@ pub(crate) use footprint::Footprint;
 pub(crate) use globe::Globe;
 pub(crate) use lattice::Lattice;
 pub(crate) use layers::{Layers, Model};
-pub(crate) use moves::{COMPASS, CellBits, MAX_MOVES, Move};
+pub(crate) use moves::{COMPASS, CellBits, MAX_MOVES, Move, opposite};
 pub use options::{RouteOptions, Ties};
 pub(crate) use ruler::{Rectangle, Ruler};
 pub use rules::{Charge, Corners, Moves, Rules, Wrap};

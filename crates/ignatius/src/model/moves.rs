@@ -31,6 +31,12 @@ pub(crate) const COMPASS: [Offset; 16] = [
     (-1, -2),
 ];
 
+/// The index in [`COMPASS`] of the move that undoes one of its first eight.
+#[inline(always)]
+pub(crate) const fn opposite(index: usize) -> usize {
+    index ^ 2
+}
+
 /// A bit for each cell, row by row.
 pub(crate) struct CellBits(Vec<u8>);
 

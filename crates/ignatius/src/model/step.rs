@@ -47,6 +47,16 @@ pub(crate) fn flat_cost<T: Arithmetic>(charge: Charge, from: T, to: T, factor: T
     charged(charge, from, to).times(factor)
 }
 
+/// One over the number of weights that a step pays.
+#[inline(always)]
+pub(super) fn share(charge: Charge, crossing: Crossing) -> f64 {
+    match (charge, crossing) {
+        (Charge::Mean, Crossing::Paid) => 0.25,
+        (Charge::Mean, _) => 0.5,
+        _ => 1.0,
+    }
+}
+
 /// The sum of the weights that a step pays.
 #[inline(always)]
 fn charged<T: Arithmetic>(charge: Charge, from: T, to: T) -> T {
@@ -79,14 +89,10 @@ impl StepRule<'_> {
         }
     }
 
-    /// One over the number of weights that the step pays.
+    /// See [`share`].
     #[inline(always)]
     pub fn share(&self) -> f64 {
-        match (self.charge, self.crossing) {
-            (Charge::Mean, Crossing::Paid) => 0.25,
-            (Charge::Mean, _) => 0.5,
-            _ => 1.0,
-        }
+        share(self.charge, self.crossing)
     }
 
     /// The cost of a step of this `length`, or `UNREACHED` if walls or the slope forbid it. A row of

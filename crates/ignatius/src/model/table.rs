@@ -41,7 +41,8 @@ pub(crate) struct MoveTable {
     pub reach: usize,
     /// Some move changes both the row and the column.
     pub has_diagonals: bool,
-    /// 4 or 8 if the moves are that many of [`COMPASS`] and only weights and corners matter; else 0.
+    /// 4 or 8 if the moves are that many of [`COMPASS`], as long as their mirror images, and only
+    /// weights and corners matter; else 0.
     pub compass: usize,
     /// For each move of a compass, the factor that [`flat_cost`] takes.
     pub compass_factors: [f64; 8],

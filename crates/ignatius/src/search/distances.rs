@@ -2,6 +2,7 @@
 
 use super::budget::Stop;
 use super::page::{NarrowPage, Page, Square};
+use super::places::{LANDINGS, Landing, SAME_TILE, tile_around};
 use crate::model::{
     BLANK, COMPASS, Cell, Cost, Error, Shape, Step, Tile, TileIndex, Total, beside, is_inner,
     memory, tile_of, within,
@@ -159,36 +160,50 @@ impl<P: Page> DistanceTable<'_, P> {
         )
     }
 
-    /// Takes up to `most` moves of a four-move search, for as long as just one neighbour is lower
-    /// and all are in one tile. `moves` must have room. Returns where it stopped.
+    /// Takes up to `most` moves of a four-move search, for as long as just one neighbour is lower.
+    /// All pages must [rank](Page::rank) alike, and `moves` must have room. Returns where it stopped.
     #[inline(always)]
-    pub fn follow_corridor(&self, cell: Cell, most: usize, moves: &mut Vec<Step>) -> Cell {
-        let (page, mut position) = (&self.pages[self.tiles.slot(tile_of(cell))], within(cell));
-        for _ in 0..most {
-            let is_lower =
-                |index: usize| page.rank(beside(position, COMPASS[index])) < page.rank(position);
-            let [a, b, c, d] = [is_lower(0), is_lower(1), is_lower(2), is_lower(3)];
-            if !is_inner(position) || u8::from(a) + u8::from(b) + u8::from(c) + u8::from(d) != 1 {
-                break;
+    pub fn follow_corridor(&self, mut cell: Cell, most: usize, moves: &mut Vec<Step>) -> Cell {
+        let end = moves.len() + most;
+        loop {
+            let (tile, mut position) = (tile_of(cell), within(cell));
+            let mut pages = [&self.pages[self.tiles.slot(tile)]; 16];
+            for beside in [1, 3, 5, 7] {
+                pages[usize::from(beside)] =
+                    &self.pages[self.tiles.slot(tile_around(tile, beside))];
             }
-            // A branch for each way lets the processor guess ahead, and start the next loads early.
-            macro_rules! go {
-                ($index:literal) => {{
-                    moves.push(std::hint::black_box($index));
-                    beside(position, COMPASS[$index])
-                }};
-            }
-            position = if a {
-                go!(0)
-            } else if b {
-                go!(1)
-            } else if c {
-                go!(2)
-            } else {
-                go!(3)
+            cell = loop {
+                let (landings, own) = (&LANDINGS[position], pages[0].rank(position));
+                let is_lower = |index: usize| {
+                    let Landing { position, tile } = landings[index];
+                    pages[usize::from(tile) % pages.len()].rank(position.into()) < own
+                };
+                let [a, b, c, d] = [is_lower(0), is_lower(1), is_lower(2), is_lower(3)];
+                if moves.len() == end || u8::from(a) + u8::from(b) + u8::from(c) + u8::from(d) != 1
+                {
+                    return tile.cell(position);
+                }
+                // A branch for each way lets the processor guess ahead, and start the next loads early.
+                macro_rules! go {
+                    ($index:literal) => {{
+                        moves.push(std::hint::black_box($index));
+                        if landings[$index].tile != SAME_TILE {
+                            break tile.cell(position).offset(COMPASS[$index]);
+                        }
+                        beside(position, COMPASS[$index])
+                    }};
+                }
+                position = if a {
+                    go!(0)
+                } else if b {
+                    go!(1)
+                } else if c {
+                    go!(2)
+                } else {
+                    go!(3)
+                };
             };
         }
-        tile_of(cell).cell(position)
     }
 
     fn copy_row(&self, row: usize, out: &mut [f64]) {

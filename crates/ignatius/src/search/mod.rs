@@ -9,6 +9,7 @@ mod driver;
 mod goals;
 mod heuristic;
 mod page;
+mod places;
 mod query;
 mod queue;
 mod relax;

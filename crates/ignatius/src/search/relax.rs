@@ -1,4 +1,4 @@
-//! Relaxing the steps out of one cell: the loop behind everything that is not a sweep.
+//! Relaxing the steps out of one cell, in a ripple or on the heap.
 
 use super::budget::Stop;
 use super::distances::DistanceTable;

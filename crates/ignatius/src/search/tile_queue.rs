@@ -37,6 +37,22 @@ impl Lines {
         self.cols |= 1 << (cell.col % SIDE);
     }
 
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            rows: self.rows | other.rows,
+            cols: self.cols | other.cols,
+        }
+    }
+
+    #[inline(always)]
+    pub fn transposed(self) -> Self {
+        Self {
+            rows: self.cols,
+            cols: self.rows,
+        }
+    }
+
     /// Whether they cross at a cell.
     #[inline(always)]
     pub fn contains(self, cell: Cell) -> bool {
@@ -50,12 +66,22 @@ impl Lines {
     }
 }
 
+/// The way that a front runs through a tile.
+#[derive(Clone, Copy)]
+pub(super) struct Heading {
+    pub is_across: bool,
+    /// Up, or to the left.
+    pub is_back: bool,
+}
+
 /// What the engines keep about a touched tile, beside its distances.
 #[derive(Clone, Copy)]
 pub(super) struct Status {
     /// The key that it waits with.
     key: u64,
     pub dirty: Lines,
+    /// Away from the first border that has gained since its last visit.
+    pub heading: Option<Heading>,
     /// How many of its cells had been reached at its last visit.
     pub reached: u16,
 }
@@ -98,6 +124,7 @@ impl TileQueue {
                 Status {
                     key: IDLE,
                     dirty: Lines::default(),
+                    heading: None,
                     reached: 0,
                 },
             )?;
@@ -124,21 +151,24 @@ impl TileQueue {
     /// several equal routes is found, and the choice among them owes nothing to the order here.
     #[inline(always)]
     pub fn next(&mut self) -> Option<usize> {
-        while (self.heap.peek()?.0 >> 64) as u64 <= ordered(self.cutoff + 0.0) {
-            let Reverse(entry) = self.heap.pop()?;
-            let (key, slot) = ((entry >> 64) as u64, entry as usize);
-            if self.status[slot].key == key {
-                self.status[slot].key = IDLE;
-                return Some(slot);
-            }
-        }
-        None
+        let slot = self.upcoming()?;
+        (self.status[slot].key <= ordered(self.cutoff + 0.0)).then(|| {
+            self.heap.pop();
+            self.status[slot].key = IDLE;
+            slot
+        })
     }
 
-    /// The slot that will probably be visited after this one.
+    /// The slot with the lowest key, which is visited next unless another is woken.
     #[inline(always)]
-    pub fn upcoming(&self) -> Option<usize> {
-        self.heap.peek().map(|entry| entry.0 as usize)
+    pub fn upcoming(&mut self) -> Option<usize> {
+        loop {
+            let Reverse(entry) = *self.heap.peek()?;
+            if self.status[entry as usize].key == (entry >> 64) as u64 {
+                return Some(entry as usize);
+            }
+            self.heap.pop();
+        }
     }
 
     /// The slots of the tiles that wait, in no order.

@@ -33,14 +33,21 @@ impl WideLane for f64 {
 
 /// Sixteen lanes.
 pub(crate) trait Row<S: Simd, L>: Arithmetic {
+    type Mask: RowMask;
     fn splat(simd: S, value: L) -> Self;
     /// Reads the first 16 of `values`.
     fn load(simd: S, values: &[L]) -> Self;
     /// Reads a column of a tile.
     fn gather(simd: S, cells: &[L; AREA], col: usize) -> Self;
     fn store(self, values: &mut [L]);
+    fn lanes(self) -> [L; SIDE];
+    /// The lanes that are lower than the other's.
+    fn less(self, other: Self) -> Self::Mask;
     /// A bit for each lane that is lower than the other's.
-    fn below(self, other: Self) -> u16;
+    #[inline(always)]
+    fn below(self, other: Self) -> u16 {
+        self.less(other).bits()
+    }
     /// `self` in the lanes where `a < b`, and [`Lane::UNREACHED`] in the rest.
     fn where_below(self, a: Self, b: Self) -> Self;
     /// [`Lane::UNREACHED`] in the lanes whose bits are set, and `self` in the rest.
@@ -51,6 +58,13 @@ pub(crate) trait Row<S: Simd, L>: Arithmetic {
     /// lane; if the compiler cannot see that, it does not trade the shared step for slower shuffles.
     fn shifted_both(self, zero: Self) -> (Self, Self);
     fn least(self) -> L;
+}
+
+/// Some lanes of a row. Loops collect them in this form, since turning them into bits is slow.
+pub(crate) trait RowMask: Copy {
+    fn or(self, other: Self) -> Self;
+    fn any(self) -> bool;
+    fn bits(self) -> u16;
 }
 
 #[derive(Clone, Copy)]
@@ -92,7 +106,28 @@ macro_rules! rows {
             $($more)*
         }
 
+        impl<S: Simd> RowMask for Vectors<$mask<S>, $n> {
+            lane_by_lane!($n, |a, b| or => a | b);
+            #[inline(always)]
+            fn any(self) -> bool {
+                let mut all = self.0[0];
+                for i in 1..$n {
+                    all |= self.0[i];
+                }
+                all.any_true()
+            }
+            #[inline(always)]
+            fn bits(self) -> u16 {
+                let mut bits = 0;
+                for i in 0..$n {
+                    bits |= self.0[i].to_bitmask() << (i * SIDE / $n);
+                }
+                bits as u16
+            }
+        }
+
         impl<S: Simd> Row<S, $lane> for Vectors<$vector<S>, $n> {
+            type Mask = Vectors<$mask<S>, $n>;
             #[inline(always)]
             fn splat(simd: S, value: $lane) -> Self {
                 Self([$vector::splat(simd, value); $n])
@@ -116,12 +151,14 @@ macro_rules! rows {
                 }
             }
             #[inline(always)]
-            fn below(self, other: Self) -> u16 {
-                let mut bits = 0;
-                for i in 0..$n {
-                    bits |= self.0[i].simd_lt(other.0[i]).to_bitmask() << (i * SIDE / $n);
-                }
-                bits as u16
+            fn lanes(self) -> [$lane; SIDE] {
+                let mut lanes = [<$lane>::UNREACHED; SIDE];
+                self.store(&mut lanes);
+                lanes
+            }
+            #[inline(always)]
+            fn less(self, other: Self) -> Self::Mask {
+                each!(self.0[0].simd_lt(other.0[0]), $n, i => self.0[i].simd_lt(other.0[i]))
             }
             #[inline(always)]
             fn where_below(self, a: Self, b: Self) -> Self {

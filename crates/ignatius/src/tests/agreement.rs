@@ -115,6 +115,24 @@ fn fields_agree_under_every_mix_of_moves_links_and_slopes() {
     in_random_worlds(500, true, any_field);
 }
 
+/// Random walls have loops everywhere, and the bucket queue runs depth first only where they are rare.
+#[test]
+fn mazes_with_few_loops_agree() {
+    let runners = &mut Runner::all();
+    for seed in rounds(40) {
+        let (dice, what) = (&mut Dice(seed), &format!("seed {seed}"));
+        let (size, loops) = (
+            (50 + dice.below(50), 50 + dice.below(50)),
+            dice.pick(&[0, 0, 5, 60]),
+        );
+        let weights = dice.pick(&[&[1][..], &[0, 0, 1], &[1, 1, 1, 9], &[1, 3, 511]]);
+        let mut world = scenes::maze(dice, size, loops, weights);
+        world.moves = dice.pick(&["four", "four", "four", "eight"]);
+        any_route(runners, dice, &world, Kind::U16, what);
+        any_field(runners, dice, &world, Kind::U16, what);
+    }
+}
+
 /// Only tiles that are visited again take ripples, and most random worlds have few tiles.
 #[test]
 fn ripples_agree_under_every_mix_of_rules_and_weights() {

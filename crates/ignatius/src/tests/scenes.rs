@@ -86,6 +86,37 @@ pub fn snake(rows: usize, cols: usize, weight: u64) -> World {
     })
 }
 
+/// A depth-first maze, with a few walls knocked out to make loops.
+pub fn maze(dice: &mut Dice, (rows, cols): At, loops: usize, weights: &[u64]) -> World {
+    let (mut open, mut stack) = (vec![false; rows * cols], vec![(0usize, 0usize)]);
+    open[0] = true;
+    while let Some(&(row, col)) = stack.last() {
+        let rooms = [
+            (row + 2, col),
+            (row, col + 2),
+            (row.wrapping_sub(2), col),
+            (row, col.wrapping_sub(2)),
+        ];
+        let fresh = Vec::from_iter(
+            rooms
+                .into_iter()
+                .filter(|&(row, col)| row < rows && col < cols && !open[row * cols + col]),
+        );
+        if fresh.is_empty() {
+            stack.pop();
+            continue;
+        }
+        let next = dice.pick(&fresh);
+        open[next.0 * cols + next.1] = true;
+        open[row.midpoint(next.0) * cols + col.midpoint(next.1)] = true;
+        stack.push(next);
+    }
+    (0..loops).for_each(|_| open[dice.below(rows * cols)] = true);
+    plain(rows, cols, |row, col| {
+        open[row * cols + col].then(|| dice.pick(weights))
+    })
+}
+
 /// Any mix of size, weights and rules.
 pub fn random(dice: &mut Dice, kind: Kind) -> World {
     let sides = [1, 2, 3, 7, 15, 16, 17, 18, 31, 32, 33, 34, 47, 49, 66];

@@ -270,3 +270,17 @@ fn a_large_unit_pays_the_dearest_cell_that_it_covers() {
         assert!(found.reached().eq(expected.reached()), "seed {seed}");
     }
 }
+
+#[test]
+fn own_moves_along_the_compass_keep_their_own_lengths() {
+    let moves = [((0, -1), 1.0), ((1, 0), 2.0), ((0, 1), 5.0), ((-1, 0), 3.0)];
+    let grid = Grid::new(3, 3, vec![1u8; 9]).unwrap();
+    let grid = grid
+        .with_own_moves(moves.map(|(offset, length)| (offset, Some(length))))
+        .unwrap();
+    let length = |from, to| grid.route(from, to).unwrap().unwrap().length();
+    assert_eq!(
+        (length((0, 0), (2, 2)), length((2, 2), (0, 0))),
+        (14.0, 8.0)
+    );
+}

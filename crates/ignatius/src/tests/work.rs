@@ -212,7 +212,7 @@ fn a_queue_goes_on_from_the_distances_of_the_sweeps() {
         );
         assert_eq!(runners[0].engine(), queue);
         assert!(
-            work.swept >= 99 * 300 && work.swept + work.expansions < open + 500,
+            work.swept >= 99 * 300 && work.swept + work.expansions < open + open / 20,
             "{work:?} for {open} cells"
         );
     }

@@ -11,6 +11,8 @@ use crate::simd::each_bit;
 
 /// Depths are kept in blocks of this many places, made on demand, so that a small plateau is cheap.
 const BLOCK: usize = 256;
+/// Several steps, or a link.
+const SEVERAL: u8 = MAX_MOVES as u8;
 
 pub(super) trait Plateau {
     /// A search gives up after so many steps.
@@ -34,6 +36,8 @@ pub(super) struct PlateauSearch {
     blocks: Vec<u32>,
     /// One more than the steps from the search's start; 0 for unseen.
     depths: Vec<[u32; BLOCK]>,
+    /// The one move by which the search came to each place at its depth, or [`SEVERAL`].
+    came_by: Vec<[u8; BLOCK]>,
 }
 
 impl PlateauSearch {
@@ -67,6 +71,13 @@ impl PlateauSearch {
             exit,
         );
         for depth in (1..depth).rev() {
+            let place = plateau.place(cell);
+            let back = self.came_by[self.blocks[place / BLOCK] as usize][place % BLOCK];
+            if back != SEVERAL {
+                memory::push(path, back.into())?;
+                cell = ahead.after(cell, query.back().reverse(back.into()));
+                continue;
+            }
             let leads_to_start = |step: Step| {
                 ahead.target(cell, step).is_some_and(|child| {
                     let back = ahead.reverse(step);
@@ -105,11 +116,11 @@ impl PlateauSearch {
     ) -> Result<Option<(Cell, u32)>, Error> {
         if self.depths.is_empty() {
             self.blocks = memory::filled(plateau.places().div_ceil(BLOCK), 0)?;
-            memory::push(&mut self.depths, [0; BLOCK])?;
+            self.add_block()?;
         }
         let (back, mut front, mut next_front, mut depth) =
             (query.back(), vec![start], Vec::new(), 1);
-        self.mark(plateau.place(start), depth)?;
+        self.mark(plateau.place(start), depth, SEVERAL.into())?;
         while !front.is_empty() && depth <= P::DEEPEST {
             for &cell in &front {
                 let Some(moves) = plateau.level_moves(cell) else {
@@ -117,7 +128,7 @@ impl PlateauSearch {
                 };
                 let mut reach = |step: Step| {
                     let next = back.after(cell, step);
-                    if self.mark(plateau.place(next), depth + 1)? {
+                    if self.mark(plateau.place(next), depth + 1, step)? {
                         memory::push(&mut next_front, next)
                     } else {
                         Ok(())
@@ -138,17 +149,30 @@ impl PlateauSearch {
         self.depths[self.blocks[place / BLOCK] as usize][place % BLOCK]
     }
 
-    /// Gives a place a depth, and returns true, unless it has one.
+    #[cold]
+    fn add_block(&mut self) -> Result<(), Error> {
+        memory::push(&mut self.depths, [0; BLOCK])?;
+        memory::push(&mut self.came_by, [SEVERAL; BLOCK])
+    }
+
+    /// Gives a place that a step leads to a depth, and returns true, unless it has one.
     #[inline(always)]
-    fn mark(&mut self, place: usize, depth: u32) -> Result<bool, Error> {
-        let block = &mut self.blocks[place / BLOCK];
-        if *block == 0 {
-            *block = self.depths.len() as u32;
-            memory::push(&mut self.depths, [0; BLOCK])?;
+    fn mark(&mut self, place: usize, depth: u32, step: Step) -> Result<bool, Error> {
+        if self.blocks[place / BLOCK] == 0 {
+            self.blocks[place / BLOCK] = self.depths.len() as u32;
+            self.add_block()?;
         }
-        let known = &mut self.depths[*block as usize][place % BLOCK];
+        let block = self.blocks[place / BLOCK] as usize;
+        let (known, came_by) = (
+            &mut self.depths[block][place % BLOCK],
+            &mut self.came_by[block][place % BLOCK],
+        );
         let is_new = *known == 0;
-        *known = if is_new { depth } else { *known };
+        if is_new {
+            (*known, *came_by) = (depth, step.min(SEVERAL.into()) as u8);
+        } else if *known == depth {
+            *came_by = SEVERAL;
+        }
         Ok(is_new)
     }
 }

@@ -71,29 +71,22 @@ fn sum_on_compass<T: Total + FromWeight>(
     cells: &[Cell],
     steps: &[Step],
 ) -> Result<Option<Vec<T>>, Error> {
-    // The list holds the weights at first, and each is replaced by the time at its cell.
-    let mut times = Vec::new();
-    times.try_reserve_exact(cells.len())?;
-    graph.extend_with_weights::<T>(&mut times, cells);
-    let table = &model.forward;
-    let factors = table.compass_factors.map(T::from_f64);
-    let mut left = times[0];
+    let (table, mut left) = (&model.forward, graph.number::<T>(cells[0]));
+    let (charge, factors) = (table.charge, table.compass_factors.map(T::from_f64));
     let mut total = if model.charge_start {
         T::ZERO.plus(left)
     } else {
         T::ZERO
     };
-    times[0] = total;
-    for (time, &step) in times[1..].iter_mut().zip(steps) {
-        total = total.plus(flat_cost(
-            table.charge,
-            left,
-            *time,
-            factors[step as usize % 8],
-        ));
-        left = std::mem::replace(time, total);
-    }
-    Ok((total < T::TOO_DEAR).then_some(times))
+    let mut times = Vec::new();
+    times.try_reserve_exact(cells.len())?;
+    times.push(total);
+    graph.extend_along(&mut times, (&cells[1..], steps), move |step, weight| {
+        let from = std::mem::replace(&mut left, weight);
+        total = total.plus(flat_cost(charge, from, weight, factors[step as usize % 8]));
+        total
+    });
+    Ok((times[steps.len()] < T::TOO_DEAR).then_some(times))
 }
 
 /// A step that breaks a rule is reported before a sum that overflows.

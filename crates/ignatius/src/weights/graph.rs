@@ -111,10 +111,37 @@ impl<'a> Graph<'a> {
         self.weights.number(self.near(cell).index(cell))
     }
 
-    /// Appends the weights of open cells to a list.
-    pub fn extend_with_weights<T: FromWeight>(&self, list: &mut Vec<T>, cells: &[Cell]) {
+    /// Appends what `f` makes of each step of a compass and the weight that it leads to. The steps
+    /// lead to `cells`, which are open.
+    #[inline(always)]
+    pub fn extend_along<T: FromWeight>(
+        &self,
+        list: &mut Vec<T>,
+        (cells, steps): (&[Cell], &[Step]),
+        mut f: impl FnMut(Step, T) -> T,
+    ) {
+        if self.patches.is_some() || cells.is_empty() {
+            return list.extend(
+                steps
+                    .iter()
+                    .zip(cells)
+                    .map(|(&step, &cell)| f(step, self.number(cell))),
+            );
+        }
+        // The steps take a quarter of the cells' memory, which counts on a route that fills the grid.
+        let strides = COMPASS.map(|(down, right)| down * self.table.shape.cols as isize + right);
+        let stride = move |step: Step| strides[step as usize % 8];
+        let mut index = self
+            .table
+            .shape
+            .index(cells[0])
+            .wrapping_add_signed(-stride(steps[0]));
         with_store!(&self.weights.store, store => {
-            list.extend(cells.iter().map(|&cell| T::from_weight(store.values[self.near(cell).index(cell)])));
+            let values = &store.values[..];
+            list.extend(steps.iter().map(move |&step| {
+                index = index.wrapping_add_signed(stride(step));
+                f(step, T::from_weight(values[index]))
+            }));
         });
     }
 

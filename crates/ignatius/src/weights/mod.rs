@@ -14,4 +14,4 @@ pub(crate) use range::Range;
 pub(crate) use snapshot::WeightSnapshot;
 pub(crate) use store::Weights;
 pub use weight::Weight;
-pub(crate) use window::{Window, load_tile, prefetch_tile};
+pub(crate) use window::{Window, load_tile, prefetch_page, prefetch_rows};

@@ -7,6 +7,7 @@ use crate::model::{Cell, Heights, Offset, Shape, Tile};
 use crate::simd::{AREA, Arithmetic, Row, SIDE, WideLane, outlined, prefetch};
 use fearless_simd::Simd;
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 /// The widest rim.
 const RIM: usize = 2;
@@ -35,7 +36,7 @@ impl<L: FromWeight> Window<L> {
 
     /// The values from an offset from the tile's corner on, along its row.
     #[inline(always)]
-    fn from(&self, offset: Offset) -> &[L] {
+    pub fn from(&self, offset: Offset) -> &[L] {
         &self.0[Self::index(offset)..]
     }
 
@@ -165,27 +166,33 @@ pub(crate) fn load_tile<S: Simd, L: FromWeight>(
     }));
 }
 
-/// Starts to fetch a tile's page, and its weights and heights with a rim. Tiles are visited in
-/// the order of their distances, which jumps about in a way that the processor cannot foresee.
+/// Starts to fetch a page. Tiles are visited in the order of their distances, which jumps about in
+/// a way that the processor cannot foresee.
 #[inline(always)]
-pub(crate) fn prefetch_tile<S: Simd, P, const RIM: usize>(
+pub(crate) fn prefetch_page<S: Simd, P>(simd: S, graph: Graph<'_>, page: *const P) {
+    if graph.table.shape.len() >= CACHED_CELLS {
+        prefetch(simd, page.cast(), size_of::<P>());
+    }
+}
+
+/// Starts to fetch some `rows` of a tile's weights and heights with a rim.
+#[inline(always)]
+pub(crate) fn prefetch_rows<S: Simd, const RIM: usize>(
     simd: S,
     graph: Graph<'_>,
     tile: Tile,
-    page: &P,
+    rows: Range<usize>,
 ) {
     let shape = graph.table.shape;
     if shape.len() < CACHED_CELLS {
         return;
     }
-    prefetch(simd, std::ptr::from_ref(page).cast(), size_of::<P>());
-    let first = shape
-        .index(tile.corner())
-        .wrapping_sub(RIM * (shape.cols + 1));
+    let first =
+        (shape.index(tile.corner()) + rows.start * shape.cols).wrapping_sub(RIM * (shape.cols + 1));
     macro_rules! rows_of {
         ($values:expr) => {{
             let mut row = $values.as_ptr().wrapping_add(first);
-            for _ in 0..SIDE + 2 * RIM {
+            for _ in rows.clone() {
                 prefetch(
                     simd,
                     row.cast(),

@@ -1,17 +1,19 @@
 //! A* on a binary heap: the engine of last resort, which takes any search.
 
-use crate::model::{BLANK, Cell, Error, TileIndex, Total, tile_of, within};
+use super::walls::Walls;
+use crate::model::{BLANK, COMPASS, Cell, Error, TileIndex, Total, opposite, tile_of, within};
 use crate::search::budget::Stop;
 use crate::search::distances::DistanceTable;
 use crate::search::heuristic::Heuristic;
 use crate::search::page::{Page, Square};
+use crate::search::places::step;
 use crate::search::query::Query;
-use crate::search::relax::{Frontier, relax, take_dirty};
+use crate::search::relax::{Frontier, relax_steps, take_dirty};
 use crate::search::run::Run;
 use crate::search::tile_queue::ordered;
-use crate::simd::{AREA, Lane};
-use crate::weights::FromWeight;
-use std::cmp::Reverse;
+use crate::simd::{Lane, each_bit};
+use crate::weights::{FromWeight, Graph};
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 const EXPANSION_UNITS: u64 = 100;
@@ -22,8 +24,9 @@ const BATCH: u64 = 64;
 const DEFLATION: f64 = 1.0 - 1.0 / (1 << 16) as f64;
 
 pub(in crate::search) trait HeapTotal: Total + FromWeight {
-    /// An integer of at most 80 bits that sorts as the total plus a heuristic does.
-    fn key(self, heuristic: f64) -> u128;
+    type Key: Copy + Ord;
+    /// An integer that sorts as the total plus a heuristic does.
+    fn key(self, heuristic: f64) -> Self::Key;
     /// A hash, by which nearly all entries with an outdated distance are known. One that is not
     /// only expands its cell again.
     fn check(self) -> u16;
@@ -32,13 +35,14 @@ pub(in crate::search) trait HeapTotal: Total + FromWeight {
 }
 
 impl HeapTotal for f64 {
+    type Key = u64;
     #[inline(always)]
-    fn key(self, heuristic: f64) -> u128 {
-        ordered(self + heuristic).into()
+    fn key(self, heuristic: f64) -> u64 {
+        ordered(self + heuristic)
     }
     #[inline(always)]
     fn check(self) -> u16 {
-        (self.to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - CHECK_BITS)) as u16
+        (self.to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - u16::BITS)) as u16
     }
     fn cutoff_after(self, query: &Query) -> Self {
         query.cutoff_after(self)
@@ -46,10 +50,10 @@ impl HeapTotal for f64 {
 }
 
 impl HeapTotal for u128 {
+    type Key = u128;
     #[inline(always)]
     fn key(self, heuristic: f64) -> u128 {
         self.saturating_add(heuristic as Self)
-            .min(2 * Self::TOO_DEAR)
     }
     #[inline(always)]
     fn check(self) -> u16 {
@@ -60,17 +64,113 @@ impl HeapTotal for u128 {
     }
 }
 
-struct Heap<'a, T> {
+/// A reached cell. The one with the lowest key is the greatest, and so the top of the heap.
+struct Entry<K> {
+    key: K,
+    /// From the lowest bits: its position, the moves of a compass that are worth trying, the
+    /// [check](HeapTotal::check) of its distance, and its slot. One word moves faster than four fields.
+    rest: u64,
+}
+
+impl<K: Ord> Ord for Entry<K> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.key.cmp(&self.key)
+    }
+}
+
+impl<K: Ord> PartialOrd for Entry<K> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<K: Ord> PartialEq for Entry<K> {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl<K: Ord> Eq for Entry<K> {}
+
+struct Heap<'a, T: HeapTotal> {
+    graph: Graph<'a>,
     heuristic: &'a Heuristic<'a>,
     tiles: &'a mut TileIndex,
     pages: &'a mut Vec<Square<T>>,
-    /// A key and a place in one integer, which compares without branches.
-    entries: BinaryHeap<Reverse<u128>>,
+    entries: BinaryHeap<Entry<T::Key>>,
+    /// Only a compass reads them.
+    walls: Walls,
 }
 
-/// The bits of an entry below its key: a slot and a position, then a few bits of the distance.
-const PLACE_BITS: u32 = u32::BITS;
-const CHECK_BITS: u32 = u16::BITS;
+impl<T: HeapTotal> Heap<'_, T>
+where
+    Square<T>: Page,
+{
+    /// Queues a cell that has just got a distance, to take `moves`.
+    #[inline(always)]
+    fn push(
+        &mut self,
+        cell: Cell,
+        (slot, position): (usize, u8),
+        distance: T,
+        moves: u8,
+    ) -> Result<(), Stop> {
+        let key = match self.heuristic.is_zero() {
+            true => distance.key(0.0),
+            false => distance.key(self.heuristic.at(cell) * DEFLATION),
+        };
+        let rest = (slot as u64) << 32
+            | u64::from(distance.check()) << 16
+            | u64::from(moves) << 8
+            | u64::from(position);
+        self.entries.try_reserve(1).map_err(Error::from)?;
+        self.entries.push(Entry { key, rest });
+        Ok(())
+    }
+
+    /// Offers a cell's distance to its neighbours: in a compass, only to those that `moves` lead to.
+    #[inline(always)]
+    fn relax<const IS_COMPASS: bool>(
+        &mut self,
+        cell: Cell,
+        place: (usize, u8),
+        here: T,
+        moves: u8,
+    ) -> Result<(), Stop> {
+        let graph = self.graph;
+        if !IS_COMPASS {
+            return relax_steps(self, graph, cell, graph.table.steps_from(cell));
+        }
+        let moves = moves & self.walls.moves(graph, self.tiles, place)?;
+        let around = graph.around(cell);
+        let weight = around.weight((0, 0));
+        for index in each_bit(moves) {
+            let offset = COMPASS[index % 8];
+            let next = match step(self.tiles, place, index) {
+                Ok(next) => next,
+                Err(tile) => (
+                    self.tiles.touch(tile, self.pages)?,
+                    within(cell.offset(offset)) as u8,
+                ),
+            };
+            let known = &mut self.pages[next.0].0[usize::from(next.1)];
+            if *known <= here {
+                continue;
+            }
+            let offer = here.plus(
+                graph
+                    .table
+                    .compass_cost(index, weight, around.weight(offset)),
+            );
+            if offer < *known {
+                *known = offer;
+                // Going back never gains.
+                self.push(cell.offset(offset), next, offer, !(1 << opposite(index)))?;
+            }
+        }
+        Ok(())
+    }
+}
 
 impl<T: HeapTotal> Frontier for Heap<'_, T>
 where
@@ -99,17 +199,7 @@ where
             slot = self.tiles.touch(tile_of(cell), self.pages)?;
         }
         self.pages[slot].0[within(cell)] = distance;
-        let key = distance.key(if self.heuristic.is_zero() {
-            0.0
-        } else {
-            self.heuristic.at(cell) * DEFLATION
-        });
-        let rest =
-            ((slot * AREA + within(cell)) as u64) << CHECK_BITS | u64::from(distance.check());
-        self.entries.try_reserve(1).map_err(Error::from)?;
-        self.entries
-            .push(Reverse(key << (PLACE_BITS + CHECK_BITS) | u128::from(rest)));
-        Ok(())
+        self.push(cell, (slot, within(cell) as u8), distance, 0)
     }
 }
 
@@ -120,15 +210,15 @@ pub(in crate::search) fn run_heap<T: HeapTotal>(
 where
     Square<T>: Page,
 {
-    match run.query.compass() {
-        4 if size_of::<T>() == 8 => expand_all::<T, 4>(run, pages),
-        8 if size_of::<T>() == 8 => expand_all::<T, 8>(run, pages),
-        _ => expand_all::<T, 0>(run, pages),
+    if size_of::<T>() == size_of::<f64>() && run.query.compass() != 0 {
+        expand_all::<T, true>(run, pages)
+    } else {
+        expand_all::<T, false>(run, pages)
     }
 }
 
 #[inline(never)]
-fn expand_all<T: HeapTotal, const MOVES: usize>(
+fn expand_all<T: HeapTotal, const IS_COMPASS: bool>(
     run: Run<'_>,
     pages: &mut Vec<Square<T>>,
 ) -> Result<(), Stop>
@@ -136,25 +226,31 @@ where
     Square<T>: Page,
 {
     let Run {
+        level,
         query,
         graph,
         heuristic,
         tiles,
         queue,
         mut budget,
-        ..
     } = run;
     let dirty = take_dirty(tiles, queue)?;
     let mut heap = Heap {
+        graph,
         heuristic,
         tiles,
         pages,
         entries: BinaryHeap::new(),
+        walls: Walls::new(level),
     };
     // Few dirty cells have anything to offer, so they are relaxed at once instead of queued.
     for cell in dirty {
-        if heap.distance(cell) < Lane::UNREACHED {
-            relax::<_, MOVES>(&mut heap, graph, cell)?;
+        let (place, distance) = (
+            (heap.tiles.slot(tile_of(cell)), within(cell) as u8),
+            heap.distance(cell),
+        );
+        if distance < Lane::UNREACHED {
+            heap.relax::<IS_COMPASS>(cell, place, distance, u8::MAX)?;
             budget.expand(EXPANSION_UNITS, 1)?;
         }
     }
@@ -173,23 +269,23 @@ where
     let after_goals = goals.map(|(goal, &cell)| cutoff_at(goal, heap.distance(cell)));
     let mut cutoff = after_goals.fold(limit, T::min);
     let (mut last_key, mut expanded) = (cutoff.key(0.0), 0);
-    while let Some(Reverse(entry)) = heap.entries.pop()
-        && entry >> (PLACE_BITS + CHECK_BITS) <= last_key
+    let has_goals = !query.goals.cells.is_empty();
+    while let Some(Entry { key, rest }) = heap.entries.pop()
+        && key <= last_key
     {
-        let place = (entry >> CHECK_BITS) as u32 as usize;
-        let (tile, distance) = (
-            heap.tiles.touched[place / AREA],
-            heap.pages[place / AREA].0[place % AREA],
-        );
-        if distance.check() != entry as u16 {
+        let (slot, position) = ((rest >> 32) as usize, rest as u8);
+        let distance = heap.pages[slot].0[usize::from(position)];
+        if distance.check() != (rest >> 16) as u16 {
             continue;
         }
-        let cell = tile.cell(place % AREA);
-        for goal in query.goals.at(cell) {
-            cutoff = cutoff.min(cutoff_at(goal, distance));
-            last_key = cutoff.key(0.0);
+        let cell = heap.tiles.touched[slot].cell(position.into());
+        if has_goals && query.goals.may_be_in(tile_of(cell)) {
+            for goal in query.goals.at(cell) {
+                cutoff = cutoff.min(cutoff_at(goal, distance));
+                last_key = cutoff.key(0.0);
+            }
         }
-        relax::<_, MOVES>(&mut heap, graph, cell)?;
+        heap.relax::<IS_COMPASS>(cell, (slot, position), distance, (rest >> 8) as u8)?;
         expanded += 1;
         if expanded == BATCH {
             budget.expand(EXPANSION_UNITS, std::mem::take(&mut expanded))?;

@@ -3,6 +3,7 @@
 mod buckets;
 mod heap;
 mod ring;
+mod walls;
 
 pub(super) use buckets::Buckets;
 pub(super) use heap::run_heap;

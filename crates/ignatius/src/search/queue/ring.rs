@@ -68,13 +68,15 @@ impl<T: Copy> Ring<T> {
             return None;
         }
         let mut key = self.now;
-        let bits = loop {
-            match self.occupied[key as usize % SPAN / 64] >> (key % 64) {
-                0 => key = (key | 63) + 1,
-                bits => break bits,
-            }
-        };
-        key += u64::from(bits.trailing_zeros());
+        if self.heads[key as usize % SPAN] == END {
+            let bits = loop {
+                match self.occupied[key as usize % SPAN / 64] >> (key % 64) {
+                    0 => key = (key | 63) + 1,
+                    bits => break bits,
+                }
+            };
+            key += u64::from(bits.trailing_zeros());
+        }
         if key > until {
             return None;
         }

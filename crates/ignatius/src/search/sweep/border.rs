@@ -6,13 +6,16 @@ use super::ripple::Front;
 use crate::model::{BLANK, MoveTable, Tile};
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
-use crate::search::tile_queue::Lines;
-use crate::simd::{Arithmetic, Row, SIDE, WideLane, each_bit};
+use crate::search::tile_queue::{Heading, Lines};
+use crate::simd::{AREA, Arithmetic, Row, SIDE, WideLane, each_bit};
 use crate::weights::FromWeight;
 use fearless_simd::Simd;
 
 /// The most gains along one border that are worth following one by one.
 const WIDEST_RIPPLE: u32 = 4;
+
+/// The lanes beside a row that a move can lead to.
+const CORNERS: [isize; 4] = [-2, -1, SIDE as isize, SIDE as isize + 1];
 
 /// One of a tile's four sides.
 #[derive(Clone, Copy)]
@@ -49,11 +52,24 @@ impl Side {
     }
 }
 
+#[inline(always)]
+fn read_line<S: Simd, L: WideLane>(
+    simd: S,
+    cells: &[L; AREA],
+    is_column: bool,
+    line: usize,
+) -> L::Row<S> {
+    if is_column {
+        Row::gather(simd, cells, line)
+    } else {
+        Row::load(simd, &cells[line % SIDE * SIDE..])
+    }
+}
+
 /// A tile that has just been settled.
 pub(super) struct Settled<'a, L> {
     pub tile: Tile,
     pub slot: usize,
-    pub transposed: &'a Square<L>,
     pub prices: &'a Prices<L>,
     pub fallen: Lines,
 }
@@ -68,13 +84,13 @@ where
         &mut self,
         simd: S,
         settled: &Settled<'_, L>,
-        side: Side,
+        side: &Side,
     ) -> Result<(), Stop> {
         let Side {
             is_column,
             outwards,
             ..
-        } = side;
+        } = *side;
         let fallen = side.lines
             & if is_column {
                 settled.fallen.cols
@@ -96,42 +112,87 @@ where
             } else {
                 SIDE as isize + depth
             };
-            let mut offers = L::Row::<S>::splat(simd, L::UNREACHED);
-            for index in each_bit(side.moves) {
-                let (along, across) = seen(graph.table.moves[index].offset, is_column);
-                let line = (beyond - along) as usize;
-                if line >= SIDE || fallen >> line & 1 == 0 {
-                    continue;
-                }
-                let costs = settled
-                    .prices
-                    .line(simd, graph, tile, index, is_column, line);
-                let cells = if is_column {
-                    settled.transposed
-                } else {
-                    &self.pages[settled.slot]
-                };
-                let totals = costs.plus(Row::load(simd, &cells.0[line * SIDE..]));
-                offers = offers.min(totals.shifted(across));
-                // Lanes that are shifted out land in a corner's tile. The top and bottom see to those.
-                if !is_column && across != 0 {
-                    let mut lanes = [L::UNREACHED; SIDE];
-                    totals.store(&mut lanes);
-                    for lane in if across < 0 {
-                        0..-across
-                    } else {
-                        SIDE as isize - across..SIDE as isize
-                    } {
-                        let total = lanes[lane as usize % SIDE];
-                        if total < L::UNREACHED {
-                            self.offer(tile.corner().offset((beyond, lane + across)), total)?;
-                        }
-                    }
+            let (offers, corners) = match graph.table.compass {
+                0 => self.offers(simd, settled, side, fallen, beyond),
+                _ => self.compass_offers(simd, settled, side),
+            };
+            // The top and the bottom see to the corners' tiles.
+            for (total, beside) in corners.into_iter().zip(CORNERS) {
+                if !is_column && total < L::UNREACHED {
+                    self.offer(tile.corner().offset((beyond, beside)), total)?;
                 }
             }
             self.offer_line(simd, next, is_column, beyond as usize % SIDE, offers)?;
         }
         Ok(())
+    }
+
+    /// What the `fallen` lines offer to the line `beyond` a side, and to the [`CORNERS`] beside that.
+    #[inline(always)]
+    fn offers<S: Simd>(
+        &self,
+        simd: S,
+        settled: &Settled<'_, L>,
+        side: &Side,
+        fallen: u16,
+        beyond: isize,
+    ) -> (L::Row<S>, [L; 4]) {
+        let (graph, cells, is_column) =
+            (self.run.graph, &self.pages[settled.slot].0, side.is_column);
+        let (mut offers, mut corners) = (L::Row::<S>::splat(simd, L::UNREACHED), [L::UNREACHED; 4]);
+        for index in each_bit(side.moves) {
+            let (along, across) = seen(graph.table.moves[index].offset, is_column);
+            let line = (beyond - along) as usize;
+            if line >= SIDE || fallen >> line & 1 == 0 {
+                continue;
+            }
+            let costs = settled
+                .prices
+                .line(simd, graph, settled.tile, index, is_column, line);
+            let totals = costs.plus(read_line(simd, cells, is_column, line));
+            offers = offers.min(totals.shifted(across));
+            if !is_column && across != 0 {
+                let lanes = totals.lanes();
+                for (corner, beside) in corners.iter_mut().zip(CORNERS) {
+                    let total = lanes.get((beside - across) as usize);
+                    *corner = total
+                        .filter(|total| *total < corner)
+                        .map_or(*corner, |total| *total);
+                }
+            }
+        }
+        (offers, corners)
+    }
+
+    /// [`Self::offers`] for a compass, whose shifts are known beforehand.
+    #[inline(always)]
+    fn compass_offers<S: Simd>(
+        &self,
+        simd: S,
+        settled: &Settled<'_, L>,
+        side: &Side,
+    ) -> (L::Row<S>, [L; 4]) {
+        let (graph, line) = (self.run.graph, if side.outwards < 0 { 0 } else { SIDE - 1 });
+        let distances = read_line(simd, &self.pages[settled.slot].0, side.is_column, line);
+        macro_rules! totals {
+            ($across:literal) => {{
+                let step = (side.outwards, $across);
+                distances.plus(
+                    settled
+                        .prices
+                        .compass_line(simd, graph, side.is_column, line, step),
+                )
+            }};
+        }
+        let (straight, none) = (totals!(0), L::UNREACHED);
+        if graph.table.compass == 4 {
+            return (straight, [none; 4]);
+        }
+        let (lower, higher) = (totals!(-1), totals!(1));
+        (
+            straight.min(lower.shifted(-1)).min(higher.shifted(1)),
+            [none, lower.lanes()[0], higher.lanes()[SIDE - 1], none],
+        )
     }
 
     /// Offers distances to a row, or column, of a tile.
@@ -145,19 +206,14 @@ where
         offers: L::Row<S>,
     ) -> Result<(), Stop> {
         let mut slot = self.run.tiles.slot(tile);
-        let (cells, mut lanes) = (&self.pages[slot].0, [L::UNREACHED; SIDE]);
-        let known = if is_column {
-            L::Row::<S>::gather(simd, cells, line)
-        } else {
-            L::Row::<S>::load(simd, &cells[line * SIDE..])
-        };
+        let known = read_line(simd, &self.pages[slot].0, is_column, line);
         let gaining = offers.below(known);
         if gaining == 0 {
             return Ok(());
         }
         let first = tile.corner().offset(seen((line as isize, 0), is_column));
         if gaining.count_ones() <= WIDEST_RIPPLE && self.takes_ripple(tile, slot) {
-            offers.store(&mut lanes);
+            let lanes = offers.lanes();
             for lane in each_bit(gaining) {
                 self.offer(
                     first.offset(seen((0, lane as isize), is_column)),
@@ -171,8 +227,7 @@ where
             gains.least().into()
         } else {
             let mut keys = self.run.heuristic.along(first, is_column);
-            gains.store(&mut lanes);
-            for (key, gain) in keys.iter_mut().zip(lanes) {
+            for (key, gain) in keys.iter_mut().zip(gains.lanes()) {
                 *key += if gain < L::UNREACHED {
                     gain.into()
                 } else {
@@ -188,13 +243,14 @@ where
         if slot == BLANK {
             slot = self.run.tiles.touch(tile, self.pages)?;
         }
-        let (cells, dirty) = (
-            &mut self.pages[slot].0,
-            &mut self.run.queue.wake(slot, key)?.dirty,
-        );
+        let status = self.run.queue.wake(slot, key)?;
+        status.heading.get_or_insert(Heading {
+            is_across: is_column,
+            is_back: line >= SIDE / 2,
+        });
+        let (cells, dirty) = (&mut self.pages[slot].0, &mut status.dirty);
         if is_column {
-            offers.min(known).store(&mut lanes);
-            for (row, lane) in lanes.into_iter().enumerate() {
+            for (row, lane) in offers.min(known).lanes().into_iter().enumerate() {
                 cells[row * SIDE + line] = lane;
             }
             (dirty.rows, dirty.cols) = (dirty.rows | gaining, dirty.cols | 1 << line);

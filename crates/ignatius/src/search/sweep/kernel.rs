@@ -1,169 +1,193 @@
 //! Settling one tile of 32-bit or `f64` lanes, given the price of every step within it.
 //!
-//! A sweep relaxes each row from the rows before it. There are four: down and up, and the same on
-//! the transposed tile. Each move belongs to the sweep along its longer axis. The diagonals, which
-//! could belong to either, go to the *main* view: the one that looks away from the border whose
-//! distances fell. A sweep runs only over the rows that have changed since it last ran, and the tile
-//! is settled when none has any.
+//! A sweep relaxes each row from the rows before it, all sixteen lanes at once. It cannot carry a
+//! distance along a row, and there are two ways to make up for that.
+//!
+//! With straight moves alone, routes run far along the rows, so the tile is transposed and swept
+//! again. With diagonals they seldom do, once the tile is turned so that the front runs from row to
+//! row. Then each row is relaxed from itself until nothing falls, which takes fewer passes.
 
 use super::prices::{Prices, Stencil};
 use crate::search::page::Square;
-use crate::search::tile_queue::Lines;
-use crate::simd::{Arithmetic, Row, SIDE, WideLane};
+use crate::search::tile_queue::{Heading, Lines};
+use crate::simd::{AREA, Arithmetic, Row, RowMask, SIDE, WideLane};
 use fearless_simd::Simd;
 
-/// What a visit, and a transpose, cost in relaxations of one row by one move.
+/// What a visit, a transpose and a straight sweep cost in relaxations of one row by one move.
 const VISIT_ROWS: u64 = 70;
 const TRANSPOSE_ROWS: u64 = 20;
+const STRAIGHT_ROWS: u64 = 24;
 
-/// Relaxes each row from those before it, from the first of the `stale` rows on, until neither a
-/// stale row nor a change is left to carry. Returns where distances fell, and adds the rows relaxed
-/// to `count`, once for each move.
-#[inline(always)]
-fn sweep<S: Simd, L: WideLane, const DIAGONALS: bool, const LEAPS: bool, const UP: bool>(
-    simd: S,
-    cells: &mut Square<L>,
-    stencil: Stencil<'_, L>,
-    stale: u16,
-    zero: L::Row<S>,
-    count: &mut u64,
-) -> Lines {
-    let (top, bottom) = (stale.trailing_zeros() as usize, stale.ilog2() as usize);
-    let (mut row, last_stale, end) = if UP {
-        (bottom, top, 0)
-    } else {
-        (top, bottom, SIDE - 1)
-    };
-    let (mut fallen, mut last_lanes) = (Lines::default(), 0);
-    let mut carried = L::Row::<S>::load(simd, &cells.0[row % SIDE * SIDE..]);
-    while row != end {
-        row = if UP { row - 1 } else { row + 1 } % SIDE;
-        let at = row * SIDE;
-        let before = L::Row::<S>::load(simd, &cells.0[at..]);
-        let mut best = before;
-        let two_before = if UP { row + 2 } else { row.wrapping_sub(2) };
-        if LEAPS && two_before < SIDE {
-            let distances = L::Row::<S>::load(simd, &cells.0[two_before * SIDE..]);
-            macro_rules! leap {
-                ($($index:literal)*) => {$(
-                    if let Some(costs) = stencil.leaps[$index] {
-                        best = best.min(distances.shifted($index - 2).plus(Row::load(simd, &costs[at..])));
-                    }
-                )*};
-            }
-            leap!(0 1 2 3 4);
-        }
-        let [leftwards, straight, rightwards] = stencil.steps;
-        best = best.min(carried.plus(Row::load(simd, &straight[at..])));
-        if DIAGONALS {
-            let (from_left, from_right) = carried.shifted_both(zero);
-            let from_left = from_left.plus(Row::load(simd, &rightwards[at..]));
-            best = best.min(from_left.min(from_right.plus(Row::load(simd, &leftwards[at..]))));
-        }
-        best.store(&mut cells.0[at..]);
-        carried = best;
-        *count += 1 + 2 * (u64::from(DIAGONALS) + u64::from(LEAPS));
-        let lanes = best.below(before);
-        fallen.cols |= lanes;
-        fallen.rows |= u16::from(lanes != 0) << row;
-        // A leap carries a change one row further.
-        let (changed, further) = if LEAPS {
-            (lanes | last_lanes, 1)
-        } else {
-            (lanes, 0)
-        };
-        last_lanes = lanes;
-        if (changed == 0)
-            & if UP {
-                row + further < last_stale
-            } else {
-                row > last_stale + further
-            }
-        {
-            break;
-        }
-    }
-    fallen
-}
-
-/// The main view for a visit: 1 if it is the transposed tile.
-#[inline(always)]
-pub(super) fn main_view(dirty: Lines) -> usize {
-    usize::from(dirty.cols.count_ones() < dirty.rows.count_ones())
-}
-
-/// Sweeps a tile from its `dirty` cells until nothing falls, and leaves its transpose in
-/// `transposed`. Returns the lines that were dirty or fell, and the rows' worth of work done.
-/// `SPREAD` is [`Prices::spread`].
+/// Sweeps a tile from its `dirty` cells until nothing falls. Returns lines among which are all that
+/// were dirty or fell, and the rows' worth of work done. `SPREAD` is [`Prices::spread`].
 #[inline(always)]
 pub(super) fn settle<S: Simd, L: WideLane, const SPREAD: usize>(
     simd: S,
     page: &mut Square<L>,
-    transposed: &mut Square<L>,
+    [transposed, spare]: &mut [Square<L>; 2],
     prices: &Prices<L>,
     dirty: Lines,
+    heading: Heading,
 ) -> (Lines, u64) {
-    let mut fallen = [dirty.rows, dirty.cols];
-    // For each view, the rows that the downward and the upward sweep have yet to carry on from.
-    let mut stale = fallen.map(|lines| [lines; 2]);
-    let (mut ours, mut theirs) = (page, transposed);
-    let main = main_view(dirty);
-    let mut view = main;
-    let (mut rows, mut transposes) = (0, 0);
-    if view == 1 {
-        L::transpose::<S, SIDE>(simd, &ours.0, &mut theirs.0);
-        (ours, theirs) = (theirs, ours);
-    }
-    let zero = Row::splat(simd, std::hint::black_box(L::from_f64(0.0)));
-    let mut theirs_is_current = view == 1;
-    loop {
-        macro_rules! sweep {
-            ($up:literal) => {
-                let from = std::mem::take(&mut stale[view][usize::from($up)]);
-                if from != 0 {
-                    macro_rules! with {
-                        ($diagonals:literal, $leaps:literal) => {{
-                            let stencil = prices.stencil::<$diagonals, $leaps>(view, $up);
-                            let fell = sweep::<S, L, $diagonals, $leaps, $up>(
-                                simd, ours, stencil, from, zero, &mut rows,
-                            );
-                            // With straight steps alone, stepping back never gains.
-                            stale[view][usize::from(!$up)] |=
-                                if $diagonals || $leaps { fell.rows } else { 0 };
-                            fell
-                        }};
-                    }
-                    let fell = match SPREAD {
-                        1 if view == main => with!(true, false),
-                        0 | 1 => with!(false, false),
-                        _ if view == main => with!(true, true),
-                        _ => with!(false, true),
-                    };
-                    stale[view ^ 1] = stale[view ^ 1].map(|lines| lines | fell.cols);
-                    fallen[view] |= fell.rows;
-                    fallen[view ^ 1] |= fell.cols;
-                    theirs_is_current &= fell.rows == 0;
-                }
-            };
-        }
-        sweep!(false);
-        sweep!(true);
-        if !theirs_is_current {
+    let mut work = VISIT_ROWS * (2 + 2 * SPREAD as u64);
+    let (mut ours, mut theirs, mut fallen) = (page, transposed, dirty);
+    let mut is_across = false;
+    macro_rules! transpose {
+        () => {
             L::transpose::<S, SIDE>(simd, &ours.0, &mut theirs.0);
-            theirs_is_current = true;
-            transposes += 1;
+            (ours, theirs, fallen) = (theirs, ours, fallen.transposed());
+            (is_across, work) = (!is_across, work + TRANSPOSE_ROWS);
+        };
+    }
+    if SPREAD == 0 {
+        for round in 0.. {
+            let fell = sweep_straight(simd, ours, spare, prices.straight(is_across));
+            (fallen, work) = (fallen.or(fell), work + STRAIGHT_ROWS);
+            if round > 0 && fell.cols == 0 {
+                break;
+            }
+            transpose!();
         }
-        if stale == [[0; 2]; 2] {
-            let moves = 1 + 2 * SPREAD as u64;
-            let work = rows + VISIT_ROWS * (moves + 1) + transposes * TRANSPOSE_ROWS;
-            return (
-                Lines {
-                    rows: fallen[0],
-                    cols: fallen[1],
-                },
-                work,
-            );
+    } else {
+        if heading.is_across {
+            transpose!();
         }
-        (ours, theirs, view) = (theirs, ours, view ^ 1);
+        let zero = Row::splat(simd, std::hint::black_box(L::from_f64(0.0)));
+        let (mut stale, mut unswept, mut is_up) = (fallen.rows, fallen.rows, heading.is_back);
+        while stale != 0 {
+            let (stencil, rows) = (prices.stencil(is_across, is_up, SPREAD), [stale, unswept]);
+            let fell = if is_up {
+                sweep::<S, L, SPREAD, true>(simd, ours, stencil, rows, zero, &mut work)
+            } else {
+                sweep::<S, L, SPREAD, false>(simd, ours, stencil, rows, zero, &mut work)
+            };
+            (stale, unswept, is_up, fallen) = (fell.rows, 0, !is_up, fallen.or(fell));
+        }
+        if is_across {
+            L::transpose::<S, SIDE>(simd, &ours.0, &mut theirs.0);
+            work += TRANSPOSE_ROWS;
+        }
+    }
+    (
+        if is_across {
+            fallen.transposed()
+        } else {
+            fallen
+        },
+        work,
+    )
+}
+
+/// Relaxes each row from those before it, from the first of the `stale` rows on, until neither a
+/// stale row nor a change is left to carry. Rows that fall, and the `unswept`, are also relaxed
+/// from themselves. Returns those rows, and the columns in which distances fell.
+#[inline(always)]
+fn sweep<S: Simd, L: WideLane, const SPREAD: usize, const UP: bool>(
+    simd: S,
+    cells: &mut Square<L>,
+    stencil: Stencil<'_, L>,
+    [stale, unswept]: [u16; 2],
+    zero: L::Row<S>,
+    work: &mut u64,
+) -> Lines {
+    // Lowers `$best` by the moves that reach two cells, and go so many `$rows` from `$from`.
+    macro_rules! leap {
+        ($best:ident at $here:ident, $from:expr, $rows:literal, $($across:literal)*) => {$(
+            if SPREAD == 2 && let Some(costs) = stencil.leaps[$rows][($across + 2) as usize] {
+                $best = $best.min($from.shifted($across).plus(Row::load(simd, &costs[$here..])));
+            }
+        )*};
+    }
+    // Rows are numbered in the sweep's order.
+    let in_order = |rows: u16| if UP { rows.reverse_bits() } else { rows };
+    let start = |row: usize| (if UP { !row } else { row }) % SIDE * SIDE;
+    let (stale, unswept) = (in_order(stale), in_order(unswept));
+    let (first, last) = (stale.trailing_zeros() as usize, stale.ilog2() as usize);
+    let mut best = L::Row::<S>::load(simd, &cells.0[start(first)..]);
+    let (mut row, mut repeats) = (first, 0);
+    let (mut rows, mut cols) = (0u16, 0);
+    loop {
+        let here = start(row);
+        if best.less(Row::load(simd, &cells.0[here..])).any() | (unswept >> row & 1 == 1) {
+            loop {
+                // Or the compiler copies the costs to the stack, to keep them for the next round.
+                let [leftwards, rightwards] = std::hint::black_box(&stencil.sideways);
+                let (from_left, from_right) = best.shifted_both(zero);
+                let mut offers = (from_left.plus(Row::load(simd, &rightwards[here..])))
+                    .min(from_right.plus(Row::load(simd, &leftwards[here..])));
+                leap!(offers at here, best, 0, -2 2);
+                repeats += 1;
+                let has_gain = offers.less(best).any();
+                best = best.min(offers);
+                if !has_gain {
+                    break;
+                }
+            }
+            cols |= best.below(Row::load(simd, &cells.0[here..]));
+            best.store(&mut cells.0[here..]);
+            rows |= 1 << row;
+        } else if row >= last + SPREAD && rows >> (row + 1 - SPREAD) == 0 {
+            break;
+        }
+        if row == SIDE - 1 {
+            break;
+        }
+        row += 1;
+        let (here, carried) = (start(row), best);
+        best = Row::load(simd, &cells.0[here..]);
+        if SPREAD == 2 && row >= 2 {
+            let earlier = L::Row::<S>::load(simd, &cells.0[start(row - 2)..]);
+            leap!(best at here, earlier, 2, -2 -1 0 1 2);
+        }
+        leap!(best at here, carried, 1, -2 2);
+        let [leftwards, straight, rightwards] = stencil.steps;
+        // Sharing these shifts with the loop above would take more registers than there are.
+        let (from_left, from_right) = carried.shifted_both(*std::hint::black_box(&zero));
+        let diagonal = (from_left.plus(Row::load(simd, &rightwards[here..])))
+            .min(from_right.plus(Row::load(simd, &leftwards[here..])));
+        best = (best.min(carried.plus(Row::load(simd, &straight[here..])))).min(diagonal);
+    }
+    *work += (row - first) as u64 * (4 * SPREAD as u64 - 1) + 2 * repeats;
+    Lines {
+        rows: in_order(rows),
+        cols,
+    }
+}
+
+/// Relaxes every column downwards and then upwards by straight steps alone, which leaves them
+/// nothing to gain. That is quicker than finding out where to start and stop. Returns the columns
+/// in which distances fell, and rows of which only the first and the last are sure to have any.
+#[inline(always)]
+fn sweep_straight<S: Simd, L: WideLane>(
+    simd: S,
+    cells: &mut Square<L>,
+    spare: &mut Square<L>,
+    [down, up]: [&[L; AREA]; 2],
+) -> Lines {
+    macro_rules! row {
+        ($values:expr, $row:expr) => {
+            L::Row::<S>::load(simd, &$values[$row * SIDE..])
+        };
+    }
+    let mut carried = row!(cells.0, 0);
+    carried.store(&mut spare.0);
+    for row in 1..SIDE {
+        carried = carried.plus(row!(down, row)).min(row!(cells.0, row));
+        carried.store(&mut spare.0[row * SIDE..]);
+    }
+    let last = carried.less(row!(cells.0, SIDE - 1));
+    carried.store(&mut cells.0[AREA - SIDE..]);
+    let (mut first, mut cols) = (last, last);
+    for row in (0..SIDE - 1).rev() {
+        carried = carried.plus(row!(up, row)).min(row!(spare.0, row));
+        first = carried.less(row!(cells.0, row));
+        cols = cols.or(first);
+        carried.store(&mut cells.0[row * SIDE..]);
+    }
+    let cols = cols.bits();
+    let inner = if cols == 0 { 0 } else { u16::MAX >> 2 << 1 };
+    Lines {
+        rows: u16::from(first.any()) | inner | u16::from(last.any()) << (SIDE - 1),
+        cols,
     }
 }

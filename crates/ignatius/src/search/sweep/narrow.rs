@@ -13,7 +13,7 @@ use crate::search::page::{NarrowPage, Page, Square};
 use crate::search::run::Run;
 use crate::search::tile_queue::Lines;
 use crate::simd::{Arithmetic, Lane, SIDE, Transpose, on_level, outlined};
-use crate::weights::{load_tile, prefetch_tile};
+use crate::weights::{load_tile, prefetch_page, prefetch_rows};
 use fearless_simd::{prelude::*, u16x16};
 
 const UNREACHED: u16 = u16::UNREACHED;
@@ -222,14 +222,15 @@ impl Sweeper<'_> {
             }
         }
 
-        if let Some(next) = self.run.queue.upcoming() {
-            prefetch_tile::<S, _, 0>(
-                simd,
-                self.run.graph,
-                self.run.tiles.touched[next],
-                &self.pages[next],
-            );
-        }
+        let upcoming = self.run.queue.upcoming().unwrap_or(slot);
+        prefetch_rows::<S, 0>(
+            simd,
+            self.run.graph,
+            self.run.tiles.touched[upcoming],
+            0..SIDE,
+        );
+        prefetch_page(simd, self.run.graph, self.pages.as_ptr_range().end);
+        prefetch_page(simd, self.run.graph, &self.pages[upcoming]);
         let page = &mut self.pages[slot];
         let sweeps = outlined!(simd, settle(simd, page, scratch, beyond));
         let reached = count_reached(simd, &page.cells)?;

@@ -77,11 +77,11 @@ impl<L: WideLane + FromWeight> Windows<L> {
 }
 
 /// The cells around sixteen starts.
-struct AroundRow<'a, S, L> {
-    simd: S,
-    windows: &'a Windows<L>,
-    row: usize,
-    is_transposed: bool,
+pub(super) struct AroundRow<'a, S, L> {
+    pub simd: S,
+    pub windows: &'a Windows<L>,
+    pub row: usize,
+    pub is_transposed: bool,
 }
 
 impl<S: Simd, L: WideLane + FromWeight> Surroundings<L::Row<S>> for AroundRow<'_, S, L> {

@@ -1,13 +1,13 @@
 //! The cost of every step from the cells of the visited tile, under any rules.
 //!
 //! The rules are applied here once a visit, so that the sweeps only add and compare. Each move gets
-//! a *table* with the cost of taking it from each cell, in each view of the tile whose sweeps
-//! take it. Where every step costs what its opposite does, the opposite's table
+//! a *table* with the cost of taking it from each cell, in the *view* of the tile that is swept:
+//! upright or transposed. Where every step costs what its opposite does, the opposite's table
 //! serves: the step from a to b costs what that table says at b. On slopes the two differ, but they
 //! are priced together, into tables that are read in that same way.
 
-use super::pricer::{Pricer, Windows, seen};
-use crate::model::{Charge, Error, MAX_MOVES, Offset, Tile, memory};
+use super::pricer::{AroundRow, Pricer, Windows, seen};
+use crate::model::{Charge, Crossing, Error, MAX_MOVES, Offset, StepRule, Tile, memory};
 use crate::search::query::Query;
 use crate::simd::{AREA, Row, SIDE, WideLane};
 use crate::weights::{FromWeight, Graph};
@@ -24,18 +24,17 @@ const PADDING: usize = 3 * SIDE;
 /// The costs of the moves of one sweep, by the cell that they enter. A step that would come from
 /// outside the tile has any cost, and is only ever added to `UNREACHED`.
 pub(super) struct Stencil<'a, L> {
+    /// Moves along the row: to the lane before, and to the lane after.
+    pub sideways: [&'a [L; AREA]; 2],
     /// Moves to the next row, from one lane down to one lane up.
     pub steps: [&'a [L; AREA]; 3],
-    /// Moves to the row after it, from two lanes down to two up.
-    pub leaps: [Option<&'a [L; AREA]>; 5],
+    /// Moves that reach two cells, by the rows that they go, and from two lanes down to two up.
+    pub leaps: [[Option<&'a [L; AREA]>; 5]; 3],
 }
 
-/// Where a [`Stencil`]'s tables start.
-#[derive(Clone, Copy, Default)]
-struct StencilStarts {
-    steps: [usize; 3],
-    leaps: [Option<usize>; 5],
-}
+/// Where the tables of a sweep's moves start, in the order of [`Stencil::leaps`]. A move that there
+/// is not has the table in which every step is illegal.
+type StencilStarts = [[usize; 5]; 3];
 
 /// One table to price at each visit.
 #[derive(Clone, Copy)]
@@ -45,8 +44,8 @@ struct Job {
     is_transposed: bool,
     /// The table to transpose it into, or [`ILLEGAL`].
     copy: usize,
-    /// A bit for each main view that needs it.
-    views: u8,
+    /// The bit of the view that it is for.
+    view: u8,
 }
 
 #[derive(Clone)]
@@ -67,9 +66,7 @@ pub(super) struct Prices<L> {
     /// For each move, its table in each view, or [`ILLEGAL`] if it has none.
     tables: [[u8; 2]; MAX_MOVES],
     jobs: Vec<Job>,
-    /// The moves that have a table only in the main view.
-    diagonals: u32,
-    /// A bit for each view whose diagonals are priced.
+    /// A bit for each view that is priced.
     views: u8,
     /// For each view, downwards then upwards.
     stencils: [[StencilStarts; 2]; 2],
@@ -91,7 +88,6 @@ impl<L> Default for Prices<L> {
             windows: Vec::new(),
             tables: Default::default(),
             jobs: Vec::new(),
-            diagonals: 0,
             views: 0,
             stencils: Default::default(),
             charge: Charge::Enter,
@@ -124,7 +120,7 @@ impl<L: WideLane + FromWeight> Prices<L> {
         };
 
         let mut count = TEMPORARY + 1 + usize::from(is_paired);
-        (self.tables, self.stencils, self.diagonals) = Default::default();
+        (self.tables, self.stencils) = Default::default();
         self.jobs.clear();
         self.jobs.try_reserve(2 * table.moves.len())?;
         for (index, known) in table.moves.iter().enumerate() {
@@ -133,7 +129,7 @@ impl<L: WideLane + FromWeight> Prices<L> {
             }
             for view in 0..2 {
                 let (along, across) = seen(known.offset, view == 1);
-                if along.abs() < across.abs() {
+                if self.spread == 0 && along == 0 {
                     continue;
                 }
                 self.tables[index][view] = count as u8;
@@ -149,33 +145,35 @@ impl<L: WideLane + FromWeight> Prices<L> {
                 }
                 count += 1;
             }
-            // Transposing a table takes less than pricing slopes again, or gathering the bits of a column.
-            let is_dear =
-                table.slopes.is_some() || known.is_blocked_anywhere() || !known.has_one_length();
-            let is_diagonal = (known.offset.0 * known.offset.1).abs() == 1;
-            self.diagonals |= u32::from(is_diagonal) << index;
-            let job = |table, is_transposed, copy, views| Job {
+            let job = |table, is_transposed, copy, view| Job {
                 index,
                 table,
                 is_transposed,
                 copy,
-                views: if is_diagonal { views } else { 0b11 },
+                view,
             };
             let [upright, transposed] = self.tables[index].map(usize::from);
-            self.jobs.extend(match is_dear {
-                true if is_diagonal => [
-                    job(upright, false, ILLEGAL, 0b01),
-                    job(upright, false, transposed, 0b10),
-                ],
-                true => [
-                    job(upright.max(TEMPORARY), false, transposed, 0),
-                    job(ILLEGAL, false, ILLEGAL, 0),
-                ],
-                false => [
-                    job(upright, false, ILLEGAL, 0b01),
-                    job(transposed, true, ILLEGAL, 0b10),
-                ],
+            self.jobs.push(job(upright, false, ILLEGAL, 0b01));
+            // Transposing a table takes less than gathering the bits, or the lengths, of each column.
+            let is_dear = known.is_blocked_anywhere() || !known.has_one_length();
+            self.jobs.push(if is_dear && transposed != ILLEGAL {
+                job(TEMPORARY, false, transposed, 0b10)
+            } else {
+                job(transposed, true, ILLEGAL, 0b10)
             });
+        }
+        // On even ground, diagonals that need all four cells of their square open share one table.
+        if is_symmetric
+            && is_uniform
+            && table.compass == 8
+            && table.moves[4].crossing == Crossing::BothOpen
+        {
+            self.jobs.retain(|job| job.index != 4);
+            for view in 0..2 {
+                let start = usize::from(self.tables[5][view]) * TABLE_STRIDE;
+                self.place(view, (1, -1), start - SIDE);
+                self.place(view, (-1, 1), start - 1);
+            }
         }
         self.jobs.retain(|job| job.table != ILLEGAL);
 
@@ -205,10 +203,11 @@ impl<L: WideLane + FromWeight> Prices<L> {
     }
 
     fn place(&mut self, view: usize, (along, across): Offset, start: usize) {
-        let stencil = &mut self.stencils[view][usize::from(along < 0)];
-        match along.abs() {
-            1 => stencil.steps[(across + 1) as usize] = start,
-            _ => stencil.leaps[(across + 2) as usize] = Some(start),
+        for is_up in [false, true] {
+            if along == 0 || is_up == (along < 0) {
+                self.stencils[view][usize::from(is_up)][along.unsigned_abs()]
+                    [(across + 2) as usize] = start;
+            }
         }
     }
 
@@ -220,7 +219,7 @@ impl<L: WideLane + FromWeight> Prices<L> {
 
     /// Prices the steps from the cells of the tile that was loaded.
     #[inline(always)]
-    pub fn price_all<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile, main_view: usize) {
+    pub fn price_all<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile, is_across: bool) {
         let [upright, transposed] = &mut self.windows[..] else {
             unreachable!("the prices were prepared");
         };
@@ -230,11 +229,15 @@ impl<L: WideLane + FromWeight> Prices<L> {
             None
         };
         (self.origin, self.is_even) = (self.origins[usize::from(even.is_some())], even.is_some());
-        self.views = if self.is_even { 0b11 } else { 1 << main_view };
+        self.views = if self.is_even || self.spread == 0 {
+            0b11
+        } else {
+            1 << u8::from(is_across)
+        };
         if self.is_even && std::mem::replace(&mut self.even_weight, even) == even {
             return;
         }
-        upright.transpose_into(simd, graph, graph.table.slopes.is_none(), transposed);
+        upright.transpose_into(simd, graph, self.views & 0b10 != 0, transposed);
         let tables = self.storage[self.origin..]
             .as_chunks_mut::<TABLE_STRIDE>()
             .0;
@@ -244,7 +247,7 @@ impl<L: WideLane + FromWeight> Prices<L> {
             is_transposed,
             copy,
             ..
-        } in self.jobs.iter().filter(|job| job.views & self.views != 0)
+        } in self.jobs.iter().filter(|job| job.view & self.views != 0)
         {
             let windows = if is_transposed {
                 &*transposed
@@ -271,6 +274,43 @@ impl<L: WideLane + FromWeight> Prices<L> {
         }
     }
 
+    /// [`Self::line`] for the move of a compass that has this `offset` in the line's view. Pricing it
+    /// anew takes less than looking it up.
+    #[inline(always)]
+    pub fn compass_line<S: Simd>(
+        &self,
+        simd: S,
+        graph: Graph<'_>,
+        is_column: bool,
+        line: usize,
+        offset: Offset,
+    ) -> L::Row<S> {
+        // The first moves of a compass go across and down, and its diagonals are all alike.
+        let like = &graph.table.moves[if offset.1 == 0 {
+            usize::from(!is_column)
+        } else {
+            4
+        }];
+        let rule = StepRule {
+            offset,
+            charge: self.charge,
+            crossing: if offset.1 == 0 {
+                Crossing::Free
+            } else {
+                like.crossing
+            },
+            slopes: None,
+            is_backward: false,
+        };
+        let around = AroundRow {
+            simd,
+            windows: &self.windows[usize::from(is_column && !self.is_even)],
+            row: line,
+            is_transposed: false,
+        };
+        rule.cost(Row::splat(simd, L::from_f64(like.length)), &around)
+    }
+
     /// The costs of a move from one row, or column, of the tile that was priced.
     #[inline(always)]
     pub fn line<S: Simd>(
@@ -282,14 +322,9 @@ impl<L: WideLane + FromWeight> Prices<L> {
         is_column: bool,
         line: usize,
     ) -> L::Row<S> {
-        let views = if self.diagonals >> index & 1 == 1 {
-            self.views
-        } else {
-            0b11
-        };
         let priced = |view: bool| {
             let table = usize::from(self.tables[index % MAX_MOVES][usize::from(view)]);
-            let start = (table != ILLEGAL && views >> u8::from(view) & 1 == 1)
+            let start = (table != ILLEGAL && self.views >> u8::from(view) & 1 == 1)
                 .then_some(self.origin + table * TABLE_STRIDE);
             self.storage[start?..].first_chunk::<AREA>()
         };
@@ -318,29 +353,41 @@ fn costs<L>(table: &mut [L; TABLE_STRIDE]) -> &mut [L; AREA] {
 
 impl<L> Prices<L> {
     #[inline(always)]
-    pub fn stencil<const DIAGONALS: bool, const LEAPS: bool>(
-        &self,
-        view: usize,
-        is_up: bool,
-    ) -> Stencil<'_, L> {
-        let starts = &self.stencils[view][usize::from(is_up)];
-        let table = |start: usize| {
-            self.storage[self.origin + start..]
-                .first_chunk()
-                .expect("the tables are padded")
-        };
-        let [a, b, c] = starts.steps;
+    fn table(&self, start: usize) -> &[L; AREA] {
+        self.storage[self.origin + start..]
+            .first_chunk()
+            .expect("the tables are padded")
+    }
+
+    /// The costs of the straight steps down and up.
+    #[inline(always)]
+    pub fn straight(&self, is_across: bool) -> [&[L; AREA]; 2] {
+        let [down, up] = &self.stencils[usize::from(is_across)];
+        [self.table(down[1][2]), self.table(up[1][2])]
+    }
+
+    #[inline(always)]
+    pub fn stencil(&self, is_across: bool, is_up: bool, spread: usize) -> Stencil<'_, L> {
+        let starts = &self.stencils[usize::from(is_across)][usize::from(is_up)];
+        let mut leaps = [[None; 5]; 3];
+        if spread == 2 {
+            for (leap, &start) in leaps
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(starts.as_flattened())
+            {
+                *leap = (start != ILLEGAL).then(|| self.table(start));
+            }
+        }
+        let [along, next, _] = starts;
         Stencil {
-            steps: if !DIAGONALS {
-                [table(b); 3]
-            } else {
-                [table(a), table(b), table(c)]
-            },
-            leaps: if LEAPS {
-                starts.leaps.map(|start| start.map(table))
-            } else {
-                [None; 5]
-            },
+            sideways: [self.table(along[1]), self.table(along[3])],
+            steps: [
+                self.table(next[1]),
+                self.table(next[2]),
+                self.table(next[3]),
+            ],
+            leaps,
         }
     }
 }

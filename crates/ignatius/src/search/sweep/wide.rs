@@ -4,15 +4,16 @@
 //! around it. Those that gain are woken.
 
 use super::border::{Settled, Side};
-use super::kernel::{main_view, settle};
+use super::kernel::settle;
 use super::prices::Prices;
 use super::ripple::Front;
 use crate::model::Wrap;
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
 use crate::search::run::Run;
+use crate::search::tile_queue::Heading;
 use crate::simd::{AREA, Row, SIDE, WideLane, on_level, outlined};
-use crate::weights::{FromWeight, prefetch_tile};
+use crate::weights::{FromWeight, prefetch_page, prefetch_rows};
 use fearless_simd::Simd;
 
 /// The memory of a visit, which is kept from one search to the next.
@@ -45,39 +46,43 @@ where
     #[inline(always)]
     fn visit_all<S: Simd>(&mut self, simd: S, prices: &mut Prices<L>) -> Result<(), Stop> {
         let (graph, table) = (self.run.graph, self.run.graph.table);
-        let (sides, transposed) = (Side::all(table), &mut Square([L::UNREACHED; AREA]));
+        let (sides, squares) = (Side::all(table), &mut [Square([L::UNREACHED; AREA]); 2]);
         let has_remote_steps = table.wrap != Wrap::None || !table.links.is_empty();
         // The work of relaxing one row by one move, in quarters of a unit.
         let row_quarters = if L::IS_FLOAT { 7 } else { 4 };
         while let Some(slot) = self.run.queue.next() {
             let tile = self.run.tiles.touched[slot];
             prices.load(simd, graph, tile);
-            if let Some(next) = self.run.queue.upcoming() {
-                prefetch_tile::<S, _, 1>(
-                    simd,
-                    graph,
-                    self.run.tiles.touched[next],
-                    &self.pages[next],
-                );
-            }
-            let dirty = std::mem::take(&mut self.run.queue.status[slot].dirty);
-            outlined!(simd, prices.price_all(simd, graph, tile, main_view(dirty)));
+            // The processor drops what it is asked to fetch in one burst, so the asking is spread out.
+            let upcoming = self.run.queue.upcoming().unwrap_or(slot);
+            let next = self.run.tiles.touched[upcoming];
+            prefetch_rows::<S, 1>(simd, graph, next, 0..6);
+            let status = &mut self.run.queue.status[slot];
+            let dirty = std::mem::take(&mut status.dirty);
+            let heading = status.heading.take().unwrap_or(Heading {
+                is_across: dirty.cols.count_ones() < dirty.rows.count_ones(),
+                is_back: false,
+            });
+            outlined!(simd, prices.price_all(simd, graph, tile, heading.is_across));
+            prefetch_page(simd, graph, self.pages.as_ptr_range().end);
 
+            prefetch_rows::<S, 1>(simd, graph, next, 6..12);
             let page = &mut self.pages[slot];
             let (fallen, rows) = match prices.spread {
                 0 => outlined!(
                     simd,
-                    settle::<S, L, 0>(simd, page, transposed, prices, dirty)
+                    settle::<S, L, 0>(simd, page, squares, prices, dirty, heading)
                 ),
                 1 => outlined!(
                     simd,
-                    settle::<S, L, 1>(simd, page, transposed, prices, dirty)
+                    settle::<S, L, 1>(simd, page, squares, prices, dirty, heading)
                 ),
                 _ => outlined!(
                     simd,
-                    settle::<S, L, 2>(simd, page, transposed, prices, dirty)
+                    settle::<S, L, 2>(simd, page, squares, prices, dirty, heading)
                 ),
             };
+            prefetch_rows::<S, 1>(simd, graph, next, 12..SIDE + 2);
             let reached = self.count_reached(simd, slot)?;
             let known = std::mem::replace(&mut self.run.queue.status[slot].reached, reached);
             self.run.check_goals(tile, &self.pages[slot]);
@@ -85,16 +90,16 @@ where
             let settled = &Settled {
                 tile,
                 slot,
-                transposed,
                 prices,
                 fallen,
             };
-            for side in sides {
+            for side in &sides {
                 self.relax_border(simd, settled, side)?;
             }
             if has_remote_steps {
                 self.relax_remote(tile, fallen)?;
             }
+            prefetch_page(simd, graph, &self.pages[upcoming]);
             self.spread_ripple()?;
             let cells = reached.saturating_sub(known).into();
             self.run
