@@ -13,7 +13,7 @@ use crate::search::run::Run;
 use crate::search::tile_queue::ordered;
 use crate::simd::{Lane, each_bit};
 use crate::weights::{FromWeight, Graph};
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const EXPANSION_UNITS: u64 = 100;
@@ -24,9 +24,10 @@ const BATCH: u64 = 64;
 const DEFLATION: f64 = 1.0 - 1.0 / (1 << 16) as f64;
 
 pub(in crate::search) trait HeapTotal: Total + FromWeight {
-    type Key: Copy + Ord;
+    /// The bits that its keys leave free in a `u128`.
+    const SPARE_BITS: u32;
     /// An integer that sorts as the total plus a heuristic does.
-    fn key(self, heuristic: f64) -> Self::Key;
+    fn key(self, heuristic: f64) -> u128;
     /// A hash, by which nearly all entries with an outdated distance are known. One that is not
     /// only expands its cell again.
     fn check(self) -> u16;
@@ -35,14 +36,14 @@ pub(in crate::search) trait HeapTotal: Total + FromWeight {
 }
 
 impl HeapTotal for f64 {
-    type Key = u64;
+    const SPARE_BITS: u32 = u64::BITS;
     #[inline(always)]
-    fn key(self, heuristic: f64) -> u64 {
-        ordered(self + heuristic)
+    fn key(self, heuristic: f64) -> u128 {
+        ordered(self + heuristic).into()
     }
     #[inline(always)]
     fn check(self) -> u16 {
-        (self.to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - u16::BITS)) as u16
+        (self.to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - CHECK_BITS)) as u16
     }
     fn cutoff_after(self, query: &Query) -> Self {
         query.cutoff_after(self)
@@ -50,54 +51,35 @@ impl HeapTotal for f64 {
 }
 
 impl HeapTotal for u128 {
-    type Key = u128;
+    const SPARE_BITS: u32 = ENTRY_BITS;
     #[inline(always)]
     fn key(self, heuristic: f64) -> u128 {
         self.saturating_add(heuristic as Self)
+            .min(2 * Self::TOO_DEAR)
     }
     #[inline(always)]
     fn check(self) -> u16 {
-        (self % u128::from(u16::MAX)) as u16
+        (self % ((1 << CHECK_BITS) - 1)) as u16
     }
     fn cutoff_after(self, query: &Query) -> Self {
         self.saturating_add(query.slack as Self)
     }
 }
 
-/// A reached cell. The one with the lowest key is the greatest, and so the top of the heap.
-struct Entry<K> {
-    key: K,
-    /// From the lowest bits: its position, the moves of a compass that are worth trying, the
-    /// [check](HeapTotal::check) of its distance, and its slot. One word moves faster than four fields.
-    rest: u64,
-}
-
-impl<K: Ord> Ord for Entry<K> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        other.key.cmp(&self.key)
-    }
-}
-
-impl<K: Ord> PartialOrd for Entry<K> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<K: Ord> PartialEq for Entry<K> {
-    fn eq(&self, other: &Self) -> bool {
-        self.key == other.key
-    }
-}
-
-impl<K: Ord> Eq for Entry<K> {}
+/// Below its key, an entry of the heap has a cell's slot, the [check](HeapTotal::check) of its distance,
+/// a byte for the moves of a compass that are worth trying, and one for its position.
+const CHECK_BITS: u32 = 12;
+const SLOT_SHIFT: u32 = CHECK_BITS + u16::BITS;
+/// The largest grid has under ten million tiles, whatever its shape.
+const ENTRY_BITS: u32 = SLOT_SHIFT + 24;
 
 struct Heap<'a, T: HeapTotal> {
     graph: Graph<'a>,
     heuristic: &'a Heuristic<'a>,
     tiles: &'a mut TileIndex,
     pages: &'a mut Vec<Square<T>>,
-    entries: BinaryHeap<Entry<T::Key>>,
+    /// One integer each, which compares without branches and stays in registers.
+    entries: BinaryHeap<Reverse<u128>>,
     /// Only a compass reads them.
     walls: Walls,
 }
@@ -119,12 +101,13 @@ where
             true => distance.key(0.0),
             false => distance.key(self.heuristic.at(cell) * DEFLATION),
         };
-        let rest = (slot as u64) << 32
+        let rest = (slot as u64) << SLOT_SHIFT
             | u64::from(distance.check()) << 16
             | u64::from(moves) << 8
             | u64::from(position);
         self.entries.try_reserve(1).map_err(Error::from)?;
-        self.entries.push(Entry { key, rest });
+        self.entries
+            .push(Reverse(key << T::SPARE_BITS | u128::from(rest)));
         Ok(())
     }
 
@@ -270,12 +253,13 @@ where
     let mut cutoff = after_goals.fold(limit, T::min);
     let (mut last_key, mut expanded) = (cutoff.key(0.0), 0);
     let has_goals = !query.goals.cells.is_empty();
-    while let Some(Entry { key, rest }) = heap.entries.pop()
-        && key <= last_key
+    while let Some(Reverse(entry)) = heap.entries.pop()
+        && entry >> T::SPARE_BITS <= last_key
     {
-        let (slot, position) = ((rest >> 32) as usize, rest as u8);
+        let rest = entry as u64 % (1 << ENTRY_BITS);
+        let (slot, position) = ((rest >> SLOT_SHIFT) as usize, rest as u8);
         let distance = heap.pages[slot].0[usize::from(position)];
-        if distance.check() != (rest >> 16) as u16 {
+        if distance.check() != (rest >> 16) as u16 % (1 << CHECK_BITS) {
             continue;
         }
         let cell = heap.tiles.touched[slot].cell(position.into());
