@@ -12,7 +12,7 @@ mod overlay;
 mod pool;
 mod target;
 
-use clap::Parser;
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
@@ -29,7 +29,9 @@ struct Cli {
 
 fn main() -> ExitCode {
     last_resort::report_limits(commands::ERROR);
-    let outcome = match Cli::try_parse_from(commands::arguments()) {
+    let parser = Cli::command().mut_subcommands(with_compact_help);
+    let matches = parser.try_get_matches_from(commands::arguments());
+    let outcome = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(Cli { command }) => {
             last_resort::report_limits(command.error_code());
             command.run()
@@ -45,6 +47,25 @@ fn main() -> ExitCode {
             ExitCode::from(commands::ERROR)
         }
     }
+}
+
+/// Gives `-h` and `--help` one page: the whole description, and each flag beside its text. The long
+/// form of clap would take twice the lines to say the same.
+fn with_compact_help(command: clap::Command) -> clap::Command {
+    let Some(about) = command.get_long_about().or(command.get_about()) else {
+        return command;
+    };
+    let template = "{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
+    let help = Arg::new("help").short('h').long("help").help("Print help");
+    let (about, help) = (
+        about.clone(),
+        help.action(ArgAction::HelpShort).help_heading(None),
+    );
+    command
+        .before_help(about)
+        .help_template(template)
+        .disable_help_flag(true)
+        .arg(help)
 }
 
 /// A file's name goes with each of its errors, so a lack of room with no name is standard output's.
