@@ -40,9 +40,6 @@ def arguments() -> argparse.Namespace:
         "--smoke", action="store_true", help="use tiny sizes, and write to bench/target/smoke"
     )
     parser.add_argument(
-        "--full", action="store_true", help="run the slow peers on every family at 4,000 a side"
-    )
-    parser.add_argument(
         "--passes", type=int, default=1, help="run everything this often, and keep the best times"
     )
     args = parser.parse_args()
@@ -56,7 +53,7 @@ def arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = arguments()
-    tools = Tools(args.venv.resolve(), args.data, args.reference, args.smoke, args.full)
+    tools = Tools(args.venv.resolve(), args.data, args.reference, args.smoke)
     page = Page(ROOT / "docs" / "performance.md")
     if args.smoke:
         copy = BENCH / "target" / "smoke" / page.path.name
@@ -69,7 +66,6 @@ def main() -> None:
     failed = []
     for name in (args.sections or [*SECTIONS]) * args.passes:
         print(f"## {name}\n", flush=True)
-        page.get(name)
         start = time.monotonic()
         try:
             report = SECTIONS[name](tools)
@@ -83,12 +79,13 @@ def main() -> None:
             continue
         text = "\n\n".join(block.strip() for block in report.blocks)
         page.put("hardware", machine)
-        page.put(name, text)
-        page.put_targets(name, report.targets, [*SECTIONS])
+        if text:
+            page.put(name, text)
+        page.put_leads(name, report.leads, [*SECTIONS])
         if report.chart:
             write_whole(page.path.parent / "images" / "speed.svg", report.chart)
         print(f"{text}\n\nTook {time.monotonic() - start:.0f} s.\n")
-    print(f"{page.get('targets')}\n\nSee {page.path}")
+    print(f"{page.get('leads')}\n\nSee {page.path}")
     if failed:
         names = ", ".join(dict.fromkeys(failed))
         sys.exit(f"These sections did not run, and keep their old tables: {names}")

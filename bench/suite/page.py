@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from .tables import Target, table
+from .tables import Lead, span, table
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -34,10 +34,10 @@ class Page:
         before, after = found.string[: found.start(1)], found.string[found.end(1) :]
         write_whole(self.path, f"{before}\n{block.strip()}\n\n{after}")
 
-    def put_targets(self, section: str, targets: list[Target], order: list[str]) -> None:
-        """Replace one section's rows in the table of targets, and keep the others."""
-        lines = self.get("targets").splitlines()[2:]
+    def put_leads(self, section: str, leads: list[Lead], order: list[str]) -> None:
+        """Replace one section's rows in the table of leads, and keep the others."""
+        lines = self.get("leads").splitlines()[2:]
         old = [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
-        new = [[section, *target.cells()] for target in targets]
-        rows = [r for name in order for r in (new if name == section else old) if r[0] == name]
-        self.put("targets", table(["Section", "Ratio", "Target", "Measured", "Result"], rows, 2))
+        new = [[job, peer, span(ratios), section] for job, peer, ratios in leads]
+        rows = [r for name in order for r in (new if name == section else old) if r[-1] == name]
+        self.put("leads", table(["Job", "Against", "Lead", "Section"], rows, 4))

@@ -1,83 +1,43 @@
-"""The tables and targets of prepared maps."""
+"""What the performance page shows of prepared maps."""
 
-from statistics import geometric_mean
+from .tables import Lead, Report, Results, figure, lead, select, table
 
-from .tables import Results, Target, figure, lead, select, table, worst_of
-
+# Random noise has too many corners for labels, so it has a row of its own.
 NOISE = "random512-25-0"
 
 
-def gains(results: Results) -> dict[str, float]:
-    return {key.case: lead(times, "prepared", ["reused"]) for key, times in results.items()}
+def gains(results: Results) -> list[float]:
+    return [lead(t, "prepared", ["reused"]) for key, t in results.items() if key.case != NOISE]
 
 
-def in_full(results: Results) -> str:
-    head = ["Route", "Cost alone", "Unprepared", "Gain", "Preparing, s", "Bytes a cell"]
-    rows = []
-    for key, times in results.items():
-        saved = times["reused"] - times["prepared"]
-        rows.append(
-            [
-                key.case,
-                *(figure(times[name] * 1e6) for name in ("prepared", "cost", "reused")),
-                f"{figure(lead(times, 'prepared', ['reused']))}x",
-                figure(times["preparing"]),
-                f"{times['bytes']:.0f} ({times['peak-bytes']:.0f})",
-                f"{times['preparing'] / saved:,.0f}" if saved > 0 else "never",
-            ]
-        )
-    return table(["Grid", *head, "Pays after"], rows)
+def row(name: str, times: dict[str, float]) -> list[str]:
+    saved = times["reused"] - times["prepared"]
+    return [
+        name,
+        figure(times["prepared"] * 1e6),
+        f"{figure(lead(times, 'prepared', ['reused']))}x",
+        figure(times["preparing"]),
+        f"{times['bytes']:.0f} ({times['peak-bytes']:.0f})",
+        f"{times['preparing'] / saved:,.0f}" if saved > 0 else "never",
+    ]
 
 
-def beside_peer(results: Results) -> str:
+def prepared_report(results: Results) -> Report:
+    suffixes = {"forbid": "", "pairs4": ", 4 moves", "pairs8": ", 8 moves"}
     rows = [
+        row(key.case + suffix, times)
+        for task, suffix in suffixes.items()
+        for key, times in select(results, task).items()
+    ]
+    head = ["Grid", "Route, µs", "Gain", "Preparing, s", "Bytes a cell", "Pays after"]
+    job, unprepared = "A route on those maps, but for the noise, once prepared", "unprepared"
+    peer = [lead(times, "prepared", ["fast_paths"]) for times in select(results, "peer").values()]
+    return Report(
+        [table(head, rows)],
         [
-            key.case,
-            *(figure(times[name] * 1e6) for name in ("prepared", "fast_paths")),
-            *(figure(times[name]) for name in ("preparing", "fast_paths-preparing")),
-        ]
-        for key, times in results.items()
-    ]
-    return table(["Grid", "Our route", "Its route", "Our preparing, s", "Its preparing, s"], rows)
-
-
-def prepared_tables(results: Results) -> tuple[list[str], list[Target]]:
-    published, four, eight = (select(results, task) for task in ("forbid", "pairs4", "pairs8"))
-    variants = [gains(select(results, task)) for task in ("four", "allow", "edited")]
-    blocks = [
-        "Moving AI scenarios, as published:",
-        in_full(published),
-        "The gains on the same maps under other rules, and after 100 cells have turned from open to"
-        " wall or back, with no refresh:",
-        table(
-            ["Grid", "Four moves", "Corners cut", "Edited"],
-            ([case, *(f"{figure(gain[case])}x" for gain in variants)] for case in variants[0]),
-        ),
-        "Random pairs with four moves, at 1,000 a side:",
-        in_full(four),
-        "With eight moves, which pay the mean and cut corners:",
-        in_full(eight),
-        "Beside `fast_paths`, with four moves at 256 a side, and on arena2 as published:",
-        beside_peer(select(results, "peer")),
-    ]
-    labelled = {case: gain for case, gain in gains(published).items() if case != NOISE}
-    others = {
-        f"{case}, {rule}": gain
-        for rule, cases in zip(("four moves", "corners cut"), variants, strict=False)
-        for case, gain in cases.items()
-        if case != NOISE
-    }
-    weighted = {
-        f"{case}, {moves} moves": gain
-        for moves, cases in (("four", four), ("eight", eight))
-        for case, gain in gains(cases).items()
-    }
-    others |= {case: weighted.pop(case) for case in [*weighted] if case.startswith("maze")}
-    noise = [gain for case, gain in gains(published).items() if case == NOISE]
-    return blocks, [
-        worst_of("Unprepared / prepared, walls only", labelled, 50),
-        *(Target(f"The same on {NOISE}", gain, 3) for gain in noise),
-        worst_of("The same under other rules", others, 20),
-        worst_of("The same on weights", weighted, 5),
-        Target("The same after edits, geometric mean", geometric_mean(variants[2].values()), 3),
-    ]
+            Lead(job, unprepared, gains(select(results, "forbid"))),
+            Lead("The same with four moves", unprepared, gains(select(results, "four"))),
+            Lead("The same after 100 edits", unprepared, gains(select(results, "edited"))),
+            Lead("A route on a small prepared map", "`fast_paths`", peer),
+        ],
+    )

@@ -1,19 +1,19 @@
-"""Each section of the performance page: what it runs, its tables and its targets."""
+"""Each section of the benchmark: what it runs, and what the performance page shows of it."""
 
 import re
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 
 from . import chart
-from .prepared import prepared_tables
-from .tables import Key, Results, Target, comparison, figure, lead, select, table, worst_of
+from .prepared import prepared_report
+from .tables import Key, Lead, Report, Results, comparison, figure, lead, select, span, table
 from .tools import Tools, output
 
 PYTHON_PEERS = ["scikit-image", "tcod", "pyastar2d", "dijkstra3d", "w9-pathfinding"]
-FIELD_PEERS = ["scikit-image", "whitebox", "tcod", "dijkstra3d"]
-FIELD_LEADS = {"Lead over scikit-image": FIELD_PEERS[:1], "Over the fastest": FIELD_PEERS}
-ROUTE_TARGETS = {"digits": 30, "dungeon": 20, "terrain": 55, "open": 5, "maze": 5}
+# These solve the same problem as Ignatius. The other two take simpler steps.
+SURFACE_PEERS = ["scikit-image", "whitebox"]
+FIELD_PEERS = [*SURFACE_PEERS, "tcod", "dijkstra3d"]
+FIVE_LIBRARIES = "the fastest of five libraries"
 GAME_TITLES = {
     "reused": "a new field",
     "median-edit": "The median edit of a live field",
@@ -25,15 +25,8 @@ GAME_TITLES = {
 MILLISECONDS, MICROSECONDS = 1e-3, 1e-6
 
 
-@dataclass
-class Report:
-    blocks: list[str]
-    targets: list[Target] = field(default_factory=list)
-    chart: str | None = None
-
-
 def sides(tools: Tools) -> tuple[int, int, int]:
-    """The small size, the size of the targets, and the large size."""
+    """The small size, the usual size, and the large size."""
     return (20, 40, 70) if tools.smoke else (100, 1000, 4000)
 
 
@@ -42,94 +35,140 @@ def sized(tools: Tools, *sizes: int) -> list[str]:
     return ["--size", ",".join(map(str, sizes)), *tiny]
 
 
-def few(tools: Tools, families: str) -> list[str]:
-    """The slow peers take seconds a query at the large size, so only a full run gives them all."""
-    return [] if tools.full else ["--family", families]
+def leads(results: Results, peers: Sequence[str], ours: str = "ignatius") -> list[float]:
+    return [lead(times, ours, peers) for times in results.values() if set(peers) & set(times)]
 
 
-def slowdowns(results: Results, peer: str) -> dict[str, float]:
-    return {key.case: t["ignatius"] / t[peer] for key, t in results.items() if peer in t}
+def speed_ups(text: str) -> list[float]:
+    """The ratios in the table that a script printed."""
+    return [float(ratio) for ratio in re.findall(r"\| ([\d.]+)x \|", text)]
 
 
 def python_routes(tools: Tools) -> Report:
-    small, side, large = sides(tools)
+    small, side, _ = sides(tools)
     results = tools.measure("routes", *sized(tools, small, side))
-    results |= tools.measure("routes", *sized(tools, large), *few(tools, "digits,terrain,maze"))
-    headline = {key.case: times for key, times in select(results, "route", side).items()}
+    usual, solvers = select(results, "route", side), ["ignatius", *PYTHON_PEERS]
     return Report(
-        [comparison(results, ["ignatius", *PYTHON_PEERS], {"Lead": PYTHON_PEERS})],
+        [comparison(usual, solvers, {"Lead": PYTHON_PEERS}, MILLISECONDS)],
         [
-            Target(
-                f"Fastest peer / ours, {name}", lead(headline[name], "ignatius", PYTHON_PEERS), x
+            Lead(
+                f"A route across {size:,} x {size:,} cells, from Python",
+                FIVE_LIBRARIES,
+                leads(select(results, "route", size), PYTHON_PEERS),
             )
-            for name, x in ROUTE_TARGETS.items()
+            for size in (side, small)
         ],
-        chart.draw(headline, side),
-    )
-
-
-def python_fields(tools: Tools) -> Report:
-    small, side, large = sides(tools)
-    results = tools.measure("fields", *sized(tools, small))
-    results |= tools.measure("fields", "--size", str(side), "--seeds", "2")
-    results |= tools.measure("fields", *sized(tools, large), *few(tools, "digits"))
-    targets = []
-    for name, bound in {"digits": 22, "terrain": 40}.items():
-        ratio = lead(results[Key("field", name, side)], "ignatius", ["scikit-image"])
-        targets.append(Target(f"scikit-image / ours, {name}", ratio, bound))
-    return Report([comparison(results, ["ignatius", *FIELD_PEERS], FIELD_LEADS)], targets)
-
-
-def python_rasters(tools: Tools) -> Report:
-    results = tools.measure("rasters", "--data", tools.data)
-    fields, routes = select(results, "field"), select(results, "route")
-    peer = ["scikit-image"]
-    return Report(
-        [
-            "The whole field:",
-            comparison(fields, ["ignatius", *FIELD_PEERS], FIELD_LEADS, MILLISECONDS),
-            "A route, as the mean of three:",
-            comparison(routes, ["ignatius", *peer], {"Lead": peer}, MILLISECONDS),
-        ]
+        chart.draw({key.case: times for key, times in usual.items()}, side),
     )
 
 
 def python_movingai(tools: Tools) -> Report:
     sample = ["--queries", "2", "--family", "arena2"] if tools.smoke else ["--queries", "5"]
     results = tools.measure("movingai", "--data", tools.data, *sample)
-    solvers = ["ignatius", *PYTHON_PEERS]
-    return Report([comparison(results, solvers, {"Lead": PYTHON_PEERS}, MILLISECONDS)])
+    job = "A route on Moving AI's game and street maps, from Python"
+    return Report([], [Lead(job, FIVE_LIBRARIES, leads(results, PYTHON_PEERS))])
 
 
-def rust_routes(tools: Tools) -> Report:
-    small, side, large = sides(tools)
-    plain, crates = ["buckets", "heap"], ["pathfinding", "grid_pathfinding"]
-    results = tools.rust("routes", *sized(tools, small, side))
-    everyone = ["ignatius", "reused", *plain, *crates]
-    if not tools.full:
-        results |= tools.rust("routes", *sized(tools, large), "--solver", ",".join(everyone[:4]))
-    results |= tools.rust("routes", *sized(tools, large), *few(tools, "digits,terrain,maze"))
-    headline = select(results, "route", side)
+def small_calls(tools: Tools) -> Report:
+    options = ["--arrays", "5", "--rounds", "1"] if tools.smoke else []
+    ratios = speed_ups(output(tools.python, "small_call.py", *options))
+    return Report([], [Lead("A route on a new 32 x 32 array, from Python", "pyastar2d", ratios)])
+
+
+def python_fields(tools: Tools) -> Report:
+    side = sides(tools)[1]
+    results = tools.measure("fields", "--size", str(side), "--seeds", "2")
+    job = f"A field over {side:,} x {side:,} cells, from Python"
     return Report(
-        [comparison(results, everyone, {"Lead": plain + crates})],
+        [],
         [
-            worst_of("Ours / bucket queue", slowdowns(headline, "buckets"), 1.1, at_most=True),
-            worst_of("Ours / heap", slowdowns(headline, "heap"), 1.2, at_most=True),
+            Lead(job, "the faster of scikit-image and Whitebox", leads(results, SURFACE_PEERS)),
+            Lead(job, "tcod or dijkstra3d, with simpler steps", leads(results, FIELD_PEERS[2:])),
         ],
     )
 
 
-def rust_fields(tools: Tools) -> Report:
-    results = tools.rust("fields", *sized(tools, *sides(tools)))
-    ratios = slowdowns(select(results, "field", sides(tools)[1]), "heap")
-    bounds = {"digits": 6, "dungeon": 6, "terrain": 12}
+def python_rasters(tools: Tools) -> Report:
+    results = tools.measure("rasters", "--data", tools.data)
+    fields, routes = select(results, "field"), select(results, "route")
+    columns = {"Lead over the first two": SURFACE_PEERS, "Over all": FIELD_PEERS}
     return Report(
-        [comparison(results, ["ignatius", "reused", "heap"], {"Lead": ["heap"]})],
+        [comparison(fields, ["ignatius", *FIELD_PEERS], columns, MILLISECONDS)],
         [
-            *(Target(f"Heap / ours, {name}", 1 / ratios[name], x) for name, x in bounds.items()),
-            worst_of("Ours / heap", ratios, 1.2, at_most=True),
+            Lead(
+                "A field over four real rasters, from Python",
+                "the faster of scikit-image and Whitebox",
+                leads(fields, SURFACE_PEERS),
+            ),
+            Lead("A route over them", "scikit-image", leads(routes, ["scikit-image"])),
         ],
     )
+
+
+def flee_maps(tools: Tools) -> Report:
+    options = ["--side", "30", "--rounds", "1"] if tools.smoke else []
+    ratios = speed_ups(output(tools.python, "flee.py", *options))
+    return Report([], [Lead("A flee map of 200 x 200, from Python", "tcod", ratios)])
+
+
+def plain_queues(tools: Tools) -> Report:
+    """The families and the worst cases at three sizes, beside a heap and a bucket queue."""
+    sizes = sides(tools)
+    side, plain = sizes[1], ["--solver", "ignatius,buckets,heap"]
+    results = tools.rust("routes", *sized(tools, *sizes), *plain)
+    results |= tools.rust("fields", *sized(tools, *sizes), "--solver", "ignatius,heap")
+    crate = tools.rust("routes", *sized(tools, side), "--solver", "ignatius,pathfinding")
+    families = list(dict.fromkeys(key.case for key in results))
+    results |= tools.rust("worst", *sized(tools, sizes[0]))
+    results |= tools.rust("worst", "--size", str(side), "--seeds", "2")
+
+    def cells(task: str, case: str, peers: Sequence[tuple[int, str]]) -> list[str]:
+        found = [(results.get(Key(task, case, size), {}), peer) for size, peer in peers]
+        ours = results[Key(task, case, side)]["ignatius"] * 1e9 / side**2
+        ratios = [f"{figure(lead(t, 'ignatius', [p]))}x" if p in t else "" for t, p in found]
+        return [figure(ours), *ratios]
+
+    heaps = [(size, "heap") for size in sizes]
+    rows = [
+        [case, *cells("route", case, [*heaps, (side, "buckets")]), *cells("field", case, heaps)]
+        for case in dict.fromkeys(key.case for key in results)
+    ]
+    by_size = [f"{size:,}" for size in sizes]
+    usual = {key: t for key, t in results.items() if key.case in families and key.size == side}
+    job = f"across {side:,} x {side:,} cells, in Rust"
+    return Report(
+        [table(["Grid", "Route, ns", *by_size, "Buckets", "Field, ns", *by_size], rows)],
+        [
+            Lead(f"A route {job}", "`pathfinding`", leads(crate, ["pathfinding"])),
+            Lead(f"A route {job}", "a plain heap", leads(select(usual, "route"), ["heap"])),
+            Lead(f"A field {job}", "a plain heap", leads(select(usual, "field"), ["heap"])),
+        ],
+    )
+
+
+def movingai(tools: Tools) -> Report:
+    queries = "2" if tools.smoke else "24"
+    results = tools.rust("movingai", "--data", tools.data, "--queries", queries)
+    published, cutting = select(results, "forbid"), select(results, "allow")
+    job = "A route on Moving AI's maps, in Rust"
+    return Report(
+        [],
+        [
+            Lead(job, "`pathfinding`", leads(published, ["pathfinding"], "reused")),
+            Lead(job, "a plain A\\*", leads(published, ["astar"], "reused")),
+            Lead(
+                f"{job}, with corners cut",
+                "`grid_pathfinding`",
+                leads(cutting, ["grid_pathfinding"], "reused"),
+            ),
+        ],
+    )
+
+
+def prepared(tools: Tools) -> Report:
+    tiny = ["--size", "40", "--queries", "4", "--family", "arena2,digits,terrain,maze"]
+    options = tiny if tools.smoke else ["--queries", "100"]
+    return prepared_report(tools.rust("prepared", "--data", tools.data, *options))
 
 
 def moves(tools: Tools) -> Report:
@@ -137,16 +176,28 @@ def moves(tools: Tools) -> Report:
         "hexagons": "Hexagons",
         "blocked": "Blocked moves",
         "geodesic": "Geodesic",
-        "slopes": "Slopes",
         "sixteen": "16 moves",
+        "slopes": "Slopes",
         "slopes-sixteen": "Slopes, 16 moves",
     }
     rows = [
-        [key.case, figure(times["flat"] * 1e9 / key.size**2)]
-        + [f"{figure(times[kind] / times['flat'])}x" for kind in kinds]
+        [key.case, *(f"{figure(times[kind] / times['flat'])}x" for kind in kinds)]
         for key, times in tools.rust("moves", *sized(tools, sides(tools)[1])).items()
     ]
-    return Report([table(["Grid", "Flat", *kinds.values()], rows)])
+    return Report([table(["Grid", *kinds.values()], rows)])
+
+
+def games(tools: Tools) -> Report:
+    name, edits = ("arena2", "4") if tools.smoke else ("Berlin_0_1024", "100")
+    results = tools.rust("games", "--data", tools.data, "--family", name, "--queries", edits)
+    shares: dict[tuple[str, str], list[str]] = {}
+    for times in results.values():
+        (base, seconds), *others = times.items()
+        for job, time in others:
+            row = shares.setdefault((GAME_TITLES[job], GAME_TITLES[base]), [])
+            row += [figure(time / MICROSECONDS), f"{figure(time / seconds)}x"]
+    head = ["Job", "Against", "4 moves, µs", "Share", "8 moves, µs", "Share"]
+    return Report([table(head, ([*names, *cells] for names, cells in shares.items()), 2)])
 
 
 def many_runs(tools: Tools) -> str:
@@ -154,112 +205,26 @@ def many_runs(tools: Tools) -> str:
     return "1" if tools.smoke else "20"
 
 
-def short(tools: Tools) -> Report:
-    small, large = 128, 256 if tools.smoke else 4096
-    results = tools.rust("short", *sized(tools, small, large), "--repeats", many_runs(tools))
-    rows = []
-    ratios: dict[str, dict[str, float]] = {"near": {}, "spread": {}}
-    for task in dict.fromkeys(key.task for key in results):
-        base = results[Key(task, "near", small)]["reused"]
-        row = [task, figure(base / MICROSECONDS)]
-        for place in ratios:
-            seconds = results[Key(task, place, large)]["reused"]
-            ratios[place][task] = seconds / base
-            row += [figure(seconds / MICROSECONDS), f"{figure(seconds / base)}x"]
-        rows.append(row)
-    head = ["Query", f"{small}", f"{large}, near", "Ratio", f"{large}, spread", "Ratio"]
-    return Report(
-        [table(head, rows)],
-        [
-            worst_of(f"{large} a side, {place} / {small} a side", found, 1.5, at_most=True)
-            for place, found in ratios.items()
-        ],
-    )
-
-
-def movingai(tools: Tools) -> Report:
-    results = tools.rust(
-        "movingai", "--data", tools.data, "--queries", "2" if tools.smoke else "24"
-    )
-    published, cutting = select(results, "forbid"), select(results, "allow")
-    ratios = {key.case: lead(times, "reused", ["astar"]) for key, times in published.items()}
-    solvers, jumps = ["reused", "astar", "pathfinding"], ["grid_pathfinding"]
-    return Report(
-        [
-            "As published, with no cutting of corners:",
-            comparison(published, solvers, {"Lead over A\\*": ["astar"]}, MICROSECONDS),
-            "The same ends, with corners cut:",
-            comparison(cutting, ["reused", *jumps], {"Lead": jumps}, MICROSECONDS),
-        ],
-        [worst_of("Plain A\\* / ours", ratios, 3)],
-    )
-
-
-def prepared(tools: Tools) -> Report:
-    tiny = ["--size", "40", "--queries", "4", "--family", "arena2,digits,terrain,maze"]
-    options = tiny if tools.smoke else ["--queries", "100"]
-    return Report(*prepared_tables(tools.rust("prepared", "--data", tools.data, *options)))
-
-
-def games(tools: Tools) -> Report:
-    name, edits = ("arena2", "4") if tools.smoke else ("Berlin_0_1024", "100")
-    results = tools.rust("games", "--data", tools.data, "--family", name, "--queries", edits)
-    rows = []
-    for key, times in results.items():
-        (base, seconds), *others = times.items()
-        for solver, time in others:
-            cells = [figure(time / MICROSECONDS), GAME_TITLES[base], figure(seconds / MICROSECONDS)]
-            rows.append([key.case, GAME_TITLES[solver], *cells, f"{figure(time / seconds)}x"])
-    return Report([table(["Map", "Job", "µs", "Against", "µs", "Share"], rows, 2)])
-
-
-def flee_maps(tools: Tools) -> Report:
-    options = ["--side", "30", "--rounds", "1"] if tools.smoke else []
-    return Report([output(tools.python, "flee.py", *options)])
-
-
 def scaling(tools: Tools) -> Report:
-    small, large = (40, 100) if tools.smoke else (1000, 10_000)
-    results = tools.rust("scaling", *sized(tools, small, large))
-    rows, ratios = [], {}
-    for task, case in dict.fromkeys(key[:2] for key in results):
-        before, after = (
-            results[Key(task, case, n)]["ignatius"] * 1e9 / n**2 for n in (small, large)
-        )
-        ratio = ratios[f"{case} {task}"] = after / before
-        rows.append([f"{case} {task}", figure(before), figure(after), f"{figure(ratio)}x"])
-    return Report(
-        [table(["Query", f"{small:,}", f"{large:,}", "Ratio"], rows)],
-        [worst_of(f"Time a cell, {large:,} / {small:,} a side", ratios, 2, at_most=True)],
-    )
-
-
-def batches(tools: Tools) -> Report:
-    results = tools.rust("batches", *sized(tools, sides(tools)[1]), "--repeats", many_runs(tools))
-    one = ["one-thread"]
-    ratios = {key.case: lead(times, "two-threads", one) for key, times in results.items()}
-    return Report(
-        [comparison(results, ["two-threads", *one], {"Speed-up": one}, MICROSECONDS)],
-        [worst_of("One thread / two", ratios, 1.8)],
-    )
-
-
-def worst(tools: Tools) -> Report:
-    results = tools.rust("worst", "--size", str(sides(tools)[1]), "--seeds", "2")
-    routes, fields = select(results, "route"), select(results, "field")
-    leads = {"Lead over the heap": ["heap"]}
-    return Report(
-        [
-            "Four-move routes on bytes:",
-            comparison(routes, ["ignatius", "buckets", "heap"], leads),
-            "Eight-move mean fields on f64, from a corner:",
-            comparison(fields, ["ignatius", "heap"], leads),
-        ],
-        [
-            worst_of("Ours / heap, routes", slowdowns(routes, "heap"), 1.5, at_most=True),
-            worst_of("Ours / heap, fields", slowdowns(fields, "heap"), 1.5, at_most=True),
-        ],
-    )
+    """How the time follows the size of the grid, and the number of threads."""
+    small, large = 128, 256 if tools.smoke else 4096
+    short = tools.rust("short", *sized(tools, small, large), "--repeats", many_runs(tools))
+    near = {key.task: times["reused"] for key, times in short.items() if key.size == small}
+    spread = [short[Key(task, "spread", large)]["reused"] / time for task, time in near.items()]
+    side, huge = (40, 100) if tools.smoke else (1000, 10_000)
+    whole = tools.rust("scaling", *sized(tools, side, huge))
+    slowdowns = [
+        whole[key._replace(size=huge)]["ignatius"] / times["ignatius"] * (side / huge) ** 2
+        for key, times in whole.items()
+        if key.size == side
+    ]
+    batches = tools.rust("batches", *sized(tools, side), "--repeats", many_runs(tools))
+    rows = [
+        [f"A short query at {large:,} a side", f"one at {small}", span(spread)],
+        [f"A cell of a search at {huge:,} a side", f"one at {side:,}", span(slowdowns)],
+        ["A batch on one thread", "on two", span(leads(batches, ["one-thread"], "two-threads"))],
+    ]
+    return Report([table(["The time of", "Against", "Ratio"], rows, 2)])
 
 
 def maze(tools: Tools) -> Report:
@@ -267,13 +232,10 @@ def maze(tools: Tools) -> Report:
     baseline = tools.contest_solution
     options += ["--", str(baseline)] if baseline else []
     text = output(sys.executable, "maze.py", "--ignatius", tools.ignatius, *options)
-    targets = []
-    for threads, bound in {"1 thread": 13, "2 threads": 22}.items() if baseline else ():
-        found = re.search(rf"\| ignatius, {threads} \|.*\| ([\d.]+)x \|", text)
-        if not found:
-            raise SystemExit(f"maze.py printed no speed-up for {threads}")
-        targets.append(Target(f"Contest solution / ours, {threads}", float(found[1]), bound))
-    return Report([text.strip()], targets)
+    if not baseline:
+        return Report([text])
+    job = "2,000 contest mazes of 100 x 100, on one thread"
+    return Report([text], [Lead(job, "an accepted C++ solution", speed_ups(text)[1:2])])
 
 
 def raster_files(tools: Tools) -> Report:
@@ -281,28 +243,19 @@ def raster_files(tools: Tools) -> Report:
     return Report([output(tools.python, "raster.py", "--ignatius", tools.ignatius, *options)])
 
 
-def small_calls(tools: Tools) -> Report:
-    options = ["--arrays", "5", "--rounds", "1"] if tools.smoke else []
-    return Report([output(tools.python, "small_call.py", *options)])
-
-
 SECTIONS: dict[str, Callable[[Tools], Report]] = {
     "python-routes": python_routes,
-    "python-fields": python_fields,
-    "python-rasters": python_rasters,
     "python-movingai": python_movingai,
     "small-calls": small_calls,
-    "routes": rust_routes,
-    "fields": rust_fields,
-    "moves": moves,
+    "python-fields": python_fields,
+    "python-rasters": python_rasters,
+    "flee-maps": flee_maps,
+    "plain-queues": plain_queues,
     "movingai": movingai,
     "prepared": prepared,
-    "games": games,
-    "flee-maps": flee_maps,
-    "short": short,
-    "scaling": scaling,
-    "batches": batches,
-    "worst": worst,
     "maze": maze,
+    "moves": moves,
+    "games": games,
+    "scaling": scaling,
     "raster-files": raster_files,
 }

@@ -2,23 +2,10 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-TITLES = {
-    "ignatius": "Ignatius",
-    "reused": "Ignatius, reused",
-    "prepared": "Prepared",
-    "whitebox": "Whitebox",
-    "fast_paths": "`fast_paths`",
-    "one-thread": "One thread",
-    "two-threads": "Two threads",
-    "buckets": "Bucket queue",
-    "heap": "Heap",
-    "astar": "Plain A\\*",
-    "pathfinding": "`pathfinding`",
-    "grid_pathfinding": "`grid_pathfinding`",
-}
+TITLES = {"ignatius": "Ignatius", "whitebox": "Whitebox"}
 
 
 class Key(NamedTuple):
@@ -61,42 +48,39 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]], words: int = 1) ->
     return "\n".join(f"| {' | '.join(row)} |" for row in [head, rule, *rows])
 
 
+def span(ratios: Sequence[float]) -> str:
+    """The least and the greatest of some ratios, to two significant digits or in whole numbers."""
+    ends = (f"{r:.2g}x" if r < 10 else f"{r:,.0f}x" for r in (min(ratios), max(ratios)))
+    return " to ".join(dict.fromkeys(ends))
+
+
 def comparison(
-    results: Results,
-    solvers: Sequence[str],
-    leads: Mapping[str, Sequence[str]],
-    unit: float | None = None,
+    results: Results, solvers: Sequence[str], leads: Mapping[str, Sequence[str]], unit: float
 ) -> str:
-    """A row for each case, in `unit` seconds a query, or else in nanoseconds a cell.
+    """A row for each case, in `unit` seconds a query.
 
     Each of `leads` is a column that sets the fastest of some peers against the first solver.
     """
     rows = []
     for key, times in results.items():
-        scale = 1 / unit if unit else 1e9 / key.size**2
-        cells = [figure(times[name] * scale) if name in times else "" for name in solvers]
+        cells = [figure(times[name] / unit) if name in times else "" for name in solvers]
         ratios = [f"{figure(lead(times, solvers[0], peers))}x" for peers in leads.values()]
-        rows.append([key.case, *([] if unit else [f"{key.size:,}"]), *cells, *ratios])
-    titles = [TITLES.get(name, name) for name in solvers]
-    return table(["Grid", *([] if unit else ["Side"]), *titles, *leads], rows)
+        rows.append([key.case, *cells, *ratios])
+    return table(["Grid", *(TITLES.get(name, name) for name in solvers), *leads], rows)
+
+
+class Lead(NamedTuple):
+    """How many times as long as Ignatius a peer takes for a job, on each of some grids."""
+
+    job: str
+    peer: str
+    ratios: Sequence[float]
 
 
 @dataclass
-class Target:
-    """A ratio, and the least or the most that it should be."""
+class Report:
+    """A section's own tables, and its rows in the table of leads."""
 
-    what: str
-    ratio: float
-    bound: float
-    at_most: bool = False
-
-    def cells(self) -> list[str]:
-        met = self.ratio <= self.bound if self.at_most else self.ratio >= self.bound
-        goal = f"at {'most' if self.at_most else 'least'} {self.bound:g}x"
-        return [self.what, goal, f"{figure(self.ratio)}x", "met" if met else "**missed**"]
-
-
-def worst_of(what: str, ratios: dict[str, float], bound: float, at_most: bool = False) -> Target:
-    """A target that every case must meet, judged by the worst of them."""
-    case = (max if at_most else min)(ratios, key=ratios.__getitem__)
-    return Target(f"{what} (worst: {case})", ratios[case], bound, at_most)
+    blocks: list[str]
+    leads: list[Lead] = field(default_factory=list)
+    chart: str | None = None

@@ -40,8 +40,6 @@ class Tools:
     reference_folder: Path | None
     # Tiny sizes, which test the benchmark and measure nothing.
     smoke: bool
-    # Every peer on every family at the large size.
-    full: bool
     # For each command, each solver's best times in the passes so far.
     best: dict[tuple[str | Path, ...], Results] = field(default_factory=dict)
 
