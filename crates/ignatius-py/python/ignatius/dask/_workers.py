@@ -19,6 +19,7 @@ import dask
 import dask.array as da
 from dask.base import get_scheduler
 from dask.core import get_dependencies, literal
+from dask.highlevelgraph import HighLevelGraph
 from dask.local import get_sync
 from dask.system import CPU_COUNT
 
@@ -104,7 +105,9 @@ class Cluster:
         return future
 
     def evaluate(self, tasks: Graph, inputs: Graph, wanted: list[Key]) -> list[Future]:
-        futures: list[Future] = self._client.get(tasks | inputs, wanted, sync=False)
+        # Dask would hash a plain dict, with any arrays in it, and fail on what it cannot hash.
+        graph = HighLevelGraph.from_collections(new_name("read"), tasks | inputs)
+        futures: list[Future] = self._client.get(graph, wanted, sync=False)
         self._own.update(futures)
         return futures
 
