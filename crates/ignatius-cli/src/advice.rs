@@ -3,11 +3,47 @@
 use crate::messages::{Progress, note, warn};
 use anyhow::anyhow;
 use ignatius_formats::{Error, ErrorKind, Note, NoteKind, Observer, Setting};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
+
+/// What to do about a lack of memory, in a command that has `--memory`.
+static MEMORY_ADVICE: OnceLock<&str> = OnceLock::new();
+const IN_BLOCKS: &str = "--memory SIZE, such as --memory 2G, works through a GeoTIFF or .npy file of any size in blocks";
+
+/// From now on, a grid that is too large is told of the flag.
+pub fn offer_memory_flag(is_given: bool) {
+    MEMORY_ADVICE.get_or_init(|| {
+        if is_given {
+            "pass a smaller --memory"
+        } else {
+            IN_BLOCKS
+        }
+    });
+}
+
+/// It neither waits nor allocates, so a signal handler may call it.
+pub fn memory_advice() -> Option<&'static str> {
+    MEMORY_ADVICE.get().copied()
+}
+
+/// Adds that advice to an error of the library or the system, however it was wrapped.
+pub fn on_memory(error: anyhow::Error) -> anyhow::Error {
+    let is_lack = error.root_cause().to_string().ends_with("out of memory");
+    match memory_advice().filter(|_| is_lack) {
+        Some(advice) => anyhow!("{error:#}; {advice}"),
+        None => error,
+    }
+}
 
 pub fn advise(error: Error) -> anyhow::Error {
     let advice = match error.kind() {
         ErrorKind::Scenario => "name its map as the grid, and pass this to --queries",
+        ErrorKind::TooManyCells if memory_advice() == Some(IN_BLOCKS) => {
+            &format!("--max-cells raises it, and {IN_BLOCKS}")
+        }
+        ErrorKind::OutOfMemory if memory_advice().is_some() => memory_advice().unwrap_or_default(),
+        ErrorKind::NoWindows => {
+            "leave out --memory, or save it as a file of either kind, as gdal_translate -co TILED=YES does"
+        }
         ErrorKind::TooManyCells => "--max-cells raises it",
         ErrorKind::NoCost => "give it one in a --costs table, or name it with --wall",
         ErrorKind::Colour => {

@@ -5,6 +5,7 @@
 //! hold. Any other allocation, ours or a decoder's, makes Rust abort. That abort is turned into
 //! an error here.
 
+use crate::advice::memory_advice;
 use ignatius_alloc::HugePages;
 use std::alloc::{GlobalAlloc, Layout};
 use std::ffi::{CString, c_char, c_int};
@@ -133,7 +134,6 @@ extern "C" fn end_unless_held(signal: c_int) {
 }
 
 extern "C" fn end(signal: c_int) {
-    const MESSAGE: &str = "error: out of memory\n";
     // SAFETY: the list is never freed or changed, and POSIX allows each of these calls in a handler.
     unsafe {
         let mut next = LITTER.load(SeqCst).cast_const();
@@ -142,7 +142,10 @@ extern "C" fn end(signal: c_int) {
             next = litter.earlier;
         }
         if signal == libc::SIGABRT && OUT_OF_MEMORY.load(SeqCst) {
-            libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
+            let advice = memory_advice().map_or(["", ""], |advice| ["; ", advice]);
+            for text in ["error: out of memory", advice[0], advice[1], "\n"] {
+                libc::write(libc::STDERR_FILENO, text.as_ptr().cast(), text.len());
+            }
             libc::_exit(ERROR_CODE.load(SeqCst));
         }
         libc::signal(signal, libc::SIG_DFL);

@@ -4,6 +4,7 @@ mod advice;
 mod commands;
 mod grid_args;
 mod input;
+mod large;
 #[cfg_attr(not(unix), path = "last_resort_elsewhere.rs")]
 mod last_resort;
 mod messages;
@@ -42,7 +43,7 @@ fn main() -> ExitCode {
         Ok(code) => code,
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let error = name_standard_output(error);
+            let error = advice::on_memory(name_standard_output(error));
             messages::say(format_args!("error: {error:#}"));
             ExitCode::from(commands::ERROR)
         }

@@ -98,32 +98,62 @@ pub struct Staged {
 
 /// Like [`write()`], for files that belong together: stage them all, then [`commit`] them.
 pub fn stage(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<Staged> {
-    let filled = |file| -> Result<File> {
-        let mut out = BufWriter::with_capacity(1 << 18, file);
-        fill(&mut out)?;
-        Ok(out.into_inner().map_err(|failure| failure.into_error())?)
-    };
-    let attempt = || -> Result<Staged> {
-        let destination = Destination::of(path)?;
-        let stale = stale_files(path, &destination);
-        let renaming = match destination {
-            Destination::File(target) => {
-                let (file, temporary) = stand_in_for(&target)?;
-                filled(file)?;
-                Some((temporary, target))
-            }
-            // Writing a TIFF goes back over its start, which a stream does not allow.
-            Destination::Stream(stream) if matches!(&*extension_of(path), "tif" | "tiff") => {
-                let mut whole = filled(tempfile::tempfile()?)?;
+    // Writing a TIFF goes back over its start.
+    let mut draft = Draft::new(path, matches!(&*extension_of(path), "tif" | "tiff"))?;
+    fill(&mut draft.out).with_context(|| cannot_write(path))?;
+    draft.finish()
+}
+
+/// An output that is being written, as [`stage`] does in one go. Dropping it removes it.
+pub struct Draft<'a> {
+    path: &'a Path,
+    pub out: BufWriter<File>,
+    /// A stream that is written in the end, from a temporary file.
+    stream: Option<PathBuf>,
+    staged: Staged,
+}
+
+impl<'a> Draft<'a> {
+    /// With `must_seek`, it can be written in any order, even if `path` is a stream.
+    pub fn new(path: &'a Path, must_seek: bool) -> Result<Self> {
+        let attempt = || -> Result<Self> {
+            let destination = Destination::of(path)?;
+            let stale = stale_files(path, &destination);
+            let (file, renaming, stream) = match destination {
+                Destination::File(target) => {
+                    let (file, temporary) = stand_in_for(&target)?;
+                    (file, Some((temporary, target)), None)
+                }
+                Destination::Stream(stream) if must_seek => {
+                    (tempfile::tempfile()?, None, Some(stream))
+                }
+                Destination::Stream(stream) => (open_stream(&stream)?, None, None),
+            };
+            Ok(Self {
+                path,
+                out: BufWriter::with_capacity(1 << 18, file),
+                stream,
+                staged: Staged { renaming, stale },
+            })
+        };
+        attempt().with_context(|| cannot_write(path))
+    }
+
+    pub fn finish(self) -> Result<Staged> {
+        let attempt = || -> io::Result<()> {
+            let mut whole = self
+                .out
+                .into_inner()
+                .map_err(|failure| failure.into_error())?;
+            if let Some(stream) = self.stream {
                 whole.rewind()?;
                 io::copy(&mut whole, &mut open_stream(&stream)?)?;
-                None
             }
-            Destination::Stream(stream) => filled(open_stream(&stream)?).map(|_| None)?,
+            Ok(())
         };
-        Ok(Staged { renaming, stale })
-    };
-    attempt().with_context(|| cannot_write(path))
+        attempt().with_context(|| cannot_write(self.path))?;
+        Ok(self.staged)
+    }
 }
 
 /// Gives the files their names. A signal waits until all of them have.
@@ -181,6 +211,6 @@ fn stale_files(path: &Path, destination: &Destination) -> Vec<PathBuf> {
     }
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }

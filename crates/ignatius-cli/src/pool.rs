@@ -2,6 +2,13 @@
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// Makes this thread run its parallel iterators by itself.
+pub fn work_alone() {
+    // This fails only if the thread is in a pool already. The pool must last as long as the thread.
+    let alone = ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+    std::mem::forget(alone.build());
+}
+
 pub struct Pool(Option<ThreadPool>);
 
 impl Pool {

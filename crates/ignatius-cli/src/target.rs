@@ -15,11 +15,11 @@ use std::path::Path;
 pub struct StyleArgs {
     /// Write costs as 32-bit floats, which keep seven digits
     #[arg(long)]
-    float32: bool,
+    pub float32: bool,
 
     /// Tile and compress each .tif
     #[arg(long)]
-    compress: bool,
+    pub compress: bool,
 
     /// A picture's heading
     #[arg(long, value_name = "TEXT")]

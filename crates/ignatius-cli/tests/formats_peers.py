@@ -43,6 +43,9 @@ def assert_reads(name, expected, *flags):
     every_cell = ["--sources", "all.csv", "--charge-start", "--charge", "enter", "--cell-size", 1]
     run("field", name, *every_cell, *flags, "-o", "cells.npy")
     np.testing.assert_array_equal(np.load("cells.npy"), expected.astype(float))
+    if str(name).endswith((".tif", ".npy")):
+        run("field", name, *every_cell, *flags, "-o", "cells.npy", "--memory", "1G")
+        np.testing.assert_array_equal(np.load("cells.npy"), expected.astype(float))
 
 
 def sample(dtype, shape=(53, 71)):

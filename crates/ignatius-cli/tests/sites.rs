@@ -90,6 +90,17 @@ fn a_misplaced_source_is_named_with_its_remedy() {
 }
 
 #[test]
+fn the_route_between_sites_in_one_cell_is_a_point() {
+    let folder = walled().with("s.csv", "x,y\n12,22\n18,28\n");
+    folder
+        .run("matrix w.asc --sites s.csv --routes r.geojson")
+        .ok();
+    let json: Value = serde_json::from_str(&folder.read("r.geojson")).unwrap();
+    let point = serde_json::json!({"type": "Point", "coordinates": [15, 25]});
+    assert_eq!(json["features"][0]["geometry"], point);
+}
+
+#[test]
 fn a_matrix_has_every_ordered_pair_and_keeps_ids_as_text() {
     let folder = grid("w.csv", "1,2,3,4,-1,1").with(
         "s.csv",

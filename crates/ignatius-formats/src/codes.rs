@@ -15,34 +15,41 @@ pub fn copy_directions(
     row: usize,
     out: &mut [i32],
 ) -> Result<(), Error> {
-    let codes = DirectionCodes::new(grid.offsets()?);
     let (mut steps, mut sources) = (vec![[0; 2]; out.len()], vec![0; out.len()]);
     field.copy_steps_row(row, &mut steps)?;
     field.copy_nearest_row(row, &mut sources)?;
-    for ((code, step), source) in out.iter_mut().zip(steps).zip(sources) {
+    directions(&DirectionCodes::new(grid.offsets()?), &steps, &sources, out);
+    Ok(())
+}
+
+pub fn directions(codes: &DirectionCodes, steps: &[[i32; 2]], sources: &[u32], out: &mut [i32]) {
+    for ((code, &step), &source) in out.iter_mut().zip(steps).zip(sources) {
         *code = match step {
             [0, 0] if source == NO_SOURCE => UNREACHED,
             _ => codes.of(step).into(),
         };
     }
-    Ok(())
 }
 
 /// The label of each cell's nearest source, in one row.
 pub fn copy_nearest<T: From<i32>>(
     field: &Field,
-    label: impl Fn(usize) -> T,
+    label_of: impl Fn(usize) -> T,
     row: usize,
     out: &mut [T],
 ) -> Result<(), Error> {
     let mut sources = vec![0; out.len()];
     field.copy_nearest_row(row, &mut sources)?;
-    for (slot, source) in out.iter_mut().zip(sources) {
+    label(&sources, label_of, out);
+    Ok(())
+}
+
+pub fn label<T: From<i32>>(sources: &[u32], label_of: impl Fn(usize) -> T, out: &mut [T]) {
+    for (slot, &source) in out.iter_mut().zip(sources) {
         *slot = if source == NO_SOURCE {
             UNREACHED.into()
         } else {
-            label(source as usize)
+            label_of(source as usize)
         };
     }
-    Ok(())
 }

@@ -34,6 +34,8 @@ pub enum ErrorKind {
     Scenario,
     /// The grid is past [`Options::max_cells`](crate::Options::max_cells).
     TooManyCells,
+    /// The file cannot be read [a window at a time](crate::GridFile::read_large).
+    NoWindows,
     /// The grid does not fit in memory.
     OutOfMemory,
     /// A value or symbol needs an entry in the [`Legend`](crate::Legend).

@@ -1,13 +1,20 @@
 //! Hands a grid file to the reader of its format.
 
 use crate::error::{Result, bail, ensure};
+use crate::large::Scratch;
+use crate::large::map::{Large, Named};
+use crate::layer::Numbers;
 use crate::lines::Lines;
 use crate::reading::{Raster, Reading};
 use crate::{ErrorKind, Format, Layer, Map, NoteKind, Observer, Options, Setting, Source};
 use crate::{esri, geotiff, json, maze, movingai, npy, picture, table, text};
 use ignatius::maze::Maze;
 use ignatius::{Charge, Corners, Moves, Rules};
+use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
+
+pub const ZEROS: &str = "cells of weight 0 are free to cross";
 
 /// Reads the grid at `path` with the default [`Options`].
 pub fn read(path: impl AsRef<Path>, observer: &mut dyn Observer) -> Result<Map> {
@@ -75,7 +82,7 @@ impl GridFile {
             );
         }
         if raster.weights.has_zero() && self.options.legend.is_empty() {
-            reading.note(NoteKind::Zeros, "cells of weight 0 are free to cross");
+            reading.note(NoteKind::Zeros, ZEROS);
         }
         let grid = raster.weights.into_grid(raster.cols)?;
         Map::new(grid.with_rules(format.rules()), format).placed(raster.geo, observer)
@@ -90,7 +97,49 @@ impl GridFile {
             self.format,
             &Reading::new(&self.options, observer),
         )?;
+        Ok(Layer {
+            raster: raster.map(Numbers::Held),
+            path,
+        })
+    }
+
+    /// Like [`read`](Self::read), but leaves the cells in their file, to be read a
+    /// [window](Map::window) at a time. What has to be decoded is kept in `scratch`.
+    ///
+    /// The source must be a GeoTIFF or a .npy file, and no stream.
+    pub fn read_large(self, scratch: &Arc<Scratch>, observer: &mut dyn Observer) -> Result<Map> {
+        let (format, raster) = (self.format, self.windows(scratch, observer)?);
+        let shape = raster.weights.0.shape;
+        Large::map(shape, Ok(raster.weights), format, Arc::clone(scratch))?
+            .placed(raster.geo, observer)
+    }
+
+    /// Like [`read_layer`](Self::read_layer), for a [large](Self::read_large) map.
+    pub fn read_large_layer(
+        mut self,
+        scratch: &Arc<Scratch>,
+        observer: &mut dyn Observer,
+    ) -> Result<Layer> {
+        self.options.legend.is_signed = true;
+        let path = self.source.path().map(Path::to_owned);
+        let raster = self.windows(scratch, observer)?;
+        let raster = raster.map(|named| Numbers::InFile(named, Arc::clone(scratch)));
         Ok(Layer { raster, path })
+    }
+
+    fn windows(self, scratch: &Arc<Scratch>, observer: &mut dyn Observer) -> Result<Raster<Named>> {
+        let Some(path) = self.source.path().map(Path::to_owned) else {
+            bail!(ErrorKind::NoWindows => "only a GeoTIFF or a .npy file can be read in parts, and no stream");
+        };
+        let reading = &Reading::new(&self.options, observer);
+        let raster = match self.format {
+            Format::Geotiff => geotiff::read_large(self.source, &path, scratch, reading),
+            Format::Npy => npy::read_large(&self.source, File::open(&path)?, reading),
+            _ => {
+                bail!(ErrorKind::NoWindows => "only a GeoTIFF or a .npy file can be read in parts")
+            }
+        };
+        Ok(raster?.map(|windows| (Arc::new(windows), path.display().to_string())))
     }
 
     /// Reads every case of a file of HDU mazes. There is at least one, and at least as many as

@@ -2,32 +2,55 @@
 
 use crate::error::{Result, bail, ensure};
 use crate::geo::Conversion;
+use crate::large::Scratch;
+use crate::large::map::{Large, Named, ones};
 use crate::reading::Raster;
+use crate::weights::Weights;
 use crate::{ErrorKind, Format, Georeference, Map, Note, NoteKind, Observer};
 use ignatius::{Grid, Walk};
+use std::borrow::Borrow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Corners this many cells apart are the same, but for the rounding of their coordinates.
 const SAME_PLACE: f64 = 0.01;
 
 /// The numbers of a raster, as [`GridFile::read_layer`](crate::GridFile::read_layer) gives them.
 pub struct Layer {
-    pub(crate) raster: Raster,
+    pub(crate) raster: Raster<Numbers>,
     pub(crate) path: Option<PathBuf>,
+}
+
+pub enum Numbers {
+    Held(Weights),
+    InFile(Named, Arc<Scratch>),
 }
 
 impl Layer {
     fn shape(&self) -> (usize, usize) {
         let cols = self.raster.cols;
-        (self.raster.weights.len() / cols, cols)
+        match &self.raster.weights {
+            Numbers::Held(weights) => (weights.len() / cols, cols),
+            Numbers::InFile((windows, _), _) => (windows.shape[0], cols),
+        }
     }
 
     /// A map in the same place whose cells all have one weight, with the rules of a GIS.
     pub fn even_map(&self, weight: u8, observer: &mut dyn Observer) -> Result<Map> {
         let (rows, cols) = self.shape();
-        let grid = Grid::new(rows, cols, vec![weight; rows * cols])?;
-        let grid = grid.with_rules(Format::Geotiff.rules());
-        Map::new(grid, Format::Geotiff).placed(self.raster.geo.clone(), observer)
+        let map = match &self.raster.weights {
+            Numbers::Held(_) => {
+                let grid = Grid::new(rows, cols, vec![weight; rows * cols])?;
+                Map::new(grid.with_rules(Format::Geotiff.rules()), Format::Geotiff)
+            }
+            Numbers::InFile(_, scratch) => Large::map(
+                [rows, cols],
+                Err(weight),
+                Format::Geotiff,
+                Arc::clone(scratch),
+            )?,
+        };
+        map.placed(self.raster.geo.clone(), observer)
     }
 
     /// Fails unless the layer is on `map`'s grid. A map that has no place takes the layer's.
@@ -44,7 +67,7 @@ impl Layer {
 
     /// `resampling` is what gdalwarp needs for this kind of value.
     pub(crate) fn check_on(&self, map: &Map, resampling: &str) -> Result<()> {
-        let shape @ (rows, cols) = (map.grid.rows(), map.grid.cols());
+        let shape @ (rows, cols) = (map.rows(), map.cols());
         let places = self.raster.geo.as_ref().zip(map.geo.as_ref());
         let difference = match places {
             Some((own, geo)) if !have_one_system(own, geo) => {
@@ -128,38 +151,72 @@ impl Layer {
 
     /// Gives `map` these heights, which must be [on its grid](Self::align).
     pub fn raise(self, mut map: Map, walk: Walk, observer: &mut dyn Observer) -> Result<Map> {
-        /// No ground is this steep for the most part, and no cell of a model of it this small.
-        const STEEP: f64 = 50.0;
-        const SMALL: f64 = 0.5;
-        const USUAL_NODATA: [f64; 4] = [-9999.0, -32767.0, -32768.0, -99999.0];
-        let weights = self.raster.weights;
-        let width = map.grid.rules().cell_size().1;
-        if map.geo.is_some() && !map.is_geodesic && width < SMALL {
-            let pairs = (1..weights.len()).step_by((weights.len() / 1000) | 1);
-            let rise =
-                |at: usize| Some((weights.get(at)?.to_f64() - weights.get(at - 1)?.to_f64()).abs());
-            let rises: Vec<_> = pairs.filter_map(rise).filter(|&rise| rise > 0.0).collect();
-            let steep = rises.iter().filter(|&&rise| rise > STEEP * width).count();
-            ensure!(
-                2 * steep <= rises.len(),
-                ErrorKind::Units =>
-                "cells are {width} wide, and most differ in height from the next by over {STEEP} times \
-                 that, so the two cannot be in one unit"
-            );
+        match (self.raster.weights, map.large.is_some()) {
+            (Numbers::Held(heights), false) => {
+                check_steepness(&map, || Ok(&heights))?;
+                let lowest;
+                (map.grid, lowest) = heights.into_elevation(map.grid, walk)?;
+                if seems_nodata(lowest) {
+                    note_nodata_height(lowest, observer);
+                }
+            }
+            (Numbers::InFile(named, _), true) => {
+                let middle = named.0.shape.map(|len| len / 2..len.min(len / 2 + 128));
+                check_steepness(&map, || named.0.area(middle))?;
+                map.grid = map.grid.with_elevation(ones::<f32>(), walk.clone())?;
+                if let Some(large) = &mut map.large {
+                    large.elevation = Some((named, walk));
+                }
+            }
+            _ => {
+                bail!(ErrorKind::NoWindows => "a map and its heights must both be read whole, or both in parts")
+            }
         }
-        let (grid, lowest) = weights.into_elevation(map.grid, walk)?;
-        if USUAL_NODATA.contains(&lowest) || lowest < -1e30 {
-            observer.note(Note::new(
-                NoteKind::Dropped,
-                format_args!(
-                    "the height {lowest:?} is taken as it is, as the file does not call it nodata; \
-                     gdal_translate -a_nodata makes it a wall"
-                ),
-            ));
-        }
-        (map.grid, map.has_elevation) = (grid, true);
+        map.has_elevation = true;
         Ok(map)
     }
+}
+
+/// Fails if the heights that `sample` gives are too steep to be in the unit of the cell size.
+fn check_steepness<H: Borrow<Weights>>(
+    map: &Map,
+    sample: impl FnOnce() -> Result<H>,
+) -> Result<()> {
+    /// No ground is this steep for the most part, and no cell of a model of it this small.
+    const STEEP: f64 = 50.0;
+    const SMALL: f64 = 0.5;
+    let width = map.grid.rules().cell_size().1;
+    if map.geo.is_none() || map.is_geodesic || width >= SMALL {
+        return Ok(());
+    }
+    let sample = sample()?;
+    let heights = sample.borrow();
+    let pairs = (1..heights.len()).step_by((heights.len() / 1000) | 1);
+    let rise = |at: usize| Some((heights.get(at)?.to_f64() - heights.get(at - 1)?.to_f64()).abs());
+    let rises: Vec<_> = pairs.filter_map(rise).filter(|&rise| rise > 0.0).collect();
+    let steep = rises.iter().filter(|&&rise| rise > STEEP * width).count();
+    ensure!(
+        2 * steep <= rises.len(),
+        ErrorKind::Units =>
+        "cells are {width} wide, and most differ in height from the next by over {STEEP} times \
+         that, so the two cannot be in one unit"
+    );
+    Ok(())
+}
+
+/// Whether the lowest height is one that often marks missing cells.
+pub fn seems_nodata(lowest: f64) -> bool {
+    [-9999.0, -32767.0, -32768.0, -99999.0].contains(&lowest) || lowest < -1e30
+}
+
+pub fn note_nodata_height(lowest: f64, observer: &mut dyn Observer) {
+    observer.note(Note::new(
+        NoteKind::Dropped,
+        format_args!(
+            "the height {lowest:?} is taken as it is, as the file does not call it nodata; \
+             gdal_translate -a_nodata makes it a wall"
+        ),
+    ));
 }
 
 /// `text` as one word of a shell's command line.

@@ -193,6 +193,15 @@ impl Legend {
         ))
     }
 
+    /// Whether every weight is a whole number, in a file of `sample`s.
+    pub(crate) fn makes_whole(&self, sample: Sample) -> bool {
+        let named = self.numbers.values().map(|entry| entry.1).chain(self.other);
+        (self.has_table || self.threshold.is_some() || !sample.is_float())
+            && named
+                .flatten()
+                .all(|weight| matches!(weight, Number::Whole(_)))
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.numbers.is_empty() && self.words.is_empty() && self.other.is_none()
     }

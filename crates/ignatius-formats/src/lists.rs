@@ -53,10 +53,7 @@ pub fn read_links(
     with_lines(source, |lines| {
         let records = read_table(lines, ["from_", "to_"], "cost", map, observer)?;
         let walled = |record: &Located<2>| {
-            let end = record
-                .cells
-                .into_iter()
-                .find(|&end| map.grid.get(end).is_none());
+            let end = record.cells.into_iter().find(|&end| !map.is_open(end));
             Some((record.line, At(end?)))
         };
         let mut closed = records.iter().filter_map(walled);

@@ -19,7 +19,7 @@ pub struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub fn new(map: &'a Map, observer: &'a mut dyn Observer) -> Self {
-        let (rows, cols) = (map.grid.rows(), map.grid.cols());
+        let (rows, cols) = (map.rows(), map.cols());
         let turn = map.geo.as_ref().and_then(|geo| {
             let middle = geo.point(rows as f64 / 2.0, cols as f64 / 2.0)[0];
             Some(((360.0 / geo.degrees_a_unit(rows, cols)?).round(), middle))
@@ -100,21 +100,21 @@ impl<'a> Locator<'a> {
                 .then(|| (at as usize).min(count - 1))
         };
         Some(Cell::new(
-            index(row, self.map.grid.rows())?,
-            index(col, self.map.grid.cols())?,
+            index(row, self.map.rows())?,
+            index(col, self.map.cols())?,
         ))
     }
 
     /// The span of the grid's map coordinates, in words.
     pub fn extent(&self) -> String {
-        let (grid, geo) = (&self.map.grid, self.map.geo.as_ref());
-        geo.map(|geo| geo.extent(grid.rows(), grid.cols()))
+        let (map, geo) = (self.map, self.map.geo.as_ref());
+        geo.map(|geo| geo.extent(map.rows(), map.cols()))
             .unwrap_or_default()
     }
 
     /// Says where the grid is, and what may have gone wrong with a place that is not on it.
     pub fn outside(&mut self, place: Place) -> crate::Error {
-        let (rows, cols) = (self.map.grid.rows(), self.map.grid.cols());
+        let (rows, cols) = (self.map.rows(), self.map.cols());
         /// A hint takes a conversion of its own, and of many misses only the first is told.
         const MOST_HINTS: usize = 20;
         self.misses += 1;

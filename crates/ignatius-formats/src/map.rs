@@ -1,6 +1,7 @@
 //! A grid as a file gave it, and places on it.
 
 use crate::error::{OrInvalid, Result, bail};
+use crate::large::map::Large;
 use crate::locator::Locator;
 use crate::number::Number;
 use crate::{Format, Georeference, Observer};
@@ -10,7 +11,8 @@ use ignatius::{Cell, Charge, Cost, Grid};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Map {
-    /// The weights, with the rules of their format.
+    /// The weights, with the rules of their format. In a [large](crate::GridFile::read_large) map it
+    /// is a small stand-in, of which only the rules count.
     pub grid: Grid,
     /// What the file was.
     pub format: Format,
@@ -22,6 +24,7 @@ pub struct Map {
     pub is_geodesic: bool,
     /// Whether slopes count.
     pub has_elevation: bool,
+    pub(crate) large: Option<Large>,
 }
 
 impl Map {
@@ -34,7 +37,42 @@ impl Map {
             links: Vec::new(),
             is_geodesic: false,
             has_elevation: false,
+            large: None,
         }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        (self.large.as_ref()).map_or(self.grid.rows(), |large| large.shape[0])
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        (self.large.as_ref()).map_or(self.grid.cols(), |large| large.shape[1])
+    }
+
+    /// Whether a cell is on the map, and no wall.
+    pub fn is_open(&self, cell: Cell) -> bool {
+        match &self.large {
+            Some(large) => large.is_open(cell),
+            None => self.grid.get(cell).is_some(),
+        }
+    }
+
+    pub(crate) fn move_between(&self, from: Cell, to: Cell) -> Option<(isize, isize)> {
+        match &self.large {
+            Some(large) => large.move_between(&self.grid, from, to),
+            None => self.grid.move_between(from, to),
+        }
+    }
+
+    /// As [`Grid::with_max_slope`].
+    pub fn with_max_slope(mut self, slope: f64) -> Result<Self> {
+        self.grid = self.grid.with_max_slope(slope)?;
+        if let Some(large) = &mut self.large {
+            large.max_slope = Some(slope);
+        }
+        Ok(self)
     }
 
     /// Gives the map a place, if there is one, and its cell size.
@@ -46,7 +84,7 @@ impl Map {
         if let Some(geo) = &geo {
             let (height, width) = geo.cell_size();
             let rules = self.grid.rules().with_cell_size(height, width)?;
-            geo.warn_of_distortion(self.grid.rows(), self.grid.cols(), observer);
+            geo.warn_of_distortion(self.rows(), self.cols(), observer);
             self.grid = self.grid.with_rules(rules);
         }
         Ok(Self { geo, ..self })
@@ -54,7 +92,10 @@ impl Map {
 
     /// Adds one-way links, each at its cost.
     pub fn with_links(mut self, links: &[(Cell, Cell, Cost)]) -> Result<Self> {
-        self.grid = self.grid.with_links(links.iter().copied())?;
+        match &mut self.large {
+            Some(large) => large.links.extend(links),
+            None => self.grid = self.grid.with_links(links.iter().copied())?,
+        }
         self.links
             .extend(links.iter().map(|&(from, to, _)| (from, to)));
         Ok(self)

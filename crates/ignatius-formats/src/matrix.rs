@@ -95,7 +95,7 @@ impl<'a, W: Write> NetworkWriter<'a, W> {
             &mut self.out,
             is_first,
             properties,
-            Some(self.geojson.route(route.cells())?),
+            Some(self.geojson.route_or_point(route.cells())?),
         )
     }
 

@@ -1,13 +1,17 @@
 //! NumPy's .npy files.
 
-use crate::ErrorKind;
 use crate::error::{OrInvalid, Result, bail, ensure};
+use crate::large::Scratch;
+use crate::large::chunks::{Area, Chunks};
+use crate::large::windows::{Cells, Windows};
 use crate::reading::{Raster, Reading};
 use crate::sample::{Kind, Sample};
 use crate::source::Source;
 use crate::surface::{Pixel, Rows};
-use crate::weights::Weights;
+use crate::weights::{Weights, check_shape, transpose};
+use crate::{ErrorKind, Legend};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
+use std::fs::File;
 use std::io::{self, Read, Write};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
@@ -66,10 +70,19 @@ fn read_header(head: &[u8]) -> Result<(NpyHeader, usize)> {
     ))
 }
 
-pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
+/// What the header says.
+struct Layout {
+    /// The header's own bytes.
+    length: usize,
+    shape: [usize; 2],
+    fortran_order: bool,
+    sample: Sample,
+    swapped: bool,
+    legend: Legend,
+}
+
+fn layout(source: &Source, reading: &Reading) -> Result<Layout> {
     let (header, length) = read_header(source.head())?;
-    let mut reader = source.into_reader();
-    reader.read_exact(&mut vec![0; length])?;
     let fortran_order = header.order() == Order::Fortran;
     let size = |&size: &u64| usize::try_from(size).unwrap_or(usize::MAX);
     let mut shape: Vec<_> = header.shape().iter().map(size).collect();
@@ -109,7 +122,103 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
     } else {
         legend
     };
+    check_shape(rows, cols, reading.options.max_cells)?;
+    Ok(Layout {
+        length,
+        shape: [rows, cols],
+        fortran_order,
+        sample,
+        swapped,
+        legend,
+    })
+}
 
+/// `file` is the one that `source` has begun to read.
+pub fn read_large(source: &Source, file: File, reading: &Reading) -> Result<Raster<Windows>> {
+    /// The samples of a row that are read at once, when all are wanted.
+    const PIECE: usize = 1 << 14;
+    let Layout {
+        length,
+        shape: shape @ [rows, cols],
+        fortran_order,
+        sample,
+        swapped,
+        legend,
+    } = layout(source, reading)?;
+    let (stored, size) = (file.metadata()?.len() - length as u64, sample.size());
+    let (cells, found) = ((rows * cols) as u64, stored / size as u64);
+    ensure!(
+        found >= cells,
+        "the file ends after {found} of {cells} cells"
+    );
+    ensure!(
+        stored == cells * size as u64,
+        "there is more data than {rows} rows by {cols} columns"
+    );
+    let as_stored = if fortran_order { [cols, rows] } else { shape };
+    let chunks = Chunks {
+        file: Scratch::new(file, "").into(),
+        shape: as_stored,
+        chunk: as_stored,
+        size,
+        is_swapped: swapped,
+        is_padded: false,
+        places: vec![Some(length as u64).into()],
+    };
+    let read = move |[rows, cols]: &Area| {
+        let stored = |area| chunks.read(&area, |_| unreachable!("the chunk has a place"));
+        let bytes = match fortran_order {
+            false => stored([rows.clone(), cols.clone()])?,
+            true => transposed(&stored([cols.clone(), rows.clone()])?, size, rows.len()),
+        };
+        Ok(Cells {
+            bytes,
+            missing: None,
+        })
+    };
+    let piece = [(PIECE / as_stored[1]).max(1), PIECE];
+    let windows = Windows {
+        shape,
+        piece: if fortran_order {
+            [piece[1], piece[0]]
+        } else {
+            piece
+        },
+        decoding_bytes: 0,
+        sample,
+        legend,
+        read: Box::new(read),
+    };
+    Ok(Raster::new(windows, cols))
+}
+
+/// Puts samples of a `size` that are in columns of so many `rows` into row order.
+fn transposed(by_column: &[u8], size: usize, rows: usize) -> Vec<u8> {
+    fn turn<const SIZE: usize>(by_column: &[u8], rows: usize) -> Vec<u8> {
+        let by_column = by_column.as_chunks::<SIZE>().0;
+        let mut by_row = by_column.to_vec();
+        transpose(by_column, &mut by_row, rows);
+        by_row.into_flattened()
+    }
+    match size {
+        1 => turn::<1>(by_column, rows),
+        2 => turn::<2>(by_column, rows),
+        4 => turn::<4>(by_column, rows),
+        _ => turn::<8>(by_column, rows),
+    }
+}
+
+pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
+    let Layout {
+        length,
+        shape: [rows, cols],
+        fortran_order,
+        sample,
+        swapped,
+        legend,
+    } = layout(&source, reading)?;
+    let mut reader = source.into_reader();
+    reader.read_exact(&mut vec![0; length])?;
     let mut weights = Weights::for_shape(rows, cols, reading.options.max_cells)?.stored_as(sample);
     let cells = rows * cols;
     let mut bytes = Vec::new();
@@ -142,13 +251,12 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
         "there is more data than {rows} rows by {cols} columns"
     );
     if fortran_order {
-        weights.transpose(rows, cols);
+        weights.transpose(rows);
     }
     Ok(Raster::new(weights, cols))
 }
 
-pub fn write<T: Pixel>(out: &mut dyn Write, surface: Rows<T>) -> io::Result<()> {
-    let (rows, cols) = surface.shape();
+pub fn write_header<T: Pixel>(out: &mut dyn Write, rows: usize, cols: usize) -> io::Result<()> {
     let header = format!(
         "{{'descr': '{}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}",
         T::DESCR
@@ -158,11 +266,16 @@ pub fn write<T: Pixel>(out: &mut dyn Write, surface: Rows<T>) -> io::Result<()> 
     out.write_all(MAGIC)?;
     out.write_all(&[1, 0])?;
     out.write_all(&(width as u16 + 1).to_le_bytes())?;
-    writeln!(out, "{header:width$}")?;
+    writeln!(out, "{header:width$}")
+}
+
+pub fn write<T: Pixel>(out: &mut dyn Write, surface: Rows<T>) -> io::Result<()> {
+    let (rows, cols) = surface.shape();
+    write_header::<T>(out, rows, cols)?;
     let mut bytes = Vec::new();
     surface.each_row(|_, row| {
         bytes.clear();
-        row.iter().for_each(|value| value.push_le(&mut bytes));
+        T::extend_le(row, &mut bytes);
         out.write_all(&bytes)
     })
 }

@@ -91,16 +91,25 @@ impl<'a> Reading<'a> {
     }
 }
 
-pub struct Raster {
-    pub weights: Weights,
+pub struct Raster<W = Weights> {
+    pub weights: W,
     pub cols: usize,
     pub geo: Option<Georeference>,
     /// What the file says that its values are measured in.
     pub unit: Option<String>,
 }
 
-impl Raster {
-    pub fn new(weights: Weights, cols: usize) -> Self {
+impl<W> Raster<W> {
+    pub fn map<V>(self, change: impl FnOnce(W) -> V) -> Raster<V> {
+        Raster {
+            weights: change(self.weights),
+            cols: self.cols,
+            geo: self.geo,
+            unit: self.unit,
+        }
+    }
+
+    pub fn new(weights: W, cols: usize) -> Self {
         Self {
             weights,
             cols,

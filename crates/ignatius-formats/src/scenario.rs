@@ -51,7 +51,7 @@ pub fn read(mut lines: Lines, map: &Map) -> Result<Vec<Query>> {
                     )
                 })?;
             if let [width, height] = size {
-                let (rows, cols) = (map.grid.rows(), map.grid.cols());
+                let (rows, cols) = (map.rows(), map.cols());
                 ensure!(
                     (width.to_f64(), height.to_f64()) == (cols as f64, rows as f64),
                     "it is for a map {width} wide and {height} high, but this one is {cols} by {rows}"

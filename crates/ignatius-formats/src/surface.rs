@@ -16,7 +16,8 @@ pub trait Pixel: TiffWriteSample + Debug + Display + PartialEq {
     /// What GIS formats hold for it.
     const NODATA: Self;
 
-    fn push_le(self, bytes: &mut Vec<u8>);
+    /// Appends the little-endian bytes of some values.
+    fn extend_le(values: &[Self], bytes: &mut Vec<u8>);
 
     /// [`Self::NODATA`] as a header gives it.
     fn nodata_text() -> String {
@@ -39,8 +40,8 @@ impl Pixel for f64 {
     // `f32`, so this fits that too.
     const NODATA: Self = f32::MIN as Self;
 
-    fn push_le(self, bytes: &mut Vec<u8>) {
-        bytes.extend(self.to_le_bytes());
+    fn extend_le(values: &[Self], bytes: &mut Vec<u8>) {
+        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
     }
 }
 
@@ -49,8 +50,8 @@ impl Pixel for f32 {
     const UNREACHED: Self = Self::INFINITY;
     const NODATA: Self = Self::MIN;
 
-    fn push_le(self, bytes: &mut Vec<u8>) {
-        bytes.extend(self.to_le_bytes());
+    fn extend_le(values: &[Self], bytes: &mut Vec<u8>) {
+        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
     }
 
     // Readers parse it as an `f64`, and its shortest form would then be out of range.
@@ -66,8 +67,8 @@ macro_rules! integer_pixel {
             const UNREACHED: Self = codes::UNREACHED as Self;
             const NODATA: Self = Self::UNREACHED;
 
-            fn push_le(self, bytes: &mut Vec<u8>) {
-                bytes.extend(self.to_le_bytes());
+            fn extend_le(values: &[Self], bytes: &mut Vec<u8>) {
+                bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
             }
         }
     };
@@ -235,37 +236,48 @@ impl Costs<'_> {
 
     /// A row as floats, unless that would round an exact cost.
     fn copy_exactly(self, row: usize, out: &mut [f64]) -> io::Result<()> {
-        const EXACT: f64 = (1_u64 << 53) as f64;
         self.copy(row, out)?;
-        for (col, &rounded) in out.iter().enumerate() {
-            if (EXACT..f64::INFINITY).contains(&rounded.abs())
-                && self
-                    .at(Cell::new(row, col))
-                    .is_none_or(|cost| cost != rounded)
-            {
-                return Err(io::Error::other(format!(
-                    "the cost at {row},{col} has more digits than a 64-bit float; a .csv file keeps them all"
-                )));
-            }
-        }
-        Ok(())
+        check_exact((row, 0), out, |cell| self.at(cell))
     }
 
-    /// A row as 32-bit floats, unless a cost is beyond their range.
     fn copy_rounded(self, row: usize, out: &mut [f32]) -> io::Result<()> {
         let mut costs = vec![0.0; out.len()];
         self.copy(row, &mut costs)?;
-        let mut is_lost = false;
-        for (rounded, cost) in out.iter_mut().zip(costs) {
-            *rounded = cost as f32;
-            is_lost |= cost.is_finite() & (rounded.abs() >= f32::MAX);
+        round_costs(row, &costs, out)
+    }
+}
+
+/// Fails if one of the floats along a row from a cell has rounded an exact cost.
+pub fn check_exact(
+    (row, first): (usize, usize),
+    floats: &[f64],
+    cost_at: impl Fn(Cell) -> Option<Cost>,
+) -> io::Result<()> {
+    const EXACT: f64 = (1_u64 << 53) as f64;
+    for (col, &rounded) in (first..).zip(floats) {
+        if (EXACT..f64::INFINITY).contains(&rounded.abs())
+            && cost_at(Cell::new(row, col)).is_none_or(|cost| cost != rounded)
+        {
+            return Err(io::Error::other(format!(
+                "the cost at {row},{col} has more digits than a 64-bit float; a .csv file keeps them all"
+            )));
         }
-        match is_lost {
-            true => Err(io::Error::other(format!(
-                "a cost in row {row} is too large for a 32-bit float"
-            ))),
-            false => Ok(()),
-        }
+    }
+    Ok(())
+}
+
+/// Rounds the costs of a row to 32-bit floats, unless one is beyond their range.
+pub fn round_costs(row: usize, costs: &[f64], out: &mut [f32]) -> io::Result<()> {
+    let mut is_lost = false;
+    for (rounded, &cost) in out.iter_mut().zip(costs) {
+        *rounded = cost as f32;
+        is_lost |= cost.is_finite() & (rounded.abs() >= f32::MAX);
+    }
+    match is_lost {
+        true => Err(io::Error::other(format!(
+            "a cost in row {row} is too large for a 32-bit float"
+        ))),
+        false => Ok(()),
     }
 }
 
@@ -279,7 +291,7 @@ pub struct Rows<'a, T> {
 impl<T: Pixel> Rows<'_, T> {
     /// Rows and columns.
     pub fn shape(&self) -> (usize, usize) {
-        (self.map.grid.rows(), self.map.grid.cols())
+        (self.map.rows(), self.map.cols())
     }
 
     pub fn each_row(self, mut take: impl FnMut(usize, &[T]) -> io::Result<()>) -> io::Result<()> {

@@ -109,6 +109,12 @@ impl Weights {
     /// Makes room for the size that a header states, unless that is empty or past `max_cells`.
     pub fn for_shape(rows: usize, cols: usize, max_cells: u64) -> Result<Self> {
         check_shape(rows, cols, max_cells)?;
+        ensure!(
+            rows * cols <= Grid::MAX_CELLS,
+            ErrorKind::OutOfMemory =>
+            "{rows} rows by {cols} columns is past the {} cells that can be held at once",
+            Grid::MAX_CELLS
+        );
         Ok(Self {
             values: Values::U8(with_room(rows * cols)?),
             ..Self::new()
@@ -242,18 +248,8 @@ impl Weights {
     }
 
     /// Puts weights that were read column by column into row order.
-    pub fn transpose(&mut self, rows: usize, cols: usize) {
-        const BLOCK: usize = 32;
-        with_vec!(&mut self.values, vec => {
-            let by_column = vec.clone();
-            for left in (0..cols).step_by(BLOCK) {
-                for row in 0..rows {
-                    for col in left..cols.min(left + BLOCK) {
-                        vec[row * cols + col] = by_column[col * rows + row];
-                    }
-                }
-            }
-        });
+    pub fn transpose(&mut self, rows: usize) {
+        with_vec!(&mut self.values, vec => transpose(&vec.clone(), vec, rows));
     }
 
     /// `grid` with these numbers as its heights, and the lowest of them.
@@ -295,6 +291,18 @@ impl Weights {
             Values::F32(vec) => Grid::new(rows, cols, vec)?,
             Values::F64(vec) => Grid::new(rows, cols, vec)?,
         })
+    }
+}
+
+pub fn transpose<T: Copy>(by_column: &[T], by_row: &mut [T], rows: usize) {
+    const BLOCK: usize = 32;
+    let cols = by_column.len() / rows;
+    for left in (0..cols).step_by(BLOCK) {
+        for row in 0..rows {
+            for col in left..cols.min(left + BLOCK) {
+                by_row[row * cols + col] = by_column[col * rows + row];
+            }
+        }
     }
 }
 

@@ -63,7 +63,7 @@ impl Route {
         }));
         let times = Times::of_steps(&query.model, graph, is_exact, &cells, &steps)?;
         Ok(Self {
-            length: length_of(forward, &cells, &steps),
+            length: length_of(forward, is_compass, &cells, &steps),
             lattice: query.model.lattice,
             reached_goal: true,
             cells,
@@ -130,8 +130,13 @@ impl Route {
 }
 
 /// The length of the `steps` that leave each of the `cells`.
-fn length_of(table: &MoveTable, cells: &[Cell], steps: &[Step]) -> f64 {
-    if table.compass == 0 {
+pub(crate) fn length_of(
+    table: &MoveTable,
+    is_compass: bool,
+    cells: &[Cell],
+    steps: &[Step],
+) -> f64 {
+    if !is_compass {
         let lengths = steps.iter().zip(cells).filter_map(|(&step, cell)| {
             Some(table.moves.get(step as usize)?.length_from(cell.row))
         });

@@ -1,14 +1,17 @@
 //! `ignatius field`.
 
+mod blocks;
 mod layers;
 mod sources;
 
 use crate::grid_args::{GridArgs, PlacingArgs};
+use crate::large::{self, MemoryArgs};
 use crate::{messages, overlay};
 use anyhow::{Context, Result};
 use ignatius::{Cost, Direction, FieldOptions};
 use layers::LayerArgs;
 use sources::SourceArgs;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -38,6 +41,13 @@ pub struct Args {
     towards: bool,
 
     #[command(flatten)]
+    memory: MemoryArgs,
+
+    /// How many blocks to solve at once under --memory [default: one a core]
+    #[arg(long, value_name = "N", requires = "memory")]
+    threads: Option<NonZeroUsize>,
+
+    #[command(flatten)]
     sources: SourceArgs,
 
     #[command(flatten)]
@@ -62,7 +72,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let inputs = args.grid.inputs(path, args.sources.sources.as_deref())?;
     let layers = args.layers.check(&inputs, args.budget)?;
 
-    let map = args.grid.load(path)?;
+    let allowance = args.memory.allowance(args.threads);
+    let map = match allowance {
+        Some(_) => blocks::check(&layers).and_then(|()| large::load(&args.grid, path)),
+        None => args.grid.load(path),
+    }?;
     let geojson = layers.place(&map)?;
     let sources = args.sources.list(&map, &args.placing, args.towards)?;
     let direction = if args.towards {
@@ -73,6 +87,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let options = FieldOptions::new().with_direction(direction);
     let budget = layers.horizon().map(Cost::from).or(args.budget);
     let options = budget.map_or(options, |budget| options.with_budget(budget));
+    if let Some(allowance) = allowance {
+        blocks::run(allowance, &map, &sources, options, &layers)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let field = messages::watched_solver().field_with(&map.grid, &sources.cells, options)?;
     let name = overlay::file_name(args.grid.main_path(path));
     layers.write(&map, &geojson, &field, &sources, name.as_deref())?;

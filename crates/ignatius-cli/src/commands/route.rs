@@ -8,6 +8,7 @@ mod preparing;
 use crate::advice::Reporter;
 use crate::grid_args::{EndArgs, GridArgs};
 use crate::input::{self, extension_of, name_of};
+use crate::large::{self, MemoryArgs};
 use crate::messages::{self, note};
 use crate::output;
 use anyhow::{Context, Result, bail, ensure};
@@ -15,6 +16,7 @@ use choice::Choice;
 use ignatius::Moves;
 use ignatius_formats::routes::{Answer, At, RouteFormat, RouteWriter};
 use ignatius_formats::{GeoJson, lists};
+use preparing::Router;
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -65,17 +67,20 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["EndArgs", "price"])]
     queries: Option<PathBuf>,
 
-    /// How many queries to answer at once [default: one a core]
+    /// How many queries, or blocks under --memory, to solve at once [default: one a core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
 
     /// Prepare the map for --queries [default: if that pays and changes no output]
-    #[arg(long, requires = "queries")]
+    #[arg(long, requires = "queries", conflicts_with = "memory")]
     prepare: bool,
 
     /// Check and price your own route, given as a table of row,col or as JSON
-    #[arg(long, value_name = "FILE", conflicts_with = "EndArgs")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["EndArgs", "memory"])]
     price: Option<PathBuf>,
+
+    #[command(flatten)]
+    memory: MemoryArgs,
 
     #[command(flatten)]
     choice: Choice,
@@ -128,7 +133,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
         output::check(path, &inputs)?;
     }
 
-    let map = args.grid.load(args.path.as_deref())?;
+    let allowance = args.memory.allowance(args.threads);
+    ensure!(
+        allowance.is_none() || !args.choice.minds_turns(),
+        "--ties fewest-turns compares all the cheapest routes at once, so it cannot work with --memory"
+    );
+    let map = match allowance {
+        Some(_) => large::load(&args.grid, args.path.as_deref()),
+        None => args.grid.load(args.path.as_deref()),
+    }?;
     let cost_only = args.cost_only || args.queries.is_some() && format == RouteFormat::Text;
     let geojson = &GeoJson::new(&map, args.wgs84, &mut Reporter::writing()).context("--wgs84")?;
     let writer = RouteWriter {
@@ -153,9 +166,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 &writer,
                 &queries,
                 &name,
-                args.threads,
-                args.prepare,
-                args.choice,
+                // One query's blocks take all the threads, and all the memory.
+                allowance.map_or(args.threads, |_| Some(NonZeroUsize::MIN)),
+                Router::new(&writer, args.prepare, args.choice, allowance)?,
             )
         })?
     } else {
@@ -167,13 +180,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 })?;
                 answer::price(&mut solver, &map, cells).with_context(|| name_of(path))?
             }
-            None => answer::find(
-                &mut solver,
-                &map,
-                &args.ends.starts(&map)?,
-                &args.ends.goals(&map)?,
-                args.choice,
-            )?,
+            None => {
+                let (starts, goals) = (args.ends.starts(&map)?, args.ends.goals(&map)?);
+                match allowance {
+                    Some(allowance) => {
+                        answer::find_in_blocks(allowance, &map, &starts, &goals, args.choice)
+                    }
+                    None => answer::find(&mut solver, &map, &starts, &goals, args.choice),
+                }?
+            }
         };
         drop(solver);
         output::despite_closed_pipe(emit(output, &writer, |out| {
@@ -201,6 +216,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         answer.outcome.is_ok()
     };
+    large::note_reading(&map);
     Ok(ExitCode::from(u8::from(!all_well)))
 }
 

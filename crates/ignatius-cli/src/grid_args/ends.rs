@@ -63,7 +63,7 @@ impl EndArgs {
 
     /// The goals, all inside the grid. There is at least one.
     pub fn goals(&self, map: &Map) -> Result<Vec<Cell>> {
-        let last = Cell::new(map.grid.rows() - 1, map.grid.cols() - 1);
+        let last = Cell::new(map.rows() - 1, map.cols() - 1);
         self.locate(map, [&self.to, &self.to_xy, &self.to_lonlat], "--to", last)
     }
 

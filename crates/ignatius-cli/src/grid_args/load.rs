@@ -8,8 +8,10 @@ use crate::pool::Pool;
 use anyhow::{Context, Result, ensure};
 use ignatius::Walk;
 use ignatius::maze::Maze;
+use ignatius_formats::large::Scratch;
 use ignatius_formats::{Error, Format, GridFile, Layer, Map, Options, lists};
 use std::path::Path;
+use std::sync::Arc;
 
 /// What [`GridArgs::load_cases`] finds.
 pub enum Loaded {
@@ -29,12 +31,17 @@ impl GridArgs {
     /// Reads the grid at `path`, which is standard input if it is `-`, or if it is missing and there
     /// is no elevation to go by. Notes go to standard error.
     pub fn load(&self, path: Option<&Path>) -> Result<Map> {
-        self.load_map(path, false)
+        self.load_map(path, false, None)
+    }
+
+    /// Like [`Self::load`], but leaves the cells in their files.
+    pub fn load_large(&self, path: Option<&Path>, scratch: &Arc<Scratch>) -> Result<Map> {
+        self.load_map(path, false, Some(scratch))
     }
 
     /// Like [`Self::load`], but measures on the globe where it can, unless the flags say otherwise.
     pub fn load_on_globe(&self, path: Option<&Path>) -> Result<Map> {
-        self.load_map(path, true)
+        self.load_map(path, true, None)
     }
 
     /// Like [`Self::load`], but gives every case of a file of mazes under their own rules.
@@ -45,7 +52,7 @@ impl GridArgs {
         let path = self.main_path(path);
         open(
             path,
-            self.options()?,
+            self.limited(self.options()?, false),
             &mut Reporter::reading(),
             |file, reporter| {
                 Ok(match file.format() {
@@ -62,12 +69,29 @@ impl GridArgs {
             .unwrap_or(Path::new("-"))
     }
 
-    fn load_map(&self, path: Option<&Path>, prefers_globe: bool) -> Result<Map> {
+    fn limited(&self, mut options: Options, is_large: bool) -> Options {
+        let usual = if is_large {
+            u64::MAX
+        } else {
+            options.max_cells
+        };
+        options.max_cells = self.file.max_cells.unwrap_or(usual);
+        options
+    }
+
+    fn load_map(
+        &self,
+        path: Option<&Path>,
+        prefers_globe: bool,
+        scratch: Option<&Arc<Scratch>>,
+    ) -> Result<Map> {
         let reporter = &mut Reporter::deferring();
-        let elevation = self.elevation(path.is_some(), reporter)?;
+        let elevation = self.elevation(path.is_some(), scratch, reporter)?;
         let read = |path, reporter: &mut Reporter| {
-            open(path, self.options()?, reporter, |file, reporter| {
-                decoding(file.format(), || file.read(reporter))
+            let options = self.limited(self.options()?, scratch.is_some());
+            open(path, options, reporter, |file, reporter| match scratch {
+                Some(scratch) => file.read_large(scratch, reporter),
+                None => decoding(file.format(), || file.read(reporter)),
             })
         };
         let mut map = match (path, &elevation) {
@@ -101,6 +125,7 @@ impl GridArgs {
     fn elevation(
         &self,
         has_weights: bool,
+        scratch: Option<&Arc<Scratch>>,
         reporter: &mut Reporter,
     ) -> Result<Option<Elevation<'_>>> {
         let Some(path) = self.terrain.elevation.as_deref() else {
@@ -108,7 +133,6 @@ impl GridArgs {
         };
         let walk = self.terrain.walk()?;
         let mut options = Options::default();
-        options.max_cells = self.file.max_cells;
         if !has_weights {
             ensure!(
                 self.weights.costs.is_none() && self.weights.threshold.is_none(),
@@ -116,8 +140,10 @@ impl GridArgs {
             );
             options = self.options()?;
         }
-        let layer = open(path, options, reporter, |file, reporter| {
-            decoding(file.format(), || file.read_layer(reporter))
+        let options = self.limited(options, scratch.is_some());
+        let layer = open(path, options, reporter, |file, reporter| match scratch {
+            Some(scratch) => file.read_large_layer(scratch, reporter),
+            None => decoding(file.format(), || file.read_layer(reporter)),
         })?;
         Ok(Some(Elevation { layer, path, walk }))
     }
@@ -152,7 +178,7 @@ impl GridArgs {
             .map_err(advise)
             .with_context(|| format!("--elevation {}", name_of(path)))?;
         if let Some(slope) = self.terrain.max_slope {
-            map.grid = map.grid.with_max_slope(slope).context("--max-slope")?;
+            map = map.with_max_slope(slope).context("--max-slope")?;
         }
         Ok(map)
     }

@@ -85,9 +85,9 @@ struct FileArgs {
     #[arg(long, value_name = "MARK")]
     decimal: Option<DecimalFlag>,
 
-    /// Refuse a grid of more cells than this
-    #[arg(long, value_name = "N", default_value_t = Options::default().max_cells)]
-    max_cells: u64,
+    /// Refuse a grid of more cells than this [default: 500000000; no limit with --memory]
+    #[arg(long, value_name = "N")]
+    max_cells: Option<u64>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -201,7 +201,6 @@ impl GridArgs {
         (options.band, options.case) = (file.band, file.case);
         (options.header, options.index) = (file.header, file.index);
         options.threshold = self.weights.threshold;
-        options.max_cells = file.max_cells;
         Ok(options)
     }
 }

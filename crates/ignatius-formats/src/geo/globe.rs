@@ -4,6 +4,7 @@ use super::conversion::unproject_mercator;
 use super::definition::metres_a_unit;
 use crate::error::{Result, bail, ensure};
 use crate::{ErrorKind, Georeference, Map};
+use ignatius::Grid;
 
 impl Georeference {
     /// The degrees in a unit of the coordinates, if they are longitudes and latitudes. A grid that
@@ -59,7 +60,7 @@ impl Map {
         let Some(geo) = &self.geo else {
             bail!(ErrorKind::System => "the grid has no map coordinates, so it has no place on the globe");
         };
-        let Some((mut latitudes, width)) = geo.parallels(0..self.grid.rows()) else {
+        let Some((mut latitudes, width)) = geo.parallels(0..self.rows()) else {
             bail!(
                 ErrorKind::System =>
                 "the grid is neither in longitude and latitude nor in Web Mercator; \
@@ -79,10 +80,15 @@ impl Map {
             *latitude = latitude.clamp(-90.0, 90.0);
         }
         let rules = self.grid.rules().with_cell_size(1.0, 1.0)?;
-        self.grid = self
-            .grid
-            .with_rules(rules)
-            .with_geodesic(&latitudes, width)?;
+        self.grid = self.grid.with_rules(rules);
+        if let Some(large) = &mut self.large {
+            large.globe = Some((latitudes, width));
+            // The plan checks the rules, and joins the columns if they go once round.
+            let rules = self.plan(Grid::MAX_SIDE)?.rules();
+            self.grid = self.grid.with_rules(rules);
+        } else {
+            self.grid = self.grid.with_geodesic(&latitudes, width)?;
+        }
         self.is_geodesic = true;
         Ok(self)
     }
@@ -97,7 +103,7 @@ impl Map {
 
     /// Whether the map coordinates are, or seem to be, longitudes and latitudes.
     pub fn is_in_degrees(&self) -> bool {
-        let (rows, cols) = (self.grid.rows(), self.grid.cols());
+        let (rows, cols) = (self.rows(), self.cols());
         self.geo.as_ref().is_some_and(|geo| {
             geo.degrees_a_unit(rows, cols).is_some() || self.is_geodesic && geo.crs.is_none()
         })

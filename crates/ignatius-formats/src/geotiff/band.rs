@@ -1,22 +1,27 @@
-//! One band of a TIFF, decoded some rows at a time.
+//! One band of a TIFF, decoded an area at a time.
 
 use super::DAMAGED;
 use super::blocks::{Blocks, LERC};
 use crate::error::{OrInvalid, Result, bail, ensure};
+use crate::large::Scratch;
+use crate::large::chunks::{Area, Chunks};
 use crate::number::Number;
 use crate::reading::Reading;
 use crate::sample::{Kind, Sample};
 use crate::side::Metadata;
 use crate::weights::check_shape;
 use crate::{ErrorKind, Source};
-use std::rc::Rc;
+use std::fs::File;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
 use tiff_reader::{ByteOrder, Ifd, OpenOptions, TiffFile};
 
 const GDAL_METADATA_TAG: u16 = 42112;
+const FILL_ORDER_TAG: u16 = 266;
 const YCBCR: u16 = 6;
 
 pub struct Band {
-    file: Rc<TiffFile>,
+    file: Arc<TiffFile>,
     /// Which image of the file, and which of its bands, from 0.
     image: usize,
     index: usize,
@@ -24,9 +29,11 @@ pub struct Band {
     pub blocks: Blocks,
     /// What the cells of an absent block hold.
     pub fill: Number,
+    /// Where windows are read from, in place of the strips or tiles.
+    chunks: Option<Chunks>,
 }
 
-pub fn open(source: Source) -> Result<Rc<TiffFile>> {
+pub fn open(source: Source) -> Result<Arc<TiffFile>> {
     let options = OpenOptions {
         // Windows end where blocks do, so no block is wanted twice.
         block_cache_bytes: 0,
@@ -65,7 +72,12 @@ pub fn metadata_of(image: &Ifd, band: usize, reading: &Reading) -> Metadata {
 
 impl Band {
     /// Band `index` of an `image` of the file, both counted from 0.
-    pub fn new(file: &Rc<TiffFile>, image: usize, index: usize, reading: &Reading) -> Result<Self> {
+    pub fn new(
+        file: &Arc<TiffFile>,
+        image: usize,
+        index: usize,
+        reading: &Reading,
+    ) -> Result<Self> {
         let ifd = &file.ifds()[image];
         let (rows, cols) = shape_of(ifd);
         check_shape(rows, cols, reading.options.max_cells)?;
@@ -100,6 +112,7 @@ impl Band {
             index,
             sample,
             fill: Number::Whole(0),
+            chunks: None,
         })
     }
 
@@ -135,26 +148,106 @@ impl Band {
         &self.file.ifds()[self.image]
     }
 
-    /// The values of `height` rows from `top`, in this machine's byte order.
-    pub fn rows(&self, top: usize, height: usize) -> Result<Vec<u8>> {
-        let (cols, size, blocks) = (shape_of(self.ifd()).1, self.sample.size(), &self.blocks);
-        let block_rows = top / blocks.height..(top + height).div_ceil(blocks.height);
-        let absent =
-            &blocks.absent[block_rows.start * blocks.across..block_rows.end * blocks.across];
-        if !absent.contains(&true) {
-            return self.decode(top, 0, height, cols);
+    /// The rows and columns that are decoded at once for windows, and the bytes that this takes.
+    pub fn piece(&self) -> ([usize; 2], usize) {
+        const SIDE: usize = 128;
+        let ((rows, cols), blocks) = (shape_of(self.ifd()), &self.blocks);
+        let width = SIDE.next_multiple_of(blocks.width).min(cols);
+        let height = (SIDE * SIDE / width).max(1);
+        if self.chunks.as_ref().is_some_and(|chunks| chunks.is_padded) {
+            return ([height, width], 0);
         }
-        let mut bytes = self.sample.encode(self.fill).repeat(height * cols);
-        for (block_row, absent) in block_rows.zip(absent.chunks(blocks.across)) {
-            let first = top.max(block_row * blocks.height);
-            let count = (top + height).min((block_row + 1) * blocks.height) - first;
+        let height = height.next_multiple_of(blocks.height).min(rows);
+        // A block is held packed and unpacked, with all its bands, and then the band is copied out.
+        let bands = usize::from(self.ifd().samples_per_pixel());
+        let cells = 2 * blocks.height * blocks.width * bands + height * width;
+        ([height, width], cells * self.sample.size())
+    }
+
+    /// Reads windows straight from the file at `path`, if its samples lie there as they are.
+    pub fn read_in_place(&mut self, path: &Path) -> Result<()> {
+        let (ifd, blocks, size) = (self.ifd(), &self.blocks, self.sample.size());
+        let layout = ifd.raster_layout().or_invalid(DAMAGED)?;
+        let is_plain = (
+            ifd.compression(),
+            layout.predictor,
+            layout.samples_per_pixel,
+        ) == (1, 1, 1)
+            && usize::from(layout.bits_per_sample) == 8 * size
+            && ifd
+                .tag(FILL_ORDER_TAG)
+                .is_none_or(|tag| tag.value.as_u32() == Some(1));
+        let (rows, cols) = shape_of(ifd);
+        let is_whole = |(index, &(offset, bytes)): (usize, &(u64, u64))| {
+            let height = blocks
+                .height
+                .min(rows - index / blocks.across * blocks.height);
+            offset != 0 && bytes >= (height * blocks.width * size) as u64
+        };
+        if is_plain && blocks.places.iter().enumerate().all(is_whole) {
+            let is_big = self.file.byte_order() == ByteOrder::BigEndian;
+            self.chunks = Some(Chunks {
+                file: Scratch::new(File::open(path)?, "").into(),
+                shape: [rows, cols],
+                chunk: [blocks.height, blocks.width],
+                size,
+                is_swapped: is_big != cfg!(target_endian = "big"),
+                is_padded: true,
+                places: blocks.places.iter().map(|it| Some(it.0).into()).collect(),
+            });
+        }
+        Ok(())
+    }
+
+    /// Keeps what it decodes in `scratch`, unless it is read in place.
+    pub fn keep_in(&mut self, scratch: &Arc<Scratch>) {
+        let ((rows, cols), (chunk, _)) = (shape_of(self.ifd()), self.piece());
+        let count = rows.div_ceil(chunk[0]) * cols.div_ceil(chunk[1]);
+        self.chunks.get_or_insert_with(|| Chunks {
+            file: Arc::clone(scratch),
+            shape: [rows, cols],
+            chunk,
+            size: self.sample.size(),
+            is_swapped: false,
+            is_padded: false,
+            places: (0..count).map(|_| Mutex::new(None)).collect(),
+        });
+    }
+
+    /// The values of an area, in this machine's byte order. Unless it has chunks, the area's first
+    /// column is a block's.
+    pub fn read(&self, area: &Area) -> Result<Vec<u8>> {
+        match &self.chunks {
+            Some(chunks) => chunks.read(area, |area| self.unpack(area)),
+            None => self.unpack(area),
+        }
+    }
+
+    fn unpack(&self, [rows, cols]: &Area) -> Result<Vec<u8>> {
+        let (size, blocks) = (self.sample.size(), &self.blocks);
+        let block_rows = rows.start / blocks.height..rows.end.div_ceil(blocks.height);
+        let absent = |block_row: usize| {
+            &blocks.absent[block_row * blocks.across..]
+                [cols.start / blocks.width..cols.end.div_ceil(blocks.width)]
+        };
+        if !block_rows.clone().any(|row| absent(row).contains(&true)) {
+            return self.decode(rows.start, cols.start, rows.len(), cols.len());
+        }
+        let mut bytes = self
+            .sample
+            .encode(self.fill)
+            .repeat(rows.len() * cols.len());
+        for block_row in block_rows {
+            let first = rows.start.max(block_row * blocks.height);
+            let count = rows.end.min((block_row + 1) * blocks.height) - first;
             let mut left = 0;
-            for run in absent.chunk_by(PartialEq::eq) {
-                let width = (run.len() * blocks.width).min(cols - left);
+            for run in absent(block_row).chunk_by(PartialEq::eq) {
+                let width = (run.len() * blocks.width).min(cols.len() - left);
                 if !run[0] {
-                    let window = self.decode(first, left, count, width)?;
-                    for (row, values) in (first - top..).zip(window.chunks(width * size)) {
-                        bytes[(row * cols + left) * size..][..values.len()].copy_from_slice(values);
+                    let window = self.decode(first, cols.start + left, count, width)?;
+                    for (row, values) in (first - rows.start..).zip(window.chunks(width * size)) {
+                        bytes[(row * cols.len() + left) * size..][..values.len()]
+                            .copy_from_slice(values);
                     }
                 }
                 left += width;
@@ -163,9 +256,9 @@ impl Band {
         Ok(bytes)
     }
 
-    /// For each cell of some rows, whether it is 0.
-    pub fn zeros(&self, top: usize, height: usize) -> Result<Vec<bool>> {
-        let bytes = self.rows(top, height)?;
+    /// For each cell of an area, whether it is 0.
+    pub fn zeros(&self, area: &Area) -> Result<Vec<bool>> {
+        let bytes = self.read(area)?;
         let is_zero = |value: &[u8]| value.iter().all(|&byte| byte == 0);
         Ok(bytes.chunks(self.sample.size()).map(is_zero).collect())
     }

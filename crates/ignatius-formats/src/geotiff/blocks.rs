@@ -51,6 +51,8 @@ pub struct Blocks {
     pub across: usize,
     /// In reading order. A sparse file leaves out blocks that hold only nodata.
     pub absent: Vec<bool>,
+    /// The offset and the size of each, if they are not compressed.
+    pub places: Vec<(u64, u64)>,
     /// How many cells of the image are in the blocks that are there.
     pub stored_cells: u64,
 }
@@ -83,9 +85,10 @@ impl Blocks {
             .flatten()
             .zip(sizes.into_iter().flatten());
 
-        let (mut absent, mut stored_cells) = (Vec::new(), 0);
+        let (mut absent, mut places, mut stored_cells) = (Vec::new(), Vec::new(), 0);
         for (index, (offset, size)) in listed.skip(first).take(count).enumerate() {
             absent.push(offset == 0 || size == 0);
+            places.extend((image.compression() == 1).then_some((offset, size)));
             if offset == 0 || size == 0 {
                 continue;
             }
@@ -122,6 +125,7 @@ impl Blocks {
             width,
             across,
             absent,
+            places,
             stored_cells,
         })
     }

@@ -7,8 +7,8 @@ mod read;
 mod write;
 
 pub use band::Band;
-pub use read::read;
-pub use write::write;
+pub use read::{read, read_large};
+pub use write::{TILE, TileWriter, encode_tile, write};
 
 /// GDAL's tag for the value of missing cells, as text.
 const NODATA_TAG: u16 = 42113;

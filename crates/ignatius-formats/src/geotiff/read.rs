@@ -5,13 +5,17 @@ use super::blocks::{JPEG, WEBP};
 use super::{DAMAGED, NODATA_TAG, placement};
 use crate::error::{OrInvalid, Result, ensure};
 use crate::geo::GeoKeys;
+use crate::large::Scratch;
+use crate::large::chunks::Area;
+use crate::large::windows::{Cells, Windows};
 use crate::nodata::{self, Nodata};
 use crate::number::Number;
 use crate::reading::{Raster, Reading};
 use crate::side::{Metadata, SideFiles};
 use crate::weights::Weights;
-use crate::{ErrorKind, NoteKind, Setting, Source};
-use std::rc::Rc;
+use crate::{ErrorKind, Legend, NoteKind, Setting, Source};
+use std::path::Path;
+use std::sync::Arc;
 use tiff_reader::{ExtraSample, Ifd, TiffFile};
 
 const SUBFILE_TYPE_TAG: u16 = 254;
@@ -30,7 +34,79 @@ enum Missing {
     Nodata(Option<Nodata>),
 }
 
+/// A band, and all that makes weights of its values.
+struct Opened {
+    shape: [usize; 2],
+    band: Band,
+    missing: Missing,
+    legend: Legend,
+}
+
+impl Opened {
+    fn cells(&self, area: &Area) -> Result<Cells> {
+        Ok(Cells {
+            bytes: self.band.read(area)?,
+            missing: self.missing.cells(area)?,
+        })
+    }
+}
+
 pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
+    open(source, reading, |opened| {
+        let ([rows, cols], sample) = (opened.shape, opened.band.sample);
+        let mut weights =
+            Weights::for_shape(rows, cols, reading.options.max_cells)?.stored_as(sample);
+        let window_rows = (WINDOW_CELLS / cols)
+            .max(1)
+            .next_multiple_of(opened.band.blocks.height);
+        for top in (0..rows).step_by(window_rows) {
+            let end = rows.min(top + window_rows);
+            let cells = opened.cells(&[top..end, 0..cols])?;
+            let pushed = cells.push_to(&mut weights, sample, &opened.legend);
+            pushed.map_err(|error| error.at_cell(weights.len() / cols, weights.len() % cols))?;
+            reading.progress(end, Some(rows));
+        }
+        Ok(weights)
+    })
+}
+
+/// `source` is the file at `path`. What is decoded is kept in `scratch`.
+pub fn read_large(
+    source: Source,
+    path: &Path,
+    scratch: &Arc<Scratch>,
+    reading: &Reading,
+) -> Result<Raster<Windows>> {
+    open(source, reading, |mut opened| {
+        opened.band.read_in_place(path)?;
+        let (piece, mut decoding_bytes) = opened.band.piece();
+        opened.band.keep_in(scratch);
+        let others = match &mut opened.missing {
+            Missing::Mask(mask) => vec![mask],
+            Missing::Values(bands) => bands.iter_mut().map(|pair| &mut pair.0).collect(),
+            Missing::Nodata(_) => Vec::new(),
+        };
+        for band in others {
+            decoding_bytes = decoding_bytes.max(band.piece().1);
+            band.keep_in(scratch);
+        }
+        Ok(Windows {
+            shape: opened.shape,
+            piece,
+            decoding_bytes,
+            sample: opened.band.sample,
+            legend: opened.legend.clone(),
+            read: Box::new(move |area| opened.cells(area)),
+        })
+    })
+}
+
+/// The raster whose cells are what `take` makes of the band.
+fn open<W>(
+    source: Source,
+    reading: &Reading,
+    take: impl FnOnce(Opened) -> Result<W>,
+) -> Result<Raster<W>> {
     let side = SideFiles::of(source.path());
     let file = band::open(source)?;
     let image = &file.ifds()[0];
@@ -54,26 +130,12 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
         Missing::Nodata(nodata) => legend.with_nodata(nodata),
         _ => legend,
     };
-    let mut weights = Weights::for_shape(rows, cols, options.max_cells)?.stored_as(sample);
-    let window_rows = (WINDOW_CELLS / cols)
-        .max(1)
-        .next_multiple_of(band.blocks.height);
-    for top in (0..rows).step_by(window_rows) {
-        let height = window_rows.min(rows - top);
-        let bytes = band.rows(top, height)?;
-        let pushed = match missing.cells(top, height, cols)? {
-            None => weights.extend(sample, &bytes, &legend),
-            Some(missing) => {
-                let mut missing = missing.into_iter();
-                sample.each(&bytes, |number| match missing.next() {
-                    Some(true) => weights.push(None),
-                    _ => weights.push(legend.number(number)?),
-                })
-            }
-        };
-        pushed.map_err(|error| error.at_cell(weights.len() / cols, weights.len() % cols))?;
-        reading.progress(top + height, Some(rows));
-    }
+    let weights = take(Opened {
+        shape: [rows, cols],
+        band,
+        missing,
+        legend,
+    })?;
     let keys = GeoKeys::from_tags(image.tags());
     Ok(Raster {
         unit: metadata
@@ -142,7 +204,7 @@ fn subfile_type(image: &Ifd) -> u32 {
 
 impl Missing {
     fn of(
-        file: &Rc<TiffFile>,
+        file: &Arc<TiffFile>,
         band: &Band,
         metadata: &Metadata,
         side: &SideFiles,
@@ -219,15 +281,15 @@ impl Missing {
         Ok(Self::Nodata(nodata))
     }
 
-    /// For each cell of some rows, whether it is missing, unless its own value tells.
-    fn cells(&self, top: usize, height: usize, cols: usize) -> Result<Option<Vec<bool>>> {
+    /// For each cell of an area, whether it is missing, unless its own value tells.
+    fn cells(&self, area: &Area) -> Result<Option<Vec<bool>>> {
         match self {
-            Self::Mask(mask) => mask.zeros(top, height).map(Some),
+            Self::Mask(mask) => mask.zeros(area).map(Some),
             Self::Values(bands) => {
-                let mut missing = vec![true; height * cols];
+                let mut missing = vec![true; area[0].len() * area[1].len()];
                 for (band, value) in bands {
                     let mut at = 0;
-                    band.sample.each(&band.rows(top, height)?, |number| {
+                    band.sample.each(&band.read(area)?, |number| {
                         missing[at] &= number == *value;
                         at += 1;
                         Ok(())

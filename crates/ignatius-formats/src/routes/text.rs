@@ -1,7 +1,8 @@
 //! A route for people: its cost, then its straight legs.
 
 use super::{Answer, At, RouteWriter};
-use ignatius::{Cell, Cost, Grid, Moves};
+use crate::Map;
+use ignatius::{Cell, Cost, Moves};
 use std::io::{self, Write};
 
 pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Result<()> {
@@ -33,7 +34,7 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
     let headings: Vec<_> = walk
         .cells
         .windows(2)
-        .map(|pair| heading(&writer.map.grid, pair[0], pair[1]))
+        .map(|pair| heading(writer.map, pair[0], pair[1]))
         .collect();
     let mut end = 0;
     let mut legs = Vec::new();
@@ -60,7 +61,7 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
 }
 
 /// Which way a step goes as the grid is drawn, so hexagons have six ways.
-fn heading(grid: &Grid, from: Cell, to: Cell) -> &'static str {
+fn heading(map: &Map, from: Cell, to: Cell) -> &'static str {
     const NAMES: [[&str; 5]; 5] = [
         ["", "up-up-left", "", "up-up-right", ""],
         [
@@ -80,12 +81,12 @@ fn heading(grid: &Grid, from: Cell, to: Cell) -> &'static str {
         ],
         ["", "down-down-left", "", "down-down-right", ""],
     ];
-    let Some((down, right)) = grid.move_between(from, to) else {
+    let Some((down, right)) = map.move_between(from, to) else {
         return "link";
     };
     // A step out of a shifted row or column goes half a cell back, and one into it half a cell on.
     let lean = |at: usize, shifted: usize| if at % 2 == shifted { -1 } else { 1 };
-    let (down, right) = match grid.rules().moves() {
+    let (down, right) = match map.grid.rules().moves() {
         Moves::HexOddR if right == 0 => (down, lean(from.row, 1)),
         Moves::HexEvenR if right == 0 => (down, lean(from.row, 0)),
         Moves::HexOddQ if down == 0 => (lean(from.col, 1), right),

@@ -135,7 +135,8 @@ impl SideFiles {
         reading: &Reading,
     ) -> Result<Option<Vec<bool>>> {
         let mask = self.mask(shape, 1, reading)?;
-        mask.map(|mask| mask.zeros(0, shape.0)).transpose()
+        mask.map(|mask| mask.zeros(&[0..shape.0, 0..shape.1]))
+            .transpose()
     }
 
     /// Places a raster. The .aux.xml file outranks the raster's `own` word, and that a world file.

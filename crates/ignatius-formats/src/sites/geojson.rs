@@ -157,8 +157,8 @@ impl<'a, 'm> Reader<'a, 'm> {
         };
         let geometry =
             Option::<Geometry>::deserialize(geometry).or_invalid("its geometry is damaged")?;
-        let grid = &self.locator.map.grid;
-        let (mut burner, mut points) = (Burner::new(grid.rows(), grid.cols()), Vec::new());
+        let map = self.locator.map;
+        let (mut burner, mut points) = (Burner::new(map.rows(), map.cols()), Vec::new());
         let fault = match geometry.map(|geometry| self.burn(&geometry, &mut burner, &mut points)) {
             None => Some(Error::new(ErrorKind::Outside, "it has no geometry")),
             Some(Err(error)) if error.kind() == ErrorKind::Outside => {

@@ -3,11 +3,14 @@
 mod geojson;
 
 use crate::error::{Error, Result, bail, ensure};
+use crate::large::chunks::Area;
+use crate::layer::Numbers;
 use crate::lines::{Lines, quoted};
 use crate::listing::Listing;
 use crate::locator::{Locator, Position};
 use crate::number::Number;
 use crate::routes::At;
+use crate::weights::Weights;
 use crate::{ErrorKind, Format, GridFile, Map, Note, NoteKind, Observer, Options, Place, Source};
 use crate::{esri, foreign, geotiff, npy, picture};
 use ignatius::places::Snapper;
@@ -44,7 +47,7 @@ impl Site {
 
     /// Whether all its cells are walls.
     pub fn is_walled(&self, map: &Map) -> bool {
-        self.cells.iter().all(|cell| map.grid.get(cell).is_none())
+        self.cells.iter().all(|&cell| !map.is_open(cell))
     }
 }
 
@@ -185,11 +188,11 @@ impl Placing {
         let (mut sites, mut numbers) = (Vec::<Site>::new(), HashMap::new());
         let (mut outside, mut moves) = (Vec::new(), Vec::new());
         let mut snapper = Snapper {
-            rows: map.grid.rows(),
-            cols: map.grid.cols(),
+            rows: map.rows(),
+            cols: map.cols(),
             rules: map.grid.rules(),
             cell_size: &|row| map.is_geodesic.then(|| map.cell_metres(row))?,
-            is_open: &mut |cell| map.grid.get(cell).is_some(),
+            is_open: &mut |cell| map.is_open(cell),
         };
         for mut entry in entries {
             let id = entry.name.clone().filter(|_| has_ids);
@@ -207,7 +210,7 @@ impl Placing {
                 });
             }
             if let Some(reach) = self.snap
-                && entry.cells.iter().all(|cell| map.grid.get(cell).is_none())
+                && entry.cells.iter().all(|&cell| !map.is_open(cell))
                 && let Some((cell, distance)) =
                     snapper.nearest_open(&entry.points, &entry.cells, reach)
             {
@@ -286,32 +289,55 @@ fn read_raster(
 ) -> Result<Vec<Entry>> {
     let options = Options {
         format: Some(format),
-        max_cells: Options::default()
-            .max_cells
-            .max((map.grid.rows() * map.grid.cols()) as u64),
+        max_cells: match map.large {
+            Some(_) => u64::MAX,
+            None => Options::default()
+                .max_cells
+                .max((map.rows() * map.cols()) as u64),
+        },
         ..Options::default()
     };
-    let layer = GridFile::open(source, options, observer)?.read_layer(observer)?;
+    let file = GridFile::open(source, options, observer)?;
+    let layer = match &map.large {
+        Some(large) => file.read_large_layer(&large.scratch, observer),
+        None => file.read_layer(observer),
+    }?;
     layer.check_on(map, "-r near")?;
-    let (ids, cols) = (&layer.raster.weights, layer.raster.cols);
-    let (mut patches, mut has_nodata) = (BTreeMap::<u64, Vec<Cell>>::new(), false);
-    for index in 0..ids.len() {
-        match ids.get(index).and_then(Number::weight) {
-            None => has_nodata = true,
-            Some(Number::Whole(0)) => {}
-            Some(Number::Whole(id)) => patches
-                .entry(id)
-                .or_default()
-                .push(Cell::new(index / cols, index % cols)),
-            Some(other) => bail!(
-                "cell {},{} holds {other}, but an id must be a whole number",
-                index / cols,
-                index % cols
-            ),
+    let (mut patches, mut has_nodata, mut has_zero) =
+        (BTreeMap::<u64, Vec<Cell>>::new(), false, false);
+    let mut take = |ids: &Weights, [rows, cols]: Area| {
+        has_zero |= ids.has_zero();
+        for index in 0..ids.len() {
+            let cell = || {
+                Cell::new(
+                    rows.start + index / cols.len(),
+                    cols.start + index % cols.len(),
+                )
+            };
+            match ids.get(index).and_then(Number::weight) {
+                None => has_nodata = true,
+                Some(Number::Whole(0)) => {}
+                Some(Number::Whole(id)) => patches.entry(id).or_default().push(cell()),
+                Some(other) => bail!(
+                    "cell {} holds {other}, but an id must be a whole number",
+                    At(cell())
+                ),
+            }
+        }
+        Ok(())
+    };
+    match &layer.raster.weights {
+        Numbers::Held(ids) => take(ids, [0..map.rows(), 0..map.cols()])?,
+        Numbers::InFile((windows, _), _) => {
+            for area in windows.pieces() {
+                observer.progress(area[0].start, Some(map.rows()));
+                take(&windows.area(area.clone())?, area)?;
+            }
+            patches.values_mut().for_each(|cells| cells.sort_unstable());
         }
     }
     ensure!(!patches.is_empty(), "it has no id above 0");
-    if has_nodata && ids.has_zero() {
+    if has_nodata && has_zero {
         observer.note(Note::new(
             NoteKind::Reading,
             "cells of 0 are in no site, as are those with no data",

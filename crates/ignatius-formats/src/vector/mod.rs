@@ -40,6 +40,7 @@ type Line = Vec<[f64; 2]>;
 #[derive(Serialize)]
 #[serde(tag = "type", content = "coordinates")]
 pub(crate) enum Geometry {
+    Point([f64; 2]),
     LineString(Line),
     MultiLineString(Vec<Line>),
     MultiPolygon(Vec<Vec<Line>>),
@@ -124,6 +125,14 @@ impl<'a> GeoJson<'a> {
         writeln!(out, "\n]}}")
     }
 
+    /// Like [`Self::route`], but a point for a route of one cell, as a line of no length is not valid.
+    pub(crate) fn route_or_point(&self, cells: &[Cell]) -> io::Result<Geometry> {
+        Ok(match self.route(cells)? {
+            Geometry::LineString(line) if cells.len() == 1 => Geometry::Point(line[0]),
+            lines => lines,
+        })
+    }
+
     /// A route through the centres of its cells. It is cut at edges that wrap, and in WGS 84 at the
     /// antimeridian. A link is a straight line.
     pub(crate) fn route(&self, cells: &[Cell]) -> io::Result<Geometry> {
@@ -131,12 +140,12 @@ impl<'a> GeoJson<'a> {
         let mut lines = vec![vec![self.point(centre(cells[0]))?]];
         for pair in cells.windows(2) {
             let (from, to) = (centre(pair[0]), centre(pair[1]));
-            let offset = self.map.grid.move_between(pair[0], pair[1]);
+            let offset = self.map.move_between(pair[0], pair[1]);
             if let Some(offset) = offset.map(|(down, right)| [down as f64, right as f64])
                 && [0, 1].map(|axis| from[axis] + offset[axis]) != to
             {
                 // The share of the step that comes before the first edge.
-                let counts = [self.map.grid.rows(), self.map.grid.cols()];
+                let counts = [self.map.rows(), self.map.cols()];
                 let room = |axis: usize| {
                     if offset[axis] > 0.0 {
                         counts[axis] as f64 - from[axis]

@@ -91,7 +91,7 @@ impl GeoJson<'_> {
 
     /// The column to start from, so that in WGS 84 a whole globe runs from -180 degrees to 180.
     fn roll(&self) -> usize {
-        let (cols, width) = (self.map.grid.cols() as f64, self.geo.across[0]);
+        let (cols, width) = (self.map.cols() as f64, self.geo.across[0]);
         let is_globe = self.map.is_in_degrees() && (360.0 / width - cols).abs() < 0.25;
         match is_globe && self.to_wgs84.is_some() {
             true => ((180.0 - self.geo.origin[0]) / width)
@@ -102,7 +102,7 @@ impl GeoJson<'_> {
     }
 
     fn polygons(&self, parts: &[(i64, Vec<Ring>)], roll: usize) -> io::Result<Geometry> {
-        let (rows, cols) = (self.map.grid.rows() as f64, self.map.grid.cols() as f64);
+        let (rows, cols) = (self.map.rows() as f64, self.map.cols() as f64);
         let (roll, is_in_degrees) = (roll as f64, self.map.is_in_degrees());
         // Longitudes stay in one piece round the grid's middle, even if that takes them past 180.
         let middle = self.point([rows / 2.0, cols / 2.0 + roll])?[0];

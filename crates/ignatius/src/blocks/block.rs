@@ -69,12 +69,15 @@ impl Block {
     /// [`Error::Rules`] if the bytes are not this block's mail; [`Error::OutOfMemory`].
     pub fn solve(&mut self, mail: &[u8]) -> Result<Vec<u8>, Error> {
         let mut report = Writer::default();
-        report.summary(self.summary()?);
-        let mail = self.receive(mail, &mut report)?;
+        let window = &mut self.window;
+        let mail = Mail::open(mail, window.plan.is_exact(), window.ports())?;
+        window.lower(&mail.distances, !self.has_sources, &mut report)?;
+        self.has_sources = true;
         if let Some(is_swapped) = mail.trace {
             let lineage = self.lineage.get_or_insert(Lineage::new(is_swapped));
             lineage.pass_on(&self.window, &mail.tags, &mut report)?;
         }
+        report.summary(self.summary()?);
         Ok(report.0)
     }
 
@@ -152,20 +155,14 @@ impl Block {
         (self.lineage.as_mut().unwrap_or(&mut unreached)).trace(window, &mail.tags)
     }
 
-    /// Opens mail, and takes in its distances.
-    pub(super) fn receive(&mut self, mail: &[u8], report: &mut Writer) -> Result<Mail, Error> {
-        let window = &mut self.window;
-        let mail = Mail::open(mail, window.plan.is_exact(), window.ports())?;
-        window.lower(&mail.distances, !self.has_sources, report)?;
-        self.has_sources = true;
-        Ok(mail)
-    }
-
     fn summary(&self) -> Result<Summary, Error> {
         let Window { query, weights, .. } = &self.window;
         let alone = Query::new(&query.model, weights, &[], FieldOptions::new())?;
         let is_free = |index| weights.get(index).is_some_and(|weight| weight == 0);
+        let goals = self.window.plan.goals.iter();
+        let goals = goals.filter_map(|&goal| self.window.raw(self.own(goal).ok()?));
         Ok(Summary {
+            goal: goals.map(Cost::to_f64).fold(f64::INFINITY, f64::min),
             is_node_weighted: alone.is_node_weighted,
             // Walls alone have a range of zero too.
             has_free_cells: self.window.plan.may_swap()

@@ -4,7 +4,7 @@
 //! that many records. Each record is for a *port* of the block: a cell of its window by its index,
 //! or after those, one of the links that enter it.
 //!
-//! A report is a [`Summary`] and then letters. A letter is the block that it is for, its key, its
+//! A report is letters and then a [`Summary`]. A letter is the block that it is for, its key, its
 //! length, and one section.
 
 use crate::model::{Cost, Error};
@@ -46,6 +46,12 @@ pub(super) struct Summary {
     /// Its weights would let a search be [swapped](super::Plan::may_swap).
     pub is_node_weighted: bool,
     pub has_free_cells: bool,
+    /// The least raw distance of its goals, or infinity.
+    pub goal: f64,
+}
+
+impl Summary {
+    pub const BYTES: usize = 24;
 }
 
 #[derive(Default)]
@@ -59,6 +65,7 @@ impl Writer {
     pub fn summary(&mut self, summary: Summary) {
         self.word(summary.is_node_weighted.into());
         self.word(summary.has_free_cells.into());
+        self.word(summary.goal.to_bits());
     }
 
     /// An exact distance takes up to 73 bits.
@@ -123,6 +130,7 @@ impl<'a> Reader<'a> {
         Ok(Summary {
             is_node_weighted: self.word()? != 0,
             has_free_cells: self.word()? != 0,
+            goal: f64::from_bits(self.word()?),
         })
     }
 

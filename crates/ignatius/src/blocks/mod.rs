@@ -53,6 +53,7 @@ mod block;
 mod lineage;
 mod mail;
 mod plan;
+mod route;
 mod schedule;
 mod tree;
 mod window;

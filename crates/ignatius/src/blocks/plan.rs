@@ -29,6 +29,7 @@ pub struct Plan {
     /// For the whole grid, with no seeds. It knows the moves and the measure of raw distances.
     pub(super) query: Query,
     pub(super) sources: Vec<Source>,
+    pub(super) goals: Vec<Cell>,
     /// The positions of the sources, sorted by block.
     by_block: Vec<u32>,
     /// The links as the search takes them, sorted by the block and the cell that they enter, and
@@ -74,6 +75,7 @@ impl Plan {
             options: FieldOptions::new(),
             query: like.query(&[], FieldOptions::new())?,
             sources: Vec::new(),
+            goals: Vec::new(),
             by_block: Vec::new(),
             links: Vec::new(),
             leaving: Vec::new(),
@@ -141,6 +143,24 @@ impl Plan {
         }
         self.by_block = self.sorted(self.sources.len(), |at| self.sources[at].cell())?;
         self.compiled()
+    }
+
+    /// Lets a schedule stop once the nearest of these cells has its cost, for a
+    /// [route](super::Schedule::route). Costs above that are then not final.
+    ///
+    /// # Errors
+    /// [`Error::Outside`].
+    pub fn with_goals(mut self, goals: impl IntoIterator<Item: Into<Cell>>) -> Result<Self, Error> {
+        self.goals = gather(goals.into_iter().map(Into::into))?;
+        for &goal in &self.goals {
+            Error::unless_inside(goal, self.shape())?;
+        }
+        Ok(self)
+    }
+
+    /// The rules, in which a globe may have joined the columns.
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The number of blocks.

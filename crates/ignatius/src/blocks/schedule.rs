@@ -1,10 +1,15 @@
 //! Which block is next, and the mail that waits for each.
 
-use super::mail::{DAMAGED, Kind, Reader, Writer};
+use super::block::Block;
+use super::mail::{DAMAGED, Kind, Reader, Summary, Writer};
 use super::plan::Plan;
+use super::route::Walker;
 use crate::model::Error;
+use crate::route::Route;
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt;
+use std::sync::Arc;
 
 #[derive(Clone)]
 struct Entry {
@@ -20,6 +25,8 @@ struct Entry {
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     CostsAlone,
+    /// Costs, and the whole of each rim.
+    Route,
     Costs,
     Tags,
 }
@@ -36,6 +43,8 @@ pub struct Schedule {
     started: usize,
     mail_bytes: usize,
     stage: Stage,
+    /// The least raw distance of a goal so far. No higher key matters.
+    cutoff: f64,
     /// By the rules, and the weights seen so far.
     is_swapped: bool,
     has_free_cells: bool,
@@ -48,7 +57,7 @@ fn rank(key: f64) -> i64 {
 }
 
 impl Schedule {
-    /// A schedule for costs alone.
+    /// A schedule for costs alone, or for a route if the plan has [goals](Plan::with_goals).
     pub fn new(plan: &Plan) -> Self {
         let idle = Entry {
             mail: Vec::new(),
@@ -62,7 +71,11 @@ impl Schedule {
             waiting: BTreeSet::new(),
             started: 0,
             mail_bytes: 0,
-            stage: Stage::CostsAlone,
+            stage: match plan.goals[..] {
+                [] => Stage::CostsAlone,
+                _ => Stage::Route,
+            },
+            cutoff: f64::INFINITY,
             is_swapped: plan.may_swap(),
             has_free_cells: false,
         };
@@ -87,10 +100,11 @@ impl Schedule {
     /// The lowest block that waits and is not out already, with the mail to
     /// [solve](super::Block::solve) it with.
     pub fn start(&mut self) -> Option<(usize, Vec<u8>)> {
-        if self.waiting.is_empty() && self.started == 0 && self.stage == Stage::Costs {
+        if self.lowest().is_none() && self.started == 0 {
             self.end_costs();
         }
-        let (_, block) = self.waiting.pop_first()?;
+        let (key, block) = self.lowest()?;
+        self.waiting.remove(&(key, block));
         let mut mail = Writer(self.take_mail(block));
         if self.stage == Stage::Tags {
             mail.word(Kind::Trace as u64);
@@ -109,14 +123,18 @@ impl Schedule {
     pub fn finish(&mut self, block: usize, report: &[u8]) -> Result<(), Error> {
         let is_started = self.entries.get(block).is_some_and(|it| it.is_started);
         Error::refuse(!is_started, "only a block that was started can finish")?;
-        let (mut reader, mut letters) = (Reader(report), Vec::new());
-        let summary = reader.summary()?;
+        let (letters, summary) = report.split_at(report.len().saturating_sub(Summary::BYTES));
+        let (mut reader, summary, mut letters) =
+            (Reader(letters), Reader(summary).summary()?, Vec::new());
         while !reader.0.is_empty() {
             let fits = |letter: &(usize, f64, _)| letter.0 < self.entries.len();
             letters.push(Some(reader.letter()?).filter(fits).ok_or(DAMAGED)?);
         }
         self.is_swapped &= summary.is_node_weighted;
         self.has_free_cells |= summary.has_free_cells;
+        if self.stage == Stage::Route {
+            self.cutoff = self.cutoff.min(summary.goal);
+        }
         self.started -= 1;
         let entry = &mut self.entries[block];
         (entry.is_started, entry.was_solved) = (false, true);
@@ -156,6 +174,44 @@ impl Schedule {
         self.mail_bytes
     }
 
+    /// When the schedule has run out, the route that [`Solver::route_any`](crate::Solver::route_any)
+    /// gives from the plan's sources to its [goals](Plan::with_goals). It may be
+    /// [partial](crate::RouteOptions::with_partial).
+    ///
+    /// `open` gives a block that was solved, once it has also been [solved](Block::solve) with its
+    /// [last mail](Self::take_mail), whose report is not needed. It is asked for the blocks along the
+    /// route, several times each. Free ground that the route cannot cross straight is searched, at 4
+    /// bytes a cell.
+    ///
+    /// # Errors
+    /// The first of `open`'s; [`Error::Overflow`]; [`Error::OutOfMemory`]; [`Error::Rules`] if the
+    /// direction is towards the sources.
+    pub fn route<E: From<Error>>(
+        &self,
+        plan: &Plan,
+        is_partial: bool,
+        open: impl Fn(usize) -> Result<Arc<Block>, E>,
+    ) -> Result<Option<Route>, E> {
+        let failure = RefCell::new(None);
+        let open = |block: usize| {
+            let may_open = self.was_solved(block) && failure.borrow().is_none();
+            let opened = may_open.then(|| open(block))?;
+            opened.map_err(|error| failure.replace(Some(error))).ok()
+        };
+        let walker = Walker {
+            plan,
+            is_swapped: self.is_swapped,
+            open: &open,
+            current: RefCell::default(),
+        };
+        let route = walker.route(is_partial);
+        failure.take().map_or_else(|| Ok(route?), Err)
+    }
+
+    fn lowest(&self) -> Option<(i64, usize)> {
+        (self.waiting.first().copied()).filter(|first| first.0 <= rank(self.cutoff))
+    }
+
     fn wake(&mut self, block: usize, key: f64) {
         let entry = &mut self.entries[block];
         if key < entry.key {
@@ -169,20 +225,17 @@ impl Schedule {
 
     fn end_costs(&mut self) {
         // Any weight of the grid can rule the swap out, so where it matters, all must be seen.
-        if self.is_swapped
-            && self.has_free_cells
-            && self.entries.iter().any(|entry| !entry.was_solved)
-        {
-            for block in 0..self.entries.len() {
-                if !self.entries[block].was_solved {
-                    self.wake(block, f64::MAX);
-                }
+        let needs_all = self.is_swapped && self.has_free_cells && self.stage != Stage::CostsAlone;
+        for block in 0..if needs_all { self.entries.len() } else { 0 } {
+            if !self.entries[block].was_solved {
+                self.wake(block, f64::MIN);
             }
-            return;
         }
-        self.stage = Stage::Tags;
-        for block in 0..self.entries.len() {
-            self.wake(block, self.entries[block].lowest);
+        if self.stage == Stage::Costs && self.waiting.is_empty() {
+            self.stage = Stage::Tags;
+            for block in 0..self.entries.len() {
+                self.wake(block, self.entries[block].lowest);
+            }
         }
     }
 }

@@ -5,7 +5,9 @@ use super::options::small_world;
 use super::oracle::{At, Num, World};
 use super::scenes::{self, Dice, KINDS, Kind, cost, number};
 use crate::blocks::{Block, Plan, Schedule};
-use crate::{Direction, Error, FieldOptions, Grid, Moves, Rules, Solver, Source, Wrap};
+use crate::{
+    Direction, Error, FieldOptions, Grid, Moves, RouteOptions, Rules, Solver, Source, Wrap,
+};
 use std::sync::Arc;
 
 /// Some rows and columns of a world, without the rules that a plan holds.
@@ -224,6 +226,38 @@ fn ties_and_free_ground_cross_borders() {
         }
         let sources = any_sources(dice, &world);
         check(dice, &world, Kind::U16, &sources, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn routes_are_those_of_one_search() {
+    for seed in rounds(600) {
+        let dice = &mut Dice(seed * 149);
+        let (mut world, kind) = small_world(dice);
+        if seed % 3 == 0 {
+            let light = |weight: &mut Num| match (dice.below(3) as u8, *weight) {
+                (value, Num::Int(_)) => *weight = Num::Int(value.min(1).into()),
+                (value, Num::Float(_)) => *weight = Num::Float(value.min(1).into()),
+            };
+            world.weights.iter_mut().flatten().for_each(light);
+        }
+        let mut ends = || Vec::from_iter((0..dice.pick(&[1, 1, 3])).map(|_| dice.cell(&world)));
+        let (starts, goals, is_partial) = (ends(), ends(), seed % 2 == 0);
+        let options = RouteOptions::new().with_partial(is_partial);
+        let grid = scenes::grid(&world, kind);
+        let expected = Solver::new().route_any_with(&grid, &starts, &goals, options);
+
+        let plan = plan_of(dice, &world, kind).with_sources(&starts, FieldOptions::new());
+        let plan = plan.unwrap().with_goals(&goals).unwrap();
+        let (schedule, workers) = (Schedule::new(&plan), dice.pick(&[1, 3]));
+        let mut solved = Solved::new(dice, plan, schedule, workers, |at| window(&world, kind, at));
+        let blocks = Vec::from_iter((0..solved.plan.blocks()).map(|index| {
+            let mut block = solved.open(index);
+            block.solve(&solved.last_mail(index)).unwrap();
+            Arc::new(block)
+        }));
+        let found = (solved.schedule).route(&solved.plan, is_partial, |at| Ok(blocks[at].clone()));
+        assert_eq!(found, expected, "seed {seed}");
     }
 }
 

@@ -4,7 +4,7 @@ use crate::model::{Cell, MAX_MOVES, MoveTable, Step, Wrap};
 use crate::simd::each_bit;
 
 #[derive(Clone, Copy)]
-pub(super) struct StraightLine {
+pub(crate) struct StraightLine {
     pub source: Cell,
     pub end: Cell,
 }

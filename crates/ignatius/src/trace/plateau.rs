@@ -14,7 +14,7 @@ const BLOCK: usize = 256;
 /// Several steps, or a link.
 const SEVERAL: u8 = MAX_MOVES as u8;
 
-pub(super) trait Plateau {
+pub(crate) trait Plateau {
     /// A search gives up after so many steps.
     const DEEPEST: u32 = u32::MAX;
     /// The moves back from a cell that stay on the plateau, or `None` if the cell is an *exit*: a
@@ -31,7 +31,7 @@ pub(super) trait Plateau {
 /// The memory of the breadth-first searches along one route. Distances only fall along it, so no
 /// two of them meet the same cell, and nothing needs clearing.
 #[derive(Default)]
-pub(super) struct PlateauSearch {
+pub(crate) struct PlateauSearch {
     /// The position in `depths` of each block; 0 is a block of unseen cells.
     blocks: Vec<u32>,
     /// One more than the steps from the search's start; 0 for unseen.

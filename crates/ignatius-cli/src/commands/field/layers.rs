@@ -61,9 +61,9 @@ fn parse_contour(text: &str) -> Result<f64> {
 /// The outputs, once their names are known to be good.
 pub struct Layers<'a> {
     args: &'a LayerArgs,
-    costs: Option<Target<'a>>,
-    nearest: Option<Target<'a>>,
-    direction: Option<Target<'a>>,
+    pub costs: Option<Target<'a>>,
+    pub nearest: Option<Target<'a>>,
+    pub direction: Option<Target<'a>>,
     /// From the lowest.
     contours: Vec<f64>,
 }
@@ -120,7 +120,11 @@ impl LayerArgs {
 }
 
 impl Layers<'_> {
-    fn targets(&self) -> impl Iterator<Item = Target<'_>> {
+    pub fn style(&self) -> &StyleArgs {
+        &self.args.style
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = Target<'_>> {
         [self.costs, self.nearest, self.direction]
             .into_iter()
             .flatten()

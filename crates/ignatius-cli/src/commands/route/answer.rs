@@ -1,8 +1,9 @@
 //! Answers one query.
 
 use super::choice::Choice;
+use crate::large::{Aim, Allowance};
 use anyhow::Result;
-use ignatius::{Cell, Cost, Route, Solver};
+use ignatius::{Cell, Cost, FieldOptions, Route, Solver, Source};
 use ignatius_formats::Map;
 use ignatius_formats::routes::{Answer, Walk};
 
@@ -50,6 +51,32 @@ pub fn find(
     })
 }
 
+/// The same under `--memory`.
+pub fn find_in_blocks(
+    allowance: Allowance,
+    map: &Map,
+    starts: &[Cell],
+    goals: &[Cell],
+    choice: Choice,
+) -> Result<Answer> {
+    // A goal on a wall would have the search go everywhere.
+    let is_hopeless = !choice.partial && !goals.iter().any(|&goal| map.is_open(goal));
+    let sources = starts.iter().filter(|_| !is_hopeless).map(Source::from);
+    let solved = allowance.solve(
+        map,
+        &Vec::from_iter(sources),
+        FieldOptions::new(),
+        Aim::Route(goals),
+    )?;
+    Ok(of_route(
+        map,
+        solved.route(choice.partial)?,
+        starts,
+        goals,
+        choice,
+    ))
+}
+
 /// The answer that gives a route, or says why there is none between these ends.
 pub fn of_route(
     map: &Map,
@@ -59,7 +86,7 @@ pub fn of_route(
     choice: Choice,
 ) -> Answer {
     let Some(route) = route else {
-        let walled = |cells: &[Cell]| cells.iter().all(|cell| map.grid.get(cell).is_none());
+        let walled = |cells: &[Cell]| cells.iter().all(|&cell| !map.is_open(cell));
         let reason = match (walled(starts), walled(goals)) {
             (true, true) => "the start and the goal are on walls",
             (true, false) => "the start is on a wall",

@@ -1,6 +1,5 @@
 //! Answers a file of queries on all cores, and prints them in order.
 
-use super::choice::Choice;
 use super::preparing::Router;
 use crate::messages::{Progress, note, warn};
 use crate::pool::Pool;
@@ -36,12 +35,10 @@ pub fn run(
     queries: &[Query],
     name: &str,
     threads: Option<NonZeroUsize>,
-    prepare: bool,
-    choice: Choice,
+    mut router: Router,
 ) -> Result<bool> {
     let threads = threads.map_or(0, |threads| threads.get().min(queries.len()));
     let pool = Pool::new(threads);
-    let mut router = Router::new(writer, prepare, choice)?;
     let (progress, done) = (Progress::new("Routing", queries.len()), AtomicUsize::new(0));
     let short = AtomicUsize::new(0);
     let solve = |router: &Router, index: usize| -> Result<Rendered> {

@@ -23,6 +23,10 @@ enum TiesFlag {
 }
 
 impl Choice {
+    pub fn minds_turns(self) -> bool {
+        matches!(self.ties, TiesFlag::FewestTurns)
+    }
+
     pub fn options(self) -> RouteOptions {
         RouteOptions::new()
             .with_partial(self.partial)

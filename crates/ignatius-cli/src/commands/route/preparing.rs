@@ -2,6 +2,7 @@
 
 use super::answer;
 use super::choice::Choice;
+use crate::large::Allowance;
 use crate::messages;
 use anyhow::Result;
 use ignatius::{Cell, Grid, Moves, PreparedMap, Solver};
@@ -20,6 +21,8 @@ const ROUNDING: f64 = 1e-9;
 pub struct Router<'a> {
     writer: &'a RouteWriter<'a>,
     choice: Choice,
+    /// Under `--memory`.
+    allowance: Option<Allowance>,
     prepared: Option<PreparedMap>,
     /// The map may yet be prepared unasked.
     may_prepare: bool,
@@ -28,13 +31,19 @@ pub struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub fn new(writer: &'a RouteWriter, prepare: bool, choice: Choice) -> Result<Self> {
+    pub fn new(
+        writer: &'a RouteWriter,
+        prepare: bool,
+        choice: Choice,
+        allowance: Option<Allowance>,
+    ) -> Result<Self> {
         let grid = &writer.map.grid;
         Ok(Self {
             writer,
             choice,
+            allowance,
             prepared: prepare.then(|| prepared(grid)).transpose()?,
-            may_prepare: !prepare && grid.rows() * grid.cols() <= MOST_CELLS,
+            may_prepare: !prepare && allowance.is_none() && grid.rows() * grid.cols() <= MOST_CELLS,
             hides_rounding: false,
         })
     }
@@ -75,6 +84,9 @@ impl<'a> Router<'a> {
         agrees: fn(f64, f64) -> bool,
     ) -> Result<Answer> {
         let (map, Query { from, to, .. }) = (self.writer.map, *query);
+        if let Some(allowance) = self.allowance {
+            return answer::find_in_blocks(allowance, map, &[from], &[to], self.choice);
+        }
         if let Some(prepared) = &self.prepared {
             let route = prepared.route_with(solver, from, to, self.choice.options())?;
             let mut answer = answer::of_route(map, route, &[from], &[to], self.choice);
