@@ -165,7 +165,7 @@ impl Staged {
     fn commit(self) -> Result<()> {
         if let Some((temporary, target)) = self.renaming {
             (temporary.persist(&target))
-                .map_err(|failure| failure.error)
+                .map_err(|failure| with_likely_cause(failure.error))
                 .with_context(|| cannot_write(&target))?;
         }
         for side in self.stale {
@@ -180,6 +180,14 @@ impl Staged {
         }
         Ok(())
     }
+}
+
+/// Windows replaces no file that is open, and says only that access is denied.
+fn with_likely_cause(error: io::Error) -> anyhow::Error {
+    if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied {
+        return anyhow::Error::new(error).context("it may be open in another program");
+    }
+    error.into()
 }
 
 /// A new file beside `target`, with its permissions if it exists.

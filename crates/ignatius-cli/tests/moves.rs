@@ -3,6 +3,7 @@
 mod formats_support;
 
 use formats_support::{Folder, grid};
+use std::process::Stdio;
 
 const EVEN: &str = "1,1,1,1,1 / 1,1,1,1,1 / 1,1,1,1,1 / 1,1,1,1,1 / 1,1,1,1,1";
 
@@ -176,13 +177,13 @@ fn senseless_mixes_are_refused_by_name() {
     ] {
         folder.run(&format!("route {line}")).refuses(cause);
     }
-    let run = folder.shell("\"$0\" route w.asc --elevation 'my dem.asc'");
+    let run = folder.run_words(
+        ["route", "w.asc", "--elevation", "my dem.asc"],
+        Stdio::null(),
+    );
     let line = "gdalwarp -te 10 50 70 110 -ts 2 2 -r bilinear -ot Float32 -dstnodata nan \
                 'my dem.asc' 'my dem-aligned.tif'";
-    assert!(
-        String::from_utf8_lossy(&run.stderr).contains(line),
-        "{run:?}"
-    );
+    assert!(run.stderr.contains(line), "{run:?}");
 }
 
 #[test]

@@ -322,3 +322,11 @@ fn ties_can_go_to_the_fewest_turns() {
     );
     assert!(legs("") > 2);
 }
+
+#[test]
+fn the_null_device_takes_an_output_and_leaves_no_file() {
+    let null = if cfg!(windows) { "NUL" } else { "/dev/null" };
+    let folder = grid("g.csv", "1,2");
+    folder.run(&format!("route g.csv -o {null}")).ok();
+    assert_eq!(folder.names(), ["g.csv"]);
+}

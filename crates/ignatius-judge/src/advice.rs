@@ -38,7 +38,8 @@ impl Recipe {
             "java" => (Some(format!("javac -d . {name}")), class_runner(path)?),
             "class" => (None, class_runner(path)?),
             "jar" => by("java -jar"),
-            "py" => by("python3"),
+            // On Windows, `python3` is usually a stub that opens the store.
+            "py" => by(if cfg!(windows) { "python" } else { "python3" }),
             "js" | "mjs" => by("node"),
             "rb" => by("ruby"),
             "pl" => by("perl"),

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf, Prefix};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -18,9 +18,16 @@ pub enum Destination {
 impl Destination {
     pub fn of(path: &Path) -> io::Result<Self> {
         let mut path = path.to_owned();
+        if cfg!(windows) {
+            // This turns `NUL` into `\\.\NUL`. Joined to a canonical folder, it would name a file.
+            path = path::absolute(path)?;
+            if is_device(&path) {
+                return Ok(Self::Stream(path));
+            }
+        }
         for _ in 0..=MOST_LINKS {
             if let (Ok(folder), Some(name)) = (folder_of(&path).canonicalize(), path.file_name())
-                && !path.as_os_str().as_encoded_bytes().ends_with(b"/")
+                && !path.to_string_lossy().ends_with(path::is_separator)
             {
                 path = folder.join(name);
             }
@@ -56,6 +63,12 @@ pub fn folder_of(path: &Path) -> &Path {
         Some(folder) if !folder.as_os_str().is_empty() => folder,
         _ => Path::new("."),
     }
+}
+
+/// Whether an absolute path names a device or a pipe of Windows.
+fn is_device(path: &Path) -> bool {
+    let first = path.components().next();
+    matches!(first, Some(Component::Prefix(prefix)) if matches!(prefix.kind(), Prefix::DeviceNS(_)))
 }
 
 /// The folder of `path` must be free of links.

@@ -59,8 +59,12 @@ impl Folder {
             Some((line, name)) => (line, fs::File::open(self.path(name)).unwrap().into()),
             None => (line, Stdio::null()),
         };
+        self.run_words(line.split_whitespace(), stdin)
+    }
+
+    pub fn run_words<'a>(&self, words: impl IntoIterator<Item = &'a str>, stdin: Stdio) -> Run {
         let output = Command::new(env!("CARGO_BIN_EXE_ignatius"))
-            .args(line.split_whitespace())
+            .args(words)
             .current_dir(&self.0)
             .stdin(stdin)
             .output()

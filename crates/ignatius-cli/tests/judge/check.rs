@@ -186,11 +186,16 @@ fn a_likely_mistake_is_named_after_the_verdict() {
     ] {
         fs::write(desk.0.path().join(name), text).unwrap();
     }
+    let python = if cfg!(windows) {
+        "`python s.py < in | "
+    } else {
+        "`python3 s.py < in | "
+    };
     let table = [
         ("check in ./a", 2, "`./a < in | ignatius check in -`"),
         ("check a in", 3, "`./a < in | ignatius check in -`"),
-        ("check in s.py", 2, "`python3 s.py < in | "),
-        ("check in python3 s.py", 3, "`python3 s.py < in | "),
+        ("check in s.py", 2, python),
+        ("check in python3 s.py", 3, python),
         ("check in s.cpp", 2, "s.cpp && ./solution < in | "),
         ("check out in", 3, "swapped"),
         ("check in in", 2, "holds mazes"),

@@ -1,4 +1,5 @@
 use crate::support::{ignatius, run};
+use std::env::consts::EXE_EXTENSION;
 use std::fs;
 use std::process::Command;
 
@@ -7,7 +8,7 @@ fn the_rust_submission_builds_alone_and_prints_every_answer() {
     let scratch = tempfile::tempdir().unwrap();
     let (folder, program) = (
         scratch.path().join("princess"),
-        scratch.path().join("program"),
+        scratch.path().join("program").with_extension(EXE_EXTENSION),
     );
     assert_eq!(
         ignatius(&["package", folder.to_str().unwrap()], "").code,
