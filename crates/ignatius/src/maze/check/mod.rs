@@ -34,7 +34,7 @@ use words::{Gap, Words};
 ///     panic!("the monster was not fought");
 /// };
 /// assert_eq!((rejection.fault(), rejection.line()), (Fault::MissedFight, 3));
-/// assert_eq!(rejection.walked().count(), 2);
+/// assert_eq!((rejection.walked().count(), rejection.seconds()), (2, 1));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Checker<R> {
@@ -47,6 +47,8 @@ pub struct Checker<R> {
     case: u64,
     /// The sound steps of the route being replayed.
     steps: Option<Vec<u8>>,
+    /// The seconds that those steps and their sound fights took.
+    seconds: u64,
 }
 
 /// Where a word belongs on its line.
@@ -76,6 +78,7 @@ impl<R: BufRead> Checker<R> {
             odd_spacing: None,
             case: 0,
             steps: None,
+            seconds: 0,
         }
     }
 
@@ -97,7 +100,7 @@ impl<R: BufRead> Checker<R> {
     /// Checks the next answer, up to its `FINISH`, against `maze`.
     pub fn check(&mut self, maze: &Maze) -> Result<(), CheckError> {
         self.case += 1;
-        self.steps = None;
+        (self.steps, self.seconds) = (None, 0);
         let best = maze.solve_with(Method::Auto, &mut self.solver);
         let best = best.map_err(CheckError::Solver)?;
         let best = best.map(|route| route.seconds() as i64);
@@ -238,6 +241,7 @@ impl<R: BufRead> Checker<R> {
             None => return Ok(false),
         }
         hero.clock = next;
+        self.seconds += 1;
         Ok(true)
     }
 
@@ -341,6 +345,7 @@ impl<R: BufRead> Checker<R> {
             expected: expected.into(),
             found: found.into(),
             steps: None,
+            seconds: 0,
             cell: None,
         })));
     }
@@ -370,6 +375,7 @@ impl<R: BufRead> Checker<R> {
             expected: expected.to_string(),
             found: found.to_string(),
             steps: self.steps.take(),
+            seconds: self.seconds,
             cell,
         })))
     }

@@ -95,6 +95,7 @@ pub(super) struct Details {
     pub(super) found: String,
     /// The sound steps, if the answer got as far as claiming a route.
     pub(super) steps: Option<Vec<u8>>,
+    pub(super) seconds: u64,
     pub(super) cell: Option<Cell>,
 }
 
@@ -133,6 +134,12 @@ impl Rejection {
                 Some(*cell)
             }))
         })
+    }
+
+    /// How many seconds of the answer were sound: the steps [`walked`](Self::walked), and the
+    /// fights up to the fault.
+    pub fn seconds(&self) -> u64 {
+        self.0.seconds
     }
 
     /// The cell at fault, if there is one inside the maze: the trap, the far side of a jump, or
