@@ -73,3 +73,21 @@ need_wasm_package() {
     export IGNATIUS_NPM=$root/crates/ignatius-wasm
     once npm-package node "$IGNATIUS_NPM/build.mjs"
 }
+
+# Installs Chromium and Firefox, and what drives them.
+need_browsers() {
+    command -v chromium >/dev/null || need_apt chromium fonts-dejavu-core
+    command -v firefox-esr >/dev/null || need_apt firefox-esr
+    if ! command -v geckodriver >/dev/null; then
+        local prefix=$root/target/ci/geckodriver
+        once geckodriver sh -c '[ -x "$0/bin/geckodriver" ] ||
+            micromamba create --yes --quiet --prefix "$0" --channel conda-forge geckodriver' "$prefix"
+        PATH=$PATH:$prefix/bin
+    fi
+    need_pip playwright selenium pytest
+}
+
+# browser_tests FILE...: runs tests that take their fixtures from browsers.py.
+browser_tests() {
+    PYTHONPATH=$root/crates/ignatius-cli/tests pytest -q -p no:cacheprovider -p browsers "$@"
+}

@@ -6,7 +6,7 @@ export default [
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
     // These are joined into one script. Only tsc sees them together, so it checks their names.
-    files: ["crates/ignatius-draw/src/page/*.js"],
+    files: ["crates/ignatius-draw/src/page/**/*.js", "web/src/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },

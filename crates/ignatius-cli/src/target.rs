@@ -119,7 +119,7 @@ impl<'a> Target<'a> {
     }
 
     pub fn stage_picture(&self, picture: Picture, scene: &Scene) -> Result<Vec<Staged>> {
-        self.stage(|out| picture.write(scene, out))
+        self.stage(|out| Ok(picture.write(scene, out)?))
     }
 
     /// The file, and any that goes with it.

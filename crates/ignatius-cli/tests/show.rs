@@ -223,6 +223,82 @@ fn the_first_fault_is_marked() {
 }
 
 #[test]
+fn every_sound_fight_of_an_answer_is_drawn() {
+    let right = answer(RIGHT);
+    for (wrong, last_line) in [
+        (right.replace("takes 8", "takes 7"), "8s:FIGHT AT (2,3)"),
+        (right.replace("FINISH", "END"), "8s:FIGHT AT (2,3)"),
+        (right.replace("5s:", "6s:"), "4s:FIGHT AT (1,2)"),
+        (answer("0,0 1,0 1,1 1,2 1,3"), "3s:(1,1)->(1,2)"),
+    ] {
+        let desk = Desk::with(&[("m.txt", MAZE), ("out.txt", &wrong)]);
+        let page = String::from_utf8(desk.file("show m.txt --check out.txt -o a.html")).unwrap();
+        let json = page.split(r#"json">"#).nth(1).unwrap();
+        let json = json.split("</script>").next().unwrap();
+        let json: serde_json::Value = serde_json::from_str(json).unwrap();
+        let fights = json["cases"][0]["data"]["panels"][0]["walk"]["fights"].as_str();
+        let seconds = fights.unwrap().bytes().map(|digit| digit - b'0' + 1);
+        assert!(last_line.starts_with(&format!("{}s:", seconds.sum::<u8>() - 1)));
+    }
+}
+
+#[test]
+fn only_an_answer_that_says_so_is_no_route() {
+    for (output, heading) in [
+        ("", "The answer is missing"),
+        (" \n\n", "The answer is missing"),
+        ("It takes", "The answer is cut short"),
+        ("8\n", "The answer cannot be read"),
+        ("God please help our poor hero.\n", "The answer: no route"),
+    ] {
+        let desk = Desk::with(&[("m.txt", MAZE), ("out.txt", output)]);
+        let text = desk.text("show m.txt --check out.txt");
+        assert!(text.contains(&format!("\n{heading} ")), "{text}");
+    }
+}
+
+#[test]
+fn a_logarithmic_key_gives_its_middle() {
+    let desk = Desk::with(&[
+        ("w.csv", "1,2,3,2\n2,3,50,2\n3,2,4,1\n"),
+        ("wide.csv", "1e7,2e7,3e7,2e7\n2e7,3e7,5e10,2e7\n"),
+    ]);
+    let text = desk.text("CLICOLOR_FORCE=1 show w.csv");
+    assert!(text.contains("1 to 50 (logarithmic scale, 7 midway)"));
+    for (name, middle) in [("w.csv", ">7<"), ("wide.csv", ">700000000 midway<")] {
+        let svg = String::from_utf8(desk.file(&format!("show {name} -o a.svg"))).unwrap();
+        assert!(svg.contains("logarithmic") && svg.contains(middle), "{svg}");
+    }
+}
+
+#[test]
+fn a_gif_marks_the_fault_from_its_first_frame() {
+    let desk = Desk::with(&[
+        ("m.txt", MAZE),
+        ("trap.txt", &answer("0,0 1,0 1,1 1,2 1,2 1,2 2,2")),
+        ("jump.txt", &answer("0,0 1,0 1,1 1,2 1,2 1,2 9,9")),
+    ]);
+    // The two differ only in their verdicts, which are above the board, and in their marks.
+    let [trap, jump] = ["trap", "jump"].map(|name| {
+        let file = desk.file(&format!("show m.txt --check {name}.txt -o a.gif"));
+        let mut options = gif::DecodeOptions::new();
+        options.set_color_output(gif::ColorOutput::RGBA);
+        let mut frames = options.read_info(Cursor::new(file)).unwrap().into_iter();
+        let frame = frames.next().unwrap().unwrap();
+        let width = usize::from(frame.width);
+        let rows = frame.buffer.as_chunks::<4>().0.chunks(width).rev();
+        let is_red = |row: &[[u8; 4]]| row[..width / 3].contains(&[0xc9, 0x3c, 0x12, 255]);
+        rows.map(is_red).collect::<Vec<_>>()
+    });
+    assert!(
+        trap.iter()
+            .zip(&jump)
+            .take(jump.len() * 3 / 4)
+            .any(|(a, b)| a != b)
+    );
+}
+
+#[test]
 fn the_wrong_case_is_found_or_chosen() {
     let (right, wrong) = (answer(RIGHT), answer("0,0 1,0 2,0"));
     let desk = Desk::with(&[

@@ -4,11 +4,10 @@ use super::figure::{Detail, Figure};
 use super::palette::{self, Rgb};
 use super::raster::Raster;
 use super::scene::Scene;
-use anyhow::Result;
-use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::io::Write;
+use std::io::{self, Result, Write};
 
 const DETAIL: Detail = Detail {
     density: 1.0,
@@ -61,8 +60,15 @@ pub fn write(scene: &Scene, out: impl Write) -> Result<()> {
         film.add(picture, DELAYS[usize::from(frame > 0)])?;
     }
     film.add(end, DELAYS[2])?;
-    film.encoder.into_inner()?;
+    film.encoder.into_inner().map_err(as_io)?;
     Ok(())
+}
+
+fn as_io(error: EncodingError) -> io::Error {
+    match error {
+        EncodingError::Io(error) => error,
+        error => io::Error::other(error),
+    }
 }
 
 struct Film<W: Write> {
@@ -78,9 +84,10 @@ impl<W: Write> Film<W> {
         let palette = choose_colours(sample);
         let mut table = palette.clone();
         table.resize(usize::from(UNCHANGED) + 1, palette::PAPER);
-        let (width, height) = (sample.width().try_into()?, sample.height().try_into()?);
-        let mut encoder = Encoder::new(out, width, height, table.as_flattened())?;
-        encoder.set_repeat(Repeat::Infinite)?;
+        let side = |length| u16::try_from(length).map_err(io::Error::other);
+        let (width, height) = (side(sample.width())?, side(sample.height())?);
+        let mut encoder = Encoder::new(out, width, height, table.as_flattened()).map_err(as_io)?;
+        encoder.set_repeat(Repeat::Infinite).map_err(as_io)?;
         Ok(Self {
             encoder,
             palette,
@@ -112,7 +119,7 @@ impl<W: Write> Film<W> {
                 }
             }
         }
-        self.encoder.write_frame(&Frame {
+        let frame = Frame {
             delay,
             dispose: DisposalMethod::Keep,
             transparent: Some(UNCHANGED),
@@ -121,7 +128,8 @@ impl<W: Write> Film<W> {
             height: (bottom + 1 - top) as u16,
             buffer: pixels.into(),
             ..Frame::default()
-        })?;
+        };
+        self.encoder.write_frame(&frame).map_err(as_io)?;
         self.shown = Some(picture);
         Ok(())
     }

@@ -9,10 +9,10 @@ use super::words::number;
 use ignatius::{Cell, Cost};
 
 /// Steps along a ramp. One more level stands for cells that were not reached.
-const LEVELS: usize = 48;
+pub const LEVELS: usize = 48;
 /// How dark each step in the share of walls is, short of all. A maze that is half walls stays
 /// light enough for its route to stand out.
-const WALL_TINTS: [f64; 5] = [0.0, 0.16, 0.26, 0.38, 0.7];
+pub const WALL_TINTS: [f64; 5] = [0.0, 0.16, 0.26, 0.38, 0.7];
 const WALL_SHARES: usize = WALL_TINTS.len();
 const ALL_WALL: usize = (LEVELS + 1) * WALL_SHARES;
 
@@ -114,22 +114,6 @@ impl Ground {
         let palette = &mut self.bitmap.palette;
         self.ramp = self.ramp.coarse();
         *palette = colours(self.ramp, palette[ALL_WALL], palette[LEVELS * WALL_SHARES]);
-    }
-
-    /// A palette for the same pixels that keeps the walls and drops the shading.
-    pub fn unshaded(&self) -> Vec<Rgb> {
-        let lightest = |index| {
-            if index == ALL_WALL {
-                index
-            } else {
-                index % WALL_SHARES
-            }
-        };
-        let plain = |index| match index {
-            0 => palette::BARE,
-            _ => self.bitmap.palette[index],
-        };
-        (0..=ALL_WALL).map(lightest).map(plain).collect()
     }
 
     /// Whether at least half of a pixel's cells are walls.
@@ -243,7 +227,14 @@ impl Scale {
         }
     }
 
-    /// A round value near the middle of the ramp, if there is one.
+    /// The caption for a legend that has no room to mark the middle of the ramp.
+    pub fn caption_with_middle(&self) -> Option<String> {
+        let (caption, middle) = (self.caption()?, number(self.middle()?, 3));
+        Some(format!("{caption}, {middle} midway"))
+    }
+
+    /// A round value near the middle of the ramp. A logarithmic scale always has one, as its ends
+    /// alone would mislead.
     pub fn middle(&self) -> Option<f64> {
         let middle = match (
             self.bend(self.least).midpoint(self.bend(self.most)),
@@ -257,5 +248,6 @@ impl Scale {
             .map(|unit| (middle / unit).round() * unit)
             .into_iter()
             .find(|&value| (0.35..0.65).contains(&self.share(value)))
+            .or(self.knee.map(|_| middle))
     }
 }

@@ -13,7 +13,7 @@
 //! let mut svg = Vec::new();
 //! Picture::Svg.write(&Scene::of_field(&grid, &field, &sources), &mut svg)?;
 //! assert!(String::from_utf8(svg)?.contains("Cost field"));
-//! # Ok::<(), anyhow::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 // `ground` shades a scene's cells for every output; `figure` lays it out as shapes for PNG, SVG
@@ -39,8 +39,7 @@ pub use page::Page;
 pub use scene::{Attempt, Scene, Shade, Subject, Walk};
 pub use words::{count, number};
 
-use anyhow::Result;
-use std::io::Write;
+use std::io::{Result, Write};
 use std::path::Path;
 
 /// The kinds of file that hold one scene.

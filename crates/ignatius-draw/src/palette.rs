@@ -12,8 +12,6 @@ pub const WALL: Rgb = [0x2c, 0x36, 0x4c];
 /// Walls beside a ramp that itself ends in a dark colour.
 pub const PALE_WALL: Rgb = [0xc3, 0xc7, 0xcf];
 pub const UNREACHED: Rgb = [0xe9, 0xe9, 0xee];
-/// Open ground that a search has yet to reach.
-pub const BARE: Rgb = [0xf3, 0xf3, 0xf5];
 pub const MONSTER: Rgb = [0xf6, 0xb9, 0x4a];
 pub const ROUTE: Rgb = [0x17, 0x5c, 0xe0];
 pub const ATTEMPT: Rgb = [0xc9, 0x3c, 0x12];

@@ -4,9 +4,8 @@ use super::figure::{Detail, Figure};
 use super::ground::Bitmap;
 use super::raster::Raster;
 use super::scene::Scene;
-use anyhow::Result;
-use png::{ColorType, Compression, Encoder};
-use std::io::Write;
+use png::{ColorType, Compression, Encoder, EncodingError};
+use std::io::{self, Result, Write};
 
 /// Two pixels a point stay sharp on a projector and in print.
 const DETAIL: Detail = Detail {
@@ -45,7 +44,13 @@ pub fn encode(bitmap: &Bitmap, zoom: [usize; 2]) -> Result<Vec<u8>> {
 
 fn finish(mut encoder: Encoder<impl Write>, data: &[u8]) -> Result<()> {
     encoder.set_compression(Compression::Balanced);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(data)?;
-    Ok(writer.finish()?)
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(data)?;
+        writer.finish()
+    });
+    // The crate's own conversion loses the kind of error, and with it a closed pipe.
+    written.map_err(|error| match error {
+        EncodingError::IoError(error) => error,
+        error => io::Error::other(error),
+    })
 }

@@ -48,8 +48,16 @@ pub struct Scene<'a> {
 
 /// A contestant's answer, as far as its first fault.
 pub struct Attempt {
+    /// What to call it, which says why if there is no walk.
+    pub heading: &'static str,
     pub walk: Option<Walk>,
     pub fault: Option<Cell>,
+    /// The second in which it goes wrong, unless the fault is in its opening line.
+    pub second: Option<usize>,
+    /// The line on which it goes wrong, from 1.
+    pub line: u64,
+    /// Its text, with the number of each line.
+    pub lines: Vec<(u64, String)>,
 }
 
 /// One copy of the grid, with the walk that is drawn on it.
@@ -101,10 +109,7 @@ impl<'a> Scene<'a> {
             return vec![best];
         };
         let theirs = Panel {
-            heading: Some(match attempt.walk {
-                Some(_) => "The answer",
-                None => "The answer: no route",
-            }),
+            heading: Some(attempt.heading),
             walk: attempt.walk.as_ref(),
             colour: palette::ATTEMPT,
             fault: attempt.fault,

@@ -6,11 +6,9 @@ use super::palette::{self, hex};
 use super::scene::Scene;
 use super::shape::{Anchor, Point, Shape};
 use super::words::escape;
-use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use std::collections::BTreeMap;
-use std::fmt::Write as _;
-use std::io::Write;
+use std::io::{Result, Write};
 use std::rc::Rc;
 
 const DETAIL: Detail = Detail {
@@ -120,7 +118,7 @@ impl Drawing {
                 corner,
                 size,
                 bitmap,
-            } if bitmap.pixels.len() <= MOST_VECTOR_CELLS => vector_cells(*corner, *size, bitmap)?,
+            } if bitmap.pixels.len() <= MOST_VECTOR_CELLS => vector_cells(*corner, *size, bitmap),
             Shape::Cells {
                 corner,
                 size,
@@ -164,23 +162,19 @@ impl Drawing {
             return Ok(id);
         }
         let (elements, id) = (self.elements(stamp)?, self.stamps.len());
-        writeln!(self.definitions, "<g id=\"s{id}\">\n{elements}</g>")?;
+        self.definitions += &format!("<g id=\"s{id}\">\n{elements}</g>\n");
         self.stamps.push(Rc::clone(stamp));
         Ok(id)
     }
 }
 
 /// A path for each colour, with a rectangle for each run of cells.
-fn vector_cells([x, y]: Point, size: Point, bitmap: &Bitmap) -> Result<String> {
+fn vector_cells([x, y]: Point, size: Point, bitmap: &Bitmap) -> String {
     let mut paths = BTreeMap::<u8, String>::new();
     for (row, pixels) in bitmap.pixels.chunks(bitmap.width).enumerate() {
         let mut col = 0;
         for run in pixels.chunk_by(|a, b| a == b) {
-            write!(
-                paths.entry(run[0]).or_default(),
-                "M{col} {row}h{0}v1h-{0}z",
-                run.len()
-            )?;
+            *paths.entry(run[0]).or_default() += &format!("M{col} {row}h{0}v1h-{0}z", run.len());
             col += run.len();
         }
     }
@@ -192,13 +186,10 @@ fn vector_cells([x, y]: Point, size: Point, bitmap: &Bitmap) -> Result<String> {
         "<g transform=\"translate({x} {y}) scale({across} {down})\" shape-rendering=\"crispEdges\">\n"
     );
     for (index, path) in paths {
-        writeln!(
-            group,
-            r#"<path fill="{}" d="{path}"/>"#,
-            hex(bitmap.palette[usize::from(index)])
-        )?;
+        let fill = hex(bitmap.palette[usize::from(index)]);
+        group += &format!("<path fill=\"{fill}\" d=\"{path}\"/>\n");
     }
-    Ok(group + "</g>")
+    group + "</g>"
 }
 
 fn frame(corner: Point, size: Point) -> String {

@@ -1,6 +1,7 @@
 //! `ignatius show`.
 
 mod exhibit;
+mod transcript;
 mod verdict;
 
 use crate::grid_args::{EndArgs, GridArgs, Loaded};
@@ -184,9 +185,9 @@ impl Args {
                     }
                 }
                 Medium::Picture(picture, path) => {
-                    output::write(path, |out| picture.write(&scene, out))?
+                    output::write(path, |out| Ok(picture.write(&scene, out)?))?
                 }
-                Medium::Page(_) => page.add(&scene, &label),
+                Medium::Page(_) => page.add(&scene, &label)?,
             }
             if page.is_full() && index + 1 < count {
                 note(format_args!(
@@ -197,7 +198,7 @@ impl Args {
             }
         }
         if let Medium::Page(path) = medium {
-            output::write(path, |out| page.write(&self.title(None), out))?;
+            output::write(path, |out| Ok(page.write(&self.title(None), count, out)?))?;
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -202,15 +202,18 @@ fn ramp(
             palette::MUTED,
         ));
     }
-    if let Some(caption) = scale.caption() {
-        shapes.push(Shape::text(
-            [left, bottom + 32.0],
-            Anchor::Start,
-            caption,
-            TICK,
-            palette::MUTED,
-        ));
-        return bottom + 40.0;
+    let caption = match middle {
+        Some(_) => scale.caption(),
+        None => scale.caption_with_middle(),
+    };
+    let mut end = bottom + 20.0;
+    for line in caption
+        .iter()
+        .flat_map(|caption| caption.split_inclusive(", "))
+    {
+        let (at, line) = ([left, end + 12.0], line.trim_end());
+        shapes.push(Shape::text(at, Anchor::Start, line, TICK, palette::MUTED));
+        end += 20.0;
     }
-    bottom + 20.0
+    end
 }

@@ -111,21 +111,23 @@ impl<'a> Track<'a> {
                 }
             }
         }
-        match (self.panel.walk.zip(moment), self.panel.fault) {
-            (Some((walk, moment)), _) if moment <= walk.last_beat() as f64 => {
-                shapes.extend(self.hero(walk, moment))
+        let walking = (self.panel.walk.zip(moment))
+            .filter(|&(walk, moment)| moment <= walk.last_beat() as f64);
+        if let Some(fault) = self.panel.fault {
+            let centre = self.board.centre(fault);
+            if let Some(&last) = places.last()
+                && walking.is_none()
+                && !places.contains(&fault)
+            {
+                shapes.extend(self.dots(self.board.centre(last), centre));
             }
-            (_, Some(fault)) => {
-                let centre = self.board.centre(fault);
-                if let Some(walk) = self.panel.walk.filter(|_| !places.contains(&fault)) {
-                    shapes.extend(
-                        self.dots(self.board.centre(walk.places()[walk.last_beat()]), centre),
-                    );
-                }
-                shapes.push(Shape::stamp(centre, symbols::fault(radius)));
+            shapes.push(Shape::stamp(centre, symbols::fault(radius)));
+            if walking.is_none() || walked.last() != Some(&fault) {
                 shapes.extend(self.uncover(fault, false));
             }
-            _ => {}
+        }
+        if let Some((walk, moment)) = walking {
+            shapes.extend(self.hero(walk, moment));
         }
         shapes
     }

@@ -1,56 +1,44 @@
-// What data.rs writes for each case.
+// What mod.rs, data.rs and walk.rs write. A list of numbers is text, with commas between.
 
-/** A row and a column. */
-type Cell = [number, number];
-
-interface LayerData {
-  /** An index into the palette for each sample, in Base64. */
-  pixels: string;
-  palette: [number, number, number][];
-  key: { name: string; least: string; most: string; colours: string[] } | null;
+interface PageData {
+  /** How many cases there would be if the page had room. */
+  wanted: number;
+  /** A large case is its JSON, compressed by zlib, in Base64. */
+  cases: { label: string; data: CaseData | string }[];
 }
 
 interface WalkData {
   start: Cell;
   ways: string;
   /** For each letter among the ways, the cell reached, and the rows and columns of the move. */
-  leaps: [Cell, [number, number]][];
-  totals: string | null;
+  leaps: [Cell, Cell][];
+  /** A digit for each cell. */
+  fights: string | null;
+  weights: string;
+  totals: string | { rises: string; decimals: number } | null;
 }
 
-interface PanelData {
-  heading: string | null;
-  colour: string;
-  fault: Cell | null;
-  walk: WalkData | null;
+interface AnswerData {
+  /** Of the first fault. One in the opening line has no second. */
+  second: number | null;
+  line: number;
+  lines: [number, string][];
 }
 
-interface CaseData {
-  label: string;
+interface CaseData extends Pick<SceneParts, "block" | "offsets" | "isMaze" | "hasWalls" | "starts" | "goals" | "links" | "total"> {
   title: string;
   summary: string;
   rows: number;
   cols: number;
-  block: [number, number];
-  /** The axis along which hexagons lie, and the halves of a cell that lines 0 to 2 are moved by. */
-  hexagons: { axis: number; shifts: number[] } | null;
-  /** The width and height, in cells. */
-  extent: [number, number];
-  links: [Cell, Cell][];
-  isMaze: boolean;
-  showsMonsters: boolean;
-  shadesArrival: boolean;
-  wallName: string | null;
-  bare: LayerData;
-  reached: LayerData;
-  offsets: number[] | null;
+  hexagons: Hexagons | null;
+  /** Including those that are not drawn. */
+  linkCount: number;
+  shade: Shade;
+  /** The pixels are in Base64. */
+  weight: { pixels: string; key: ColourKey | null };
+  arrival: { pixels: string; key: ColourKey | null };
   weights: string;
   arrivals: string;
-  starts: Cell[];
-  goals: Cell[];
-  total: string | null;
-  panels: PanelData[];
+  panels: { heading: string | null; fault: Cell | null; walk: WalkData | null }[];
+  answer: AnswerData | null;
 }
-
-/** The class in case.js takes over the fields that it does not unpack. */
-interface Case extends Omit<CaseData, "weights" | "arrivals" | "panels"> {}

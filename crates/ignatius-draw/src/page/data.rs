@@ -1,21 +1,22 @@
-//! A scene as the page's JSON.
+//! A scene as the page's JSON. `data.d.ts` describes it.
 
+use super::walk;
 use crate::ground::{Block, Ground};
-use crate::layout::{Layout, Passage};
-use crate::palette::hex;
-use crate::scene::{Panel, Scene, Shade, Subject, Walk};
+use crate::layout::Layout;
+use crate::scene::{Attempt, Panel, Scene, Shade, Subject};
 use crate::words::{number, printable};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ignatius::{Cell, Cost};
 use serde_json::{Value, json};
 
-/// A larger grid is described by one cell of each block.
+/// A larger grid is described by one cell of each block, and by the cells of its route.
 const MOST_SIDE: usize = 600;
+/// A larger maze is shaded by weight at first, as its monsters show only under a zoom.
 const MOST_SIDE_WITH_MONSTERS: usize = 128;
 const MOST_LINKS: usize = 200;
-const DIGITS: usize = 7;
+pub const DIGITS: usize = 7;
 
-pub fn of(scene: &Scene, label: &str) -> Value {
+pub fn of(scene: &Scene) -> Value {
     let (rows, cols) = (scene.grid.rows(), scene.grid.cols());
     let block = Block {
         rows: rows.div_ceil(MOST_SIDE),
@@ -23,20 +24,11 @@ pub fn of(scene: &Scene, label: &str) -> Value {
     };
     let (layout, links) = (Layout::of(scene.grid), &scene.overlay.links);
     let is_maze = scene.subject == Subject::Maze;
-    let shows_monsters = is_maze && rows.max(cols) <= MOST_SIDE_WITH_MONSTERS;
     let samples = samples(scene, block);
     let offset = |cell: &Cell| cell.row % block.rows * block.cols + cell.col % block.cols;
-
-    let arrival = Ground::new(scene, Shade::Arrival, block);
-    let weight = Ground::new(scene, Shade::Weight, block);
-    let is_even = weight.scale.is_none_or(|scale| scale.least == scale.most);
-    let mut bare = layer(scene, &weight);
-    if shows_monsters || is_even {
-        bare["palette"] = json!(arrival.unshaded());
-        bare["key"] = Value::Null;
-    }
+    let [weight, arrival] =
+        [Shade::Weight, Shade::Arrival].map(|shade| Ground::new(scene, shade, block));
     json!({
-        "label": printable(label),
         "title": printable(&scene.title),
         "summary": printable(&scene.summary),
         "rows": rows,
@@ -46,14 +38,16 @@ pub fn of(scene: &Scene, label: &str) -> Value {
             "axis": axis,
             "shifts": ([0, 1, 2].map(|line| layout.shift(line))),
         })),
-        "extent": layout.size(),
         "links": links.iter().take(MOST_LINKS).map(|(from, to)| [pair(from), pair(to)]).collect::<Vec<_>>(),
+        "linkCount": links.len(),
         "isMaze": is_maze,
-        "showsMonsters": shows_monsters,
-        "shadesArrival": scene.shade != Some(Shade::Weight),
-        "wallName": weight.wall.map(|_| scene.wall_name()),
-        "bare": bare,
-        "reached": layer(scene, &arrival),
+        "shade": match scene.shade(is_maze && rows.max(cols) <= MOST_SIDE_WITH_MONSTERS) {
+            Shade::Weight => "weight",
+            Shade::Arrival => "arrival",
+        },
+        "hasWalls": weight.wall.is_some(),
+        "weight": shading(scene, &weight),
+        "arrival": shading(scene, &arrival),
         "offsets": (block != Block::CELL).then(|| samples.iter().map(offset).collect::<Vec<_>>()),
         "weights": list(samples.iter().map(|cell| scene.grid.get(cell))),
         "arrivals": list(samples.iter().map(|cell| scene.field.at(*cell))),
@@ -61,6 +55,7 @@ pub fn of(scene: &Scene, label: &str) -> Value {
         "goals": scene.goals.iter().map(pair).collect::<Vec<_>>(),
         "total": scene.route.as_ref().map(|walk| number(walk.total(), DIGITS)),
         "panels": scene.panels().iter().map(|shown| panel(scene, shown)).collect::<Vec<_>>(),
+        "answer": scene.attempt.as_ref().map(answer),
     })
 }
 
@@ -82,65 +77,48 @@ fn samples(scene: &Scene, block: Block) -> Vec<Cell> {
     best.into_iter().flatten().map(|(_, cell)| cell).collect()
 }
 
-fn layer(scene: &Scene, ground: &Ground) -> Value {
+fn shading(scene: &Scene, ground: &Ground) -> Value {
     let key = ground.scale.map(|scale| {
+        let values = [Some(scale.least), scale.middle(), Some(scale.most)];
+        let tick = |value: f64| (scale.share(value), number(value, 3));
+        let count = if scale.most > scale.least { 3 } else { 1 };
         json!({
-            "name": match scale.caption() {
-                Some(caption) => format!("{} ({caption})", scene.name_of(ground.shade)),
-                None => scene.name_of(ground.shade).to_owned(),
-            },
-            "least": number(scale.least, 3),
-            "most": number(scale.most, 3),
-            "colours": ([0.0, 0.5, 1.0].map(|share| hex(ground.ramp.at(share)))),
+            "name": scene.name_of(ground.shade),
+            "caption": scale.caption(),
+            "ticks": values.into_iter().take(count).flatten().map(tick).collect::<Vec<_>>(),
         })
     });
-    json!({
-        "pixels": BASE64_STANDARD.encode(&ground.bitmap.pixels),
-        "palette": ground.bitmap.palette,
-        "key": key,
-    })
+    json!({ "pixels": BASE64_STANDARD.encode(&ground.bitmap.pixels), "key": key })
 }
 
 fn panel(scene: &Scene, panel: &Panel) -> Value {
     json!({
         "heading": panel.heading,
-        "colour": hex(panel.colour),
         "fault": panel.fault.as_ref().map(pair),
-        "walk": panel.walk.map(|shown| walk(scene, shown)),
+        "walk": panel.walk.map(|shown| walk::of(scene, shown)),
     })
 }
 
-/// The start, and a digit a beat for which of the nine cells round it comes next, counted row by
-/// row. Any other step is a letter, and has its end and its move among the leaps.
-fn walk(scene: &Scene, walk: &Walk) -> Value {
-    let (mut ways, mut leaps) = (String::new(), Vec::new());
-    for step in walk.places().windows(2) {
-        let (way, offset) = match Passage::between(scene.grid, step[0], step[1]) {
-            Passage::Move((down @ -1..=1, right @ -1..=1)) => {
-                ways.push(char::from(b'0' + (3 * down + right + 4) as u8));
-                continue;
-            }
-            Passage::Move(offset) => ('m', offset),
-            Passage::Wrap(offset) => ('w', offset),
-            Passage::Link => ('l', (0, 0)),
-        };
-        ways.push(way);
-        leaps.push((pair(&step[1]), offset));
-    }
+fn answer(attempt: &Attempt) -> Value {
+    let lines = (attempt.lines.iter()).map(|(number, text)| (number, printable(text)));
     json!({
-        "start": pair(&walk.places()[0]),
-        "ways": ways,
-        "leaps": leaps,
-        "totals": walk.totals().map(|totals| list(totals.iter().copied().map(Some))),
+        "second": attempt.second,
+        "line": attempt.line,
+        "lines": lines.collect::<Vec<_>>(),
     })
 }
 
-fn pair(cell: &Cell) -> [usize; 2] {
+pub fn pair(cell: &Cell) -> [usize; 2] {
     [cell.row, cell.col]
 }
 
 /// Numbers as text, which keeps every digit of a 64-bit total. A missing one is empty.
-fn list(costs: impl Iterator<Item = Option<Cost>>) -> String {
-    let texts = costs.map(|cost| cost.map(|cost| number(cost, DIGITS)).unwrap_or_default());
-    texts.collect::<Vec<_>>().join(",")
+pub fn list(costs: impl Iterator<Item = Option<Cost>>) -> String {
+    let mut text = String::new();
+    for cost in costs {
+        text.extend(cost.map(|cost| number(cost, DIGITS)));
+        text.push(',');
+    }
+    text.pop();
+    text
 }

@@ -166,13 +166,13 @@ impl<'a> Chart<'a> {
             .goals
             .iter()
             .for_each(|&cell| mark(cell, 'G', palette::GOAL));
-        match (panel.walk.zip(beat), panel.fault) {
-            (Some((walk, beat)), _) if walk.is_fight(beat) => {
-                mark(places[beat], '*', palette::ATTEMPT)
-            }
-            (Some((_, beat)), _) => mark(places[beat], '@', panel.colour),
-            (None, Some(fault)) => mark(fault, '!', palette::ATTEMPT),
-            (None, None) => {}
+        if let Some(fault) = panel.fault {
+            mark(fault, '!', palette::ATTEMPT);
+        }
+        match panel.walk.zip(beat) {
+            Some((walk, beat)) if walk.is_fight(beat) => mark(places[beat], '*', palette::ATTEMPT),
+            Some((_, beat)) => mark(places[beat], '@', panel.colour),
+            None => {}
         }
         lines
     }
@@ -260,7 +260,7 @@ impl<'a> Chart<'a> {
         if let Some(scale) = ground.scale.filter(|scale| scale.most > scale.least) {
             let name = scene.name_of(ground.shade).to_lowercase();
             let caption = scale
-                .caption()
+                .caption_with_middle()
                 .map_or(String::new(), |caption| format!(" ({caption})"));
             let label = format!(
                 "{name}, {} to {}{caption}",

@@ -8,10 +8,9 @@ pub use play::{Ending, can_play, play};
 
 use super::scene::{Scene, Subject, Walk};
 use super::words::wrap;
-use anyhow::Result;
 use chart::Chart;
 use screen::{Line, Screen, plain};
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Result, Write};
 
 /// Columns between panels, and between entries of the legend.
 const GAP: usize = 3;
@@ -51,7 +50,7 @@ pub fn print(scene: &Scene) -> Result<()> {
     for line in lines {
         writeln!(out, "{}", screen.render(&line))?;
     }
-    Ok(out.flush()?)
+    out.flush()
 }
 
 fn paragraph(text: &str, width: usize) -> Vec<Line> {

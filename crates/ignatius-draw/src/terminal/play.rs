@@ -4,13 +4,12 @@ use super::chart::Chart;
 use super::screen::{Line, PIPE_WIDTH, Screen, plain, window};
 use super::{paragraph, side_by_side};
 use crate::scene::{Panel, Scene};
-use anyhow::Result;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 use signal_hook::consts::TERM_SIGNALS;
 use signal_hook::flag;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Result, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -198,5 +197,5 @@ fn show(lines: &[String], shown: &[String]) -> Result<()> {
     }
     let mut out = io::stdout().lock();
     out.write_all(&bytes)?;
-    Ok(out.flush()?)
+    out.flush()
 }
