@@ -43,8 +43,16 @@ class Playground {
     // On a phone the menu folds away.
     const fold = () => (byId("fold").ariaExpanded = "false");
     byId("fold").addEventListener("click", () => (byId("fold").ariaExpanded = String(byId("fold").ariaExpanded !== "true")));
-    byId("menu").addEventListener("change", () => byId("menu").querySelector(":focus-visible") || fold());
-    byId("stage").addEventListener("pointerdown", fold);
+    // The arrow keys change a list at every press, and must leave it open.
+    let isPointing = false;
+    for (const type of ["pointerdown", "keydown"]) byId("menu").addEventListener(type, () => (isPointing = type === "pointerdown"));
+    byId("menu").addEventListener("change", () => isPointing && fold());
+    const dismiss = (/** @type {Event} */ event) => {
+      // The touch that puts the menu away does not paint.
+      if (byId("fold").ariaExpanded === "true") event.stopPropagation();
+      fold();
+    };
+    byId("stage").addEventListener("pointerdown", dismiss, { capture: true });
     for (const box of document.querySelectorAll("dialog")) box.addEventListener("close", fold);
     document.addEventListener("keydown", ({ key }) => key === "Escape" && fold());
   }

@@ -337,6 +337,10 @@ def test_a_phone(play, size):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [0, size[0]]
     page.tap("#fold")
+    page.touchscreen.tap(page.locator(".room").bounding_box()["x"] + 40, y + 40)
+    expect(page.locator("#menu")).to_be_hidden()
+    assert output(page) == painted
+    page.tap("#fold")
     page.tap("#open")
     expect(page.locator("#load")).to_be_in_viewport(ratio=0.99)
 
