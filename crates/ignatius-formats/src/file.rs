@@ -107,6 +107,7 @@ impl GridFile {
     /// [window](Map::window) at a time. What has to be decoded is kept in `scratch`.
     ///
     /// The source must be a GeoTIFF or a .npy file, and no stream.
+    #[doc(hidden)]
     pub fn read_large(self, scratch: &Arc<Scratch>, observer: &mut dyn Observer) -> Result<Map> {
         let (format, raster) = (self.format, self.windows(scratch, observer)?);
         let shape = raster.weights.0.shape;
@@ -115,6 +116,7 @@ impl GridFile {
     }
 
     /// Like [`read_layer`](Self::read_layer), for a [large](Self::read_large) map.
+    #[doc(hidden)]
     pub fn read_large_layer(
         mut self,
         scratch: &Arc<Scratch>,

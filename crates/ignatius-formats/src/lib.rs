@@ -36,6 +36,7 @@ mod foreign;
 mod geo;
 mod geotiff;
 mod json;
+#[doc(hidden)]
 pub mod large;
 mod layer;
 mod legend;

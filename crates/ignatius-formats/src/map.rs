@@ -11,8 +11,7 @@ use ignatius::{Cell, Charge, Cost, Grid};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Map {
-    /// The weights, with the rules of their format. In a [large](crate::GridFile::read_large) map it
-    /// is a small stand-in, of which only the rules count.
+    /// The weights, with the rules of their format.
     pub grid: Grid,
     /// What the file was.
     pub format: Format,
@@ -24,6 +23,7 @@ pub struct Map {
     pub is_geodesic: bool,
     /// Whether slopes count.
     pub has_elevation: bool,
+    /// If the cells stay in their files. Then `grid` is a small stand-in, of which only the rules count.
     pub(crate) large: Option<Large>,
 }
 

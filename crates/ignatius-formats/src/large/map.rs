@@ -181,6 +181,7 @@ impl fmt::Debug for Large {
 }
 
 /// These are for a map from [`GridFile::read_large`](crate::GridFile::read_large), and refuse any other.
+#[doc(hidden)]
 impl Map {
     fn large(&self) -> Result<&Large> {
         match &self.large {

@@ -27,6 +27,8 @@ impl Cells {
     }
 }
 
+type ReadArea = dyn Fn(&Area) -> Result<Cells> + Send + Sync;
+
 pub struct Windows {
     /// Rows and columns.
     pub shape: [usize; 2],
@@ -35,7 +37,7 @@ pub struct Windows {
     pub decoding_bytes: usize,
     pub sample: Sample,
     pub legend: Legend,
-    pub read: Box<dyn Fn(&Area) -> Result<Cells> + Send + Sync>,
+    pub read: Box<ReadArea>,
 }
 
 impl Windows {

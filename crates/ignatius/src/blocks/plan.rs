@@ -158,11 +158,6 @@ impl Plan {
         Ok(self)
     }
 
-    /// The rules, in which a globe may have joined the columns.
-    pub fn rules(&self) -> Rules {
-        self.rules
-    }
-
     /// The number of blocks.
     pub fn blocks(&self) -> usize {
         self.rows.blocks() * self.cols.blocks()
