@@ -34,7 +34,7 @@ pub enum ErrorKind {
     Scenario,
     /// The grid is past [`Options::max_cells`](crate::Options::max_cells).
     TooManyCells,
-    /// The file cannot be read [a window at a time](crate::GridFile::read_large).
+    /// The file cannot be read a window at a time.
     NoWindows,
     /// The grid does not fit in memory.
     OutOfMemory,

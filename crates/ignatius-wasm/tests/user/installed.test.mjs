@@ -14,7 +14,10 @@ const page = (script) => `<!doctype html><link rel="icon" href="data:,"><title>t
 let browser;
 before(async () => {
   browser = await chromium.launch({ executablePath: run("command -v chromium") });
-  run("npx tsc --strict --target es2022 --module nodenext --outDir out program.mts required.cts >&2");
+  const tsc = "npx tsc --strict --target es2022 --module nodenext --outDir out";
+  run(`${tsc} required.cts >&2`);
+  // Only a program that says `using` needs that library.
+  run(`${tsc} --lib es2022,esnext.disposable,dom program.mts >&2`);
 });
 after(() => browser.close());
 

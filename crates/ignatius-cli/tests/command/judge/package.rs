@@ -1,4 +1,4 @@
-use crate::support::{ignatius, run};
+use super::support::{ignatius, run};
 use std::env::consts::EXE_EXTENSION;
 use std::fs;
 use std::process::Command;

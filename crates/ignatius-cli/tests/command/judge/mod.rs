@@ -5,5 +5,5 @@ mod generate;
 mod package;
 #[cfg(unix)]
 mod stress;
-mod support;
+pub mod support;
 mod validate;

@@ -1,8 +1,6 @@
 //! `ignatius route --queries` on a prepared map.
 
-mod formats_support;
-
-use formats_support::Folder;
+use crate::folder::Folder;
 
 /// A walled map of weights up to `most`, and so many queries that preparing pays.
 fn folder(most: usize, queries: usize) -> Folder {

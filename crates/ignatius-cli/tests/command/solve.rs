@@ -1,14 +1,11 @@
 //! `ignatius solve`, run as a user runs it.
 
-#[path = "judge/support.rs"]
-mod support;
-
+use crate::judge::support::{self, FAMILIES, ignatius, run, spawn};
 use serde_json::{Value, json};
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
 use std::process::Command;
-use support::{FAMILIES, ignatius, run, spawn};
 
 const ONE_STEP: &str = "It takes 1 seconds to reach the target position, let me show you the way.\n\
                         1s:(0,0)->(0,1)\nFINISH\n";

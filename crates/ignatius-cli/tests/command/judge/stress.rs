@@ -1,6 +1,6 @@
 //! The solutions here are shell lines, in which `$0` is the binary and `$1` is a scratch file.
 
-use crate::support::{BINARY, Outcome, command, ignatius, run};
+use super::support::{BINARY, Outcome, command, ignatius, run};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;

@@ -1,4 +1,4 @@
-use crate::support::{Outcome, command, ignatius, run};
+use super::support::{Outcome, command, ignatius, run};
 use std::fs;
 use tempfile::TempDir;
 

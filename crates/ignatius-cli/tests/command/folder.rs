@@ -1,5 +1,4 @@
 //! Runs the binary in a scratch folder.
-#![allow(dead_code, reason = "each test file uses a part")]
 
 use serde_json::Value;
 use std::fs;

@@ -1,8 +1,6 @@
 //! Knight's moves, hexagons, links, wrapping, slopes and the globe, through the command.
 
-mod formats_support;
-
-use formats_support::{Folder, grid};
+use crate::folder::{Folder, grid};
 use std::process::Stdio;
 
 const EVEN: &str = "1,1,1,1,1 / 1,1,1,1,1 / 1,1,1,1,1 / 1,1,1,1,1 / 1,1,1,1,1";

@@ -1,4 +1,4 @@
-use crate::support::{FAMILIES, ignatius};
+use super::support::{FAMILIES, ignatius};
 use ignatius::maze::{Itinerary, Maze, Reader};
 
 fn generate(family: &str, rows: usize, cols: usize, seed: u64) -> String {

@@ -1,8 +1,6 @@
 //! Published answers, on the data that `IGNATIUS_DATA` points to.
 
-mod formats_support;
-
-use formats_support::Folder;
+use crate::folder::Folder;
 use serde_json::Value;
 use std::fs;
 use std::path::PathBuf;

@@ -1,8 +1,6 @@
 //! Sites with ids, and `matrix` and `corridor`.
 
-mod formats_support;
-
-use formats_support::{Folder, grid};
+use crate::folder::{Folder, grid};
 use serde_json::Value;
 
 /// Cells 10 wide with the top left at 0,30, and a wall down the fourth column but for its foot.

@@ -1,8 +1,6 @@
 //! Files and flags that could be taken for something else, which would give a wrong cost.
 
-mod formats_support;
-
-use formats_support::grid;
+use crate::folder::grid;
 
 const ESRI: &str = "ncols 3 / nrows 1 / xllcorner 0 / yllcorner 0 / cellsize 10";
 const MOVING_AI: &str = "type octile / height 2 / width 2 / map / .. / ..";

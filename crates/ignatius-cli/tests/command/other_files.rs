@@ -1,8 +1,6 @@
 //! Files as other programs save them are read, or are named with the way to convert them.
 
-mod formats_support;
-
-use formats_support::{Folder, Run, grid};
+use crate::folder::{Folder, Run, grid};
 
 fn field(name: &str, content: impl AsRef<[u8]>, flags: &str) -> Run {
     Folder::new()

@@ -1,9 +1,7 @@
 //! No output is lost, and no file is harmed by one.
 #![cfg(target_os = "linux")]
 
-mod formats_support;
-
-use formats_support::{Folder, grid};
+use crate::folder::{Folder, grid};
 use std::fs;
 use std::os::unix::fs::symlink;
 

@@ -1,8 +1,6 @@
 //! `ignatius field`: its queries and outputs.
 
-mod formats_support;
-
-use formats_support::grid;
+use crate::folder::grid;
 
 #[test]
 fn fields_follow_the_rules() {

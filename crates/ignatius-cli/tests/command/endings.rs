@@ -1,9 +1,7 @@
 //! Runs that are cut short, by memory, disk space or a signal.
 #![cfg(target_os = "linux")]
 
-mod formats_support;
-
-use formats_support::grid;
+use crate::folder::grid;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Output;
 

@@ -1,8 +1,6 @@
 //! The readers: every form of a file gives the same cells, and a damaged one gives a message.
 
-mod formats_support;
-
-use formats_support::{Folder, Run, grid};
+use crate::folder::{Folder, Run, grid};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use std::fs;

@@ -1,4 +1,4 @@
-use crate::support::ignatius;
+use super::support::ignatius;
 
 #[test]
 fn only_the_statements_format_is_valid() {

@@ -1,8 +1,6 @@
 //! `--memory` gives what the same command gives without it.
 
-mod formats_support;
-
-use formats_support::Folder;
+use crate::folder::Folder;
 use std::fs;
 
 const ROWS: usize = 150;

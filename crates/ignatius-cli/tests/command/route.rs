@@ -1,8 +1,6 @@
 //! `ignatius route`: its rules, queries and outputs.
 
-mod formats_support;
-
-use formats_support::{Folder, grid};
+use crate::folder::{Folder, grid};
 use serde_json::{Value, json};
 
 const ASC: &str = "ncols 3 / nrows 2 / xllcorner -100 / yllcorner 50 / cellsize 10 / \
