@@ -55,7 +55,18 @@ impl MemoryArgs {
 pub fn load(grid: &GridArgs, path: Option<&Path>) -> Result<Map> {
     // Each thread decodes what it needs by itself.
     pool::work_alone();
+    unmap_what_is_freed();
     grid.load_large(path, &Arc::new(scratch()?))
+}
+
+/// Once a large allocation is freed, glibc takes those of its size from the heap. Blocks that come and
+/// go leave gaps there, which can nearly double the memory in use. A fixed threshold stops that.
+fn unmap_what_is_freed() {
+    // SAFETY: it sets a number, under the allocator's own lock.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 512 << 10);
+    }
 }
 
 /// It has no name, so nothing is left of it however the process ends.
