@@ -10,7 +10,6 @@ scratch space. Every cell of every answer is checked.
 import argparse
 import heapq
 import os
-import resource
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -40,11 +39,11 @@ GLOBE = 16, 44
 
 
 @contextmanager
-def two_workers(memory: str = "auto") -> Iterator[Client]:
+def two_workers(memory: str = "auto", threads: int = 1) -> Iterator[Client]:
     # GDAL would otherwise fill a twentieth of the machine's memory with tiles, in each worker.
     os.environ["GDAL_CACHEMAX"] = "16"
-    place = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 40}
-    with Client(n_workers=2, threads_per_worker=1, memory_limit=memory, **place) as client:
+    place = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with Client(n_workers=2, threads_per_worker=threads, memory_limit=memory, **place) as client:
         client.run(exec, "import ignatius.dask, ignatius.geo")
         yield client
 
@@ -139,15 +138,14 @@ def large(args: argparse.Namespace, folder: Path) -> None:
         costs = raster.copy(data=costs).rio.write_nodata(np.inf, encoded=False)
         writing, _ = timed(lambda: costs.rio.to_raster(out, tiled=True, lock=Lock("costs")))
         peak = max(
-            usage.ru_maxrss
-            for usage in client.run(resource.getrusage, resource.RUSAGE_SELF).values()
+            client.run(lambda dask_worker: max(dask_worker.monitor.quantities["memory"])).values()
         )
         restarts = len({*client.run(os.getpid).values()} - {*first.values()})
     print(
         f"\n{side:,} x {side:,} ({raster.nbytes / 1e6:,.0f} MB) on two workers of {args.memory}: "
         f"{search:.1f} s to search and {writing:.1f} s to write; "
         f"{(len(shares) - 1) / raster.data.npartitions:.2f} solves a chunk; "
-        f"a worker's peak was {peak / 1024:.0f} MiB, and {restarts} were restarted",
+        f"a worker's peak was {peak / 1e6:.0f} MB, and {restarts} were restarted",
         flush=True,
     )
     check_field(path, out, side)
@@ -158,8 +156,8 @@ def overheads() -> tuple[float, float]:
     corridor, found = np.ones((61, 4)), []
     corridor[1::4, :-1] = corridor[3::4, 1:] = np.inf
     rough = da.random.default_rng(0).uniform(1, 9, (96, 96), chunks=8)
-    with two_workers():
-        for weights in da.from_array(corridor, (61, 1)), rough:
+    for weights, threads in (da.from_array(corridor, (61, 1)), 1), (rough, 50):
+        with two_workers(threads=threads):
             shares = list[float]()
             search = partial(ignatius.dask.field, weights, (0, 0), progress=shares.append)
             found.append(timed(search)[0] / (len(shares) - 1))
@@ -183,8 +181,11 @@ def simulate(
         rows, cols = plan.window(block)
         return weights[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1].copy()
 
+    def has_room() -> bool:
+        return not out or (now < out[0][0] and len(out) < 2 * workers)
+
     while True:
-        while len(out) < 2 * workers and (started := schedule.start()):
+        while has_room() and (started := schedule.start()):
             (block, mail), part, began = started, window(started[0]), time.thread_time()
             states[block] = resume(block, mail, problem, states.get(block), part)
             now += pace
@@ -230,7 +231,8 @@ def predict(args: argparse.Namespace, folder: Path) -> None:
                 weights, problem, workers, scale**2, latency, pace
             )
             np.testing.assert_array_equal(costs, right)
-            figures = f"{solves * side**2 / weights.size:.1f} | {carried * scale / 1e6:.0f} | {seconds:.0f}"
+            each, megabytes = solves * side**2 / weights.size, carried * scale / 1e6
+            figures = f"{each:.1f} | {megabytes:.0f} | {seconds:.0f}"
             print(f"| {count} | {chunk:,} | {workers} | {figures} |", flush=True)
 
 

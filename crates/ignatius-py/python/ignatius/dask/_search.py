@@ -40,7 +40,12 @@ class Search:
         out: dict[Future, int] = {}
         back: queue.SimpleQueue[Future] = queue.SimpleQueue()
         while True:
-            while len(out) < self._workers.room() and (started := self._schedule.start()):
+            # A report that is back may wake a lower block than any that waits, so it comes first.
+            while (
+                back.empty()
+                and len(out) < self._workers.room()
+                and (started := self._schedule.start())
+            ):
                 report = self._solve(*started)
                 out[report] = started[0]
                 report.add_done_callback(back.put)
