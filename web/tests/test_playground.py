@@ -192,7 +192,7 @@ def test_bad_input_has_the_commands_message_and_loses_nothing(play, tmp_path):
 
 
 def test_each_set_of_moves_costs_what_the_command_says(play):
-    dice = random.Random(5)
+    dice = random.Random(1)
     rows = ["".join(dice.choices(".X139", [9, 2, 1, 1, 1], k=15)) for _ in range(11)]
     maze = "11 15\n2" + "\n".join(rows)[1:-1] + "4\n"
     page, costs = play(maze), set()

@@ -78,6 +78,8 @@ def firefox():
     options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox")
     options.add_argument("--headless")
     options.enable_bidi = True
+    # On Back, Firefox forgets any page's icon and tries /favicon.ico, which our pages' policy stops.
+    options.set_preference("browser.chrome.guess_favicon", False)
     faults = []
     with Firefox(options, webdriver.FirefoxService(shutil.which("geckodriver"))) as driver:
         driver.script.add_console_message_handler(lambda entry: faults.append(entry))

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 pub struct Folder(TempDir);
@@ -43,7 +43,8 @@ impl Folder {
     }
 
     /// Runs `script`, with the binary as `$0`.
-    pub fn shell(&self, script: &str) -> Output {
+    #[cfg(target_os = "linux")]
+    pub fn shell(&self, script: &str) -> std::process::Output {
         Command::new("sh")
             .args(["-c", script, env!("CARGO_BIN_EXE_ignatius")])
             .current_dir(&self.0)
