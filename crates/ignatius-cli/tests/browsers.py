@@ -78,7 +78,7 @@ def firefox():
     options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox")
     options.add_argument("--headless")
     options.enable_bidi = True
-    # On Back, Firefox forgets any page's icon and tries /favicon.ico, which our pages' policy stops.
+    # On Back, Firefox forgets a page's icon and tries /favicon.ico, which the page's policy stops.
     options.set_preference("browser.chrome.guess_favicon", False)
     faults = []
     with Firefox(options, webdriver.FirefoxService(shutil.which("geckodriver"))) as driver:
