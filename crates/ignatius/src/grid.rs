@@ -199,13 +199,11 @@ impl Grid {
         if let Some(model) = self.model.get() {
             return Ok(model);
         }
-        let none = Layers::default();
-        let model = Model::new(
-            self.shape,
-            &self.rules,
-            self.layers.as_deref().unwrap_or(&none),
-        )?;
-        Ok(self.model.get_or_init(|| Arc::new(model)))
+        let model = match &self.layers {
+            Some(layers) => Arc::new(Model::new(self.shape, &self.rules, layers)?),
+            None => Model::without_layers(self.shape, self.rules)?,
+        };
+        Ok(self.model.get_or_init(|| model))
     }
 
     pub(crate) fn layers(&self) -> Option<&Layers> {

@@ -19,9 +19,13 @@ CellsLike: TypeAlias = CellLike | Iterable[CellLike] | NDArray[np.bool_]
 
 def quick(value: Any, shape: Cell) -> Cell | None:
     """One cell inside the grid, in a usual form. None for anything that needs a closer look."""
-    if type(value) is np.ndarray and value.shape == (2,) and value.dtype.kind in "iu":
+    kind = type(value)
+    if kind is tuple or kind is list:
+        if len(value) != 2:
+            return None
+    elif kind is np.ndarray and value.shape == (2,) and value.dtype.kind in "iu":
         value = value.tolist()
-    elif type(value) not in (tuple, list) or len(value) != 2:
+    else:
         return None
     row, col = value
     if type(row) is not int or type(col) is not int:

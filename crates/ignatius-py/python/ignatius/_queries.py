@@ -66,20 +66,24 @@ def field_query(
     _rules.choice(direction, "direction", ("from", "towards"))
     if budget is not None:
         budget = _rules.number(budget, "budget")
-    options = budget, direction, _rules.flag(open_ends, "open_ends")
-    if sources is None and start_values is not None:
+    if open_ends is not False:
+        open_ends = _rules.flag(open_ends, "open_ends")
+    if start_values is None:
+        cells = _cells.many(sources, shape, "sources")
+        return FieldQuery(cells, None, budget, direction, open_ends)
+    options = budget, direction, open_ends
+    if sources is None:
         start_values, sources = _with_values(start_values, shape)
     if type(start_values) is np.ndarray and getattr(sources, "dtype", None) == np.bool_:
         sources = _cells.mask(sources, shape, "sources")
         if (spread := _spread(start_values, sources)) is not None:
             return FieldQuery(None, spread, *options)
     cells = _cells.many(sources, shape, "sources")
-    if start_values is not None:
-        start_values = _start_values(start_values, cells, shape)
-        if len(start_values) != len(cells):
-            raise ValueError(
-                f"start_values needs one value a source: {len(cells)}, not {len(start_values)}"
-            )
+    start_values = _start_values(start_values, cells, shape)
+    if len(start_values) != len(cells):
+        raise ValueError(
+            f"start_values needs one value a source: {len(cells)}, not {len(start_values)}"
+        )
     if type(start_values) is np.ndarray and len(cells) * MANY >= shape[0] * shape[1]:
         places = cells[:, 0] * shape[1] + cells[:, 1]
         if (places[1:] > places[:-1]).all():

@@ -13,6 +13,7 @@ use super::slopes::{Elevation, Slopes};
 use super::step::{Crossing, share};
 use super::table::{Link, MoveTable, Step};
 use super::tile::tile_of;
+use std::cell::RefCell;
 use std::sync::Arc;
 
 /// The rules that are too large for [`Rules`]. Cloning copies no grid-sized data.
@@ -168,6 +169,22 @@ impl Model {
             forward: table(moves, links, rules.charge(), false),
             backward: table(reversed, reversed_links, swapped, true),
         })
+    }
+
+    /// Each thread keeps its last one. Where every query has a new small grid, compiling the same
+    /// rules again would take a twentieth of the time.
+    pub fn without_layers(shape: Shape, rules: Rules) -> Result<Arc<Self>, Error> {
+        thread_local! {
+            static LAST: RefCell<Option<(Rules, Arc<Model>)>> = const { RefCell::new(None) };
+        }
+        let compile = || Self::new(shape, &rules, &Layers::default()).map(Arc::new);
+        let kept = LAST.try_with(|last| match &mut *last.borrow_mut() {
+            Some((given, model)) if *given == rules && model.forward.shape == shape => {
+                Ok(Arc::clone(model))
+            }
+            last => Ok(Arc::clone(&last.insert((rules, compile()?)).1)),
+        });
+        kept.unwrap_or_else(|_thread_is_ending| compile())
     }
 
     pub fn table(&self, is_backward: bool) -> &MoveTable {
