@@ -180,6 +180,7 @@ def test_a_rule_for_diagonals_warns_with_four_moves(rule):
 
 SHORT_OF_MEMORY = """
 import resource, numpy as np, ignatius
+import numpy.ma  # NumPy loads it at first use, and Python cannot import with no memory to spare.
 grid, everywhere = ignatius.Grid(np.ones((700, 700), np.uint8)), np.ones((700, 700), bool)
 values = np.arange(everywhere.size) % 7
 outcomes = set()
