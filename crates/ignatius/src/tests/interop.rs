@@ -1,5 +1,8 @@
 //! The optional features' conversions.
 
+#[cfg(all(feature = "serde", feature = "geodesic"))]
+mod stored;
+
 #[cfg(feature = "serde")]
 mod serde {
     use crate::tests::options::small_world;
