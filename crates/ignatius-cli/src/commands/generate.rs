@@ -1,6 +1,7 @@
 //! `ignatius generate`.
 
 use anyhow::{Context, ensure};
+use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 use ignatius::Grid;
 use ignatius_judge::family::{Dice, Family};
@@ -12,10 +13,11 @@ use std::process::ExitCode;
 /// The same arguments give the same bytes in every version and on every platform. With sides of up
 /// to 100, the mazes keep to the statement of HDU 1026.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  ignatius generate dungeon --rows 20 --cols 60 --seed 7")]
+#[command(override_usage = "ignatius generate [OPTIONS] <FAMILY>", after_help = families())]
 pub struct Args {
     /// The kind of maze
-    family: Family,
+    #[arg(hide_possible_values = true)]
+    family: Option<Family>,
     /// The number of rows
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = side())]
     rows: usize,
@@ -34,7 +36,22 @@ fn side() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(2..=Grid::MAX_SIDE as u64)
 }
 
+/// Each family with what it is, and an example.
+fn families() -> String {
+    let mut text = String::from("Families:\n");
+    for family in Family::value_variants()
+        .iter()
+        .filter_map(Family::to_possible_value)
+    {
+        let about = family.get_help().expect("each family has a comment");
+        text += &format!("  {:<13}{about}\n", family.get_name());
+    }
+    text + "\nExample:\n  ignatius generate dungeon --rows 20 --cols 60 --seed 7"
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let family =
+        (args.family).with_context(|| format!("name a family of mazes\n\n{}", families()))?;
     let Args { rows, cols, .. } = args;
     ensure!(
         rows.checked_mul(cols)
@@ -45,7 +62,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut dice = Dice::new(args.seed);
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     for _ in 0..args.cases {
-        let case = args.family.make(rows, cols, &mut dice)?;
+        let case = family.make(rows, cols, &mut dice)?;
         case.write(&mut out).context(CANNOT_WRITE)?;
     }
     out.flush().context(CANNOT_WRITE)?;

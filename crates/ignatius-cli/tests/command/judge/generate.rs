@@ -70,6 +70,22 @@ fn fits(family: &str, maze: &Maze, route: Option<Itinerary>) -> bool {
 }
 
 #[test]
+fn without_a_family_each_is_listed_with_what_it_is() {
+    for line in [&["generate"][..], &["generate", "--rows=5"]] {
+        let result = ignatius(line, "");
+        assert_eq!((result.code, &result.stdout[..]), (Some(2), ""));
+        for text in [result.stderr, ignatius(&["generate", "--help"], "").stdout] {
+            assert!(
+                FAMILIES
+                    .iter()
+                    .all(|family| text.contains(&format!("\n  {family}  ")))
+            );
+            assert!(text.contains("\n  open         No traps and no monsters\n"));
+        }
+    }
+}
+
+#[test]
 fn impossible_sizes_are_refused() {
     for (rows, cols) in [("1", "5"), ("100000", "100000"), ("99999999999", "2")] {
         let result = ignatius(&["generate", "open", "--rows", rows, "--cols", cols], "");
