@@ -61,6 +61,20 @@ fn only_an_empty_folder_is_filled() {
 }
 
 #[test]
+fn both_formats_state_the_memory_limit() {
+    for spec in ["legacy", "2025-09"] {
+        let folder = tempfile::tempdir().unwrap();
+        ignatius(
+            &["package", folder.path().to_str().unwrap(), "--spec", spec],
+            "",
+        );
+        let settings = fs::read_to_string(folder.path().join("problem.yaml")).unwrap();
+        let (_, limits) = settings.split_once("\nlimits:\n").unwrap();
+        assert!(limits.contains("  memory: 256\n"), "{settings}");
+    }
+}
+
+#[test]
 fn a_legacy_package_has_what_domjudge_reads() {
     let folder = tempfile::tempdir().unwrap();
     ignatius(&["package", folder.path().to_str().unwrap()], "");

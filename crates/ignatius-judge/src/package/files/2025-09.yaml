@@ -10,3 +10,4 @@ license: permission
 rights_owner: The Ignatius project
 limits:
   time_limit: 1.0
+  memory: 256

@@ -5,3 +5,5 @@ source_url: https://acm.hdu.edu.cn/showproblem.php?pid=1026
 license: permission
 rights_owner: The Ignatius project
 validation: custom
+limits:
+  memory: 256
