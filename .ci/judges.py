@@ -27,6 +27,7 @@ def stress(submission: Path) -> None:
     saved = Path(f"{submission.stem}.in")
     is_large = submission.stem in NEEDS_A_LARGE_MAZE
     options = ["--runs=20", f"--shrink-time={1 if is_large else 60}", f"--save={saved}"]
+    options.append("--memory-limit=256")  # The package's verdicts hold under its own limit.
     result = run(IGNATIUS, "stress", *options, "--", sys.executable, "-S", submission)
     verdict = VERDICTS[submission.parent.name]
     assert result.stdout.decode().splitlines()[-1].startswith(f"{verdict}: "), result

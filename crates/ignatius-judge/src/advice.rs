@@ -163,6 +163,11 @@ pub(crate) const CRASHES_EARLY: &str = "the program failed before it read its st
 pub(crate) const PRINTS_NOTHING: &str = "the program printed nothing; if it reads or writes a file \
     of its own, as with freopen, make it use standard input and standard output";
 
+pub(crate) const NEVER_STOPS: &str = "the program seems never to stop at the end of the input, where \
+    no `0 0` comes; test each read, as in `while (scanf(\"%d %d\", &n, &m) == 2)` (at the end scanf \
+    gives -1, which is true) or `while (cin >> n >> m)`; in Python catch EOFError, and in Java ask \
+    hasNext()";
+
 /// What may be amiss when `check` does not accept. `files` are all its arguments, and the heads
 /// are the first [`HEAD_BYTES`] of the input and of the output, if those could be read.
 pub fn odd_files(files: &[&Path], heads: Option<(&[u8], &[u8])>) -> Option<String> {

@@ -37,6 +37,10 @@ pub struct Args {
     /// The time allowed for one run, by the wall clock
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
     time_limit: Duration,
+    /// The resident memory allowed for one run, in MiB; an interpreter or a JVM gets an allowance
+    /// on top
+    #[arg(long, value_name = "MIB", default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..))]
+    memory_limit: u32,
     /// The output allowed for one run, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 8, value_parser = clap::value_parser!(u16).range(2..))]
     output_limit: u16,
@@ -66,6 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let limits = Limits {
         time: args.time_limit,
+        memory_bytes: u64::from(args.memory_limit) << 20,
         output_bytes: u64::from(args.output_limit) << 20,
     };
     let mut program = Program::new(args.command.clone(), limits)?;
@@ -100,7 +105,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let passed = count_cases(passed);
     writeln!(
         io::stdout(),
-        "passed: {passed} in {fixed_count} fixed and {runs} random inputs"
+        "passed: {passed} in {fixed_count} fixed and {runs} random inputs; {}",
+        program.usage()
     )?;
     Ok(ExitCode::SUCCESS)
 }
@@ -142,6 +148,6 @@ fn explain(
     let printed = io::stdout().write_all(report(&shrunk.input, &shrunk.failure)?.as_bytes());
     output::despite_closed_pipe(saved)?;
     output::despite_closed_pipe(printed.context("cannot write the report"))?;
-    program.advice(&shrunk.failure).into_iter().for_each(note);
+    program.advice(&shrunk)?.into_iter().for_each(note);
     Ok(())
 }

@@ -3,12 +3,18 @@
 //! The program gets a process group of its own, which is killed as a whole. On Linux we also adopt
 //! its orphans, which catches those that left the group, and the kernel kills it if we are killed.
 
+use super::memory::Sample;
+use super::probe;
+use super::process::Remains;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use std::io;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// The bytes in a unit of `ru_maxrss`.
+const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
 pub struct Warden {
     /// The signal that told us to stop, or 0.
@@ -63,40 +69,83 @@ impl Warden {
         self.signal.load(Ordering::SeqCst) != 0
     }
 
+    /// Whether the program has ended. It is left for [`Self::kill_all`] to reap.
+    pub fn has_ended(&self, child: &mut Child) -> io::Result<bool> {
+        peek(libc::P_PID, child.id() as libc::id_t)
+    }
+
+    /// The memory of the program's processes, as they are now.
+    pub fn samples(&self, child: &Child) -> Vec<Sample> {
+        probe::samples(child.id(), &self.inherited)
+    }
+
     /// Kills the program and all that it started. Then, if a signal has told us to stop, obeys it.
-    pub fn kill_all(&self, child: &mut Child) {
+    pub fn kill_all(&self, mut child: Child) -> io::Result<Remains> {
+        let id = child.id() as libc::pid_t;
         // SAFETY: the call takes only integers.
-        unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
-        if child.kill().is_ok() {
-            let _ = child.wait();
-        }
-        // Each orphan that dies leaves its own children to us.
-        while has_children() && self.kill_orphans() > 0 {}
+        unsafe { libc::killpg(id, libc::SIGKILL) };
+        let remains = child.kill().and_then(|()| reap(id));
+        let orphans_peak = self.kill_orphans();
         if self.is_interrupted() {
             let signal = self.signal.load(Ordering::SeqCst) as libc::c_int;
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
+        remains.map(|remains| Remains {
+            peak_bytes: remains.peak_bytes.max(orphans_peak),
+            ..remains
+        })
     }
 
-    fn kill_orphans(&self) -> usize {
-        let mut orphans = children();
-        // SAFETY: the calls take only integers, and a null pointer where one is allowed.
-        unsafe {
-            orphans
-                .retain(|&id| !self.inherited.contains(&id) && libc::kill(id, libc::SIGKILL) == 0);
-            for &id in &orphans {
-                libc::waitpid(id, std::ptr::null_mut(), 0);
+    /// Gives the peak memory of the largest.
+    fn kill_orphans(&self) -> u64 {
+        let mut peak = 0;
+        // Each orphan that dies leaves its own children to us.
+        while has_children() {
+            let mut orphans = children();
+            orphans.retain(|id| !self.inherited.contains(id));
+            // SAFETY: the call takes only integers.
+            orphans.retain(|&id| unsafe { libc::kill(id, libc::SIGKILL) } == 0);
+            if orphans.is_empty() {
+                break;
+            }
+            for remains in orphans.into_iter().flat_map(reap) {
+                peak = peak.max(remains.peak_bytes);
             }
         }
-        orphans.len()
+        peak
     }
+}
+
+/// Waits for a child to end. Unlike [`Child::wait`], it also learns the peak memory.
+fn reap(id: libc::pid_t) -> io::Result<Remains> {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live locals.
+    if unsafe { libc::wait4(id, &mut status, 0, &mut usage) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(Remains {
+        status: ExitStatus::from_raw(status),
+        peak_bytes: usage.ru_maxrss as u64 * MAXRSS_UNIT,
+    })
+}
+
+/// Whether any of the chosen children has ended, without reaping it. It fails if there are none.
+fn peek(kind: libc::idtype_t, id: libc::id_t) -> io::Result<bool> {
+    let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
+    // SAFETY: all zeros is a valid `siginfo_t`.
+    let mut info: libc::siginfo_t = unsafe { std::mem::zeroed() };
+    // SAFETY: the pointer is to a live local.
+    if unsafe { libc::waitid(kind, id, &mut info, flags) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(info.si_signo != 0)
 }
 
 /// A cheap test that spares most runs the search through `/proc`.
 fn has_children() -> bool {
-    let flags = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT;
-    // SAFETY: all zeros is a valid `siginfo_t`, and the pointer to it is live for the call.
-    unsafe { libc::waitid(libc::P_ALL, 0, &mut std::mem::zeroed(), flags) == 0 }
+    peek(libc::P_ALL, 0).is_ok()
 }
 
 /// Our child processes; none where there is no Linux-style `/proc`.

@@ -1,5 +1,8 @@
 //! Stops a tested program on systems without process groups.
 
+use super::memory::Sample;
+use super::probe;
+use super::process::Remains;
 use std::io;
 use std::process::{Child, Command, Stdio};
 
@@ -19,8 +22,16 @@ impl Warden {
         false
     }
 
+    pub fn has_ended(&self, child: &mut Child) -> io::Result<bool> {
+        Ok(child.try_wait()?.is_some())
+    }
+
+    pub fn samples(&self, child: &Child) -> Vec<Sample> {
+        probe::samples(child.id(), &[])
+    }
+
     /// Kills the program and, if it is still running on Windows, the tree of processes below it.
-    pub fn kill_all(&self, child: &mut Child) {
+    pub fn kill_all(&self, mut child: Child) -> io::Result<Remains> {
         if matches!(child.try_wait(), Ok(None)) {
             let _ = Command::new("taskkill")
                 .args(["/F", "/T", "/PID", &child.id().to_string()])
@@ -28,7 +39,10 @@ impl Warden {
                 .stderr(Stdio::null())
                 .status();
             let _ = child.kill();
-            let _ = child.wait();
         }
+        Ok(Remains {
+            status: child.wait()?,
+            peak_bytes: 0,
+        })
     }
 }

@@ -1,6 +1,8 @@
-//! Runs a program under limits on time and output.
+//! Runs a program under limits on time, memory and output.
 
+use super::memory::{Meter, Peak};
 use super::offspring::Warden;
+use super::runtime;
 use crate::advice;
 use anyhow::{Context, bail};
 use std::ffi::OsString;
@@ -21,6 +23,8 @@ const PIPE_PATIENCE: Duration = Duration::from_secs(10);
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub time: Duration,
+    /// Before any allowance for a runtime.
+    pub memory_bytes: u64,
     pub output_bytes: u64,
 }
 
@@ -28,10 +32,22 @@ pub enum Ending {
     Exit(ExitStatus),
     TimeOut,
     TooMuchOutput,
+    /// It was stopped before it could eat the machine's memory.
+    RanAway,
+}
+
+/// What the system tells of a process that has ended.
+pub struct Remains {
+    pub status: ExitStatus,
+    /// The peak resident memory, its own or that of a child that it waited for; 0 if unknown.
+    pub peak_bytes: u64,
 }
 
 pub struct Run {
     pub ending: Ending,
+    pub time: Duration,
+    /// `None` if the system cannot measure it.
+    pub memory: Option<Peak>,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     /// Where times of access are not kept, a program that opens `/dev/stdin` goes unnoticed.
@@ -63,8 +79,13 @@ impl Runner {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).stdin(stdin.try_clone()?);
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut meter = Meter::new(limits.memory_bytes);
+        if meter.is_some() {
+            runtime::limit_java_heap(&mut command, limits.memory_bytes);
+        }
         let mut child =
             (self.warden.spawn(&mut command)).map_err(|error| self.not_started(error))?;
+        let started = Instant::now();
 
         let is_flooded = Arc::new(AtomicBool::new(false));
         let (flag, stdout) = (Arc::clone(&is_flooded), child.stdout.take());
@@ -78,41 +99,55 @@ impl Runner {
         let stderr = child.stderr.take().expect("it was piped");
         let stderr = in_background(move || read_tail(stderr));
 
-        let exit = self.wait(&mut child, limits.time, &is_flooded);
-        self.warden.kill_all(&mut child);
+        let stop = self.wait(&mut child, started, limits.time, &is_flooded, &mut meter);
+        let time = started.elapsed();
+        let remains = self.warden.kill_all(child);
         let collect = |pipe: io::Result<mpsc::Receiver<_>>| -> anyhow::Result<Vec<u8>> {
             let bytes: io::Result<_> = (pipe?.recv_timeout(PIPE_PATIENCE))
                 .context("the program left a process behind that holds its output open")?;
             bytes.context("cannot read the program's output")
         };
         let (stdout, stderr) = (collect(stdout)?, collect(stderr)?);
-        let ending = match exit.context("cannot wait for the program")? {
+        let (stop, remains) =
+            (stop.and_then(|stop| Ok((stop, remains?)))).context("cannot wait for the program")?;
+        let ending = match stop {
             _ if is_flooded.load(Ordering::SeqCst) => Ending::TooMuchOutput,
-            Some(status) => Ending::Exit(status),
-            None => Ending::TimeOut,
+            Some(reason) => reason,
+            None => Ending::Exit(remains.status),
         };
         Ok(Run {
             ending,
+            time,
+            memory: meter.map(|meter| meter.finish(remains.peak_bytes)),
             stdout,
-            stderr,
+            stderr: runtime::without_java_notice(&stderr),
             has_read_input: stdin.stream_position()? > 0
                 || (stdin.metadata()?.accessed()).is_ok_and(|time| time > UNIX_EPOCH),
         })
     }
 
-    /// Waits for the program to exit, or gives `None` when there is a reason to stop it.
+    /// Waits for the program to exit, or gives the reason to stop it.
     fn wait(
         &self,
         child: &mut Child,
+        started: Instant,
         limit: Duration,
         is_flooded: &AtomicBool,
-    ) -> io::Result<Option<ExitStatus>> {
-        let started = Instant::now();
+        meter: &mut Option<Meter>,
+    ) -> io::Result<Option<Ending>> {
         loop {
-            let (status, elapsed) = (child.try_wait()?, started.elapsed());
-            let must_stop = is_flooded.load(Ordering::SeqCst) || self.warden.is_interrupted();
-            if status.is_some() || must_stop || elapsed > limit {
-                return Ok(status);
+            if let Some(meter) = meter
+                && meter.has_run_away(&self.warden.samples(child))
+            {
+                return Ok(Some(Ending::RanAway));
+            }
+            let elapsed = started.elapsed();
+            if self.warden.has_ended(child)? {
+                return Ok(None);
+            } else if is_flooded.load(Ordering::SeqCst) {
+                return Ok(Some(Ending::TooMuchOutput));
+            } else if elapsed > limit || self.warden.is_interrupted() {
+                return Ok(Some(Ending::TimeOut));
             }
             // Polling at a tenth of the time so far adds little to a short run or a long one.
             let (least, most) = (Duration::from_micros(100), Duration::from_millis(10));

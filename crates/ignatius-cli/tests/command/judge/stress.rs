@@ -24,7 +24,7 @@ fn stress(options: &str, script: &str) -> Outcome {
 
 #[test]
 fn a_right_solution_passes() {
-    let result = stress("--runs=5 --time-limit=60", "\"$0\" solve");
+    let result = stress("--runs=5 --time-limit=60", "\"$0\" solve --threads=2");
     assert!(result.stdout.starts_with("passed: "), "{}", result.stdout);
     assert_eq!(result.code, Some(0));
 }

@@ -1,6 +1,8 @@
 //! Runs the binary.
 
 use std::io::Write;
+#[cfg(unix)]
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread;
 
@@ -47,6 +49,15 @@ pub fn run(command: Command, input: &str) -> Outcome {
         stdout: String::from_utf8(output.stdout).unwrap(),
         stderr: String::from_utf8(output.stderr).unwrap(),
     }
+}
+
+/// Compiles a C program.
+#[cfg(unix)]
+pub fn compile(source: &str, program: &Path) {
+    let mut compiler = Command::new("cc");
+    compiler.args(["-x", "c", "-", "-o"]).arg(program);
+    let result = run(compiler, source);
+    assert_eq!(result.code, Some(0), "{}", result.stderr);
 }
 
 pub fn ignatius(args: &[&str], input: &str) -> Outcome {
