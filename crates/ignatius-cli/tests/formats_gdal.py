@@ -334,7 +334,8 @@ def test_keys_that_change_a_registered_system(changes):
 
 
 def test_a_system_that_cannot_be_restated_is_a_warning():
-    save("in.tif", sample("uint8"), crs="EPSG:8857")
+    modified_alaska = keys({1024: 1, 2048: 4267, 3072: 32767, 3075: 2})
+    tagged(SMALL, "float32", SCALE, TIE, modified_alaska)
     assert "coordinate system" in run("field", "in.tif", "--from", "0,0", "-o", "out.asc").stderr
     assert not Path("out.prj").exists()
     assert_as_gdal()

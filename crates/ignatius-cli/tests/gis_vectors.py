@@ -85,10 +85,10 @@ def test_conversions_are_those_of_pyproj(code, lon, lat, slack, form):
 
 
 def test_a_system_that_cannot_be_converted_is_refused():
-    save("nz.tif", np.ones((3, 3)), crs="EPSG:27200")
+    save("czech.tif", np.ones((3, 3)), crs="EPSG:5516")
     save("bare.tif", np.ones((3, 3)), crs=None)
-    for flags in (["--from-lonlat", "174,-41"], ["--wgs84", "--format", "geojson"]):
-        assert "EPSG:27200" in run("route", "nz.tif", *flags, code=2).stderr
+    for flags in (["--from-lonlat", "15,50"], ["--wgs84", "--format", "geojson"]):
+        assert "EPSG:5516" in run("route", "czech.tif", *flags, code=2).stderr
         assert "no coordinate system" in run("route", "bare.tif", *flags, code=2).stderr
 
 

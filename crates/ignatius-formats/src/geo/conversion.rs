@@ -1,7 +1,6 @@
 //! Converts points from one coordinate system to another, and says how well.
 
 use super::Crs;
-use super::definition::proj_string;
 use crate::error::{Error, Result};
 use crate::{ErrorKind, Note, NoteKind};
 use proj4rs::Proj;
@@ -40,7 +39,7 @@ impl System {
                 ),
             )
         };
-        let text = proj_string(crs).ok_or_else(refuse)?;
+        let text = crs.proj_string().ok_or_else(refuse)?;
         let proj = Proj::from_proj_string(&text).map_err(|_| refuse())?;
         if proj.is_geocent() {
             return Err(refuse());

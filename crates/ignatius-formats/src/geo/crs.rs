@@ -1,25 +1,18 @@
-//! Carries a coordinate system from one format's spelling to another's.
+//! A coordinate system, known alike however a file spells it.
 //!
-//! GeoTIFF has keys, ESRI ASCII has well-known text (WKT) in a .prj file, and GeoJSON has a name,
-//! which for GDAL and QGIS may be WKT too.
+//! GeoTIFF has keys, ESRI ASCII has a .prj file, and GeoJSON has a name. Each is kept as it came,
+//! and restated as well-known text (WKT) in its first version to answer any question about it.
 
+use super::arcinfo::ArcInfo;
 use super::keys::{self, GeoKeys};
-use super::restate;
-use super::wkt::Node;
-
-const PROJECTED: &[&str] = &["PROJCS", "PROJCRS", "PROJECTEDCRS"];
-const GEOGRAPHIC: &[&str] = &[
-    "GEOGCS",
-    "GEOGCRS",
-    "GEOGRAPHICCRS",
-    "GEODCRS",
-    "GEODETICCRS",
-];
+use super::names::{self, Code};
+use super::wkt::{self, Node};
+use super::{definition, esri_codes, registry, restate, wkt1};
 
 #[derive(Clone, Debug)]
 pub enum Crs {
     Keys(GeoKeys),
-    /// Well-known text, a PROJ string, or ArcInfo's older form with a keyword to a line.
+    /// WKT, a PROJ string, ArcInfo's older form with a keyword to a line, or an unknown name.
     Text(String),
 }
 
@@ -41,18 +34,26 @@ impl Crs {
         } else {
             "\n"
         });
-        let name = text.to_ascii_uppercase();
-        let code = match name.rsplit_once(':') {
-            _ if name.contains(['[', ' ']) => None,
-            _ if name.ends_with("CRS84") || name == "WGS84" => Some(4326),
-            Some((authority, code)) if authority.contains("EPSG") => code.parse().ok(),
-            _ => None,
+        Some(Self::from_name(&text).unwrap_or(Self::Text(text)))
+    }
+
+    fn from_name(name: &str) -> Option<Self> {
+        let (code, vertical) = match names::codes(name)?[..] {
+            [Code::Esri(code)] => return Some(Self::Text(esri_codes::system(code)?.to_string())),
+            [Code::Epsg(code)] => (code, None),
+            [Code::Epsg(code), Code::Epsg(vertical)] => (code, Some(vertical)),
+            _ => return None,
         };
-        let is_geographic = |wkt| Self::Text(wkt).is_geographic();
-        let keys = code.and_then(|code| {
-            GeoKeys::from_code(code, restate::registered(code).is_some_and(is_geographic))
-        });
-        Some(keys.map_or(Self::Text(text), Self::Keys))
+        // GeoTIFF has no key for a compound system, only one for each of its parts.
+        let whole = registry::definition(code);
+        let system = whole.as_ref().and_then(wkt1::horizontal);
+        let own_vertical = whole.and_then(|whole| whole.find(wkt::VERTICAL)?.epsg());
+        let keys = GeoKeys::from_code(
+            system.as_ref().and_then(Node::epsg).unwrap_or(code),
+            system.is_some_and(|system| system.is(&["GEOGCS"])),
+            vertical.or(own_vertical),
+        );
+        keys.map(Self::Keys)
     }
 
     /// Makes an ArcInfo system in seconds of arc one in degrees. Returns what coordinates must be
@@ -75,81 +76,109 @@ impl Crs {
         }
     }
 
-    /// The system that x and y are in, without any heights or shift of datum that go with it.
+    fn arcinfo(&self) -> Option<ArcInfo> {
+        match self {
+            Self::Keys(_) => None,
+            Self::Text(text) => ArcInfo::parse(text),
+        }
+    }
+
+    /// All that is known of the system, in either version of WKT.
+    fn definition(&self) -> Option<Node> {
+        match (self, self.arcinfo()) {
+            (Self::Keys(keys), _) => restate::definition(keys),
+            (_, Some(arcinfo)) => arcinfo.system(),
+            (Self::Text(text), None) => {
+                Node::parse(text).or_else(|| definition::from_proj_string(text))
+            }
+        }
+    }
+
+    /// The system that x and y are in, in the first version of WKT.
     fn horizontal(&self) -> Option<Node> {
-        Node::parse(&self.wkt()?)?
-            .find(&[PROJECTED, GEOGRAPHIC].concat())
-            .cloned()
+        wkt1::horizontal(&self.definition()?)
     }
 
     pub fn projected(&self) -> Option<Node> {
-        self.horizontal().filter(|system| system.is(PROJECTED))
+        self.horizontal().filter(|system| system.is(wkt::PROJECTED))
     }
 
     /// Whether coordinates are longitude and latitude.
     pub fn is_geographic(&self) -> bool {
         match (self, self.horizontal()) {
-            (Self::Keys(keys), _) if keys.short(keys::MODEL_TYPE) == Some(keys::GEOGRAPHIC) => true,
-            (_, Some(system)) => {
-                system.is(GEOGRAPHIC)
-                    && system
-                        .child(&["CS"])
-                        .is_none_or(|axes| axes.name() == "ellipsoidal")
-            }
-            (Self::Keys(keys), None) => {
-                keys.code(keys::MODEL_TYPE).is_none()
-                    && keys.short(keys::GEOGRAPHIC_CODE).is_some()
-                    && keys.short(keys::PROJECTED_CODE).is_none()
-                    && keys.text(keys::PROJECTED_CITATION).is_none()
-            }
-            (Self::Text(text), None) => {
-                let text = text.to_ascii_lowercase();
-                let mut words = text.split(|symbol: char| symbol.is_whitespace() || symbol == '=');
-                words.any(|word| {
-                    matches!(
-                        word,
-                        "geographic" | "longlat" | "latlong" | "lonlat" | "latlon"
-                    )
-                })
-            }
+            (Self::Keys(keys), _) if keys.is_geographic() => true,
+            (_, Some(system)) => system.is(&["GEOGCS"]),
+            _ => self.arcinfo().is_some_and(|file| file.is_geographic()),
+        }
+    }
+
+    /// Whether the system has no place on a globe, as for the plan of a building.
+    pub fn is_local(&self) -> bool {
+        match (self, self.horizontal()) {
+            (_, Some(system)) => system.is(wkt::LOCAL),
+            (Self::Keys(keys), None) => keys.name_no_place(),
+            (Self::Text(_), None) => self.arcinfo().is_some_and(|file| file.is_local()),
         }
     }
 
     /// How many degrees a unit of a geographic system is. It is 0.9 for the French grads.
     pub fn degrees_a_unit(&self) -> f64 {
-        let radians = self.horizontal().and_then(|system| {
-            let axis = system
-                .child(&["AXIS"])
-                .and_then(|axis| axis.find(&["ANGLEUNIT"]));
-            system.child(&["UNIT", "ANGLEUNIT"]).or(axis)?.value()
-        });
-        radians
-            .filter(|radians| radians.is_normal())
-            .map_or(1.0, f64::to_degrees)
+        let system = self.horizontal().filter(|system| system.is(&["GEOGCS"]));
+        let radians = system.and_then(|system| system.unit_size());
+        radians.map_or(1.0, f64::to_degrees)
     }
 
-    pub fn epsg(&self) -> Option<u16> {
-        match self {
-            Self::Keys(keys) => restate::code(keys),
-            Self::Text(text) => Node::parse(text)?
-                .epsg()
-                .filter(|&code| code < keys::USER_DEFINED),
+    /// The unit of a projected or local system, even if its projection is unknown.
+    pub fn metres_a_unit(&self) -> Option<f64> {
+        match (self, self.horizontal()) {
+            _ if self.is_geographic() => None,
+            (_, Some(system)) => system.unit_size(),
+            (Self::Keys(keys), None) => restate::metres_a_unit(keys),
+            (Self::Text(_), None) => self.arcinfo()?.metres_a_unit(),
         }
     }
 
-    /// The system as text. `None` for keys that define it in a way that we cannot restate.
-    pub fn wkt(&self) -> Option<String> {
+    /// The unit of heights, if the system states one.
+    pub fn metres_a_height(&self) -> Option<f64> {
+        let stated = match self {
+            Self::Keys(keys) => restate::metres_a_height(keys),
+            Self::Text(_) => self.arcinfo().and_then(|file| file.metres_a_height()),
+        };
+        stated.or_else(|| self.definition()?.metres_a_height())
+    }
+
+    /// The horizontal system as proj4rs takes it. `None` if it is local, or its projection is unknown.
+    ///
+    /// A datum whose shift is not known has neither `+datum` nor `+towgs84`, and nor has a sphere.
+    pub fn proj_string(&self) -> Option<String> {
+        definition::proj_string(&self.horizontal()?)
+    }
+
+    /// The code of the horizontal system.
+    pub fn epsg(&self) -> Option<u16> {
         match self {
-            Self::Keys(keys) => restate::wkt(keys),
-            Self::Text(text) => Some(text.clone()),
+            Self::Keys(keys) => restate::code(keys),
+            Self::Text(text) => {
+                let code = Node::parse(text)?.horizontal()?.epsg();
+                code.filter(|&code| code < keys::USER_DEFINED)
+            }
+        }
+    }
+
+    /// The horizontal system as a .prj file has it. Text that we cannot restate stays as it came.
+    pub fn wkt(&self) -> Option<String> {
+        match (self, self.horizontal()) {
+            (_, Some(system)) => Some(system.to_string()),
+            (Self::Keys(keys), None) => keys.cited_wkt().map(str::to_owned),
+            (Self::Text(text), None) => Some(text.clone()),
         }
     }
 
     pub fn keys(&self) -> Option<GeoKeys> {
         match (self, self.epsg()) {
             (Self::Keys(keys), _) => Some(keys.clone()),
-            (_, Some(code)) => GeoKeys::from_code(code, self.is_geographic()),
-            (Self::Text(text), None) => text.contains('[').then(|| GeoKeys::from_wkt(text))?,
+            (_, Some(code)) => GeoKeys::from_code(code, self.is_geographic(), None),
+            (_, None) => GeoKeys::from_wkt(&self.wkt().filter(|wkt| wkt.contains('['))?),
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Grids whose rows are parallels, and the true size of cells.
 
 use super::conversion::unproject_mercator;
-use super::definition::metres_a_unit;
 use crate::error::{Result, bail, ensure};
 use crate::{ErrorKind, Georeference, Map};
 use ignatius::Grid;
@@ -97,7 +96,7 @@ impl Map {
     pub fn metres_a_unit(&self) -> Option<f64> {
         match &self.geo {
             _ if self.is_geodesic => Some(1.0),
-            geo => metres_a_unit(&geo.as_ref()?.crs.as_ref()?.projected()?),
+            geo => geo.as_ref()?.crs.as_ref()?.metres_a_unit(),
         }
     }
 

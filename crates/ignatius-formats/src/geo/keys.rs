@@ -7,21 +7,40 @@ const DIRECTORY: u16 = 34735;
 const DOUBLES: u16 = 34736;
 const TEXTS: u16 = 34737;
 
-pub const MODEL_TYPE: u16 = 1024;
-pub const RASTER_TYPE: u16 = 1025;
+const MODEL_TYPE: u16 = 1024;
+const RASTER_TYPE: u16 = 1025;
+const CITATION: u16 = 1026;
 pub const GEOGRAPHIC_CODE: u16 = 2048;
+const GEOGRAPHIC_CITATION: u16 = 2049;
+pub const DATUM: u16 = 2050;
+pub const MERIDIAN: u16 = 2051;
+pub const ANGULAR_UNIT: u16 = 2054;
+pub const ANGULAR_UNIT_SIZE: u16 = 2055;
+pub const ELLIPSOID: u16 = 2056;
+pub const MAJOR_AXIS: u16 = 2057;
+pub const MINOR_AXIS: u16 = 2058;
+pub const INVERSE_FLATTENING: u16 = 2059;
+pub const MERIDIAN_LONGITUDE: u16 = 2061;
+pub const SHIFT: u16 = 2062;
 pub const PROJECTED_CODE: u16 = 3072;
-pub const PROJECTED_CITATION: u16 = 3073;
-const VERTICAL_UNITS: u16 = 4099;
+const PROJECTED_CITATION: u16 = 3073;
+pub const CONVERSION: u16 = 3074;
+pub const METHOD: u16 = 3075;
+pub const LINEAR_UNIT: u16 = 3076;
+pub const LINEAR_UNIT_SIZE: u16 = 3077;
+pub const VERTICAL_CODE: u16 = 4096;
+pub const VERTICAL_UNIT: u16 = 4099;
 
-pub const PROJECTED: u16 = 1;
-pub const GEOGRAPHIC: u16 = 2;
+const PROJECTED: u16 = 1;
+const GEOGRAPHIC: u16 = 2;
+const GEOCENTRIC: u16 = 3;
+pub const METRE: u16 = 9001;
 pub const USER_DEFINED: u16 = 32767;
 const PIXEL_IS_AREA: u16 = 1;
 const PIXEL_IS_POINT: u16 = 2;
 
 /// How ArcGIS and GDAL put a whole definition into a citation key.
-pub const WKT_PREFIX: &str = "ESRI PE String = ";
+const WKT_PREFIX: &str = "ESRI PE String = ";
 
 #[derive(Clone, Debug)]
 pub struct GeoKeys {
@@ -57,30 +76,34 @@ impl GeoKeys {
         Some(Self { directory, tags })
     }
 
-    pub fn from_code(code: u16, geographic: bool) -> Option<Self> {
-        match geographic {
-            true => Self::with(GEOGRAPHIC, GEOGRAPHIC_CODE, GeoKeyValue::Short(code)),
-            false => Self::with(PROJECTED, PROJECTED_CODE, GeoKeyValue::Short(code)),
-        }
+    pub fn from_code(code: u16, geographic: bool, vertical: Option<u16>) -> Option<Self> {
+        let (model, key) = match geographic {
+            true => (GEOGRAPHIC, GEOGRAPHIC_CODE),
+            false => (PROJECTED, PROJECTED_CODE),
+        };
+        let codes = [(key, Some(code)), (VERTICAL_CODE, vertical)].into_iter();
+        Self::with(
+            model,
+            codes.filter_map(|(key, code)| Some((key, GeoKeyValue::Short(code?)))),
+        )
     }
 
     pub fn from_wkt(wkt: &str) -> Option<Self> {
         let wkt = wkt.replace(|c: char| !c.is_ascii() || c == '|', "_");
-        Self::with(
-            USER_DEFINED,
-            PROJECTED_CITATION,
-            GeoKeyValue::Ascii(format!("{WKT_PREFIX}{wkt}")),
-        )
+        let citation = GeoKeyValue::Ascii(format!("{WKT_PREFIX}{wkt}"));
+        Self::with(USER_DEFINED, [(PROJECTED_CITATION, citation)])
     }
 
-    fn with(model: u16, key: u16, value: GeoKeyValue) -> Option<Self> {
+    fn with(model: u16, keys: impl IntoIterator<Item = (u16, GeoKeyValue)>) -> Option<Self> {
         let mut directory = GeoKeyDirectory {
             minor_revision: 0,
             ..GeoKeyDirectory::new()
         };
         directory.set(MODEL_TYPE, GeoKeyValue::Short(model));
         directory.set(RASTER_TYPE, GeoKeyValue::Short(PIXEL_IS_AREA));
-        directory.set(key, value);
+        for (key, value) in keys {
+            directory.set(key, value);
+        }
         let (shorts, doubles, texts) = directory.serialize().ok()?;
         Self::new(shorts, doubles, texts)
     }
@@ -94,9 +117,52 @@ impl GeoKeys {
         self.short(RASTER_TYPE) == Some(PIXEL_IS_POINT)
     }
 
+    /// Whether the keys say that coordinates are longitude and latitude, or name nothing else.
+    pub fn is_geographic(&self) -> bool {
+        match self.code(MODEL_TYPE) {
+            Some(model) => model == GEOGRAPHIC,
+            None => {
+                let projection = [PROJECTED_CODE, CONVERSION, METHOD];
+                self.short(GEOGRAPHIC_CODE).is_some()
+                    && projection.iter().all(|&key| self.short(key).is_none())
+                    && self.text(PROJECTED_CITATION).is_none()
+                    && self.cited_wkt().is_none()
+            }
+        }
+    }
+
+    /// Whether the keys name no datum, ellipsoid or projection.
+    pub fn name_no_place(&self) -> bool {
+        let codes = [
+            GEOGRAPHIC_CODE,
+            DATUM,
+            ELLIPSOID,
+            PROJECTED_CODE,
+            CONVERSION,
+            METHOD,
+        ];
+        // Private codes, above the one for "user-defined", name a place that we do not know.
+        let is_blank = |&key: &u16| matches!(self.short(key), None | Some(0 | USER_DEFINED));
+        !matches!(self.short(MODEL_TYPE), Some(GEOGRAPHIC | GEOCENTRIC))
+            && codes.iter().all(is_blank)
+            && self.double(MAJOR_AXIS).is_none()
+            && self.cited_wkt().is_none()
+    }
+
+    pub fn cited_wkt(&self) -> Option<&str> {
+        let citations = [PROJECTED_CITATION, CITATION, GEOGRAPHIC_CITATION];
+        (citations.into_iter()).find_map(|key| Some(self.text(key)?.split_once(WKT_PREFIX)?.1))
+    }
+
+    /// GDAL and ArcGIS cite a datum that has no code as `GCS Name = ...|Datum = ...|`.
+    pub fn cited_datum(&self) -> Option<&str> {
+        let mut parts = self.text(GEOGRAPHIC_CITATION)?.split('|');
+        parts.find_map(|part| part.strip_prefix("Datum = "))
+    }
+
     /// The unit of heights, if the keys give a usual one.
     pub fn vertical_unit(&self) -> Option<&'static str> {
-        match self.short(VERTICAL_UNITS)? {
+        match self.short(VERTICAL_UNIT)? {
             9001 => Some("metre"),
             9002 => Some("foot"),
             9003 => Some("US survey foot"),
@@ -122,7 +188,7 @@ impl GeoKeys {
         self.doubles(key)?.first().copied()
     }
 
-    pub fn text(&self, key: u16) -> Option<&str> {
+    fn text(&self, key: u16) -> Option<&str> {
         self.directory.get_ascii(key)
     }
 }

@@ -1,13 +1,23 @@
 //! Where a grid lies on the map.
 
+mod arcinfo;
 mod conversion;
 mod crs;
+#[cfg(test)]
+mod crs_tests;
+mod datum;
 mod definition;
+mod dialects;
 mod distortion;
+mod esri_codes;
 mod globe;
+mod key_projection;
 mod keys;
+mod names;
+mod registry;
 mod restate;
 mod wkt;
+mod wkt1;
 
 pub use conversion::Conversion;
 pub use crs::Crs;
