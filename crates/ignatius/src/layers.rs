@@ -1,8 +1,8 @@
-//! The rules that need data: moves of one's own, blocked moves, links, slopes and the globe.
+//! The rules that need data: moves of one's own, blocked moves, links, slopes and true lengths.
 
 use crate::grid::Grid;
 use crate::model::{
-    Cell, CellBits, Cost, Elevation, Error, Layers, MAX_CELLS, Shape, Walk, memory,
+    Cell, CellBits, Cost, Elevation, Error, Layers, MAX_CELLS, Shape, StepLengths, Walk, memory,
 };
 use crate::weights::Weight;
 use std::sync::Arc;
@@ -145,6 +145,23 @@ impl Grid {
         })
     }
 
+    /// Makes each step as long as it is on the ground, where that differs from place to place. Cells
+    /// that are off the map become walls. Totals are then floats.
+    ///
+    /// # Errors
+    /// [`Error::Rules`] if the rules have hexagons, a cell size or a diagonal, or wrap what does not
+    /// meet; [`Error::Length`] if the lengths are for another shape; [`Error::Move`] for a move that
+    /// was not measured.
+    pub fn with_step_lengths(mut self, lengths: StepLengths) -> Result<Self, Error> {
+        lengths.check_shape(self.shape)?;
+        self.close_off_map(&lengths)?;
+        let rules = lengths.wrapped(self.rules());
+        self.with_rules(rules).with_layers(|layers| {
+            layers.lengths = Some(lengths);
+            Ok(())
+        })
+    }
+
     /// Makes a step's length the metres between its cells' centres on WGS 84. It needs the feature
     /// `geodesic`.
     ///
@@ -153,17 +170,21 @@ impl Grid {
     /// [wrap](crate::Wrap::Cols). O(rows).
     ///
     /// # Errors
-    /// [`Error::Rules`] if the rules have hexagons, a cell size or a diagonal, or wrap what does not
-    /// meet; [`Error::Value`]; [`Error::Length`] unless there is one latitude a row.
+    /// As [`StepLengths::on_globe`] and [`Self::with_step_lengths`].
     #[cfg(feature = "geodesic")]
-    pub fn with_geodesic(mut self, latitudes: &[f64], cell_width: f64) -> Result<Self, Error> {
-        let globe = crate::model::Globe::new(self.shape, latitudes, cell_width)?;
-        let rules = globe.wrapped(self.rules(), self.cols());
-        self = self.with_rules(rules);
-        self.with_layers(|layers| {
-            layers.globe = Some(globe);
-            Ok(())
-        })
+    pub fn with_geodesic(self, latitudes: &[f64], cell_width: f64) -> Result<Self, Error> {
+        Error::unless_length(self.rows(), latitudes.len())?;
+        let earth = crate::model::Ellipsoid::WGS84;
+        let lengths = StepLengths::on_globe(latitudes, self.cols(), cell_width, earth)?;
+        self.with_step_lengths(lengths)
+    }
+
+    pub(crate) fn close_off_map(&mut self, lengths: &StepLengths) -> Result<(), Error> {
+        let mut off_map = lengths.off_map(self.shape).peekable();
+        if off_map.peek().is_some() {
+            self.own_weights()?.set_walls(off_map)?;
+        }
+        Ok(())
     }
 }
 

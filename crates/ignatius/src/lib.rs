@@ -32,8 +32,8 @@
 //!
 //! [`Rules`] also offer 16 [`Moves`], hexagons and edges that [`Wrap`]. A grid can have
 //! [moves of your own](Grid::with_own_moves), [one-way steps](Grid::with_blocked),
-//! [links](Grid::with_links) and [slopes](Grid::with_elevation), and with the feature `geodesic`,
-//! true metres on the globe. They combine with each other and with every query.
+//! [links](Grid::with_links), [slopes](Grid::with_elevation) and the
+//! [true lengths](Grid::with_step_lengths) of steps on a map. They combine with each other and with every query.
 //!
 //! For many queries keep a [`Solver`], which reuses its memory. A grid is `Sync`, so threads share
 //! one grid and keep a solver each. [`RouteOptions`] ask for partial routes and the like, and a
@@ -63,11 +63,10 @@ mod grid;
 mod interop;
 mod layers;
 mod live;
+mod mask;
 pub mod maze;
 mod model;
 mod options;
-#[doc(hidden)]
-pub mod places;
 mod prepared;
 mod route;
 mod search;
@@ -78,6 +77,8 @@ mod solver;
 mod starts;
 #[cfg(test)]
 mod tests;
+#[doc(hidden)]
+pub mod text;
 mod trace;
 mod weights;
 
@@ -85,9 +86,12 @@ pub use corridor::Corridor;
 pub use field::Field;
 pub use grid::Grid;
 pub use live::LiveField;
+pub use mask::Census;
+#[cfg(feature = "geodesic")]
+pub use model::Ellipsoid;
 pub use model::{
-    Cell, Charge, Corners, Cost, Direction, Error, FieldOptions, Moves, RouteOptions, Rules,
-    Source, StepFault, Ties, Walk, Wrap,
+    Cell, CellShape, Charge, Corners, Cost, Direction, Error, FieldOptions, Measured, Moves,
+    RouteOptions, Rules, Source, StepFault, StepLengths, Ties, Walk, Wrap,
 };
 pub use prepared::PreparedMap;
 pub use route::Route;

@@ -118,7 +118,7 @@ impl Route {
     }
 
     /// The distance walked: the sum of the lengths of the moves, in the unit of the cell size, or in
-    /// metres on the globe. It is measured on the map, so slopes add nothing, and nor do links.
+    /// that of its [step lengths](crate::StepLengths). It is measured on the map, so slopes add nothing, and nor do links.
     pub fn length(&self) -> f64 {
         self.length
     }
@@ -137,9 +137,10 @@ pub(crate) fn length_of(
     steps: &[Step],
 ) -> f64 {
     if !is_compass {
-        let lengths = steps.iter().zip(cells).filter_map(|(&step, cell)| {
-            Some(table.moves.get(step as usize)?.length_from(cell.row))
-        });
+        let lengths = steps
+            .iter()
+            .zip(cells)
+            .filter_map(|(&step, cell)| Some(table.moves.get(step as usize)?.length_from(*cell)));
         return lengths.fold(0.0, |sum, length| sum + length);
     }
     // Counting runs in vectors, where a sum of floats would not.

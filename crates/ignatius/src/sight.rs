@@ -10,6 +10,12 @@ use crate::weights::Graph;
 const ROUNDING: f64 = 1e-12;
 
 impl Grid {
+    /// Whether two walls anywhere touch only at a corner, between two open cells. Only there do
+    /// [`Corners::Allow`](crate::Corners::Allow) and [`OneOpen`](crate::Corners::OneOpen) differ. O(cells).
+    pub fn has_corner_gaps(&self) -> bool {
+        self.weights.has_corner_gaps(self.cols())
+    }
+
     /// Whether the straight line between two cells' centres passes through no wall, its ends
     /// included. The answer is the same from either end. O(distance).
     ///
@@ -47,7 +53,7 @@ impl Grid {
     /// route straightens over even ground, but keeps to a road. The result is taut, not the cheapest
     /// of all such lines. With four moves, no line touches a wall's corner.
     ///
-    /// Links and steps over an edge that joins another stay as they are. On slopes, on the globe
+    /// Links and steps over an edge that joins another stay as they are. On slopes, with step lengths
     /// and under moves of your own a line has no price, so the result is the route's
     /// [turns](crate::Route::waypoints). The ends may be [open](crate::RouteOptions::with_open_ends).
     ///

@@ -5,7 +5,7 @@ use crate::grid::Grid;
 use crate::layers::add_links;
 use crate::model::{
     Cell, Charge, Cost, Direction, Error, FieldOptions, Layers, MAX_SIDE, Model, Rules, Shape,
-    Source, memory,
+    Source, StepLengths, memory,
 };
 use crate::search::{Query, overflows};
 use crate::solver::gather;
@@ -100,16 +100,25 @@ impl Plan {
         self.compiled()
     }
 
+    /// As [`Grid::with_step_lengths`], with the lengths of the whole grid.
+    ///
+    /// # Errors
+    /// As [`Grid::with_step_lengths`].
+    pub fn with_step_lengths(mut self, lengths: StepLengths) -> Result<Self, Error> {
+        lengths.check_shape(self.shape())?;
+        self.rules = lengths.wrapped(self.rules);
+        self.layers.lengths = Some(lengths);
+        self.compiled()
+    }
+
     /// As [`Grid::with_geodesic`], with a latitude for each row of the whole grid.
     ///
     /// # Errors
     /// As [`Grid::with_geodesic`].
     #[cfg(feature = "geodesic")]
-    pub fn with_geodesic(mut self, latitudes: &[f64], cell_width: f64) -> Result<Self, Error> {
-        let globe = crate::model::Globe::new(self.shape(), latitudes, cell_width)?;
-        self.rules = globe.wrapped(self.rules, self.shape().cols);
-        self.layers.globe = Some(globe);
-        self.compiled()
+    pub fn with_geodesic(self, latitudes: &[f64], cell_width: f64) -> Result<Self, Error> {
+        let (cols, earth) = (self.shape().cols, crate::model::Ellipsoid::WGS84);
+        self.with_step_lengths(StepLengths::on_globe(latitudes, cols, cell_width, earth)?)
     }
 
     /// Sets the sources, and any budget or direction, as
@@ -177,7 +186,7 @@ impl Plan {
         let (from, to, table) = (from.into(), to.into(), &self.query.model.forward);
         let is_inside = self.shape().contains(from) && self.shape().contains(to);
         let known = is_inside.then(|| table.move_between(from, to))??;
-        Some((known.offset, known.length_from(from.row)))
+        Some((known.offset, known.length_from(from)))
     }
 
     /// Whether totals are exact integers, and not floats.

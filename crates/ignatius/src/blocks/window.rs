@@ -93,13 +93,13 @@ impl Window {
         let layers = Layers {
             own_moves: plan.layers.own_moves.clone(),
             links: Some(Arc::new(inner.collect())),
-            #[cfg(feature = "geodesic")]
-            globe: (plan.layers.globe.as_ref()).map(|globe| crate::model::Globe {
-                latitudes: globe.latitudes[rows.start as usize..rows.end as usize].into(),
-                cell_width: globe.cell_width,
-            }),
+            lengths: (plan.layers.lengths.as_ref()).map(|whole| whole.window(origin, shape.rows)),
             ..grid.layers().cloned().unwrap_or_default()
         };
+        let mut grid = grid.clone();
+        if let Some(lengths) = &layers.lengths {
+            grid.close_off_map(lengths)?;
+        }
         let model = Model::new(shape, &local_rules(plan.rules, origin), &layers)?;
         Error::refuse(
             plan.is_exact() && !grid.has_exact_routes(&model),

@@ -3,7 +3,8 @@
 
 use crate::grid::Grid;
 use crate::model::{
-    Cell, Charge, Corners, Cost, Error, Heights, Lattice, Moves, Offset, Rules, Walk, Wrap,
+    Cell, Charge, Corners, Cost, Error, Heights, Lattice, Moves, Offset, Patches, Rules, Samples,
+    StepLengths, Surface, Walk, Wrap,
 };
 use crate::route::Route;
 use crate::trace::Times;
@@ -177,6 +178,21 @@ enum Numbers {
     U64(Vec<Option<u64>>),
     F32(Vec<Option<f32>>),
     F64(Vec<Option<f64>>),
+    /// The numbers of a grid that has more than the fields of [`SavedGrid`] hold. A binary format has
+    /// no names, so a new field would shift what follows it in old files. A new variant does not.
+    Extended(Box<Numbers>, Vec<Extension>),
+}
+
+/// New variants go last.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Extension {
+    /// The globe's, if that is not WGS 84.
+    Ellipsoid {
+        radius: f64,
+        flattening: f64,
+    },
+    StepLengths(Samples),
 }
 
 impl Numbers {
@@ -216,6 +232,9 @@ impl Numbers {
             Self::U64(cells) => grid(rows, cols, &cells),
             Self::F32(cells) => grid(rows, cols, &cells),
             Self::F64(cells) => grid(rows, cols, &cells),
+            Self::Extended(..) => Err(Error::Rules {
+                reason: "the weights are extended twice",
+            }),
         }
     }
 }
@@ -255,10 +274,30 @@ impl SavedGrid {
                 .collect()
         };
         let blocked = layers.blocked.iter();
+        let (geodesic, extension) = match layers.lengths.map(|lengths| lengths.surface) {
+            None => (None, None),
+            #[cfg(feature = "geodesic")]
+            Some(Surface::Globe(globe)) => {
+                let crate::Ellipsoid { radius, flattening } = globe.ellipsoid;
+                let is_other = globe.ellipsoid != crate::Ellipsoid::WGS84;
+                let extension = is_other.then_some(Extension::Ellipsoid { radius, flattening });
+                (
+                    Some((globe.latitudes.to_vec(), globe.cell_width)),
+                    extension,
+                )
+            }
+            Some(Surface::Patches(patches)) => {
+                (None, Some(Extension::StepLengths(patches.samples.clone())))
+            }
+        };
+        let weights = Numbers::weights_of(grid);
         Self {
             rows: grid.rows(),
             cols: grid.cols(),
-            weights: Numbers::weights_of(grid),
+            weights: match extension {
+                Some(extension) => Numbers::Extended(weights.into(), vec![extension]),
+                None => weights,
+            },
             walls: grid.weights.named_walls(),
             rules: grid.rules(),
             blocked: blocked
@@ -275,18 +314,16 @@ impl SavedGrid {
                 .elevation
                 .map(|elevation| (listed(&elevation.heights), elevation.walk)),
             max_slope: layers.max_slope,
-            #[cfg(feature = "geodesic")]
-            geodesic: layers
-                .globe
-                .map(|globe| (globe.latitudes.to_vec(), globe.cell_width)),
-            #[cfg(not(feature = "geodesic"))]
-            geodesic: None,
+            geodesic,
         }
     }
 
     fn load(self) -> Result<Grid, Error> {
-        let grid = self
-            .weights
+        let (weights, extensions) = match self.weights {
+            Numbers::Extended(weights, extensions) => (*weights, extensions),
+            weights => (weights, Vec::new()),
+        };
+        let grid = weights
             .into_grid(self.rows, self.cols)?
             .with_rules(self.rules);
         let mut grid = self.walls.into_iter().fold(grid, Grid::with_wall);
@@ -306,15 +343,48 @@ impl SavedGrid {
         if let Some(slope) = self.max_slope {
             grid = grid.with_max_slope(slope)?;
         }
-        #[cfg(feature = "geodesic")]
-        if let Some((latitudes, cell_width)) = self.geodesic {
-            grid = grid.with_geodesic(&latitudes, cell_width)?;
+        let mut ellipsoid = None;
+        for extension in extensions {
+            match extension {
+                Extension::Ellipsoid { radius, flattening } => {
+                    ellipsoid = Some((radius, flattening))
+                }
+                Extension::StepLengths(samples) => {
+                    let patches = Surface::Patches(Patches::new(grid.shape, samples)?.into());
+                    let lengths = StepLengths::new(grid.shape, patches);
+                    grid = grid.with_step_lengths(lengths)?;
+                }
+            }
         }
-        #[cfg(not(feature = "geodesic"))]
-        Error::refuse(
-            self.geodesic.is_some(),
-            "this grid needs the feature `geodesic`",
-        )?;
-        Ok(grid)
+        match self.geodesic {
+            Some(parallels) => on_globe(grid, parallels, ellipsoid),
+            None => Ok(grid),
+        }
     }
+}
+
+#[cfg(feature = "geodesic")]
+fn on_globe(
+    grid: Grid,
+    (latitudes, cell_width): (Vec<f64>, f64),
+    ellipsoid: Option<(f64, f64)>,
+) -> Result<Grid, Error> {
+    use crate::Ellipsoid;
+    let ellipsoid = ellipsoid.map(|(radius, flattening)| Ellipsoid { radius, flattening });
+    let ellipsoid = ellipsoid.unwrap_or(Ellipsoid::WGS84);
+    let lengths = StepLengths::on_globe(&latitudes, grid.cols(), cell_width, ellipsoid)?;
+    // A grid whose last column repeats the first may have been saved with its edges apart.
+    let saved = lengths.repeats_meridian().then_some(grid.rules());
+    let grid = grid.with_step_lengths(lengths)?;
+    Ok(match saved {
+        Some(rules) => grid.with_rules(rules),
+        None => grid,
+    })
+}
+
+#[cfg(not(feature = "geodesic"))]
+fn on_globe(_: Grid, _: (Vec<f64>, f64), _: Option<(f64, f64)>) -> Result<Grid, Error> {
+    Err(Error::Rules {
+        reason: "this grid needs the feature `geodesic`",
+    })
 }

@@ -33,9 +33,7 @@ mod textbook;
 pub use check::{CheckError, Checker, Fault, Rejection};
 pub use itinerary::{Event, Itinerary};
 pub use print::write_answer;
-#[doc(hidden)]
-pub use read::Decoder;
-pub use read::{InputError, ReadError, Reader};
+pub use read::{InputError, ReadError, Reader, parse_all};
 
 use crate::{Cell, Error, Grid, Solver};
 use std::fmt::{self, Write};

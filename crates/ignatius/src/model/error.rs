@@ -78,6 +78,8 @@ pub enum Error {
         /// What is wrong with it, such as `"is given twice"`.
         reason: &'static str,
     },
+    /// A [`Census`](crate::Census) found only 0 and 1, and nothing says which is a wall.
+    ZerosAndOnes,
 }
 
 impl Error {
@@ -164,6 +166,9 @@ impl fmt::Display for Error {
                 value,
                 expected,
             } => write!(f, "the {name} must be {expected}, not {value:?}"),
+            Self::ZerosAndOnes => f.write_str(
+                "the grid holds only 0 and 1, so it could be a mask of walls or a grid of weights",
+            ),
             Self::EmptyRoute => f.write_str("the route has no cells"),
             Self::IllegalStep {
                 index: 0,

@@ -64,3 +64,22 @@ impl Lattice {
         })
     }
 }
+
+impl Moves {
+    /// Where a point lies, in steps down and right, once the lines of hexagons are shifted and drawn
+    /// together. The point is in rows and columns, with the middle of the first cell at 0.5, 0.5.
+    pub fn in_plane(self, [row, col]: [f64; 2]) -> [f64; 2] {
+        /// The distance between two lines of hexagons whose centres are one apart.
+        const LINE_SPACING: f64 = 0.866_025_403_784_438_6;
+        let lattice = Lattice::of(self);
+        let index = |line: f64| line.floor() as i32 as usize;
+        let shift = |first: Cell| lattice.centre(first).1 as f64 / 2.0;
+        match self {
+            Self::Four | Self::Eight | Self::Sixteen => [row, col],
+            Self::HexOddQ | Self::HexEvenQ => {
+                [row + shift(Cell::new(0, index(col))), col * LINE_SPACING]
+            }
+            _ => [row * LINE_SPACING, col + shift(Cell::new(index(row), 0))],
+        }
+    }
+}

@@ -3,9 +3,8 @@
 use super::cell::{Cell, MAX_SIDE, Offset, Shape};
 use super::cost::Cost;
 use super::error::Error;
-#[cfg(feature = "geodesic")]
-use super::globe::Globe;
 use super::lattice::Lattice;
+use super::lengths::StepLengths;
 use super::memory;
 use super::moves::{COMPASS, CellBits, MAX_MOVES, Move, Parity};
 use super::rules::{self, Charge, Corners, Moves, Rules, Wrap};
@@ -26,8 +25,7 @@ pub(crate) struct Layers {
     pub links: Option<Arc<Vec<(Cell, Cell, Cost)>>>,
     pub elevation: Option<Elevation>,
     pub max_slope: Option<f64>,
-    #[cfg(feature = "geodesic")]
-    pub globe: Option<Globe>,
+    pub lengths: Option<StepLengths>,
 }
 
 /// A grid's rules in the form that searches use.
@@ -63,9 +61,8 @@ impl Model {
                 })?
                 .blocked = Some(Arc::clone(cells));
         }
-        #[cfg(feature = "geodesic")]
-        if let Some(globe) = &layers.globe {
-            measure_on_globe(shape, rules, layers, globe, &mut moves)?;
+        if let Some(lengths) = &layers.lengths {
+            measure_on_ground(rules, layers, lengths, &mut moves)?;
         }
         Error::refuse(
             layers.max_slope.is_some() && layers.elevation.is_none(),
@@ -330,12 +327,10 @@ fn own_moves(rules: &Rules, given: &[(Offset, Option<f64>)]) -> Result<Vec<Move>
     moves.collect()
 }
 
-#[cfg(feature = "geodesic")]
-fn measure_on_globe(
-    shape: Shape,
+fn measure_on_ground(
     rules: &Rules,
     layers: &Layers,
-    globe: &Globe,
+    lengths: &StepLengths,
     moves: &mut [Move],
 ) -> Result<(), Error> {
     let has_lengths = layers
@@ -346,7 +341,7 @@ fn measure_on_globe(
     let is_square = matches!(rules.moves(), Moves::Four | Moves::Eight | Moves::Sixteen);
     Error::refuse(
         !is_square && layers.own_moves.is_none(),
-        "hexagons cannot be geodesic",
+        "hexagons cannot have geodesic lengths",
     )?;
     Error::refuse(
         has_lengths || rules.has_own_diagonal() || rules.cell_size() != (1.0, 1.0),
@@ -357,21 +352,13 @@ fn measure_on_globe(
         "a geodesic grid cannot wrap its rows: the poles are apart",
     )?;
     Error::refuse(
-        rules.wrap().joins_cols() && !globe.is_circled_by(shape.cols),
-        "a geodesic grid can wrap its columns only if they span 360 degrees",
+        rules.wrap().joins_cols() && !lengths.goes_round(),
+        "a geodesic grid can wrap its columns only if they are meridians that span 360 degrees",
     )?;
-    let size = |known: &Move| (known.offset.0.abs(), known.offset.1.abs());
-    for index in 0..moves.len() {
-        let mirrored = moves[..index]
-            .iter()
-            .find(|other| size(other) == size(&moves[index]));
-        let lengths = match mirrored.and_then(|other| other.lengths.clone()) {
-            Some(lengths) => lengths,
-            None => globe.lengths(moves[index].offset)?,
-        };
-        // A move that is longer than the grid has no lengths, and any will do.
-        moves[index].length = lengths.iter().copied().reduce(f64::min).unwrap_or(1e100);
-        moves[index].lengths = Some(lengths);
+    let offsets = Vec::from_iter(moves.iter().map(|known| known.offset));
+    for (known, lengths) in moves.iter_mut().zip(lengths.of_moves(&offsets)?) {
+        known.length = lengths.bounds()[0];
+        known.lengths = Some(lengths);
     }
     Ok(())
 }

@@ -4,10 +4,9 @@ mod cell;
 mod cost;
 mod error;
 mod footprint;
-#[cfg(feature = "geodesic")]
-mod globe;
 mod lattice;
 mod layers;
+mod lengths;
 pub(crate) mod memory;
 mod moves;
 mod options;
@@ -26,10 +25,13 @@ pub(crate) use cell::{MAX_CELLS, MAX_SIDE, Offset, Shape};
 pub use cost::Cost;
 pub use error::{Error, StepFault};
 pub(crate) use footprint::Footprint;
-#[cfg(feature = "geodesic")]
-pub(crate) use globe::Globe;
 pub(crate) use lattice::Lattice;
 pub(crate) use layers::{Layers, Model};
+#[cfg(feature = "geodesic")]
+pub use lengths::Ellipsoid;
+pub use lengths::{CellShape, Measured, StepLengths};
+#[cfg(feature = "serde")]
+pub(crate) use lengths::{Patches, Samples, Surface};
 pub(crate) use moves::{COMPASS, CellBits, MAX_MOVES, Move, opposite};
 pub use options::{RouteOptions, Ties};
 pub(crate) use ruler::{Rectangle, Ruler};

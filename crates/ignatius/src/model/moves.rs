@@ -2,6 +2,7 @@
 
 use super::cell::{Cell, Offset, Shape};
 use super::error::Error;
+use super::lengths::MoveLengths;
 use super::memory;
 use super::step::Crossing;
 use crate::simd::SIDE;
@@ -96,7 +97,7 @@ impl Parity {
 #[derive(Clone)]
 pub(crate) struct Move {
     pub offset: Offset,
-    /// The length; the shortest, if it differs by row.
+    /// The length; the shortest, if it differs from place to place.
     pub length: f64,
     pub crossing: Crossing,
     /// The index, in the opposite table, of the move that undoes this one.
@@ -104,8 +105,8 @@ pub(crate) struct Move {
     pub(super) parity: Option<Parity>,
     /// The cells that the travel may not leave by this move.
     pub(super) blocked: Option<Arc<CellBits>>,
-    /// The length by the upper of the step's two rows.
-    pub(super) lengths: Option<Arc<[f64]>>,
+    /// The lengths, if they differ from place to place.
+    pub(super) lengths: Option<MoveLengths>,
 }
 
 impl Move {
@@ -203,18 +204,26 @@ impl Move {
         self.lengths.is_none()
     }
 
-    /// The length of the step from a row. One that leaves the grid gets any length.
+    /// The length of the step from a cell. One that leaves the grid gets any length.
     #[inline(always)]
-    pub fn length_from(&self, row: usize) -> f64 {
-        let upper = row.wrapping_add_signed(self.offset.0.min(0));
-        let by_row = self.lengths.as_ref().and_then(|lengths| lengths.get(upper));
-        by_row.copied().unwrap_or(self.length)
+    pub fn length_from(&self, cell: Cell) -> f64 {
+        match &self.lengths {
+            None => self.length,
+            Some(lengths) => lengths.of_step(cell, self.offset),
+        }
+    }
+
+    /// The same from sixteen cells, along a row or a column from `first`. A loop over the lines of a
+    /// tile is quicker if it keeps one `hint`, which starts at 0.
+    #[inline(always)]
+    pub fn lengths_from(&self, first: Cell, is_column: bool, hint: &mut usize) -> [f64; SIDE] {
+        match &self.lengths {
+            None => [self.length; SIDE],
+            Some(lengths) => lengths.of_line(first, self.offset, is_column, hint),
+        }
     }
 
     pub(super) fn longest(&self) -> f64 {
-        self.lengths
-            .iter()
-            .flat_map(|lengths| lengths.iter().copied())
-            .fold(self.length, f64::max)
+        (self.lengths.as_ref()).map_or(self.length, |lengths| lengths.bounds()[1])
     }
 }

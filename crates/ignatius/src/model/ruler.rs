@@ -3,6 +3,7 @@
 use super::cell::{Cell, Shape};
 use super::lattice::Lattice;
 use super::layers::{Layers, Model};
+use super::lengths::StepLengths;
 use super::rules::Rules;
 
 /// The cells from `first` to `last`, both included.
@@ -28,8 +29,7 @@ pub(crate) struct Ruler<'a> {
     /// The way once round the edges that join: from line to line, and along a line.
     round_lines: Option<(i64, i64)>,
     round_line: Option<i64>,
-    #[cfg_attr(not(feature = "geodesic"), expect(dead_code))]
-    layers: Option<&'a Layers>,
+    lengths: Option<&'a StepLengths>,
 }
 
 impl<'a> Ruler<'a> {
@@ -58,7 +58,7 @@ impl<'a> Ruler<'a> {
             squares,
             round_lines: rounds.clone().find(|round| round.0 != 0),
             round_line: rounds.find(|round| round.0 == 0).map(|round| round.1),
-            layers,
+            lengths: layers.and_then(|layers| layers.lengths.as_ref()),
         }
     }
 
@@ -66,9 +66,8 @@ impl<'a> Ruler<'a> {
     /// cells it is no more than that of any of them.
     #[inline]
     pub fn gap(&self, area: Rectangle, goal: Cell) -> f64 {
-        #[cfg(feature = "geodesic")]
-        if let Some(globe) = self.layers.and_then(|layers| layers.globe.as_ref()) {
-            return globe.squared_chord(area.first, area.last, goal);
+        if let Some(lengths) = self.lengths {
+            return lengths.squared_gap(area.first, area.last, goal);
         }
         let (first, last) = (
             self.lattice.between(goal, area.first),

@@ -40,6 +40,9 @@ pub enum Walk {
     /// F L factor(s), from pairs of a slope and its factor in order of slope, joined by straight
     /// lines. Slopes outside the table are forbidden.
     Table(Vec<(f64, f64)>),
+    /// Tobler's function as a factor that is 1 on the level: F L exp(3.5 (|s + 0.05| - 0.05)). Costs
+    /// keep the unit of the weights. Slopes beyond 100 are forbidden.
+    ToblerFactor,
 }
 
 impl Walk {
@@ -51,12 +54,19 @@ impl Walk {
         steep_down: -1.9998,
         steep_slope: -0.2125,
     };
+
+    /// Whether costs are seconds, so that lengths and heights must be in metres.
+    pub fn gives_seconds(&self) -> bool {
+        matches!(self, Self::Tobler | Self::Naismith { .. })
+    }
 }
 
 /// Heights, and the numbers of a model, stay below these so that no formula overflows.
 const HIGHEST: f64 = 1e150;
 const LARGEST_COEFFICIENT: f64 = 1e100;
 const TOBLER_STEEPEST: f64 = 100.0;
+/// exp(3.5 * 0.05): by Tobler's function, level ground takes this much longer than the best slope.
+const TOBLER_LEVEL: f64 = 1.191_246_216_612_358;
 
 /// The height of every cell, or NaN.
 pub enum Heights {
@@ -134,7 +144,7 @@ fn check(walk: &Walk) -> Result<(), Error> {
         false => Err(Error::value(name, value, "a number from -1e100 to 1e100")),
     };
     match *walk {
-        Walk::Tobler | Walk::Surface => Ok(()),
+        Walk::Tobler | Walk::ToblerFactor | Walk::Surface => Ok(()),
         Walk::Naismith {
             level,
             up,
@@ -201,7 +211,7 @@ impl Slopes {
     pub fn new(elevation: &Elevation, max_slope: f64) -> Self {
         let (mut steepest, mut pieces) = (max_slope, Vec::new());
         match &elevation.walk {
-            Walk::Tobler => steepest = steepest.min(TOBLER_STEEPEST),
+            Walk::Tobler | Walk::ToblerFactor => steepest = steepest.min(TOBLER_STEEPEST),
             Walk::Table(pairs) => {
                 let gradients = pairs
                     .windows(2)
@@ -225,6 +235,7 @@ impl Slopes {
         const DOUBT: f64 = 1e-12;
         match self.elevation.walk {
             Walk::Tobler => 0.6 * (1.0 - DOUBT) * weight,
+            Walk::ToblerFactor => (1.0 - DOUBT) / TOBLER_LEVEL * weight,
             Walk::Naismith {
                 level,
                 down,
@@ -245,7 +256,7 @@ impl Slopes {
         // A product on the way can be larger than the cost, and it must not overflow either.
         let at_least_one = |factor: f64| factor.max(1.0);
         match self.elevation.walk {
-            Walk::Tobler => {
+            Walk::Tobler | Walk::ToblerFactor => {
                 weight * length * exp2_both_ways(3.5 * LOG2_E * (TOBLER_STEEPEST + 0.05)).0
             }
             Walk::Naismith {
@@ -329,19 +340,20 @@ impl<const BOTH: bool> Formula for SlopeCost<'_, BOTH> {
             }};
         }
         match elevation.walk {
-            Walk::Tobler => {
+            Walk::Tobler | Walk::ToblerFactor => {
                 // With E = exp(3.5 |s|) and K = exp(3.5 * 0.05), the exponential is E K uphill. Downhill
                 // it is E / K, or on the gentlest slopes K / E.
-                const K: f64 = 1.191_246_216_612_358;
+                const K: f64 = TOBLER_LEVEL;
+                let (with_k, over_k) = match elevation.walk {
+                    Walk::Tobler => (constant!(0.6 * K), constant!(0.6 / K)),
+                    _ => (constant!(1.0), constant!(1.0 / (K * K))),
+                };
                 let steepness = slope.abs().min(constant!(TOBLER_STEEPEST));
                 let (rising, falling) = exp2_both_ways(steepness.times(constant!(3.5 * LOG2_E)));
-                let uphill = rising.times(length.times(constant!(0.6 * K)));
-                let steep = rising.times(length.times(constant!(0.6 / K)));
-                let downhill = steepness.if_below(
-                    constant!(0.05),
-                    falling.times(length.times(constant!(0.6 * K))),
-                    steep,
-                );
+                let uphill = rising.times(length.times(with_k));
+                let steep = rising.times(length.times(over_k));
+                let downhill =
+                    steepness.if_below(constant!(0.05), falling.times(length.times(with_k)), steep);
                 each_way!(|weight, _, slope| weight.times(slope.if_below(zero, downhill, uphill)))
             }
             Walk::Naismith {

@@ -240,10 +240,7 @@ impl MoveTable {
             end: (rule.offset, to),
             weight,
         };
-        rule.cost(
-            T::from_f64(self.moves[index].length_from(start.row)),
-            &around,
-        )
+        rule.cost(T::from_f64(self.moves[index].length_from(start)), &around)
     }
 
     /// Prices the step at a quarter of the weights, four of which cannot overflow.

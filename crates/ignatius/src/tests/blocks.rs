@@ -22,6 +22,7 @@ fn window(world: &World, kind: Kind, [rows, cols]: [Vec<usize>; 2]) -> Grid {
     (part.rows, part.cols, part.weights) = (rows.len(), cols.len(), crop(&world.weights, &indices));
     let extras = &mut part.extras;
     (extras.links, extras.globe, extras.wraps) = (Vec::new(), None, (false, false));
+    extras.is_warped = false;
     (extras.heights.iter_mut()).for_each(|heights| *heights = crop(heights, &indices));
     (extras.blocked.iter_mut()).for_each(|blocked| blocked.1 = crop(&blocked.1, &indices));
     scenes::grid(&part, kind)
@@ -54,6 +55,10 @@ fn plan_of(dice: &mut Dice, world: &World, kind: Kind) -> Plan {
     let plan = plan
         .unwrap()
         .with_links(links.map(|link| (link.0, link.1, cost(link.2))));
+    if world.extras.is_warped {
+        let lengths = scenes::warped_lengths(&scenes::grid(world, kind));
+        return plan.unwrap().with_step_lengths(lengths).unwrap();
+    }
     #[cfg(feature = "geodesic")]
     if let Some((latitudes, width)) = &world.extras.globe {
         return plan.unwrap().with_geodesic(latitudes, *width).unwrap();

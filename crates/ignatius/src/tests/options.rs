@@ -56,6 +56,13 @@ fn gap(world: &World, from: At, to: At) -> f64 {
             .map(|axis| (place(from)[axis] - place(to)[axis]).powi(2))
             .sum();
     }
+    if world.extras.is_warped {
+        // As if every cell had the shape of the goal's.
+        let length = |by| super::oracle::warped_length((to.0 as isize, to.1 as isize), by).powi(2);
+        let (down, right) = (from.0 as f64 - to.0 as f64, from.1 as f64 - to.1 as f64);
+        let skew = (length((1, 1)) - length((1, -1))) / 2.0;
+        return length((1, 0)) * down * down + length((0, 1)) * right * right + skew * down * right;
+    }
     let turns = |wraps: bool, most: isize| if wraps { -most..=most } else { 0..=0 };
     let images = turns(world.extras.wraps.0, 1)
         .flat_map(|down| turns(world.extras.wraps.1, 40).map(move |right| (down, right)));
@@ -226,10 +233,9 @@ fn routes_with_any_options_match_the_oracle() {
                     .map(|gap| gap.0)
                     .collect();
                 // Where the distances are rounded, so are their ties.
-                if let Some(route) = route
-                    .as_ref()
-                    .filter(|_| world.extras.globe.is_some() || world.height == 0.3)
-                {
+                if let Some(route) = route.as_ref().filter(|_| {
+                    world.extras.globe.is_some() || world.extras.is_warped || world.height == 0.3
+                }) {
                     best.retain(|&cell| Some(&cell.into()) == route.cells().last());
                 }
                 stopped_short += u64::from(route.is_some());

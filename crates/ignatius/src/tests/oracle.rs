@@ -59,12 +59,14 @@ pub struct Extras {
     pub wraps: (bool, bool),
     /// NaN only at walls.
     pub heights: Option<Vec<f64>>,
-    /// "tobler", "naismith", "surface" or "table".
+    /// "tobler", "tobler-factor", "naismith", "surface" or "table".
     pub walk: &'static str,
     pub table: Vec<(f64, f64)>,
     pub max_slope: Option<f64>,
     /// The latitude of each row, and the degrees of a column.
     pub globe: Option<(Vec<f64>, f64)>,
+    /// Whether steps have their [`warped_length`].
+    pub is_warped: bool,
 }
 
 struct Waiting(Num, At);
@@ -152,6 +154,7 @@ impl World {
             && self.charge != "mean"
             && self.extras.heights.is_none()
             && self.extras.globe.is_none()
+            && !self.extras.is_warped
             && self.moves_at((0, 0)).iter().all(|known| whole(known.1))
             && self
                 .extras
@@ -209,7 +212,14 @@ impl World {
         }
         if let Some((latitudes, width)) = &self.extras.globe {
             let (upper, lower) = (latitudes[from.0.min(to.0)], latitudes[from.0.max(to.0)]);
-            length = metres(upper, lower, shift.1.abs() as f64 * width);
+            // A last column that repeats the first is no way from it.
+            let crosses_edge = from.1 as isize + shift.1 != to.1 as isize;
+            let is_repeated = (width * (self.cols - 1) as f64 - 360.0).abs() < 1e-9;
+            let cols = shift.1.abs() - isize::from(crosses_edge && is_repeated);
+            length = metres(upper, lower, cols as f64 * width).max(1e-100);
+        }
+        if self.extras.is_warped {
+            length = warped_length((from.0 as isize, from.1 as isize), shift);
         }
         let weight = match (self.charge, left, entered) {
             ("enter", _, Num::Int(weight)) | ("leave", Num::Int(weight), _) if exact => {
@@ -339,6 +349,8 @@ impl Extras {
         match self.walk {
             "tobler" => (slope.abs() <= 100.0)
                 .then(|| weight * length * 0.6 * (3.5 * (slope + 0.05).abs()).exp()),
+            "tobler-factor" => (slope.abs() <= 100.0)
+                .then(|| weight * length * (3.5 * ((slope + 0.05).abs() - 0.05)).exp()),
             "naismith" => {
                 let k = match slope {
                     0.0.. => 6.0,
@@ -358,6 +370,17 @@ impl Extras {
             }
         }
     }
+}
+
+/// The length of a step on a ground whose scale differs with the place and with the direction, and
+/// jumps twice near the top left. Between the jumps it is bilinear, in binary fractions, so that
+/// interpolating it rounds nothing.
+pub fn warped_length(from: Shift, shift: Shift) -> f64 {
+    let (row, col) = from.min((from.0 + shift.0, from.1 + shift.1));
+    let (down, right) = shift.max((-shift.0, -shift.1));
+    let by_direction = (4 * down + 3 * right.abs() + down * right.signum()) as f64;
+    let jump = f64::from(u8::from(row.max(col) < 8) + u8::from(row.max(col) < 2));
+    by_direction * (1.0 + jump + row as f64 / 64.0) * (1.0 + col as f64 / 128.0)
 }
 
 #[cfg(feature = "geodesic")]

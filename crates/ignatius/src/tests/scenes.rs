@@ -242,7 +242,7 @@ pub fn with_layers(dice: &mut Dice, mut world: World) -> World {
             }
         };
         extras.heights = Some((0..cells).map(height).collect());
-        extras.walk = dice.pick(&["tobler", "naismith", "surface", "table"]);
+        extras.walk = dice.pick(&["tobler", "tobler-factor", "naismith", "surface", "table"]);
         extras.table = vec![
             (-1.0, 4.0),
             (-0.25, 0.5),
@@ -258,7 +258,7 @@ pub fn with_layers(dice: &mut Dice, mut world: World) -> World {
         extras.own_moves.iter_mut().for_each(|known| known.1 = None);
         extras.wraps.1 &= world.cols > 20;
         let width = if extras.wraps.1 {
-            360.0 / world.cols as f64
+            360.0 / (world.cols - dice.below(2)) as f64
         } else {
             1e-4
         };
@@ -268,6 +268,11 @@ pub fn with_layers(dice: &mut Dice, mut world: World) -> World {
                 .collect(),
             width,
         ));
+    }
+    if extras.globe.is_none() && !is_hexagonal && dice.below(5) == 0 {
+        (world.height, world.width, world.diagonal) = (1.0, 1.0, None);
+        extras.own_moves.iter_mut().for_each(|known| known.1 = None);
+        (extras.wraps, extras.is_warped) = ((false, false), true);
     }
     world.extras = extras;
     for _ in 0..dice.pick(&[0, 0, 1, 5]) {
@@ -363,6 +368,7 @@ fn add_layers(mut grid: Grid, extras: &Extras, kind: Kind) -> Result<Grid, crate
     if let Some(heights) = &extras.heights {
         let walk = match extras.walk {
             "tobler" => Walk::Tobler,
+            "tobler-factor" => Walk::ToblerFactor,
             "naismith" => Walk::NAISMITH,
             "surface" => Walk::Surface,
             _ => Walk::Table(extras.table.clone()),
@@ -381,5 +387,25 @@ fn add_layers(mut grid: Grid, extras: &Extras, kind: Kind) -> Result<Grid, crate
     if let Some((latitudes, width)) = &extras.globe {
         grid = grid.with_geodesic(latitudes, *width)?;
     }
+    if extras.is_warped {
+        let lengths = warped_lengths(&grid);
+        grid = grid.with_step_lengths(lengths)?;
+    }
     Ok(grid)
+}
+
+pub fn warped_lengths(grid: &Grid) -> crate::StepLengths {
+    let measure = |cells: &[(isize, isize)], moves: &[(isize, isize)]| {
+        let from = |&cell| {
+            Some(
+                moves
+                    .iter()
+                    .map(|&by| super::oracle::warped_length(cell, by))
+                    .collect(),
+            )
+        };
+        Ok::<_, crate::Error>(cells.iter().map(from).collect())
+    };
+    crate::StepLengths::sampled(grid.rows(), grid.cols(), &grid.offsets().unwrap(), measure)
+        .unwrap()
 }

@@ -185,6 +185,7 @@ fn any_route_can_be_smoothed_and_measured() {
         (level.moves, level.height, level.width, level.diagonal) =
             (world.moves, world.height, world.width, world.diagonal);
         (level.extras.own_moves, level.extras.globe) = (world.extras.own_moves, world.extras.globe);
+        level.extras.is_warped = world.extras.is_warped;
         if world.extras.links.is_empty() && world.extras.wraps == (false, false) {
             let cells: Vec<At> = route.cells().iter().copied().map(at).collect();
             let length = level.times(&cells).unwrap().pop().unwrap().float();

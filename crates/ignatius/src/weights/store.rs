@@ -267,6 +267,44 @@ impl Weights {
         with_store!(store, store => store.name_wall(value));
     }
 
+    pub(crate) fn count_walls(&self) -> usize {
+        with_store!(&self.store, store => {
+            let is_wall = store.wall_test();
+            store.values.iter().filter(|&&weight| is_wall(weight)).count()
+        })
+    }
+
+    /// Whether some square of four cells has walls on one diagonal and open cells on the other.
+    pub(crate) fn has_corner_gaps(&self, cols: usize) -> bool {
+        with_store!(&self.store, store => {
+            let is_wall = store.wall_test();
+            let rows = store.values.chunks_exact(cols);
+            rows.clone().zip(rows.skip(1)).any(|(upper, lower)| {
+                let squares = upper.iter().zip(&upper[1..]).zip(lower.iter().zip(&lower[1..]));
+                squares.fold(false, |found, ((&a, &b), (&c, &d))| {
+                    let [a, b, c, d] = [a, b, c, d].map(is_wall);
+                    found | (a == d) & (b == c) & (a != b)
+                })
+            })
+        })
+    }
+
+    /// Gives every open cell the weight 1, and forgets which weights were named as walls.
+    pub(crate) fn level_open_cells(&mut self) {
+        fn level<W: Variant>(store: &mut Store<W>) {
+            let (is_wall, wall) = (store.wall_test(), W::NATURAL_WALL.unwrap_or(W::TOP));
+            let one = W::from_cost(1.into()).expect("every type holds 1");
+            for weight in &mut store.values {
+                *weight = if is_wall(*weight) { wall } else { one };
+            }
+            store.wall = store.wall.map(|_| wall);
+            store.named.clear();
+        }
+        let (store, ranges) = self.edited();
+        *ranges = RangeTree::default();
+        with_store!(store, store => level(store));
+    }
+
     /// Makes sure that some value stands for walls.
     fn prepare_walls(&mut self) -> Result<(), Error> {
         if !self.is_integer() || with_store!(&self.store, store => store.wall.is_some()) {

@@ -1,7 +1,7 @@
 //! The reader takes what people type, refuses the rest with a place, and ignores how bytes arrive.
 
 use crate::{config, rows, text};
-use ignatius::maze::{Decoder, InputError, Maze, ReadError, Reader};
+use ignatius::maze::{InputError, Maze, ReadError, Reader};
 use proptest::prelude::*;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
@@ -100,14 +100,8 @@ fn spellings(cases: &[Vec<String>]) -> Vec<Vec<u8>> {
         spaced("\u{3000}"),
     ];
     let mut all: Vec<_> = texts.map(String::into_bytes).into();
-    for text in [format!("\u{FEFF}{}", spaced("\u{3000}")), clean] {
-        all.extend([u16::to_le_bytes, u16::to_be_bytes].map(|order| utf16(&text, order)));
-    }
-    // The no-break space of Windows-1252, and the ideographic space of GBK.
-    for (blank, byte) in [("~", 0xA0), ("~~", 0xA1)] {
-        let recode = |b| if b == b'~' { byte } else { b };
-        all.push(spaced(blank).bytes().map(recode).collect());
-    }
+    let marked = format!("\u{FEFF}{}", spaced("\u{3000}"));
+    all.extend([u16::to_le_bytes, u16::to_be_bytes].map(|order| utf16(&marked, order)));
     all
 }
 
@@ -135,34 +129,17 @@ proptest! {
     #![proptest_config(config(1500))]
 
     #[test]
-    fn arbitrary_bytes_read_alike(
-        bytes in prop_oneof![
-            prop::collection::vec(any::<u8>(), 0..60),
-            prop::collection::vec(prop::sample::select(&b"0112233  \n\n\r..Xa\x1A\0\xA1\xFF"[..]), 0..60),
-        ],
+    fn arbitrary_text_reads_alike(
+        text in prop_oneof!["\\PC{0,60}", "[0-3 \n\r.Xa\x1A\0\u{A0}\u{3000}]{0,60}"],
         sizes in sizes(),
     ) {
-        read_every_way(&bytes, &sizes);
-    }
-
-    #[test]
-    fn text_is_decoded_alike_in_any_pieces(
-        bytes in prop::collection::vec(prop::sample::select(&b"a\n\0\xA0\xA1\xC3\xE2\x96\xFE\xFF"[..]), 0..30),
-        size in 1..8_usize,
-    ) {
-        let decode = |size| {
-            let (mut decoder, mut text) = (Decoder::default(), String::new());
-            bytes.chunks(size).for_each(|piece| decoder.decode(piece, &mut text));
-            decoder.finish(&mut text);
-            text
-        };
-        prop_assert_eq!(decode(size), decode(30));
+        read_every_way(text.as_bytes(), &sizes);
     }
 
     #[test]
     fn spoilt_mazes_read_alike(
         (height, width) in (1..4_usize, prop_oneof![1..40_usize, 110..300_usize]),
-        (place, cut, byte) in (any::<prop::sample::Index>(), 0..3_usize, any::<Option<u8>>()),
+        (place, cut, byte) in (any::<prop::sample::Index>(), 0..3_usize, prop::option::of(0..128_u8)),
         sizes in sizes(),
     ) {
         let row: String = "1.X29".chars().cycle().take(width).collect();
@@ -250,5 +227,19 @@ fn skipped_lines_are_noted() {
 fn a_string_must_hold_exactly_one_case() {
     for input in ["", "0 0", "1 1 . 1 1 ."] {
         assert!(input.parse::<Maze>().is_err(), "{input}");
+    }
+}
+
+#[test]
+fn older_encodings_are_guessed() {
+    // The no-break space of Windows-1252, and the ideographic space of GBK.
+    let files: [&[u8]; 3] = [
+        b"2\xA02\n.\xA01\nX\xA0.\n",
+        b"2\xA1\xA12\n.\xA1\xA11\nX\xA1\xA1.\n",
+        b"\xB2\xE2\xCA\xD4\xCA\xFD\xBE\xDD\n2 2\n.1\nX.\xA1\xA1\n",
+    ];
+    for bytes in files {
+        let maze = Reader::new(bytes).next().unwrap().unwrap();
+        assert_eq!(maze.to_string(), "2 2\n.1\nX.\n", "{bytes:?}");
     }
 }

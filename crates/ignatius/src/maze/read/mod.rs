@@ -1,22 +1,19 @@
 //! Reads cases from a stream.
 //!
-//! Bytes are pushed through a decoder and then a parser, and both keep all their state between
-//! bytes. So the result cannot depend on how the input is split, nothing is read ahead of the case
-//! returned, and a read can be resumed. Runs of clean cells bypass both.
+//! Characters are pushed through a parser that keeps all its state between them. So the result
+//! cannot depend on how the text is split, a case is returned without waiting for more, and a read
+//! can be resumed.
 
 mod cells;
-mod decode;
 mod error;
 mod parse;
 
-pub use decode::Decoder;
 pub use error::{InputError, ReadError};
 
 use super::Maze;
-
+use crate::text::Text;
 use parse::Parser;
-use std::collections::VecDeque;
-use std::io::{self, BufRead, ErrorKind};
+use std::io::{BufRead, ErrorKind};
 
 /// An iterator over the cases in a stream.
 ///
@@ -26,7 +23,7 @@ use std::io::{self, BufRead, ErrorKind};
 /// Beyond the official format, it takes:
 ///
 /// - any size from 1 x 1, `0` for a free cell and `x` for a trap;
-/// - a byte order mark, UTF-16, any line ending, and blank lines;
+/// - UTF-8, UTF-16 with its byte order mark, or an older encoding; any line ending, and blank lines;
 /// - any blanks around rows or between cells, and a whole case on one line;
 /// - titles or a case count above the first header (see [`notes`](Self::notes));
 /// - `0 0` or Ctrl-Z as an end mark.
@@ -47,10 +44,7 @@ use std::io::{self, BufRead, ErrorKind};
 /// ```
 #[derive(Debug)]
 pub struct Reader<R> {
-    input: R,
-    decoder: Decoder,
-    /// Characters that are decoded but not yet parsed.
-    pending: VecDeque<char>,
+    text: Text<R>,
     parser: Parser,
 }
 
@@ -58,9 +52,7 @@ impl<R: BufRead> Reader<R> {
     /// Reads from `input`. Wrap a file in a [`BufReader`](std::io::BufReader).
     pub fn new(input: R) -> Self {
         Self {
-            input,
-            decoder: Decoder::default(),
-            pending: VecDeque::new(),
+            text: Text::new(input),
             parser: Parser::default(),
         }
     }
@@ -84,12 +76,13 @@ impl<R: BufRead> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while !self.parser.is_done() {
-            if let Some(symbol) = self.pending.pop_front() {
-                self.parser.push(symbol);
-            } else if let Err(error) = self.feed()
-                && error.kind() != ErrorKind::Interrupted
-            {
-                return Some(Err(ReadError::Io(error)));
+            match self.text.fill() {
+                Ok(text) => {
+                    let used = feed(&mut self.parser, text);
+                    self.text.consume(used);
+                }
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => return Some(Err(ReadError::Io(error))),
             }
             if let Some(result) = self.parser.take_result() {
                 return Some(result.map_err(ReadError::Input));
@@ -99,46 +92,46 @@ impl<R: BufRead> Iterator for Reader<R> {
     }
 }
 
-impl<R: BufRead> Reader<R> {
-    /// Reads once, and parses until there is a result, a character is pending or the bytes run out.
-    fn feed(&mut self) -> io::Result<()> {
-        let Self {
-            input,
-            decoder,
-            pending,
-            parser,
-        } = self;
-        let bytes = input.fill_buf()?;
-        let (mut rest, mut text) = (bytes, String::new());
-        if bytes.is_empty() {
-            decoder.finish(&mut text);
-            if text.is_empty() {
-                parser.end();
-            }
-        }
-        while let [byte, after @ ..] = rest
-            && text.is_empty()
-            && !parser.has_result()
-        {
-            if byte.is_ascii() && decoder.passes_ascii() {
-                parser.push(char::from(*byte));
-                rest = parser.push_clean(after);
-            } else {
-                decoder.decode(&[*byte], &mut text);
-                rest = after;
-            }
-        }
-        pending.extend(text.chars());
-        let used = bytes.len() - rest.len();
-        input.consume(used);
-        Ok(())
+/// Parses until there is a result or the text runs out, and returns how many bytes it used. No text
+/// means the end.
+fn feed(parser: &mut Parser, text: &str) -> usize {
+    if text.is_empty() {
+        parser.end();
     }
+    let mut used = 0;
+    while !parser.has_result()
+        && let Some(symbol) = text[used..].chars().next()
+    {
+        parser.push(symbol);
+        // Clean cells are ASCII, so what is left starts with a whole character.
+        let rest = parser.push_clean(&text.as_bytes()[used + symbol.len_utf8()..]);
+        used = text.len() - rest.len();
+    }
+    used
+}
+
+fn parse_with(parser: &mut Parser, mut text: &str) -> Result<Vec<Maze>, InputError> {
+    let mut mazes = Vec::new();
+    while !parser.is_done() {
+        text = &text[feed(parser, text)..];
+        mazes.extend(parser.take_result().transpose()?);
+    }
+    Ok(mazes)
+}
+
+/// All the cases in a text, as a [`Reader`] takes them, and its [notes](Reader::notes). A program
+/// that reads mazes only with this carries no tables of encodings.
+///
+/// # Errors
+/// The first fault in the text.
+pub fn parse_all(text: &str) -> Result<(Vec<Maze>, Vec<String>), InputError> {
+    let mut parser = Parser::default();
+    Ok((parse_with(&mut parser, text)?, parser.notes().to_vec()))
 }
 
 pub(super) fn only_case(text: &str) -> Result<Maze, ReadError> {
-    let mut reader = Reader::new(text.as_bytes());
-    reader.parser.expect_one_case();
-    let maze = reader.next().expect("a missing case is an error")?;
-    reader.next().transpose()?;
-    Ok(maze)
+    let mut parser = Parser::default();
+    parser.expect_one_case();
+    let mut mazes = parse_with(&mut parser, text).map_err(ReadError::Input)?;
+    Ok(mazes.pop().expect("a missing case is an error"))
 }

@@ -1,6 +1,6 @@
 //! The step cost applied to whole rows of a tile.
 
-use crate::model::{Charge, Crossing, Offset, StepRule, Surroundings, Tile};
+use crate::model::{Cell, Charge, Crossing, Offset, StepRule, Surroundings, Tile};
 use crate::simd::{AREA, Row, SIDE, WideLane, outlined};
 use crate::weights::{FromWeight, Graph, Window};
 use fearless_simd::Simd;
@@ -143,8 +143,10 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
                     ..rule
                 }
             };
-            let costs: L::Row<S> =
-                rule.cost(self.lengths(simd, index, row), &self.around(simd, row));
+            let costs: L::Row<S> = rule.cost(
+                self.lengths(simd, index, row, &mut 0),
+                &self.around(simd, row),
+            );
             costs.without(self.barred(index, row))
         })
     }
@@ -164,16 +166,23 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
             }};
         }
         let length = Row::splat(simd, L::from_f64(known.length));
+        let mut hint = 0;
         match (rule.charge, rule.crossing) {
             _ if L::IS_FLOAT && rule.slopes.is_some() => {
-                outlined!(simd, fill!(|row| self.lengths(simd, index, row),))
+                outlined!(
+                    simd,
+                    fill!(|row| self.lengths(simd, index, row, &mut hint),)
+                )
             }
             _ if L::IS_FLOAT && !known.has_one_length() => outlined!(
                 simd,
-                fill!(|row| self.lengths(simd, index, row), slopes: None)
+                fill!(|row| self.lengths(simd, index, row, &mut hint), slopes: None)
             ),
             (Charge::Mean, Crossing::Free) if L::IS_FLOAT => {
                 fill!(|_| length, charge: Charge::Mean, crossing: Crossing::Free, slopes: None)
+            }
+            (Charge::Mean, Crossing::OneOpen) if L::IS_FLOAT => {
+                fill!(|_| length, charge: Charge::Mean, crossing: Crossing::OneOpen, slopes: None)
             }
             (Charge::Mean, Crossing::BothOpen) if L::IS_FLOAT => {
                 fill!(|_| length, charge: Charge::Mean, crossing: Crossing::BothOpen, slopes: None)
@@ -200,10 +209,10 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
         macro_rules! fill {
             ($rule:expr) => {
                 outlined!(simd, {
-                    let (this, rule) = (*self, $rule);
+                    let (this, rule, mut hint) = (*self, $rule, 0);
                     for row in 0..SIDE {
                         let costs = rule.costs::<L::Row<S>, true>(
-                            this.lengths(simd, index, row),
+                            this.lengths(simd, index, row, &mut hint),
                             &this.around(simd, row),
                         );
                         costs[0].store(&mut there[row * SIDE..]);
@@ -245,26 +254,30 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
     }
 
     #[inline(always)]
-    fn lengths<S: Simd>(&self, simd: S, index: usize, row: usize) -> L::Row<S> {
-        let (known, top) = (&self.graph.table.moves[index], self.tile.corner().row);
-        if !self.is_transposed || known.has_one_length() {
-            return Row::splat(simd, L::from_f64(known.length_from(top + row)));
+    fn lengths<S: Simd>(&self, simd: S, index: usize, row: usize, hint: &mut usize) -> L::Row<S> {
+        let known = &self.graph.table.moves[index];
+        // Lengths that vary make the totals floats.
+        if !L::IS_FLOAT || known.has_one_length() {
+            return Row::splat(simd, L::from_f64(known.length));
         }
-        Row::load(
-            simd,
-            &std::array::from_fn::<L, SIDE, _>(|lane| L::from_f64(known.length_from(top + lane))),
-        )
+        let lengths = known.lengths_from(self.first_cell(row), self.is_transposed, hint);
+        let mut lanes = [L::UNREACHED; SIDE];
+        for (lane, length) in lanes.iter_mut().zip(lengths) {
+            *lane = L::from_f64(length);
+        }
+        Row::load(simd, &lanes)
+    }
+
+    /// The cell in the first lane of a row of this view.
+    #[inline(always)]
+    fn first_cell(&self, row: usize) -> Cell {
+        (self.tile.corner()).offset(seen((row as isize, 0), self.is_transposed))
     }
 
     /// The lanes of a row whose cells may not take a move.
     #[inline(always)]
     fn barred(&self, index: usize, row: usize) -> u16 {
-        let (table, first) = (
-            self.graph.table,
-            self.tile
-                .corner()
-                .offset(seen((row as isize, 0), self.is_transposed)),
-        );
+        let (table, first) = (self.graph.table, self.first_cell(row));
         table.moves[index].barred(table.shape, first, self.is_transposed, table.is_backward)
     }
 
