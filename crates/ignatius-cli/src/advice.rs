@@ -2,7 +2,8 @@
 
 use crate::messages::{Progress, note, warn};
 use anyhow::anyhow;
-use ignatius_formats::{Error, ErrorKind, Note, NoteKind, Observer, Setting};
+use ignatius_formats::{Error, ErrorKind, Note, NoteKind, Observer, Setting, Topic};
+use std::fmt::Display;
 use std::sync::{Mutex, OnceLock};
 
 /// What to do about a lack of memory, in a command that has `--memory`.
@@ -60,14 +61,49 @@ pub fn advise(error: Error) -> anyhow::Error {
         ErrorKind::Misapplied(Setting::Legend) => {
             "remove that line, or leave out --costs and --wall"
         }
-        ErrorKind::Units => {
-            "pass --cell-size in the unit of the heights, or --geodesic if the cells are in degrees"
+        ErrorKind::Misapplied(Setting::Speed) => "leave out --speed",
+        ErrorKind::ZerosAndOnes => {
+            "pass --wall 1 or --wall 0 for a mask whose open cells cost 1, or --wall none if 0 is free"
         }
+        ErrorKind::NoConversion => return advise_on(Topic::UnknownDatum, error),
+        ErrorKind::Ground(topic) => return advise_on(topic, error),
         ErrorKind::SiteOutside => "--skip-outside leaves out what is not on the grid",
-        ErrorKind::IdField => "check --id-field",
+        ErrorKind::IdField => "check --id-field and --start-field",
         _ => return error.into(),
     };
     anyhow!("{error}; {advice}")
+}
+
+/// Adds the flag that settles a refusal of `ignatius_geo`.
+pub fn advise_on(topic: Topic, refusal: impl Display) -> anyhow::Error {
+    anyhow!(with_remedy(topic, refusal))
+}
+
+fn with_remedy(topic: Topic, remark: impl Display) -> String {
+    let remedy = match topic {
+        Topic::TrueLengths | Topic::SeemsDegrees | Topic::Unmeasurable => {
+            "--planar counts in map units"
+        }
+        Topic::CellSize => "pass --cell-size, in the unit of any heights",
+        Topic::CornerGaps => "--corners allow lets them, as GRASS does",
+        Topic::Walk => "pass --walk tobler-factor, or name another model",
+        Topic::HeightUnit => "pass --height-unit ft or --height-unit m",
+        Topic::Voids => "--wall none takes them for heights",
+        Topic::Classes => {
+            "give them costs with --costs FILE, or pass --costs none if they are costs"
+        }
+        Topic::Speeds => {
+            "give their unit, as in --speed km/h; for one over the cost, pass --speed m/s"
+        }
+        Topic::StartColumn => "--start-field start adds it",
+        Topic::UnknownDatum => {
+            "give places in the grid's own system, as with --from-xy, and leave out --wgs84"
+        }
+        Topic::Invalid | Topic::OutOfMemory | Topic::Overridden | Topic::Column | Topic::Datum => {
+            return remark.to_string();
+        }
+    };
+    format!("{remark}; {remedy}")
 }
 
 fn numbering(header: bool, index: bool) -> &'static str {
@@ -82,8 +118,6 @@ fn numbering(header: bool, index: bool) -> &'static str {
 pub struct Reporter {
     label: &'static str,
     progress: Option<Progress>,
-    /// Warnings about the file's cell size, which wait until it is known to be used.
-    deferred: Option<Vec<Note>>,
 }
 
 impl Reporter {
@@ -91,21 +125,6 @@ impl Reporter {
         Self {
             label: "Reading",
             progress: None,
-            deferred: None,
-        }
-    }
-
-    /// Like [`Self::reading`], but keeps warnings about the cell size for [`Self::release`].
-    pub fn deferring() -> Self {
-        Self {
-            deferred: Some(Vec::new()),
-            ..Self::reading()
-        }
-    }
-
-    pub fn release(&mut self) {
-        for found in self.deferred.take().unwrap_or_default() {
-            self.note(found);
         }
     }
 
@@ -125,10 +144,7 @@ impl Observer for Reporter {
     fn note(&mut self, found: Note) {
         /// Each conversion has the same to say of the datum.
         static DATUM_NOTES: Mutex<Vec<Note>> = Mutex::new(Vec::new());
-        if let (NoteKind::Distorted { .. }, Some(deferred)) = (found.kind(), &mut self.deferred) {
-            return deferred.push(found);
-        }
-        if let (NoteKind::Datum { .. }, Ok(mut said)) = (found.kind(), DATUM_NOTES.lock()) {
+        if let (NoteKind::Ground(Topic::Datum), Ok(mut said)) = (found.kind(), DATUM_NOTES.lock()) {
             if said.contains(&found) {
                 return;
             }
@@ -138,7 +154,7 @@ impl Observer for Reporter {
         let text = match found.kind() {
             NoteKind::Zeros => with("if they are walls, pass --wall 0"),
             NoteKind::AllFree => {
-                with("to count steps, make 0 cost 1 with a --costs table that has the line 0,1")
+                with("to count steps, pass --wall 1, which makes it a mask whose open cells cost 1")
             }
             NoteKind::Greys => with(
                 "for a scanned maze, --threshold LEVEL makes darker pixels walls and the rest 1",
@@ -148,15 +164,8 @@ impl Observer for Reporter {
             NoteKind::Column => with("for a column of numbers, pass --input-format csv"),
             NoteKind::RowNames => with("--index no reads it as cells"),
             NoteKind::Numbering { header, index } => with(numbering(header, index)),
-            NoteKind::Distorted {
-                metres: Some((height, width)),
-            } => {
-                // Two decimals, or four digits if that is more.
-                let decimals = (3.0 - height.min(width).log10().floor()).clamp(2.0, 15.0) as usize;
-                format!(
-                    "{found}, pass --geodesic to measure in true metres, or for a small area pass --cell-size {height:.decimals$},{width:.decimals$}"
-                )
-            }
+            NoteKind::RobotMap => with("--threshold or --costs overrides its thresholds"),
+            NoteKind::Ground(topic) => with_remedy(topic, &found),
             _ => found.to_string(),
         };
         self.progress = None;

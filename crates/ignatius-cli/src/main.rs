@@ -2,6 +2,7 @@
 
 mod advice;
 mod commands;
+mod exhibit;
 mod grid_args;
 mod input;
 mod large;

@@ -7,7 +7,9 @@ use crate::input::extension_of;
 use crate::last_resort;
 use crate::messages::warn;
 use anyhow::{Context, Result, ensure};
+pub use destination::same_place;
 use destination::{Destination, folder_of, open_stream};
+pub use side_files::claim_on_prj;
 use side_files::side_files;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Seek, Write};
@@ -47,16 +49,6 @@ pub fn check(path: &Path, inputs: &[&Path]) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Whether two paths lead to one file, which need not exist yet.
-pub fn same_place(a: &Path, b: &Path) -> bool {
-    let resolve = |path: &Path| {
-        (path.canonicalize())
-            .or_else(|_| Destination::of(path).map(|found| found.path().to_owned()))
-            .unwrap_or_else(|_| path.to_owned())
-    };
-    resolve(a) == resolve(b)
 }
 
 /// Whether the error says only that a reader, such as `head`, has had enough.
@@ -162,6 +154,11 @@ pub fn commit(files: impl IntoIterator<Item = Staged>) -> Result<()> {
 }
 
 impl Staged {
+    /// Has a side file removed when this one takes its name.
+    pub fn outdate(&mut self, side: PathBuf) {
+        self.stale.push(side);
+    }
+
     fn commit(self) -> Result<()> {
         if let Some((temporary, target)) = self.renaming {
             (temporary.persist(&target))

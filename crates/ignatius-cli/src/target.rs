@@ -5,7 +5,7 @@ use crate::input::extension_of;
 use crate::output::{self, Staged};
 use anyhow::{Result, bail, ensure};
 use ignatius_draw::{Picture, Scene};
-use ignatius_formats::{Map, Surface};
+use ignatius_formats::{Map, PrjChange, Surface};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -102,14 +102,24 @@ impl<'a> Target<'a> {
         matches!(self.kind, Kind::Geojson)
     }
 
-    /// Fails if the format cannot say where `map` lies.
+    /// Fails if the format cannot say where `map` lies, or only by changing another's side file.
     pub fn check_placement(&self, map: &Map) -> Result<()> {
+        if !matches!(self.kind, Kind::Numbers(Format::Asc)) {
+            return Ok(());
+        }
         ensure!(
-            !matches!(self.kind, Kind::Numbers(Format::Asc))
-                || map.geo.as_ref().is_none_or(|geo| geo.is_north_up()),
+            map.geo.as_ref().is_none_or(|geo| geo.is_north_up()),
             "ESRI ASCII cannot hold a rotated or flipped grid; write a .tif"
         );
-        Ok(())
+        let change = map.prj_change(self.path, &mut Vec::new());
+        match change.and_then(|change| output::claim_on_prj(self.path, &change.path)) {
+            Some(claim) => bail!(
+                "cannot write {}: its coordinate system belongs in the .prj file beside it, but {claim}; \
+                 give the output another name",
+                self.path.display()
+            ),
+            None => Ok(()),
+        }
     }
 
     /// The file that `fill` writes, ready to commit; or nothing if its reader has left.
@@ -149,11 +159,15 @@ impl<'a> Target<'a> {
         });
         let mut files = Vec::from_iter(output::despite_closed_pipe(file)?);
         if format == Format::Asc
-            && let Some((prj, text)) = surface.prj(self.path, reporter)
+            && let Some(grid) = files.first_mut()
+            && let Some(PrjChange { path, text }) = surface.map().prj_change(self.path, reporter)
         {
-            files.push(output::stage(&prj, |out| {
-                Ok(out.write_all(text.as_bytes())?)
-            })?);
+            match text {
+                Some(text) => files.push(output::stage(&path, |out| {
+                    Ok(out.write_all(text.as_bytes())?)
+                })?),
+                None => grid.outdate(path),
+            }
         }
         Ok(files)
     }

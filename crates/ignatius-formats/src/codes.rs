@@ -1,7 +1,8 @@
 //! A field's nearest sources and directions as the whole numbers that rasters hold.
 
-use ignatius::places::DirectionCodes;
-use ignatius::{Error, Field, Grid};
+use crate::Map;
+use ignatius::{Error, Field};
+use ignatius_geo::DirectionCodes;
 
 /// The code of a cell that was not reached.
 pub const UNREACHED: i32 = -1;
@@ -9,17 +10,17 @@ pub const UNREACHED: i32 = -1;
 const NO_SOURCE: u32 = u32::MAX;
 
 /// The direction of each step towards the nearest source, in one row.
-pub fn copy_directions(
-    grid: &Grid,
-    field: &Field,
-    row: usize,
-    out: &mut [i32],
-) -> Result<(), Error> {
+pub fn copy_directions(map: &Map, field: &Field, row: usize, out: &mut [i32]) -> Result<(), Error> {
     let (mut steps, mut sources) = (vec![[0; 2]; out.len()], vec![0; out.len()]);
     field.copy_steps_row(row, &mut steps)?;
     field.copy_nearest_row(row, &mut sources)?;
-    directions(&DirectionCodes::new(grid.offsets()?), &steps, &sources, out);
+    directions(&of(map)?, &steps, &sources, out);
     Ok(())
+}
+
+pub fn of(map: &Map) -> Result<DirectionCodes, Error> {
+    let affine = map.geo.as_ref().map(|geo| &geo.affine);
+    Ok(DirectionCodes::new(map.grid.offsets()?, affine))
 }
 
 pub fn directions(codes: &DirectionCodes, steps: &[[i32; 2]], sources: &[u32], out: &mut [i32]) {

@@ -56,7 +56,8 @@ impl Format {
             bail!(
                 ErrorKind::Unsupported =>
                 "it is not text, nor a picture, a TIFF or a .npy file; \
-                 if it is a raster, convert it to a GeoTIFF with gdal_translate"
+                 if it is a raster, convert it to a GeoTIFF with gdal_translate, \
+                 and if it is UTF-16 with no byte order mark, save it as UTF-8"
             );
         }
         ensure!(lines.preview().next().is_some(), "it holds no grid");
@@ -90,6 +91,7 @@ impl Format {
         }
         Ok(match &*extension {
             "csv" | "tsv" => Self::Csv,
+            _ if reading.options.decimal.is_some() && !legend.has_table() => Self::Csv,
             _ if text::has_own_symbols(&lines, legend) => Self::Text,
             _ if is_maze(&lines) => {
                 if !head.contains(&b'.') {

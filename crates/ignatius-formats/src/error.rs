@@ -2,6 +2,7 @@
 
 use ignatius::Cell;
 use ignatius::maze::ReadError;
+use ignatius_geo::{Remark, Topic};
 use std::fmt::{self, Display};
 use std::io;
 
@@ -65,10 +66,14 @@ pub enum ErrorKind {
     System,
     /// A raster that goes with the weights is not on their grid. The message says how to put it there.
     OtherGrid,
-    /// The cell size is not in the unit of the heights.
-    Units,
-    /// The field that should hold ids does not.
+    /// Coordinates cannot be converted between two systems, so places must be given in the grid's.
+    NoConversion,
+    /// A field that was named, for ids or for start values, is not there.
     IdField,
+    /// The grid holds only 0 and 1, and the [`Legend`](crate::Legend) does not say which is a wall.
+    ZerosAndOnes,
+    /// What the raster's numbers or places mean must be settled.
+    Ground(Topic),
 }
 
 /// A field of [`Options`](crate::Options) that only some files can honour.
@@ -80,6 +85,7 @@ pub enum Setting {
     Case,
     Decimal,
     Legend,
+    Speed,
     Threshold,
 }
 
@@ -156,8 +162,21 @@ impl From<ignatius::Error> for Error {
     fn from(error: ignatius::Error) -> Self {
         match error {
             ignatius::Error::OutOfMemory => Self::new(ErrorKind::OutOfMemory, error),
+            ignatius::Error::ZerosAndOnes => Self::new(ErrorKind::ZerosAndOnes, error),
             _ => Self::new(ErrorKind::Invalid, error),
         }
+    }
+}
+
+impl From<Remark> for Error {
+    fn from(refusal: Remark) -> Self {
+        let kind = match refusal.topic {
+            Topic::Invalid => ErrorKind::Invalid,
+            Topic::OutOfMemory => ErrorKind::OutOfMemory,
+            Topic::Column => ErrorKind::IdField,
+            topic => ErrorKind::Ground(topic),
+        };
+        Self::new(kind, refusal)
     }
 }
 

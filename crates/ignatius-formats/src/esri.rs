@@ -1,16 +1,17 @@
 //! ESRI ASCII grids, with the coordinate system in a .prj file beside them.
 
+use crate::Georeference;
+use crate::crs::Crs;
 use crate::error::{OrInvalid, Result, bail, ensure};
-use crate::geo::{Crs, Georeference};
 use crate::lines::{Line, Lines, quoted};
 use crate::nodata::{Nodata, gis_number};
 use crate::number::Number;
 use crate::reading::{Raster, Reading};
-use crate::side::{self, SideFiles};
+use crate::side::{self, Located, SideFiles};
 use crate::source::Source;
 use crate::surface::{Pixel, Rows};
 use crate::weights::Weights;
-use crate::{Note, NoteKind, Observer};
+use crate::{Map, Note, NoteKind, Observer};
 use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -32,7 +33,10 @@ const KEYS: [&str; 10] = [
 /// The header key that starts `line`.
 fn key_of(line: &str) -> Option<&'static str> {
     let word = line.split_whitespace().next()?;
-    KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(word))
+    let word = word.to_ascii_lowercase().replace("centre", "center");
+    let is_nodata = matches!(&*word.replace(['_', '-'], ""), "nodata" | "nodatavalue");
+    let word = if is_nodata { "nodata_value" } else { &word };
+    KEYS.into_iter().find(|key| *key == word)
 }
 
 /// Whether `line` is a key of the header and its value.
@@ -65,13 +69,10 @@ impl Header {
                     return Ok((Self(header), Some(line)));
                 }
                 // The byte order means nothing in text.
-                if !words[0].eq_ignore_ascii_case("byteorder") {
-                    reading.warn(format_args!(
-                        "line {at} is ignored, as in GDAL: {} is none of {}",
-                        quoted(words[0]),
-                        KEYS.join(", ")
-                    ));
-                }
+                ensure!(
+                    words[0].eq_ignore_ascii_case("byteorder"),
+                    line at, "{} is none of {}; correct the line, or remove it", quoted(words[0]), KEYS.join(", ")
+                );
                 continue;
             }
             for pair in words.chunks(2) {
@@ -121,24 +122,17 @@ impl Header {
                 .or(centre.map(|centre| centre - size / 2.0))
         };
         let origin = match edge('x', width).zip(edge('y', height)) {
-            Some((left, bottom)) => {
-                if self.0.contains_key("xllcorner") != self.0.contains_key("yllcorner") {
-                    reading.warn("the header mixes a corner and a centre; it is read so, but GDAL puts such a grid at 0,0");
-                }
-                [left, bottom + rows as f64 * height]
-            }
+            Some((left, bottom)) => [left, bottom + rows as f64 * height],
             None => {
-                reading.warn("the header lacks xllcorner or yllcorner, so the top left corner is put at 0,0, as in GDAL");
+                let message =
+                    "the header lacks xllcorner or yllcorner, so the top left corner is put at 0,0";
+                reading.note(NoteKind::Reading, message);
                 [0.0; 2]
             }
         };
         let unit = crs.as_mut().map_or(1.0, Crs::seconds_to_degrees);
-        Georeference::new(
-            origin.map(|value| value / unit),
-            [width / unit, 0.0],
-            [0.0, -height / unit],
-            crs,
-        )
+        let transform = [origin[0], width, 0.0, origin[1], 0.0, -height];
+        Georeference::new(transform.map(|value| value / unit), crs)
     }
 
     /// GDAL reads a grid as `i32` if it can, and else as `f32` if its nodata value allows.
@@ -163,43 +157,34 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
     let (header, mut next) = Header::read(&mut lines, reading)?;
     let (rows, cols) = (header.count("nrows")?, header.count("ncols")?);
     let mut weights = Weights::for_shape(rows, cols, reading.options.max_cells)?;
-    let crs = side
-        .with_extension("prj")
-        .map(|prj| read_prj(&prj))
-        .transpose()?
-        .flatten();
-    let geo = header.place(rows, crs, reading)?;
-
     let aux = side.metadata(1, 1, reading)?;
-    let differs = |nodata: Number| {
-        nodata.weight().is_some() && header.real("nodata_value") != Some(nodata.to_f64())
+    let crs = side.prj()?.or(aux.crs.clone());
+    let located = Located {
+        metres_a_height: crs.as_ref().and_then(Crs::metres_a_height),
+        geo: Some(header.place(rows, crs, reading)?),
+        unplaced: None,
     };
-    if aux.nodata.is_some_and(differs)
-        || aux.is_scaled
-        || aux.transform.is_some()
-        || aux.crs.is_some() && geo.crs.is_none()
-    {
-        reading.warn("the nodata value, scale and placement in the .aux.xml file are not applied; as in GDAL, the header and the .prj file settle an ESRI ASCII grid");
-    }
     let missing = side.missing_cells((rows, cols), reading)?;
     let has_floats = next
         .iter()
         .chain(lines.preview())
         .any(|line| line.text.contains(['.', ',', 'e', 'E']));
     let nodata = header.nodata(has_floats);
-    if missing.is_some() && nodata.is_some_and(|nodata| !nodata.is_negative()) {
-        reading
-            .warn("the mask outranks the nodata value, as in GDAL, so only masked cells are walls");
-    }
     let legend = reading
         .options
         .legend
-        .clone()
-        .with_nodata(nodata.filter(|_| missing.is_none()));
-    let is_missing = |cell: usize| {
+        .with_scaling(aux.scaling()?)
+        .with_nodata(nodata);
+    let aux_nodata = aux
+        .nodata
+        .map(|value| Nodata::Single(value.to_f64() as f32));
+    let aux_nodata =
+        aux_nodata.filter(|_| header.real("nodata_value") != aux.nodata.map(Number::to_f64));
+    let is_missing = |cell: usize, number: Number| {
         missing
             .as_ref()
             .is_some_and(|missing| missing.get(cell) == Some(&true))
+            || aux_nodata.is_some_and(|nodata| nodata.matches(number))
     };
 
     // The format lets lines break anywhere. But where most lines are rows, one that is not has
@@ -210,7 +195,7 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
         let (at, before) = (line.number, weights.len());
         for (index, word) in line.text.split_whitespace().enumerate() {
             let mut push = || match gis_number(word) {
-                Some(_) if is_missing(weights.len()) => weights.push(None),
+                Some(number) if is_missing(weights.len(), number) => weights.push(None),
                 Some(number) => weights.push(legend.number(number)?),
                 None => bail!("{} is not a number", quoted(word)),
             };
@@ -242,41 +227,43 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
         found == cells,
         "there are more values than {rows} rows by {cols} columns"
     );
-    Ok(Raster {
-        geo: Some(geo),
-        ..Raster::new(weights, cols)
-    })
+    aux.describe(weights, cols, located)
 }
 
-pub fn prj_for(
-    path: &Path,
-    geo: Option<&Georeference>,
-    observer: &mut dyn Observer,
-) -> Option<(PathBuf, String)> {
-    // GDAL looks for the name in lower case, and then in upper case.
-    let [lower, upper] = ["prj", "PRJ"].map(|extension| path.with_extension(extension));
-    let prj = if upper.is_file() && !lower.is_file() {
-        upper
-    } else {
-        lower
-    };
-    let crs = geo.and_then(|geo| geo.crs.as_ref());
-    if let Some(wkt) = crs.and_then(Crs::wkt).filter(|text| !text.starts_with('+')) {
+/// What must become of the .prj file beside an ESRI ASCII grid that is about to be written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PrjChange {
+    /// It may or may not exist.
+    pub path: PathBuf,
+    /// Its new text, or `None` if it must go, as a GIS would apply it to the new grid.
+    pub text: Option<String>,
+}
+
+impl Map {
+    /// For an ESRI ASCII grid on this map at `path`. It is `None` if all is right as it is.
+    pub fn prj_change(&self, path: &Path, observer: &mut dyn Observer) -> Option<PrjChange> {
+        // GDAL looks for the name in lower case, and then in upper case.
+        let [lower, upper] = ["prj", "PRJ"].map(|extension| path.with_extension(extension));
+        let path = if upper.is_file() && !lower.is_file() {
+            upper
+        } else {
+            lower
+        };
+        let crs = self.geo.as_ref().and_then(|geo| geo.crs.as_ref());
+        let wkt = crs.and_then(Crs::wkt).filter(|text| !text.starts_with('+'));
+        if crs.is_some() && wkt.is_none() {
+            let message =
+                "the input's coordinate system cannot be restated as a .prj file; a .tif keeps it";
+            observer.note(Note::new(NoteKind::Dropped, message));
+        }
         // The file may be there already as the input's own, which must not be touched.
-        let is_there = matches!(read_prj(&prj), Ok(Some(old)) if old.wkt().as_ref() == Some(&wkt));
-        return (!is_there).then(|| (prj, wkt + "\n"));
+        let is_right = match &wkt {
+            Some(_) => matches!(read_prj(&path), Ok(Some(old)) if old.wkt() == wkt),
+            None => !path.exists(),
+        };
+        let text = wkt.map(|wkt| wkt + "\n");
+        (!is_right).then_some(PrjChange { path, text })
     }
-    let mut warn = |message: &str| observer.note(Note::new(NoteKind::Dropped, message));
-    if crs.is_some() {
-        warn("the input's coordinate system cannot be restated as a .prj file; a .tif keeps it");
-    }
-    if prj.exists() {
-        warn(&format!(
-            "a GIS will apply the old {} to the new grid",
-            prj.display()
-        ));
-    }
-    None
 }
 
 pub fn write<T: Pixel>(out: &mut dyn Write, surface: Rows<T>) -> io::Result<()> {

@@ -230,7 +230,7 @@ pub fn is_number(text: &str) -> bool {
         || Decimal::Comma.parse(text).is_some()
 }
 
-/// A number of a small side file, where a lone comma can only be a decimal mark.
+/// A number in which a lone comma can only be a decimal mark, as in a header or a longitude.
 pub fn plain_number(text: &str) -> Option<Number> {
     Number::parse(text)
         .or_else(|| Number::parse(&text.trim().replacen(',', ".", 1).replace('\u{2212}', "-")))

@@ -5,13 +5,15 @@ use crate::large::Scratch;
 use crate::large::map::{Large, Named};
 use crate::layer::Numbers;
 use crate::lines::Lines;
+use crate::meaning::Meaning;
 use crate::reading::{Raster, Reading};
 use crate::{ErrorKind, Format, Layer, Map, NoteKind, Observer, Options, Setting, Source};
 use crate::{esri, geotiff, json, maze, movingai, npy, picture, table, text};
 use ignatius::maze::Maze;
-use ignatius::{Charge, Corners, Moves, Rules};
+use ignatius::{Census, Corners, Moves, Rules};
+use ignatius_geo::{Measuring, defaults};
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub const ZEROS: &str = "cells of weight 0 are free to cross";
@@ -52,6 +54,10 @@ impl GridFile {
             options.threshold.is_none() || matches!(format, Format::Png | Format::Image | Format::Geotiff),
             ErrorKind::Misapplied(Setting::Threshold) => "it is not a picture, so it takes no threshold"
         );
+        ensure!(
+            options.speed.is_none() || format != Format::Maze,
+            ErrorKind::Misapplied(Setting::Speed) => "it is an HDU maze, whose cells are no speeds"
+        );
         options.legend.check_walls(format)?;
         Ok(Self {
             source,
@@ -66,26 +72,45 @@ impl GridFile {
     }
 
     /// Reads the grid, and gives it its format's rules: eight moves and the mean weight for GIS
-    /// rasters, eight moves that cut no corner for Moving AI maps, and otherwise the defaults.
+    /// rasters, eight moves that cut no corner for Moving AI maps, and otherwise the defaults. On a
+    /// georeferenced grid no diagonal passes between two walls, and steps are [measured](Map::measured).
     ///
     /// A GeoTIFF is decoded on the threads of rayon's current pool.
     pub fn read(self, observer: &mut dyn Observer) -> Result<Map> {
-        let (format, reading) = (self.format, Reading::new(&self.options, observer));
+        let mut asked = Measuring::default();
+        asked.in_metres = self.options.speed.is_some();
+        let mut map = self.read_unmeasured(observer)?.measured(asked, observer)?;
+        map.note_corner_gaps(observer);
+        Ok(map)
+    }
+
+    /// Like [`read`](Self::read), but all cells have size 1 until the map is [measured](Map::measured).
+    pub fn read_unmeasured(self, observer: &mut dyn Observer) -> Result<Map> {
+        let (format, options) = (self.format, &self.options);
+        let reading = Reading::new(options, observer);
         if format == Format::Maze {
             return Ok(Map::new(maze::read(self.source, &reading)?, format));
         }
         let raster = read_raster(self.source, format, &reading)?;
-        if raster.weights.has_zero() && raster.weights.are_all_free() {
-            reading.note(
-                NoteKind::AllFree,
-                "all open cells weigh 0, so they are free to cross and every route costs 0",
-            );
-        }
-        if raster.weights.has_zero() && self.options.legend.is_empty() {
+        let meaning = Meaning::of(&raster, format, options);
+        let weights = raster.weights.timed(options.speed)?;
+        let (has_zero, are_all_free) = (
+            weights.has_zero(),
+            weights.has_zero() && weights.are_all_free(),
+        );
+        let mut grid = weights.into_grid(raster.cols)?;
+        if meaning.zeros_cost_one(|| Ok(Census::of(&grid, meaning.missing)))? {
+            grid = grid.with_open_cells_at_one()?;
+        } else if are_all_free && !options.legend.has_no_walls() {
+            let message =
+                "all open cells weigh 0, so they are free to cross and every route costs 0";
+            reading.note(NoteKind::AllFree, message);
+        } else if has_zero && options.legend.is_silent() {
             reading.note(NoteKind::Zeros, ZEROS);
         }
-        let grid = raster.weights.into_grid(raster.cols)?;
-        Map::new(grid.with_rules(format.rules()), format).placed(raster.geo, observer)
+        let mut map = Map::new(grid.with_rules(format.rules()), format);
+        (map.marks, map.unplaced, map.decimal) = (raster.marks, raster.unplaced, options.decimal);
+        Ok(map.placed(raster.geo))
     }
 
     /// Reads the cells as plain numbers, which may be negative.
@@ -97,22 +122,27 @@ impl GridFile {
             self.format,
             &Reading::new(&self.options, observer),
         )?;
-        Ok(Layer {
-            raster: raster.map(Numbers::Held),
-            path,
-        })
+        Ok(layer(raster.map(Numbers::Held), path, &self.options))
     }
 
-    /// Like [`read`](Self::read), but leaves the cells in their file, to be read a
+    /// Like [`read_unmeasured`](Self::read_unmeasured), but leaves the cells in their file, to be read a
     /// [window](Map::window) at a time. What has to be decoded is kept in `scratch`.
     ///
     /// The source must be a GeoTIFF or a .npy file, and no stream.
     #[doc(hidden)]
     pub fn read_large(self, scratch: &Arc<Scratch>, observer: &mut dyn Observer) -> Result<Map> {
-        let (format, raster) = (self.format, self.windows(scratch, observer)?);
-        let shape = raster.weights.0.shape;
-        Large::map(shape, Ok(raster.weights), format, Arc::clone(scratch))?
-            .placed(raster.geo, observer)
+        let (format, options) = (self.format, self.options.clone());
+        let raster = self.windows(scratch, observer)?;
+        let meaning = Meaning::of(&raster, format, &options);
+        let mut map = Large::of(
+            raster.weights,
+            meaning,
+            options.speed,
+            format,
+            Arc::clone(scratch),
+        )?;
+        (map.unplaced, map.decimal) = (raster.unplaced, options.decimal);
+        Ok(map.placed(raster.geo))
     }
 
     /// Like [`read_layer`](Self::read_layer), for a [large](Self::read_large) map.
@@ -124,9 +154,10 @@ impl GridFile {
     ) -> Result<Layer> {
         self.options.legend.is_signed = true;
         let path = self.source.path().map(Path::to_owned);
+        let options = self.options.clone();
         let raster = self.windows(scratch, observer)?;
         let raster = raster.map(|named| Numbers::InFile(named, Arc::clone(scratch)));
-        Ok(Layer { raster, path })
+        Ok(layer(raster, path, &options))
     }
 
     fn windows(self, scratch: &Arc<Scratch>, observer: &mut dyn Observer) -> Result<Raster<Named>> {
@@ -151,6 +182,16 @@ impl GridFile {
     }
 }
 
+fn layer(raster: Raster<Numbers>, path: Option<PathBuf>, options: &Options) -> Layer {
+    Layer {
+        metres_a_height: raster.metres_a_value,
+        keeps_voids: options.legend.has_no_walls(),
+        raster,
+        path,
+        decimal: options.decimal,
+    }
+}
+
 fn read_raster(source: Source, format: Format, reading: &Reading) -> Result<Raster> {
     match format {
         Format::Maze => bail!("it is a maze, not a raster of numbers"),
@@ -168,10 +209,11 @@ fn read_raster(source: Source, format: Format, reading: &Reading) -> Result<Rast
 impl Format {
     /// The rules that a file of this format brings.
     pub(crate) fn rules(self) -> Rules {
-        let eight = Rules::new().with_moves(Moves::Eight);
         match self {
-            Self::Geotiff | Self::Asc => eight.with_charge(Charge::Mean),
-            Self::Movingai => eight.with_corners(Corners::Forbid),
+            Self::Geotiff | Self::Asc => defaults::rules(),
+            Self::Movingai => Rules::new()
+                .with_moves(Moves::Eight)
+                .with_corners(Corners::Forbid),
             _ => Rules::new(),
         }
     }

@@ -12,6 +12,7 @@ const UNPACK: &str = "unpack it first";
 const RASTERIZE: &str = "burn it into a GeoTIFF with gdal_rasterize";
 const TILED: &str =
     "export its layer as CSV (File, Export As), and give the tiles' numbers their costs";
+const LDTK: &str = "turn on its Super simple export, and read the CSV of its IntGrid layer, with costs for the values";
 const NOT_THE_RASTER: &str = "name the raster that it goes with";
 
 /// Where a signature starts, its bytes, what it marks, and what to do.
@@ -89,13 +90,14 @@ pub fn check_extension(extension: &str) -> Result<()> {
         "hdr" | "prj" => Some(("a raster's side file", NOT_THE_RASTER)),
         "tfw" | "tifw" | "pgw" | "pngw" | "jgw" | "wld" => Some(("a world file", NOT_THE_RASTER)),
         "yaml" | "yml" => Some(YAML),
+        "ldtk" | "ldtkl" => Some(("an LDtk project", LDTK)),
         _ => None,
     })
 }
 
 const YAML: (&str, &str) = (
     "YAML",
-    "save the grid as CSV or as a JSON array of rows; for a ROS map, name its picture",
+    "save the grid as CSV or as a JSON array of rows; for a ROS map, name its picture, which is read as this file says",
 );
 
 /// Refuses text in a language that is not a grid's.
@@ -129,6 +131,9 @@ pub fn check_text(lines: &Lines) -> Result<()> {
             "download the file itself, or save its table as CSV",
         )),
         () if has_tag => Some(("XML", CSV)),
+        () if is_object && (has("\"LDtk") || has("\"intGridCsv\"")) => {
+            Some(("an LDtk project", LDTK))
+        }
         () if is_object
             && (has("\"tilewidth\"") || has("\"compressionlevel\"") || has("\"tilelayer\"")) =>
         {

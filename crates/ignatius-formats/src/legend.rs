@@ -1,12 +1,15 @@
 //! What a file's values, symbols and colours cost.
 
 use crate::error::{Result, bail, ensure};
-use crate::fields::{Delimiter, plain_number};
+use crate::fields::{Decimal, Delimiter, is_number, plain_number};
 use crate::lines::{Lines, quoted};
 use crate::nodata::Nodata;
+use crate::notation::Notation;
 use crate::number::Number;
 use crate::sample::Sample;
 use crate::{Error, ErrorKind, Format, Source};
+use ignatius_geo::columns;
+use ignatius_geo::values::Scaling;
 use std::collections::BTreeMap;
 
 /// A weight, or `None` for a wall.
@@ -24,6 +27,10 @@ pub struct Legend {
     has_table: bool,
     /// The walls that were added by name.
     walls: Vec<String>,
+    /// The user has said that no value is a wall.
+    has_no_walls: bool,
+    /// From one file's stored numbers to the values that all the rest is about.
+    scaling: Scaling,
     /// The values that mark one file's missing cells, and their weight.
     nodata: Option<(Nodata, Weight)>,
     /// Numbers below this are walls, and the rest weigh 1.
@@ -46,9 +53,20 @@ impl Legend {
     /// With a table, a number or a colour that has no line is an error: a class code taken for a
     /// cost would give a wrong route and no sign of it.
     pub fn read(source: Source) -> Result<Self> {
+        Self::read_with(source, None, false)
+    }
+
+    /// The same, with the `decimal` mark for numbers such as `1,200` that the table leaves in doubt.
+    /// Unless the costs `are_speeds`, a table whose header says that they are is refused.
+    pub fn read_with(source: Source, decimal: Option<Decimal>, are_speeds: bool) -> Result<Self> {
         let mut legend = Self::default();
-        legend.read_table(Lines::new(source)?)?;
+        legend.read_table(Lines::new(source)?, decimal, are_speeds)?;
         Ok(legend)
+    }
+
+    /// Says that 0 is free even in a grid of only 0 and 1, and that a height such as -9999 is one.
+    pub fn set_no_walls(&mut self) {
+        self.has_no_walls = true;
     }
 
     /// Makes a wall of a number, a symbol or a `#rrggbb` colour.
@@ -57,61 +75,73 @@ impl Legend {
         self.walls.push(name.to_owned());
     }
 
-    fn read_table(&mut self, mut lines: Lines) -> Result<()> {
-        let cost_of = |text: &str| match text.trim().eq_ignore_ascii_case("wall") {
-            true => Some(None),
-            false => plain_number(text).map(Number::weight),
-        };
-
+    fn read_table(
+        &mut self,
+        mut lines: Lines,
+        decimal: Option<Decimal>,
+        are_speeds: bool,
+    ) -> Result<()> {
+        let is_wall = |text: &str| text.trim().eq_ignore_ascii_case("wall");
+        let is_cost = |text: &str| is_wall(text) || is_number(text);
         // Any symbol may come first, so only a later field tells how a line is split.
         let delimiter = Delimiter::detect_by_line(&mut lines, |fields| {
-            fields.iter().skip(1).any(|cost| cost_of(cost).is_some())
+            fields.iter().skip(1).any(|cost| is_cost(cost))
         });
         // The fields of the symbol and of its cost, if a header says.
-        let mut columns = None;
+        let (mut named, mut width, mut entries) = (None, 0, Vec::new());
         while let Some(line) = lines.next_record(delimiter)? {
             let at = line.number;
             let fields: Vec<_> = delimiter.split(&line.text).collect();
-            if fields.iter().all(|field| field.is_empty()) {
-                continue;
-            }
+            let filled = fields.iter().filter(|field| !field.is_empty()).count();
             let field = |index: usize| fields.get(index).map_or("", |field| field);
-            let (name, cost) = columns.unwrap_or((0, 1));
-            let name = field(name);
-            let Some(cost) = cost_of(field(cost)) else {
-                let is_entry =
-                    name.chars().count() == 1 || colour(name).is_some() || cost_of(name).is_some();
+            let (name, cost) = named.map_or((field(0), field(1)), |(name, cost)| {
+                (field(name), field(cost))
+            });
+            if filled == 0 {
+                continue;
+            } else if !is_cost(cost) {
+                let is_entry = name.chars().count() == 1 || colour(name).is_some() || is_cost(name);
                 ensure!(
-                    !self.has_table && !is_entry,
+                    entries.is_empty() && !is_entry,
                     line at, "expected a value or symbol, then a number or \"wall\"; found {}",
                     quoted(&line.text)
                 );
-                columns = named_columns(&fields);
+                // A line of one field is a title.
+                let header = if filled > 1 { &fields[..] } else { &[] };
+                named = columns::find_costs(header, are_speeds)
+                    .map_err(|it| Error::from(it).at_line(at))?;
+                width = header.len();
                 continue;
-            };
-            ensure!(
-                !name.is_empty(),
-                line at, "the symbol is missing; put a space or a comma in quotes"
-            );
-            // Further columns may describe the class, but `a,1,5` could be meant as 1.5.
-            ensure!(
-                plain_number(field(2)).is_none() || columns.is_some_and(|found| found != (0, 1)),
-                line at, "expected one cost; found {}",
-                quoted(&line.text)
-            );
-            if self
-                .insert(name, cost)
-                .is_some_and(|earlier| earlier != cost)
-            {
-                bail!(line at, "{} already has another cost", quoted(name));
             }
-            self.has_table = true;
+            ensure!(!name.is_empty(), line at, "the symbol is missing; put a space or a comma in quotes");
+            // Further columns may describe the class, but `a,1,5` could be meant as 1.5.
+            let unnamed = if named.is_some() { width } else { 2 };
+            ensure!(!is_number(field(unnamed)), line at, "expected one cost; found {}", quoted(&line.text));
+            entries.push((at, name.to_owned(), cost.to_owned()));
         }
         ensure!(
-            self.has_table,
+            !entries.is_empty(),
             "it gives no costs; each line should be like \"41,8\" or \"~,wall\""
         );
-        Ok(())
+
+        let mut notation = Notation::new(None, delimiter);
+        notation.learn(
+            entries.iter().flat_map(|(_, name, cost)| [cost, name]),
+            decimal,
+        );
+        for (at, name, cost) in entries {
+            let mut number = |text| notation.parse(text, at).map_err(|error| error.at_line(at));
+            let cost = number(&cost)?.and_then(Number::weight);
+            let earlier = match number(&name)? {
+                Some(value) => self.insert_number(value, cost),
+                None => self.insert(&name, cost),
+            };
+            if earlier.is_some_and(|earlier| earlier != cost) {
+                bail!(line at, "{} already has another cost", quoted(&name));
+            }
+        }
+        self.has_table = true;
+        notation.finish()
     }
 
     /// Returns the weight that `name` had before.
@@ -131,8 +161,28 @@ impl Legend {
         Some(self.numbers.insert(key(number), (number, weight))?.1)
     }
 
+    /// The legend for a file whose numbers have a scale or an offset. Heights keep theirs for later,
+    /// since what marks a void is the stored number.
+    pub(crate) fn with_scaling(&self, scaling: Scaling) -> Self {
+        Self {
+            scaling: if self.is_signed {
+                Scaling::NONE
+            } else {
+                scaling
+            },
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn is_scaled(&self) -> bool {
+        self.scaling != Scaling::NONE
+    }
+
     /// The legend for a file that stores `sample`s.
     pub(crate) fn for_samples(&self, sample: Sample) -> Self {
+        if self.is_scaled() {
+            return self.clone();
+        }
         let rounded = self.numbers.values().map(|&(number, weight)| {
             let number = sample.round(number);
             (key(number), (number, weight))
@@ -146,14 +196,20 @@ impl Legend {
     /// Makes a wall of `nodata`, unless the user has given it a cost.
     pub(crate) fn with_nodata(self, nodata: Option<Nodata>) -> Self {
         // A negative weight is a wall as it is.
-        let nodata = nodata.filter(|nodata| self.is_signed || !nodata.is_negative());
+        let nodata =
+            nodata.filter(|nodata| self.is_signed || self.is_scaled() || !nodata.is_negative());
         let nodata = nodata.map(|nodata| {
             let value = match nodata {
                 Nodata::Whole(whole) => Number::Whole(whole),
                 Nodata::Single(single) => f64::from(single).into(),
                 Nodata::Double(double) => double.into(),
             };
-            (nodata, self.named_number(value).flatten())
+            (
+                nodata,
+                self.named_number(value)
+                    .flatten()
+                    .filter(|_| !self.is_scaled()),
+            )
         });
         Self { nodata, ..self }
     }
@@ -182,7 +238,7 @@ impl Legend {
             Some(_) => return None,
             None => f32::NAN,
         };
-        if self.has_table || self.other.is_some() || self.threshold.is_some() {
+        if self.has_table || self.other.is_some() || self.threshold.is_some() || self.is_scaled() {
             return None;
         }
         let wall =
@@ -196,7 +252,7 @@ impl Legend {
     /// Whether every weight is a whole number, in a file of `sample`s.
     pub(crate) fn makes_whole(&self, sample: Sample) -> bool {
         let named = self.numbers.values().map(|entry| entry.1).chain(self.other);
-        (self.has_table || self.threshold.is_some() || !sample.is_float())
+        (self.has_table || self.threshold.is_some() || !sample.is_float() && !self.is_scaled())
             && named
                 .flatten()
                 .all(|weight| matches!(weight, Number::Whole(_)))
@@ -204,6 +260,21 @@ impl Legend {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.numbers.is_empty() && self.words.is_empty() && self.other.is_none()
+    }
+
+    pub(crate) fn has_no_walls(&self) -> bool {
+        self.has_no_walls
+    }
+
+    /// Whether the user has said nothing of what the values mean.
+    pub(crate) fn is_silent(&self) -> bool {
+        self.is_empty() && !self.has_no_walls
+    }
+
+    /// The numbers that the user named as walls, unless they said nothing.
+    pub(crate) fn named_walls(&self) -> Option<Vec<f64>> {
+        let numbers = self.walls.iter().filter_map(|wall| plain_number(wall));
+        (!self.is_silent()).then(|| numbers.map(Number::to_f64).collect())
     }
 
     pub(crate) fn has_table(&self) -> bool {
@@ -236,6 +307,7 @@ impl Legend {
             || self.other.is_some()
             || self.threshold.is_some()
             || !self.numbers.is_empty()
+            || self.is_scaled()
         {
             return self.look_up(number);
         }
@@ -253,15 +325,21 @@ impl Legend {
     }
 
     #[inline]
-    fn look_up(&self, number: Number) -> Result<Weight> {
+    fn look_up(&self, stored: Number) -> Result<Weight> {
+        let nodata = self.nodata.filter(|(nodata, _)| nodata.matches(stored));
+        let number = match (self.is_scaled(), nodata) {
+            (true, Some((_, weight))) => return Ok(weight),
+            (true, None) => self.scaling.apply(stored.to_f64()).into(),
+            (false, _) => stored,
+        };
         if let Some(weight) = self.named_number(number) {
             return Ok(weight);
         }
         if self.value(number).is_none() {
             return Ok(None);
         }
-        match (self.nodata, self.threshold, self.other) {
-            (Some((nodata, weight)), ..) if nodata.matches(number) => Ok(weight),
+        match (nodata, self.threshold, self.other) {
+            (Some((_, weight)), ..) => Ok(weight),
             (_, Some(level), _) => Ok((number.to_f64() >= level).then_some(Number::Whole(1))),
             (.., Some(other)) => Ok(other),
             _ if self.has_table => Err(no_cost(format_args!("the value {number}"))),
@@ -291,17 +369,6 @@ impl Legend {
         }
         Ok(())
     }
-}
-
-/// Where a header puts the symbol and its cost.
-fn named_columns(header: &[impl AsRef<str>]) -> Option<(usize, usize)> {
-    let find = |names: &[&str]| {
-        let is_named = |field: &str| names.iter().any(|name| name.eq_ignore_ascii_case(field));
-        header.iter().position(|field| is_named(field.as_ref()))
-    };
-    let cost = find(&["cost", "weight", "resistance", "friction"])?;
-    let symbol = find(&["symbol", "value", "code", "colour", "color"]).or(find(&["class"]));
-    Some((symbol.unwrap_or(usize::from(cost == 0)), cost))
 }
 
 #[cold]

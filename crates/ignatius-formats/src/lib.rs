@@ -27,13 +27,14 @@
 #![warn(missing_docs)]
 
 mod codes;
+mod crs;
 mod detect;
 mod error;
 mod esri;
 mod fields;
 mod file;
 mod foreign;
-mod geo;
+mod georeference;
 mod geotiff;
 mod json;
 #[doc(hidden)]
@@ -47,13 +48,17 @@ mod locator;
 mod map;
 mod matrix;
 mod maze;
+mod meaning;
+mod measure;
 mod movingai;
 mod nodata;
+mod notation;
 mod note;
 mod npy;
 mod number;
 mod picture;
 mod reading;
+mod remedy;
 pub mod routes;
 mod sample;
 mod scenario;
@@ -69,17 +74,21 @@ mod weights;
 
 pub use detect::Format;
 pub use error::{Error, ErrorKind, Setting};
+pub use esri::PrjChange;
 pub use fields::{Decimal, Delimiter};
 pub use file::{GridFile, read};
-pub use geo::Georeference;
+pub use georeference::Georeference;
+pub use ignatius_geo::units::Speed;
+pub use ignatius_geo::{Measuring, Topic};
 pub use layer::Layer;
 pub use legend::Legend;
+pub use listing::Starts;
 pub use map::{Map, Place};
 pub use matrix::{MatrixWriter, NetworkWriter};
 pub use note::{Note, NoteKind, Observer};
 pub use reading::Options;
 pub use sites::{Placing, Site};
-pub use slopes::read_slopes;
+pub use slopes::{read_slopes, read_slopes_with};
 pub use source::Source;
 pub use surface::Surface;
 pub use vector::GeoJson;

@@ -3,9 +3,10 @@
 use crate::error::Result;
 use crate::reading::Reading;
 use crate::{Delimiter, NoteKind, Source};
-use ignatius::maze::Decoder;
+use ignatius::text::Text;
+pub use ignatius_geo::quoted;
 use std::collections::VecDeque;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 
 /// How many lines a reader sees when it decides how a file is laid out.
 const PREVIEW_LINES: usize = 64;
@@ -30,11 +31,7 @@ impl Line {
 
 /// Streams a file's lines, with a look at the first few beforehand.
 pub struct Lines {
-    reader: BufReader<Box<dyn Read>>,
-    decoder: Decoder,
-    /// Decoded text, of which the first `taken` bytes are in lines already.
-    text: String,
-    taken: usize,
+    text: Text<BufReader<Box<dyn Read>>>,
     ahead: VecDeque<Line>,
     count: usize,
 }
@@ -42,10 +39,10 @@ pub struct Lines {
 impl Lines {
     pub fn new(source: Source) -> Result<Self> {
         let mut lines = Self {
-            reader: BufReader::with_capacity(1 << 16, Box::new(source.into_reader())),
-            decoder: Decoder::default(),
-            text: String::new(),
-            taken: 0,
+            text: Text::new(BufReader::with_capacity(
+                1 << 16,
+                Box::new(source.into_reader()),
+            )),
             ahead: VecDeque::new(),
             count: 0,
         };
@@ -155,27 +152,10 @@ impl Lines {
         Ok(text)
     }
 
-    /// Text that is not yet in a line. It is empty only at the end.
-    fn fill(&mut self) -> Result<&str> {
-        while self.taken == self.text.len() {
-            self.text.clear();
-            self.taken = 0;
-            let bytes = self.reader.fill_buf()?;
-            let count = bytes.len();
-            if count == 0 {
-                self.decoder.finish(&mut self.text);
-                break;
-            }
-            self.decoder.decode(bytes, &mut self.text);
-            self.reader.consume(count);
-        }
-        Ok(&self.text[self.taken..])
-    }
-
     fn read(&mut self) -> Result<Option<Line>> {
         let mut text = String::new();
         loop {
-            let rest = self.fill()?;
+            let rest = self.text.fill()?;
             if rest.is_empty() {
                 // DOS ends a file with Ctrl-Z.
                 text.truncate(text.strip_suffix('\x1a').unwrap_or(&text).len());
@@ -187,16 +167,13 @@ impl Lines {
             let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
             let ending = rest.as_bytes().get(length).copied();
             text.push_str(&rest[..length]);
-            self.taken += length + usize::from(ending.is_some());
-            if ending == Some(b'\r') && self.fill()?.starts_with('\n') {
-                self.taken += 1;
+            self.text.consume(length + usize::from(ending.is_some()));
+            if ending == Some(b'\r') && self.text.fill()?.starts_with('\n') {
+                self.text.consume(1);
             }
             if ending.is_some() {
                 break;
             }
-        }
-        if self.count == 0 && text.starts_with('\u{feff}') {
-            text.remove(0);
         }
         self.count += 1;
         Ok(Some(Line {
@@ -204,15 +181,4 @@ impl Lines {
             text,
         }))
     }
-}
-
-/// A user's text for a message: in quotes, with control characters escaped, and not too long.
-pub fn quoted(text: &str) -> String {
-    let shown: String = text.trim().chars().take(40).collect();
-    let more = if shown.len() < text.trim().len() {
-        "..."
-    } else {
-        ""
-    };
-    format!("{shown:?}{more}")
 }

@@ -1,22 +1,64 @@
-//! Tables that list places, a line each: what their columns are called, and what a line holds.
+//! Tables that list places, a line each.
 
 use crate::error::{Result, bail, ensure};
-use crate::fields::{Delimiter, is_number, plain_number};
-use crate::lines::{Lines, quoted};
+use crate::fields::{Decimal, Delimiter, is_number, plain_number};
+use crate::lines::{Line, Lines, quoted};
+use crate::notation::Notation;
 use crate::number::Number;
-use crate::{Error, ErrorKind, Note, NoteKind, Observer, Place};
+use crate::{ErrorKind, Note, NoteKind, Observer, Place};
+use ignatius_geo::columns::{self, Axes};
 use std::borrow::Cow;
 
 /// The columns of one kind of table.
 pub struct Listing<'a, const N: usize> {
     /// What the names of each place's two columns start with.
     pub prefixes: [&'a str; N],
-    /// The name of a further number, which a line may leave out.
-    pub extra: &'a str,
-    /// Whether to warn of a column that is nearly called that.
-    pub uses_extra: bool,
+    pub extra: Extra<'a>,
     /// A column of text that must be there.
     pub id: Option<&'a str>,
+    /// Settles numbers such as `1,200`, if nothing in the table does.
+    pub decimal: Option<Decimal>,
+}
+
+/// A number beside the places, which a line may leave out.
+#[derive(Clone, Copy)]
+pub enum Extra<'a> {
+    /// It is in the column of this name, or with no header it comes last.
+    Called(&'a str),
+    /// A table with no header may have one, which is of no use.
+    Ignored,
+    /// A start value: in the column that the user names, and in no other.
+    Start(&'a Starts),
+}
+
+/// Where a file of sites has their start values.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Starts {
+    /// Nowhere. A column or a property called `start` gets a note.
+    #[default]
+    None,
+    /// Nowhere, and the query has no use for any, so nothing is noted.
+    Unused,
+    /// In the column or the property of this name.
+    Field(String),
+}
+
+impl Starts {
+    /// The place of that field among some `names`.
+    pub(crate) fn find(
+        &self,
+        names: &[impl AsRef<str>],
+        observer: &mut dyn Observer,
+    ) -> Result<Option<usize>> {
+        match self {
+            Self::Field(name) => return Ok(Some(columns::find(names, name)?)),
+            Self::None => columns::unused_start(names)
+                .into_iter()
+                .for_each(|note| observer.note(note.into())),
+            Self::Unused => {}
+        }
+        Ok(None)
+    }
 }
 
 pub struct Record<const N: usize> {
@@ -27,82 +69,75 @@ pub struct Record<const N: usize> {
     pub name: Option<String>,
 }
 
-#[derive(Clone, Copy)]
-enum Axes {
-    Cell,
-    Point,
-    LonLat,
-}
-
-/// The names of two columns, the likeliest first.
-const AXES: [(Axes, [&[&str]; 2]); 4] = [
-    (Axes::Cell, [&["row"], &["col"]]),
-    (Axes::Point, [&["x"], &["y"]]),
-    (
-        Axes::LonLat,
-        [
-            &[
-                "lon",
-                "long",
-                "lng",
-                "longitude",
-                "decimallongitude",
-                "lon_dd",
-                "long_dd",
-            ],
-            &["lat", "latitude", "decimallatitude", "lat_dd"],
-        ],
-    ),
-    (
-        Axes::Point,
-        [
-            &["easting", "point_x", "xcoord"],
-            &["northing", "point_y", "ycoord"],
-        ],
-    ),
-];
-
 /// Which fields of a line hold what.
 struct Columns<const N: usize> {
     pairs: [[usize; 2]; N],
     axes: Axes,
     extra: Option<usize>,
     name: Option<usize>,
-    named: bool,
+    /// How many the header names, if there is one.
+    named: Option<usize>,
 }
 
 impl<const N: usize> Listing<'_, N> {
     pub fn read(&self, mut lines: Lines, observer: &mut dyn Observer) -> Result<Vec<Record<N>>> {
-        let wanted = format!(
-            "{} or {} or {}",
-            self.names("row", "col"),
-            self.names("x", "y"),
-            self.names("lon", "lat")
-        );
         let delimiter = self.delimiter(&mut lines);
+        let (columns, rows) = self.rows(&mut lines, delimiter, observer)?;
+        ensure!(
+            !rows.is_empty(),
+            "it lists no cells; its columns should be {}",
+            self.wanted()
+        );
+        let mut notation = Notation::new(None, delimiter);
+        let holds_numbers = |index: &usize| {
+            columns.pairs.as_flattened().contains(index) || columns.extra == Some(*index)
+        };
+        let fields = rows
+            .iter()
+            .flat_map(|row| delimiter.split(&row.text).enumerate());
+        notation.learn(
+            fields
+                .filter(|field| holds_numbers(&field.0))
+                .map(|field| field.1),
+            self.decimal,
+        );
+        let record = |row: &Line| {
+            let fields = Vec::from_iter(delimiter.split(&row.text));
+            let record = columns.record(row.number, &fields, &mut notation);
+            record.map_err(|error| error.at_line(row.number))
+        };
+        let records = rows.iter().map(record).collect::<Result<_>>()?;
+        notation.finish().map(|()| records)
+    }
+
+    /// The columns, and the lines below any title and header.
+    fn rows(
+        &self,
+        lines: &mut Lines,
+        delimiter: Delimiter,
+        observer: &mut dyn Observer,
+    ) -> Result<(Columns<N>, Vec<Line>)> {
         let mut columns = Columns {
             pairs: std::array::from_fn(|pair| [2 * pair, 2 * pair + 1]),
             axes: Axes::Cell,
-            extra: Some(2 * N),
+            extra: matches!(self.extra, Extra::Called(_)).then_some(2 * N),
             name: None,
-            named: false,
+            named: None,
         };
-        let mut unknown_header = None;
-        let mut records = Vec::new();
+        let (mut unknown_header, mut rows) = (None, Vec::new());
         while let Some(line) = lines.next_record(delimiter)? {
-            let at = line.number;
-            let fields: Vec<_> = delimiter.split(&line.text).collect();
+            let (at, fields) = (line.number, Vec::from_iter(delimiter.split(&line.text)));
             let filled = fields.iter().filter(|field| !field.is_empty()).count();
             if filled == 0 {
                 continue;
             }
-            if records.is_empty() && !columns.named {
+            if rows.is_empty() && columns.named.is_none() {
                 let numbers = fields.iter().filter(|field| is_number(field)).count();
-                if let Some(named) = self.header(&fields, observer) {
+                if let Some(named) = self
+                    .header(&fields, observer)
+                    .map_err(|error| error.at_line(at))?
+                {
                     columns = named;
-                    columns.name = self
-                        .name_column(&fields)
-                        .map_err(|error| error.at_line(at))?;
                     continue;
                 } else if numbers == 0 || numbers == 1 && filled > 2 && !is_number(&fields[0]) {
                     // Taking x1,y1 for a row and a column would give wrong routes and no sign of it.
@@ -111,34 +146,40 @@ impl<const N: usize> Listing<'_, N> {
                 } else if let Some((at, text, _)) =
                     unknown_header.take_if(|found| found.2 == filled)
                 {
-                    bail!(line at, "expected the column names {wanted}; found {text}");
+                    bail!(line at, "expected the column names {}; found {text}", self.wanted());
                 }
-                ensure!(self.id.is_none(), ErrorKind::IdField => "it has no header, so no column of ids");
+                ensure!(
+                    self.id.is_none() && !matches!(self.extra, Extra::Start(Starts::Field(_))),
+                    ErrorKind::IdField => "it has no header, so no column can be named"
+                );
             }
-            ensure!(
-                columns.named || (2 * N..=2 * N + 1).contains(&filled),
-                line at, "expected {}, and perhaps {}; found {}",
-                self.names("row", "col"),
-                self.extra,
-                quoted(&line.text)
-            );
-            records.push(
-                columns
-                    .record(at, &fields)
-                    .map_err(|error: Error| error.at_line(at))?,
-            );
+            let (cells, text) = (self.names("row", "col"), || quoted(&line.text));
+            match (columns.named, self.extra) {
+                // A number with a comma and no quotes makes two fields, and shifts the rest.
+                (Some(named), _) => ensure!(
+                    fields.iter().skip(named).all(|field| !is_number(field)),
+                    line at, "the header names {named} columns, but there are more; found {}", text()
+                ),
+                (None, Extra::Start(_)) => ensure!(
+                    filled == 2 * N,
+                    line at, "expected {cells}; found {}. To have more columns, add a header that \
+                    names them all, such as id,{cells}", text()
+                ),
+                (None, _) => ensure!(
+                    (2 * N..=2 * N + 1).contains(&filled),
+                    line at, "expected {cells}, and perhaps a cost; found {}", text()
+                ),
+            }
+            drop(fields);
+            rows.push(line);
         }
-        ensure!(
-            !records.is_empty(),
-            "it lists no cells; its columns should be {wanted}"
-        );
-        Ok(records)
+        Ok((columns, rows))
     }
 
     /// The one that makes a header, if any does. By numbers alone, names such as `Clinic 7` would
     /// speak for spaces.
     fn delimiter(&self, lines: &mut Lines) -> Delimiter {
-        let is_header = |fields: &[Cow<str>]| self.header(fields, &mut Vec::new()).is_some();
+        let is_header = |fields: &[Cow<str>]| columns::find_places(fields, self.prefixes).is_some();
         let by_numbers = Delimiter::detect(lines, is_number);
         let by_header = Delimiter::detect_by_line(lines, is_header);
         let rows = lines
@@ -155,97 +196,78 @@ impl<const N: usize> Listing<'_, N> {
         self.prefixes.map(pair).join(",")
     }
 
-    fn header(&self, names: &[Cow<str>], observer: &mut dyn Observer) -> Option<Columns<N>> {
-        let tidy = |name: &Cow<str>| {
-            let name = name
-                .to_lowercase()
-                .replace([' ', '-'], "_")
-                .replace("column", "col");
-            name.replace("start_", "from_")
-                .replace("goal_", "to_")
-                .replace("end_", "to_")
+    fn wanted(&self) -> String {
+        let kinds = [("row", "col"), ("x", "y"), ("lon", "lat")];
+        kinds
+            .map(|(first, second)| self.names(first, second))
+            .join(" or ")
+    }
+
+    /// `None` if the line does not name the columns of the places.
+    fn header(
+        &self,
+        names: &[Cow<str>],
+        observer: &mut dyn Observer,
+    ) -> Result<Option<Columns<N>>> {
+        let Some((axes, pairs)) = columns::find_places(names, self.prefixes) else {
+            return Ok(None);
         };
-        let tidied: Vec<_> = names.iter().map(tidy).collect();
-        let find = |wanted: &str| tidied.iter().position(|name| name == wanted);
-        let (axes, pairs) = AXES.into_iter().find_map(|(axes, spellings)| {
-            let mut pairs = [[0; 2]; N];
-            for (pair, prefix) in pairs.iter_mut().zip(self.prefixes) {
-                let [first, second] = spellings.map(|axis| {
-                    axis.iter()
-                        .find_map(|name| find(&format!("{prefix}{name}")))
-                });
-                *pair = [first?, second?];
-            }
-            Some((axes, pairs))
-        })?;
-        let extra = find(self.extra);
-        let unused = (0..names.len()).filter(|index| !pairs.as_flattened().contains(index));
-        let is_near = |name: &&Cow<str>| name.to_lowercase().contains(self.extra);
-        if extra.is_none()
-            && self.uses_extra
-            && let Some(name) = unused.map(|index| &names[index]).find(is_near)
-        {
-            observer.note(Note::new(
-                NoteKind::Dropped,
-                format_args!(
-                    "the column {} is ignored; to use it, name it {}",
-                    quoted(name),
-                    self.extra
-                ),
-            ));
-        }
-        Some(Columns {
+        let extra = match self.extra {
+            Extra::Ignored => None,
+            Extra::Start(starts) => starts.find(names, observer)?,
+            Extra::Called(name) => columns::find(names, name).ok().or_else(|| {
+                let near = quoted(
+                    names
+                        .iter()
+                        .find(|found| found.to_lowercase().contains(name))?,
+                );
+                let message =
+                    format_args!("the column {near} is ignored; to use it, name it {name}");
+                observer.note(Note::new(NoteKind::Dropped, message));
+                None
+            }),
+        };
+        let name = match self.id {
+            Some(id) => Some(columns::find(names, id)?),
+            None => columns::find_name(names),
+        };
+        Ok(Some(Columns {
             pairs,
             axes,
             extra,
-            name: None,
-            named: true,
-        })
+            name,
+            named: Some(names.len()),
+        }))
     }
-
-    fn name_column(&self, names: &[Cow<str>]) -> Result<Option<usize>> {
-        match self.id {
-            Some(id) => find_id_field(names, id).map(Some),
-            None => Ok(find_name_field(names)),
-        }
-    }
-}
-
-/// The place among `names` of the field `id`, whose case need match only if several differ in it.
-pub fn find_id_field(names: &[impl AsRef<str>], id: &str) -> Result<usize> {
-    let names = || names.iter().map(AsRef::as_ref);
-    let exact = names().position(|name| name == id);
-    match exact.or_else(|| names().position(|name| name.to_lowercase() == id.to_lowercase())) {
-        Some(index) => Ok(index),
-        None => bail!(
-            ErrorKind::IdField => "there is no field {}, only [{}]",
-            quoted(id),
-            names().take(30).map(quoted).collect::<Vec<_>>().join(", ")
-        ),
-    }
-}
-
-/// The field by which a message can call a place that has no id.
-pub fn find_name_field(names: &[impl AsRef<str>]) -> Option<usize> {
-    ["id", "name"]
-        .into_iter()
-        .find_map(|id| find_id_field(names, id).ok())
 }
 
 impl<const N: usize> Columns<N> {
-    fn record(&self, line: usize, fields: &[Cow<str>]) -> Result<Record<N>> {
+    fn record(
+        &self,
+        line: usize,
+        fields: &[Cow<str>],
+        notation: &mut Notation,
+    ) -> Result<Record<N>> {
         let field = |index: usize| fields.get(index).map_or("", |field| field);
-        let number = |index| match plain_number(field(index)) {
-            Some(number) if number.to_f64().is_finite() => Ok(number),
-            _ => bail!(
-                "field {} is {}, not a number",
-                index + 1,
-                quoted(field(index))
-            ),
+        let mut number = |index, is_angle: bool| {
+            // No longitude has thousands to group.
+            let number = if is_angle {
+                plain_number(field(index))
+            } else {
+                notation.parse(field(index), line)?
+            };
+            match number {
+                Some(number) if number.to_f64().is_finite() => Ok(number),
+                _ => bail!(
+                    "field {} is {}, not a number",
+                    index + 1,
+                    quoted(field(index))
+                ),
+            }
         };
-        let mut places = [Place::Point([0.0; 2]); N];
+        let (mut places, is_angle) = ([Place::Point([0.0; 2]); N], self.axes == Axes::LonLat);
         for (place, [first, second]) in places.iter_mut().zip(self.pairs) {
-            let pair = [number(first)?, number(second)?];
+            let pair = [number(first, is_angle)?, number(second, is_angle)?];
             *place = match self.axes {
                 Axes::Cell => Place::new(pair, false)?,
                 Axes::Point => Place::new(pair, true)?,
@@ -256,7 +278,11 @@ impl<const N: usize> Columns<N> {
         Ok(Record {
             line,
             places,
-            extra: self.extra.filter(is_filled).map(number).transpose()?,
+            extra: (self
+                .extra
+                .filter(is_filled)
+                .map(|index| number(index, false)))
+            .transpose()?,
             name: self
                 .name
                 .filter(is_filled)

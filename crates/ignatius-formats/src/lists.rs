@@ -2,7 +2,7 @@
 
 use crate::error::{OrInvalid, Result, bail, ensure};
 use crate::lines::Lines;
-use crate::listing::Listing;
+use crate::listing::{Extra, Listing};
 use crate::locator::Locator;
 use crate::number::Number;
 use crate::routes::At;
@@ -29,7 +29,13 @@ pub fn read_queries(source: Source, map: &Map, observer: &mut dyn Observer) -> R
         if is_named_scenario || scenario::is_scenario(&lines) {
             return scenario::read(lines, map);
         }
-        let records = read_table(lines, ["from_", "to_"], "expected", map, observer)?;
+        let records = read_table(
+            lines,
+            ["from_", "to_"],
+            Extra::Called("expected"),
+            map,
+            observer,
+        )?;
         let query = |Located {
                          line,
                          cells: [from, to],
@@ -51,7 +57,13 @@ pub fn read_links(
     observer: &mut dyn Observer,
 ) -> Result<Vec<(Cell, Cell, Cost)>> {
     with_lines(source, |lines| {
-        let records = read_table(lines, ["from_", "to_"], "cost", map, observer)?;
+        let records = read_table(
+            lines,
+            ["from_", "to_"],
+            Extra::Called("cost"),
+            map,
+            observer,
+        )?;
         let walled = |record: &Located<2>| {
             let end = record.cells.into_iter().find(|&end| !map.is_open(end));
             Some((record.line, At(end?)))
@@ -84,7 +96,7 @@ pub fn read_links(
     })
 }
 
-/// Reads one route: a table of cells, or JSON as `route` writes it.
+/// Reads one route: a table of cells, or JSON or GeoJSON as `route` writes them.
 pub fn read_route(source: Source, map: &Map, observer: &mut dyn Observer) -> Result<Vec<Cell>> {
     with_lines(source, |lines| {
         if !lines
@@ -92,11 +104,15 @@ pub fn read_route(source: Source, map: &Map, observer: &mut dyn Observer) -> Res
             .take(1)
             .any(|line| line.text.trim_start().starts_with(['{', '[']))
         {
-            let records = read_table(lines, [""], "cost", map, observer)?;
+            // `route` writes a running cost beside each cell.
+            let records = read_table(lines, [""], Extra::Ignored, map, observer)?;
             return Ok(records.into_iter().map(|record| record.cells[0]).collect());
         }
         let json: serde_json::Value =
             serde_json::from_str(&lines.into_text()?).or_invalid("the JSON is damaged")?;
+        if json.get("type").is_some() {
+            return crate::sites::read_line(&json, &mut Locator::new(map, observer));
+        }
         let cells: Vec<(usize, usize)> =
             serde::Deserialize::deserialize(json.get("cells").unwrap_or(&json))
                 .or_invalid("expected \"cells\": [[row, col], ...]")?;
@@ -123,17 +139,15 @@ struct Located<const N: usize> {
 fn read_table<const N: usize>(
     lines: Lines,
     prefixes: [&str; N],
-    extra: &str,
+    extra: Extra,
     map: &Map,
     observer: &mut dyn Observer,
 ) -> Result<Vec<Located<N>>> {
-    // `route` writes a running cost beside each cell, which pricing the route has no use for.
-    let uses_extra = N > 1 || extra != "cost";
     let listing = Listing {
         prefixes,
         extra,
-        uses_extra,
         id: None,
+        decimal: map.decimal,
     };
     let records = listing.read(lines, observer)?;
     let mut locator = Locator::new(map, observer);

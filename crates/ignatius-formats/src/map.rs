@@ -4,8 +4,10 @@ use crate::error::{OrInvalid, Result, bail};
 use crate::large::map::Large;
 use crate::locator::Locator;
 use crate::number::Number;
-use crate::{Format, Georeference, Observer};
+use crate::{Decimal, ErrorKind, Format, Georeference, Observer};
 use ignatius::{Cell, Charge, Cost, Grid};
+use ignatius_geo::{Affine, Frame, Ground, System};
+use std::collections::BTreeMap;
 
 /// A grid as a file gave it.
 #[derive(Clone, Debug)]
@@ -19,12 +21,23 @@ pub struct Map {
     pub geo: Option<Georeference>,
     /// The two ends of each of the grid's links.
     pub links: Vec<(Cell, Cell)>,
-    /// Whether steps are measured [on the globe](Self::with_geodesic).
+    /// Whether steps are measured [on the globe](Self::measured).
     pub is_geodesic: bool,
     /// Whether slopes count.
     pub has_elevation: bool,
     /// If the cells stay in their files. Then `grid` is a small stand-in, of which only the rules count.
     pub(crate) large: Option<Large>,
+    /// What `geo` means for a grid of this size.
+    pub(crate) frame: Option<Frame>,
+    /// Why the grid has no place, if its file or one beside it tries to give it one.
+    pub(crate) unplaced: Option<String>,
+    pub(crate) ground: Ground,
+    /// Whether it has moved since it was measured.
+    pub(crate) needs_measuring: bool,
+    /// The cells of each symbol of a text map that marks a place.
+    pub(crate) marks: BTreeMap<char, Vec<Cell>>,
+    /// The decimal mark that was given, for the lists that go with the map.
+    pub(crate) decimal: Option<Decimal>,
 }
 
 impl Map {
@@ -38,6 +51,12 @@ impl Map {
             is_geodesic: false,
             has_elevation: false,
             large: None,
+            frame: None,
+            unplaced: None,
+            ground: Ground::default(),
+            needs_measuring: false,
+            marks: BTreeMap::new(),
+            decimal: None,
         }
     }
 
@@ -75,19 +94,32 @@ impl Map {
         Ok(self)
     }
 
-    /// Gives the map a place, if there is one, and its cell size.
-    pub(crate) fn placed(
-        mut self,
-        geo: Option<Georeference>,
-        observer: &mut dyn Observer,
-    ) -> Result<Self> {
-        if let Some(geo) = &geo {
-            let (height, width) = geo.cell_size();
-            let rules = self.grid.rules().with_cell_size(height, width)?;
-            geo.warn_of_distortion(self.rows(), self.cols(), observer);
-            self.grid = self.grid.with_rules(rules);
+    /// The map's frame, or for one that has no place that of a picture.
+    pub(crate) fn frame_or_picture(&self) -> Frame {
+        self.frame.clone().unwrap_or_else(|| Frame {
+            rows: self.rows(),
+            cols: self.cols(),
+            affine: Affine::OF_PICTURE,
+            system: System::Local {
+                metres_a_unit: None,
+            },
+        })
+    }
+
+    /// The cells of a text map that have a symbol of [`Options::marks`](crate::Options::marks).
+    pub(crate) fn marked(&self, symbol: char) -> Result<&[Cell]> {
+        match self.marks.get(&symbol) {
+            Some(cells) => Ok(cells),
+            None if self.format == Format::Text => bail!("no cell has the symbol {symbol:?}"),
+            None => {
+                bail!(ErrorKind::Invalid => "only a text map has symbols such as {symbol:?}; give a row and a column")
+            }
         }
-        Ok(Self { geo, ..self })
+    }
+
+    /// The start and the goal of a text map that has one `S`, and one `E` or `G`.
+    pub fn marked_ends(&self) -> Option<[Cell; 2]> {
+        crate::text::ends(&self.marks).map(|symbols| symbols.map(|symbol| self.marks[&symbol][0]))
     }
 
     /// Adds one-way links, each at its cost.
@@ -134,6 +166,9 @@ pub enum Place {
     Point([f64; 2]),
     /// A longitude and a latitude on WGS 84.
     LonLat([f64; 2]),
+    /// The cells of a text map that have this symbol, which must be among
+    /// [`Options::marks`](crate::Options::marks).
+    Symbol(char),
 }
 
 impl Place {
@@ -152,8 +187,14 @@ impl Place {
     }
 
     /// Parses `ROW,COL`, or `X,Y` if `in_map_units`, with or without brackets. A third number is
-    /// returned beside the place.
+    /// returned beside the place. In place of `ROW,COL` there may be a symbol that is no digit.
     pub fn parse(text: &str, in_map_units: bool) -> Result<(Self, Option<Cost>)> {
+        if let Ok(symbol) = text.parse::<char>()
+            && !in_map_units
+            && !symbol.is_ascii_digit()
+        {
+            return Ok((Self::Symbol(symbol), None));
+        }
         let parts = text.trim_matches(['(', ')', '[', ']', ' ']).split(',');
         let number = |part: &str| Number::parse(part.trim()).filter(|n| n.to_f64().is_finite());
         let numbers = (parts.map(number).collect::<Option<Vec<_>>>())

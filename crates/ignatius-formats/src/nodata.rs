@@ -1,13 +1,11 @@
-//! Which values a raster's nodata value stands for, by GDAL's rules.
-//!
-//! The value is kept as text, which writers round. So a float matches if it differs by less than
-//! two `f32` epsilons of the sum of the two, whatever its own precision.
+//! Which values a raster's nodata value stands for, in each type of sample, by GDAL's rules.
 
 use crate::error::{Result, bail};
 use crate::fields::plain_number;
 use crate::lines::quoted;
 use crate::number::Number;
 use crate::sample::Sample;
+use ignatius_geo::values::{is_nodata_f32, is_nodata_f64};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Nodata {
@@ -42,22 +40,11 @@ impl Nodata {
         match self {
             Self::Whole(nodata) => number == Number::Whole(nodata),
             Self::Single(nodata) => {
-                is_near((number.to_f64() as f32).clamp(f32::MIN, f32::MAX), nodata)
+                is_nodata_f32((number.to_f64() as f32).clamp(f32::MIN, f32::MAX), nodata)
             }
-            Self::Double(nodata) => {
-                let value = number.to_f64();
-                value == nodata
-                    || (value - nodata).abs()
-                        < f64::from(f32::EPSILON) * (value + nodata).abs() * 2.0
-            }
+            Self::Double(nodata) => is_nodata_f64(number.to_f64(), nodata),
         }
     }
-}
-
-/// The sum may overflow. That is how the largest `f32` matches itself printed to six digits.
-#[inline]
-pub fn is_near(value: f32, nodata: f32) -> bool {
-    (value == nodata) | ((value - nodata).abs() < f32::EPSILON * (value + nodata).abs() * 2.0)
 }
 
 /// A number of a GIS file. GRASS, R and Python write words for a missing one.

@@ -1,5 +1,6 @@
 //! What readers and writers have to say short of an error.
 
+use ignatius_geo::{Remark, Topic};
 use std::fmt::{self, Display};
 
 /// Hears the notes and the progress of a reader or a writer. A `Vec<Note>` is one.
@@ -38,6 +39,8 @@ pub enum NoteKind {
     AllFree,
     /// A picture's greys were taken for weights, though it could be a scanned maze.
     Greys,
+    /// A picture was read as the YAML file of a robot's map says.
+    RobotMap,
     /// The file has more bands than the first.
     Bands,
     /// The file has more mazes than the first.
@@ -53,18 +56,10 @@ pub enum NoteKind {
         /// The first column does.
         index: bool,
     },
-    /// A warning that the cell size is not a length on the ground.
-    Distorted {
-        /// A cell's height and width in metres, at the middle of the grid, if they are known.
-        metres: Option<(f64, f64)>,
-    },
     /// A warning that a part of the input was not used, or did not reach the output.
     Dropped,
-    /// Coordinates were converted between datums, which is never exact.
-    Datum {
-        /// Whether the shift between them is known. If not, this is a warning.
-        is_known: bool,
-    },
+    /// What the raster's numbers or places were taken to mean.
+    Ground(Topic),
 }
 
 impl Note {
@@ -84,8 +79,14 @@ impl Note {
     pub fn is_warning(&self) -> bool {
         matches!(
             self.kind,
-            NoteKind::Distorted { .. } | NoteKind::Dropped | NoteKind::Datum { is_known: false }
+            NoteKind::Dropped | NoteKind::Ground(Topic::Overridden)
         )
+    }
+}
+
+impl From<Remark> for Note {
+    fn from(remark: Remark) -> Self {
+        Self::new(NoteKind::Ground(remark.topic), remark)
     }
 }
 

@@ -2,7 +2,12 @@
 
 use crate::weights::Weights;
 use crate::{Decimal, Delimiter, Format, Georeference, Legend, Note, NoteKind, Observer};
+use ignatius::Cell;
+use ignatius_geo::Remark;
+use ignatius_geo::units::Speed;
+use ignatius_geo::values::Scaling;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 /// How to read a grid file. What is `None` is worked out from the file.
@@ -34,10 +39,17 @@ pub struct Options {
     pub index: Option<bool>,
     /// What separates a table's cells.
     pub delimiter: Option<Delimiter>,
-    /// A table's decimal mark.
+    /// A table's decimal mark. It also settles numbers such as `1,200` in the lists of cells that go
+    /// with the grid.
     pub decimal: Option<Decimal>,
     /// Makes the pixels of a picture that are darker than this level walls, and the rest 1.
     pub threshold: Option<u16>,
+    /// The values, or what the legend makes of them, are speeds in this unit. Costs are then seconds.
+    pub speed: Option<Speed>,
+    /// Takes a raster's values for its weights even if it has a palette, as land cover does.
+    pub takes_codes_for_costs: bool,
+    /// Symbols of a text map that [mark places](crate::Place::Symbol), on plain ground.
+    pub marks: Vec<char>,
     /// A grid of more cells is refused. The default is 500,000,000.
     pub max_cells: u64,
 }
@@ -54,6 +66,9 @@ impl Default for Options {
             delimiter: None,
             decimal: None,
             threshold: None,
+            speed: None,
+            takes_codes_for_costs: false,
+            marks: Vec::new(),
             max_cells: 500_000_000,
         }
     }
@@ -61,7 +76,7 @@ impl Default for Options {
 
 impl Options {
     pub(crate) fn describes_table(&self) -> bool {
-        self.header.or(self.index).is_some() || self.delimiter.is_some() || self.decimal.is_some()
+        self.header.or(self.index).is_some() || self.delimiter.is_some()
     }
 }
 
@@ -95,8 +110,18 @@ pub struct Raster<W = Weights> {
     pub weights: W,
     pub cols: usize,
     pub geo: Option<Georeference>,
-    /// What the file says that its values are measured in.
-    pub unit: Option<String>,
+    /// Why the grid has no place, if its file or one beside it tries to give it one.
+    pub unplaced: Option<String>,
+    /// The metres in a unit of the values, if the file says that they are lengths.
+    pub metres_a_value: Option<f64>,
+    /// Still to be applied, to numbers that are no weights.
+    pub scaling: Scaling,
+    /// The refusal to take the values for costs, if they are the codes of classes.
+    pub classes: Option<Remark>,
+    /// Whether some cells of a text map are other symbols than digits.
+    pub has_symbols: bool,
+    /// The cells of each symbol that marks a place.
+    pub marks: BTreeMap<char, Vec<Cell>>,
 }
 
 impl<W> Raster<W> {
@@ -105,7 +130,12 @@ impl<W> Raster<W> {
             weights: change(self.weights),
             cols: self.cols,
             geo: self.geo,
-            unit: self.unit,
+            unplaced: self.unplaced,
+            metres_a_value: self.metres_a_value,
+            scaling: self.scaling,
+            classes: self.classes,
+            has_symbols: self.has_symbols,
+            marks: self.marks,
         }
     }
 
@@ -114,7 +144,12 @@ impl<W> Raster<W> {
             weights,
             cols,
             geo: None,
-            unit: None,
+            unplaced: None,
+            metres_a_value: None,
+            scaling: Scaling::NONE,
+            classes: None,
+            has_symbols: false,
+            marks: BTreeMap::new(),
         }
     }
 }

@@ -81,11 +81,6 @@ impl Sample {
         }
     }
 
-    /// Whether this is one of the two types in which GDAL takes an alpha band for a mask.
-    pub fn can_be_alpha(self) -> bool {
-        self.kind == Kind::Unsigned && self.size <= 2
-    }
-
     /// Visits each value of `bytes`, which are in this machine's byte order.
     #[inline]
     pub fn each(self, bytes: &[u8], mut visit: impl FnMut(Number) -> Result<()>) -> Result<()> {

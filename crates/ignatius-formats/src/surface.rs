@@ -132,7 +132,7 @@ macro_rules! with_rows {
                 codes::copy_nearest(field, |source| ids[source], row, out).map_err(io::Error::other)
             }),
             Values::Directions(field) => filled!(|row, out: &mut [i32]| {
-                codes::copy_directions(&map.grid, field, row, out).map_err(io::Error::other)
+                codes::copy_directions(map, field, row, out).map_err(io::Error::other)
             }),
         }
     }};
@@ -211,10 +211,16 @@ impl<'a> Surface<'a> {
         with_rows!(self, observer, rows => esri::write(&mut out, rows))
     }
 
+    /// The map that it lies on.
+    pub fn map(&self) -> &'a Map {
+        self.map
+    }
+
     /// The path and the text of the .prj file to write beside the ESRI ASCII grid at `path`. It is
     /// `None` if there is no system to put in it, or if the file there says the same already.
     pub fn prj(&self, path: &Path, observer: &mut dyn Observer) -> Option<(PathBuf, String)> {
-        esri::prj_for(path, self.map.geo.as_ref(), observer)
+        let change = self.map.prj_change(path, observer)?;
+        Some((change.path, change.text?))
     }
 }
 

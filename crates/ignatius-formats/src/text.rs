@@ -7,6 +7,11 @@ use crate::lines::{Line, Lines};
 use crate::number::Number;
 use crate::reading::{Raster, Reading};
 use crate::weights::{Weights, check_shape};
+use ignatius::Cell;
+use std::collections::BTreeMap;
+
+/// The symbols that may mark the start and the goal unasked.
+const ENDS: [char; 3] = ['S', 'E', 'G'];
 
 /// The weight of each symbol: the user's, or else the format's own.
 pub struct Symbols<'a> {
@@ -45,6 +50,15 @@ fn built_in(symbol: char) -> Option<Weight> {
         _ => symbol
             .to_digit(10)
             .map(|digit| Some(Number::Whole(digit.into()))),
+    }
+}
+
+/// The symbols of the start and the goal, if there is one `S`, and one `E` or else one `G`.
+pub fn ends(marks: &BTreeMap<char, Vec<Cell>>) -> Option<[char; 2]> {
+    match ENDS.map(|symbol| marks.get(&symbol).is_some_and(|cells| cells.len() == 1)) {
+        [true, true, false] => Some(['S', 'E']),
+        [true, false, true] => Some(['S', 'G']),
+        _ => None,
     }
 }
 
@@ -94,9 +108,12 @@ pub fn has_own_symbols(lines: &Lines, legend: &Legend) -> bool {
                 || legend.other().is_some() && symbol != ' ')
     };
     let mut rows = lines.preview().filter(|line| line.number > above);
+    let has = |is_wanted: fn(char) -> bool| rows.clone().any(|row| row.text.contains(is_wanted));
+    let has_ends =
+        has(|it| it == 'S') && has(|it| it == 'E' || it == 'G') && !has(char::is_lowercase);
     rows.clone()
         .all(|row| !row.text.contains([',', ';', '\t']) || legend.named(",").is_some())
-        && rows.any(|row| row.text.contains(is_own))
+        && (has_ends || rows.any(|row| row.text.contains(is_own)))
 }
 
 pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
@@ -131,6 +148,10 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
 
     let mut weights = Weights::new();
     let (mut rows, mut cols) = (0, 0);
+    let (named, mut marks) = (&reading.options.marks, BTreeMap::<char, Vec<Cell>>::new());
+    // For each of `ENDS` that has no cost, its error if it turns out to be no end.
+    let (mut unpriced, mut has_symbols) = (BTreeMap::new(), false);
+    let plain = symbols.get('.').flatten().or(Some(Number::Whole(1)));
     while let Some(line) = lines.next()? {
         let at = line.number;
         let text = if space_is_cell {
@@ -148,9 +169,21 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
             if indented || spaced && symbol.is_whitespace() {
                 continue;
             }
-            let weight = symbols.get(symbol).ok_or_else(|| {
-                no_cost(format_args!("the symbol {symbol:?}")).at(at, "column", column)
-            })?;
+            has_symbols |= !symbol.is_ascii_digit();
+            let fault = || no_cost(format_args!("the symbol {symbol:?}")).at(at, "column", column);
+            let mut weight = symbols.get(symbol);
+            if ENDS.contains(&symbol) || named.contains(&symbol) {
+                let cells = marks.entry(symbol).or_default();
+                // A second cell is enough to show that a symbol is no end.
+                if cells.len() < 2 || named.contains(&symbol) {
+                    cells.push(Cell::new(rows, weights.len() - before));
+                }
+                if weight.is_none() {
+                    unpriced.entry(symbol).or_insert_with(fault);
+                    weight = Some(plain);
+                }
+            }
+            let weight = weight.ok_or_else(fault)?;
             weights.push(weight)?;
         }
         let width = weights.len() - before;
@@ -174,5 +207,26 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
             "the size is {first} by {second}, but the map has {rows} rows by {cols} columns"
         );
     }
-    Ok(Raster::new(weights, cols))
+    let ends = ends(&marks);
+    let is_place =
+        |symbol: &char| named.contains(symbol) || ends.iter().flatten().any(|end| end == symbol);
+    if let Some((_, fault)) = unpriced.into_iter().find(|(symbol, _)| !is_place(symbol)) {
+        return Err(fault);
+    }
+    marks.retain(|symbol, _| is_place(symbol));
+    // A place is on plain ground, even where the table makes walls of all that it does not list.
+    for (symbol, cells) in &marks {
+        if built_in(*symbol).is_none()
+            && reading.options.legend.named(&symbol.to_string()).is_none()
+        {
+            for cell in cells {
+                weights.set(cell.row * cols + cell.col, plain)?;
+            }
+        }
+    }
+    Ok(Raster {
+        has_symbols,
+        marks,
+        ..Raster::new(weights, cols)
+    })
 }

@@ -8,10 +8,12 @@
 use crate::ErrorKind;
 use crate::error::{Result, bail, ensure};
 use crate::legend::Legend;
-use crate::nodata::is_near;
 use crate::number::Number;
 use crate::sample::Sample;
 use ignatius::{Grid, Walk};
+use ignatius_geo::Heights;
+use ignatius_geo::units::Speed;
+use ignatius_geo::values::is_nodata_f32;
 use std::ops::Range;
 
 /// A type to keep weights in. `None` is a wall.
@@ -162,6 +164,13 @@ impl Weights {
         }
     }
 
+    /// Changes the weight at an index.
+    pub fn set(&mut self, index: usize, weight: Option<Number>) -> Result<()> {
+        self.push(weight)?;
+        with_vec!(&mut self.values, vec => _ = vec.swap_remove(index));
+        Ok(())
+    }
+
     /// Adds the weight of each `sample` in `bytes`. After an error, `len` is the cell at fault.
     pub fn extend(&mut self, sample: Sample, bytes: &[u8], legend: &Legend) -> Result<()> {
         if sample.size() == 1 {
@@ -184,9 +193,13 @@ impl Weights {
                     );
                     let added = &mut vec[start..];
                     if !nodata.is_nan() {
-                        added
-                            .iter_mut()
-                            .for_each(|w| *w = if is_near(*w, *nodata) { f32::NAN } else { *w });
+                        added.iter_mut().for_each(|w| {
+                            *w = if is_nodata_f32(*w, *nodata) {
+                                f32::NAN
+                            } else {
+                                *w
+                            }
+                        });
                     }
                     for &wall in walls {
                         added
@@ -252,32 +265,63 @@ impl Weights {
         with_vec!(&mut self.values, vec => transpose(&vec.clone(), vec, rows));
     }
 
-    /// `grid` with these numbers as its heights, and the lowest of them.
-    pub fn into_elevation(self, grid: Grid, walk: Walk) -> Result<(Grid, f64)> {
+    /// Each number as a float that `convert` gives. A missing one is given as NaN.
+    fn floats<F>(&self, convert: impl Fn(f64) -> F) -> Result<Vec<F>> {
+        let mut floats = with_room(self.len())?;
+        with_vec!(&self.values, vec => {
+            floats.extend(vec.iter().map(|number| convert(number.unpack().map_or(f64::NAN, Number::to_f64))));
+        });
+        Ok(floats)
+    }
+
+    /// The seconds that a metre takes, if these are speeds in a unit.
+    pub fn timed(self, speed: Option<Speed>) -> Result<Self> {
+        let Some(speed) = speed else {
+            return Ok(self);
+        };
+        Ok(Self {
+            values: Values::F64(self.floats(|number| speed.weight(number))?),
+            has_zero: false,
+            from_floats: true,
+        })
+    }
+
+    /// Some of these numbers from the middle, as heights.
+    pub fn middle_heights(&self, heights: &Heights) -> Vec<f64> {
+        const MOST: usize = 1 << 16;
+        let first = self.len().saturating_sub(MOST) / 2;
+        let stored = (first..self.len().min(first + MOST)).map(|index| self.get(index));
+        stored
+            .map(|number| heights.of(number.map_or(f64::NAN, Number::to_f64)))
+            .collect()
+    }
+
+    /// `grid` with these numbers as its heights, and the first of them that marks a void.
+    pub fn into_elevation(
+        self,
+        grid: Grid,
+        heights: &Heights,
+        walk: Walk,
+    ) -> Result<(Grid, Option<f64>)> {
         macro_rules! raise {
-            ($heights:expr, $float:ty) => {{
-                let heights: Vec<$float> = $heights;
-                let lower = |low, &height: &$float| if height < low { height } else { low };
-                let lowest = heights.iter().fold(<$float>::MAX, lower);
-                (grid.with_elevation(heights, walk)?, lowest.into())
+            ($stored:expr, $float:ty) => {{
+                let mut stored: Vec<$float> = $stored;
+                let void = heights.first_void(&stored);
+                if void.is_some() || !heights.are_as_stored() {
+                    stored
+                        .iter_mut()
+                        .for_each(|number| *number = heights.of((*number).into()) as $float);
+                }
+                (grid.with_elevation(stored, walk)?, void)
             }};
         }
-        fn floats<A: Store, B: Store>(whole: Vec<A>) -> Result<Vec<B>> {
-            let mut floats = with_room(whole.len())?;
-            floats.extend(
-                whole
-                    .iter()
-                    .map(|height| B::pack(height.unpack()).expect("it fits")),
-            );
-            Ok(floats)
-        }
         Ok(match self.values {
-            Values::U8(vec) => raise!(floats(vec)?, f32),
-            Values::U16(vec) => raise!(floats(vec)?, f32),
-            Values::U32(vec) => raise!(floats(vec)?, f64),
-            Values::U64(vec) => raise!(floats(vec)?, f64),
-            Values::F32(vec) => raise!(vec, f32),
-            Values::F64(vec) => raise!(vec, f64),
+            Values::F64(stored) => raise!(stored, f64),
+            Values::F32(stored) if heights.are_as_stored() => raise!(stored, f32),
+            Values::U8(_) | Values::U16(_) if heights.are_as_stored() => {
+                raise!(self.floats(|number| number as f32)?, f32)
+            }
+            _ => raise!(self.floats(|number| number)?, f64),
         })
     }
 

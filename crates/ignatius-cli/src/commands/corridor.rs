@@ -1,7 +1,7 @@
 //! `ignatius corridor`.
 
 use crate::grid_args::{GridArgs, PlacingArgs, parse_distance, parse_end, parse_lonlat};
-use crate::messages::{note, watched_solver};
+use crate::messages::{note, warn, watched_solver};
 use crate::target::{self, Kind, StyleArgs, Target};
 use crate::{output, overlay};
 use anyhow::{Context, Result};
@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 /// Write the cost of the cheapest route between two places by way of each cell
 ///
-/// It reads the same grids as `route`, and measures those in degrees or Web Mercator in metres.
+/// It reads the same grids as `route`.
 #[derive(clap::Args)]
 #[command(
     override_usage = "ignatius corridor [OPTIONS] [GRID] <--from..|--sources> <--to..|--goals> --output <FILE>"
@@ -149,13 +149,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     target::check_names(&[target.path], &inputs)?;
     args.style.check(Some(target), &[target])?;
 
-    let map = args.grid.load_on_globe(path)?;
+    let map = args.grid.load(path, &[&from[..], to].concat())?;
     target.check_placement(&map)?;
     let sites = |noun, names: [&str; 3], places: [&Vec<Place>; 3], file: &Option<PathBuf>| {
         let places = places.map(|places| Vec::from_iter(places.iter().map(|&place| (place, None))));
         let flags = [0, 1, 2].map(|flag| (names[flag], &*places[flag]));
-        args.placing
-            .plain_sites(&map, noun, &flags, file.as_deref())
+        args.placing.sites(&map, noun, &flags, file.as_deref())
     };
     let starts = sites(
         "source",
@@ -171,6 +170,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     )?;
     let cells =
         |sites: &[Site]| Vec::from_iter(sites.iter().flat_map(|site| site.cells.iter().copied()));
+    if let Some(remark) = ignatius_geo::defaults::shared_end(&cells(&starts), &cells(&ends)) {
+        warn(format_args!(
+            "{remark}; matrix --routes joins each of several places to each other"
+        ));
+    }
     let mut corridor = watched_solver().corridor(&map.grid, cells(&starts), cells(&ends))?;
     if let Some((excess, least)) = args.within.zip(corridor.least()) {
         corridor = corridor.with_limit(excess.limit(least));

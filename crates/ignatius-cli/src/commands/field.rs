@@ -9,6 +9,7 @@ use crate::large::{self, MemoryArgs};
 use crate::{messages, overlay};
 use anyhow::{Context, Result};
 use ignatius::{Cost, Direction, FieldOptions};
+use ignatius_formats::Starts;
 use layers::LayerArgs;
 use sources::SourceArgs;
 use std::num::NonZeroUsize;
@@ -50,6 +51,15 @@ pub struct Args {
     #[command(flatten)]
     sources: SourceArgs,
 
+    /// The column or property of --sources whose value is added to every cost from its source
+    #[arg(
+        long,
+        value_name = "NAME",
+        requires = "sources",
+        help_heading = "Sources"
+    )]
+    start_field: Option<String>,
+
     #[command(flatten)]
     placing: PlacingArgs,
 
@@ -75,10 +85,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let allowance = args.memory.allowance(args.threads);
     let map = match allowance {
         Some(_) => blocks::check(&layers).and_then(|()| large::load(&args.grid, path)),
-        None => args.grid.load(path),
+        None => args.grid.load(path, &args.sources.places()),
     }?;
     let geojson = layers.place(&map)?;
-    let sources = args.sources.list(&map, &args.placing, args.towards)?;
+    let starts = args.start_field.map_or(Starts::None, Starts::Field);
+    let sources = args
+        .sources
+        .list(&map, &args.placing, starts, args.towards)?;
     let direction = if args.towards {
         Direction::Towards
     } else {

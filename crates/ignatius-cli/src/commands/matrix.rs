@@ -32,7 +32,7 @@ thread_local! {
 
 /// Write the least cost between every two sites, and their routes
 ///
-/// It reads the same grids as `route`, and measures those in degrees or Web Mercator in metres. The
+/// It reads the same grids as `route`. The
 /// table has the columns from,to,cost, and inf where there is no route.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -127,11 +127,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "--wgs84 needs --routes to name a .geojson"
     );
 
-    let map = &args.grid.load_on_globe(path)?;
+    let map = &args.grid.load(path, &[])?;
     let geojson = GeoJson::new(map, outputs.wgs84, &mut Reporter::writing()).context("--wgs84")?;
-    let sites = &args
-        .placing
-        .plain_sites(map, "site", &[], Some(&args.sites))?;
+    let sites = &args.placing.sites(map, "site", &[], Some(&args.sites))?;
     let ids = &Vec::from_iter(sites.iter().map(Site::label));
     let pool = Pool::new(
         args.threads

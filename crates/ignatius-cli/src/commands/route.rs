@@ -6,14 +6,16 @@ mod choice;
 mod preparing;
 
 use crate::advice::Reporter;
+use crate::exhibit::Exhibit;
 use crate::grid_args::{EndArgs, GridArgs};
 use crate::input::{self, extension_of, name_of};
 use crate::large::{self, MemoryArgs};
 use crate::messages::{self, note};
-use crate::output;
+use crate::{output, overlay};
 use anyhow::{Context, Result, bail, ensure};
 use choice::Choice;
 use ignatius::Moves;
+use ignatius_draw::{Picture, Scene};
 use ignatius_formats::routes::{Answer, At, RouteFormat, RouteWriter};
 use ignatius_formats::{GeoJson, lists};
 use preparing::Router;
@@ -41,7 +43,7 @@ pub struct Args {
     #[arg(value_name = "GRID")]
     path: Option<PathBuf>,
 
-    /// Write to this file, not to standard output
+    /// Write to this file, not to standard output; .png, .svg or .gif draws the route
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -54,7 +56,7 @@ pub struct Args {
     wgs84: bool,
 
     /// Give each route's length in text and JSON, as GeoJSON always does [default: with --moves 16,
-    /// --geodesic or --elevation]
+    /// --elevation, or steps that are measured on the globe]
     #[arg(long, conflicts_with = "price")]
     length: bool,
 
@@ -110,7 +112,7 @@ impl Args {
             (Some(FormatFlag::Csv), _) | (None, "csv") => RouteFormat::Csv,
             (Some(FormatFlag::Geojson), _) | (None, "geojson") => RouteFormat::Geojson,
             (None, _) => bail!(
-                "{} is not .txt, .json, .csv or .geojson; name the format with --format",
+                "{} is not .txt, .json, .csv, .geojson, .png, .svg or .gif; name the format with --format",
                 path.display()
             ),
         })
@@ -124,7 +126,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .filter(|&path| path != Path::new("-"));
     let list = args.queries.as_deref().or(args.price.as_deref());
     let inputs = args.grid.inputs(args.path.as_deref(), list)?;
-    let format = args.format(output)?;
+    let picture = output
+        .filter(|_| args.format.is_none())
+        .and_then(Picture::of);
+    let format = args.format(output.filter(|_| picture.is_none()))?;
     ensure!(
         !args.wgs84 || format == RouteFormat::Geojson,
         "--wgs84 needs GeoJSON: pass --format geojson, or write a .geojson file"
@@ -138,9 +143,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         allowance.is_none() || !args.choice.minds_turns(),
         "--ties fewest-turns compares all the cheapest routes at once, so it cannot work with --memory"
     );
+    ensure!(
+        picture.is_none() || allowance.is_none() && args.queries.is_none(),
+        "a picture shows one route over all the grid, so it cannot go with --queries or --memory"
+    );
     let map = match allowance {
         Some(_) => large::load(&args.grid, args.path.as_deref()),
-        None => args.grid.load(args.path.as_deref()),
+        None => args.grid.load(args.path.as_deref(), &args.ends.places()),
     }?;
     let cost_only = args.cost_only || args.queries.is_some() && format == RouteFormat::Text;
     let geojson = &GeoJson::new(&map, args.wgs84, &mut Reporter::writing()).context("--wgs84")?;
@@ -149,7 +158,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
         format,
         map: &map,
         cost_only,
-        // Under the first release's rules, its output stays as it was.
         with_length: args.length
             || map.is_geodesic
             || map.has_elevation
@@ -173,6 +181,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         })?
     } else {
         let mut solver = messages::watched_solver();
+        let (starts, goals) = (args.ends.starts(&map)?, args.ends.goals(&map)?);
         let answer = match &args.price {
             Some(path) => {
                 let cells = input::read(path, |source| {
@@ -180,20 +189,31 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 })?;
                 answer::price(&mut solver, &map, cells).with_context(|| name_of(path))?
             }
-            None => {
-                let (starts, goals) = (args.ends.starts(&map)?, args.ends.goals(&map)?);
-                match allowance {
-                    Some(allowance) => {
-                        answer::find_in_blocks(allowance, &map, &starts, &goals, args.choice)
-                    }
-                    None => answer::find(&mut solver, &map, &starts, &goals, args.choice),
-                }?
-            }
+            None => match allowance {
+                Some(allowance) => {
+                    answer::find_in_blocks(allowance, &map, &starts, &goals, args.choice)
+                }
+                None => answer::find(&mut solver, &map, &starts, &goals, args.choice),
+            }?,
         };
         drop(solver);
-        output::despite_closed_pipe(emit(output, &writer, |out| {
-            Ok(out.write_all(&writer.render(1, &answer)?)?)
-        }))?;
+        output::despite_closed_pipe(match picture.zip(output) {
+            Some((picture, path)) => {
+                let exhibit = match args.price {
+                    Some(_) => Exhibit::of_answer(&map, &[answer.from], vec![answer.to], &answer),
+                    None => Exhibit::of_answer(&map, &starts, goals, &answer),
+                };
+                draw(
+                    exhibit,
+                    args.grid.main_path(args.path.as_deref()),
+                    picture,
+                    path,
+                )
+            }
+            None => emit(output, &writer, |out| {
+                Ok(out.write_all(&writer.render(1, &answer)?)?)
+            }),
+        })?;
         if let Answer {
             from,
             to,
@@ -218,6 +238,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     large::note_reading(&map);
     Ok(ExitCode::from(u8::from(!all_well)))
+}
+
+/// Writes a picture that is headed with the name of the `grid`'s file.
+fn draw(exhibit: Exhibit, grid: &Path, picture: Picture, path: &Path) -> Result<()> {
+    let title = overlay::title(None, "Route", overlay::file_name(grid).as_deref());
+    let (grid, field) = (exhibit.grid.clone(), exhibit.field()?);
+    let scene = Scene {
+        title,
+        ..exhibit.into_scene(&grid, &field)
+    };
+    output::write(path, |out| Ok(picture.write(&scene, out)?))
 }
 
 /// Writes what `body` gives, between the format's beginning and end, to a file or standard output.

@@ -1,15 +1,14 @@
 //! `ignatius show`.
 
-mod exhibit;
 mod transcript;
 mod verdict;
 
+use crate::exhibit::Exhibit;
 use crate::grid_args::{EndArgs, GridArgs, Loaded};
 use crate::input::{extension_of, name_of};
 use crate::messages::note;
 use crate::{output, overlay};
 use anyhow::{Context, Result, bail};
-use exhibit::Exhibit;
 use ignatius::maze::Maze;
 use ignatius_draw::terminal::{self, Ending};
 use ignatius_draw::{Page, Picture, Scene, Shade};
@@ -84,7 +83,11 @@ enum Medium<'a> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let medium = args.medium()?;
-    match (args.grid.load_cases(args.path.as_deref())?, &args.check) {
+    match (
+        args.grid
+            .load_cases(args.path.as_deref(), &args.ends.places())?,
+        &args.check,
+    ) {
         (Loaded::Map(_), Some(_)) => {
             bail!(
                 "--check needs HDU mazes under their own rules, and {} is read as another grid",

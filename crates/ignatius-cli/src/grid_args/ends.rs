@@ -1,10 +1,10 @@
 //! Where routes start and end: `--from`, `--to` and their map-coordinate forms.
 
 use super::sites::{parse_distance, parse_lonlat};
-use crate::advice::Reporter;
+use crate::advice::{Reporter, advise};
 use anyhow::{Context, Result, ensure};
 use ignatius::{Cell, Cost};
-use ignatius_formats::{Map, Place, Placing};
+use ignatius_formats::{ErrorKind, Map, Place, Placing};
 
 fn parse(text: &str, in_map_units: bool) -> Result<Place> {
     parse_end(Place::parse(text, in_map_units)?)
@@ -20,12 +20,13 @@ pub fn parse_end((place, extra): (Place, Option<Cost>)) -> Result<Place> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Ends")]
 pub struct EndArgs {
-    /// The start, counted from 0,0 at the top left; repeat it to start from the best of several
-    /// [default: the top left]
+    /// The start, counted from 0,0 at the top left, or a symbol of a text map; repeat it to start from
+    /// the best of several [default: a text map's S, or the top left]
     #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse(text, false))]
     from: Vec<Place>,
 
-    /// The goal; repeat it to go to the nearest of several [default: the bottom right]
+    /// The goal; repeat it to go to the nearest of several [default: a text map's E or G, or the bottom
+    /// right]
     #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse(text, false))]
     to: Vec<Place>,
 
@@ -51,20 +52,31 @@ pub struct EndArgs {
 }
 
 impl EndArgs {
+    /// Those that may be symbols.
+    pub fn places(&self) -> Vec<Place> {
+        [&self.from[..], &self.to].concat()
+    }
+
     /// The starts, all inside the grid. There is at least one.
     pub fn starts(&self, map: &Map) -> Result<Vec<Cell>> {
         self.locate(
             map,
             [&self.from, &self.from_xy, &self.from_lonlat],
             "--from",
-            Cell::new(0, 0),
+            map.marked_ends()
+                .map_or(Cell::new(0, 0), |[start, _]| start),
         )
     }
 
     /// The goals, all inside the grid. There is at least one.
     pub fn goals(&self, map: &Map) -> Result<Vec<Cell>> {
         let last = Cell::new(map.rows() - 1, map.cols() - 1);
-        self.locate(map, [&self.to, &self.to_xy, &self.to_lonlat], "--to", last)
+        self.locate(
+            map,
+            [&self.to, &self.to_xy, &self.to_lonlat],
+            "--to",
+            map.marked_ends().map_or(last, |[_, goal]| goal),
+        )
     }
 
     fn locate(
@@ -85,8 +97,13 @@ impl EndArgs {
         for (places, suffix) in lists.into_iter().zip(["", "-xy", "-lonlat"]) {
             let places: Vec<_> = places.iter().map(|&place| (place, None)).collect();
             let sites = placing.place(&places, map, &mut Reporter::reading());
+            // These flags have no --skip-outside to offer.
+            let sites = sites.map_err(|error| match error.kind() {
+                ErrorKind::SiteOutside => error.into(),
+                _ => advise(error),
+            });
             let sites = sites.with_context(|| format!("{flag}{suffix}"))?;
-            cells.extend(sites.iter().map(|site| site.cells[0]));
+            cells.extend(sites.into_iter().flat_map(|site| site.cells));
         }
         Ok(cells)
     }

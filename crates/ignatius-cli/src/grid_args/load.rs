@@ -1,15 +1,17 @@
 //! From the files that the flags name to a map with all its rules.
 
 use super::GridArgs;
-use crate::advice::{Reporter, advise};
+use crate::advice::{Reporter, advise, advise_on};
 use crate::input::{self, name_of};
-use crate::messages::{note, warn};
+use crate::messages::warn;
 use crate::pool::Pool;
 use anyhow::{Context, Result, ensure};
-use ignatius::Walk;
 use ignatius::maze::Maze;
+use ignatius::{Census, Walk};
 use ignatius_formats::large::Scratch;
-use ignatius_formats::{Error, Format, GridFile, Layer, Map, Options, lists};
+use ignatius_formats::{Error, Format, GridFile, Layer, Map, Measuring, Options, Place, lists};
+use ignatius_geo::defaults;
+use ignatius_geo::units::parse_slope;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -29,38 +31,42 @@ struct Elevation<'a> {
 
 impl GridArgs {
     /// Reads the grid at `path`, which is standard input if it is `-`, or if it is missing and there
-    /// is no elevation to go by. Notes go to standard error.
-    pub fn load(&self, path: Option<&Path>) -> Result<Map> {
-        self.load_map(path, false, None)
+    /// is no elevation to go by. Any symbols among `places` may be in a text map. Notes go to standard
+    /// error.
+    pub fn load(&self, path: Option<&Path>, places: &[Place]) -> Result<Map> {
+        self.load_map(path, places, None)
     }
 
     /// Like [`Self::load`], but leaves the cells in their files.
     pub fn load_large(&self, path: Option<&Path>, scratch: &Arc<Scratch>) -> Result<Map> {
-        self.load_map(path, false, Some(scratch))
-    }
-
-    /// Like [`Self::load`], but measures on the globe where it can, unless the flags say otherwise.
-    pub fn load_on_globe(&self, path: Option<&Path>) -> Result<Map> {
-        self.load_map(path, true, None)
+        self.load_map(path, &[], Some(scratch))
     }
 
     /// Like [`Self::load`], but gives every case of a file of mazes under their own rules.
-    pub fn load_cases(&self, path: Option<&Path>) -> Result<Loaded> {
+    pub fn load_cases(&self, path: Option<&Path>, places: &[Place]) -> Result<Loaded> {
         if self.rules != Default::default() || self.terrain != Default::default() {
-            return Ok(Loaded::Map(Box::new(self.load(path)?)));
+            return Ok(Loaded::Map(Box::new(self.load(path, places)?)));
         }
-        let path = self.main_path(path);
-        open(
+        let (path, reporter) = (self.main_path(path), &mut Reporter::reading());
+        let loaded = open(
             path,
-            self.limited(self.options()?, false),
-            &mut Reporter::reading(),
+            self.grid_options(places, false)?,
+            reporter,
             |file, reporter| {
                 Ok(match file.format() {
                     Format::Maze => Loaded::Mazes(file.read_mazes(reporter)?),
-                    _ => Loaded::Map(Box::new(decoding(file.format(), || file.read(reporter))?)),
+                    format => Loaded::Map(Box::new(decoding(format, || {
+                        file.read_unmeasured(reporter)
+                    })?)),
                 })
             },
-        )
+        )?;
+        match loaded {
+            Loaded::Map(map) => Ok(Loaded::Map(Box::new(
+                self.with_rules(*map, None, path, reporter)?,
+            ))),
+            mazes => Ok(mazes),
+        }
     }
 
     /// The file of weights, or else that of heights.
@@ -79,40 +85,78 @@ impl GridArgs {
         options
     }
 
+    fn grid_options(&self, places: &[Place], is_large: bool) -> Result<Options> {
+        let mut options = self.limited(self.options()?, is_large);
+        options
+            .marks
+            .extend(places.iter().filter_map(|place| match place {
+                Place::Symbol(symbol) => Some(symbol),
+                _ => None,
+            }));
+        Ok(options)
+    }
+
     fn load_map(
         &self,
         path: Option<&Path>,
-        prefers_globe: bool,
+        places: &[Place],
         scratch: Option<&Arc<Scratch>>,
     ) -> Result<Map> {
-        let reporter = &mut Reporter::deferring();
+        let reporter = &mut Reporter::reading();
         let elevation = self.elevation(path.is_some(), scratch, reporter)?;
         let read = |path, reporter: &mut Reporter| {
-            let options = self.limited(self.options()?, scratch.is_some());
+            let options = self.grid_options(places, scratch.is_some())?;
             open(path, options, reporter, |file, reporter| match scratch {
                 Some(scratch) => file.read_large(scratch, reporter),
-                None => decoding(file.format(), || file.read(reporter)),
+                None => decoding(file.format(), || file.read_unmeasured(reporter)),
             })
         };
-        let mut map = match (path, &elevation) {
+        let map = match (path, &elevation) {
             (_, None) => read(self.main_path(path), reporter)?,
             (Some(path), Some(heights)) => (heights.layer.align(read(path, reporter)?, reporter))
                 .map_err(advise)
                 .with_context(|| name_of(heights.path))?,
             (None, Some(Elevation { layer, walk, .. })) => {
-                // Naismith's rule adds the weight, where the others multiply by it.
-                layer.even_map(u8::from(!matches!(walk, Walk::Naismith { .. })), reporter)?
+                layer.even_map_unmeasured(defaults::even_weight(walk))?
             }
         };
-        let rules = self.rules.over(map.grid.rules())?;
-        map.grid = map.grid.with_rules(rules);
-        let mut map = self.measure(map, prefers_globe || elevation.is_some())?;
-        if !map.is_geodesic && !self.rules.has_cell_size() {
-            reporter.release();
+        if scratch.is_none()
+            && map.format != Format::Maze
+            && !Census::of(&map.grid, usize::MAX).has_open()
+        {
+            warn("every cell is a wall, as negative weights and cells with no data are");
         }
+        self.with_rules(map, elevation, self.main_path(path), reporter)
+    }
+
+    /// Gives the map that was read from `path` all that the flags say of its steps.
+    fn with_rules(
+        &self,
+        mut map: Map,
+        elevation: Option<Elevation>,
+        path: &Path,
+        reporter: &mut Reporter,
+    ) -> Result<Map> {
+        let rules = self.rules.over(&map)?;
+        map.grid = map.grid.with_rules(rules);
+        let mut asked = Measuring::default();
+        (asked.cell_size, asked.geodesic) = (self.rules.cell_size, self.terrain.geodesic());
+        asked.in_metres = self.weights.speed.is_some()
+            || elevation
+                .as_ref()
+                .is_some_and(|heights| heights.walk.gives_seconds());
+        map = (map.measured(asked, reporter).map_err(advise)).with_context(|| name_of(path))?;
         map.grid.offsets()?;
-        if let Some(elevation) = elevation {
-            map = self.raise(map, elevation)?;
+        if let Some(Elevation { layer, path, walk }) = elevation {
+            map = (layer.raise(map, walk, reporter).map_err(advise))
+                .with_context(|| format!("--elevation {}", name_of(path)))?;
+        }
+        if let Some(text) = &self.terrain.max_slope {
+            let slope = parse_slope(text, map.geo.is_some()).context("--max-slope")?;
+            map = map.with_max_slope(slope).context("--max-slope")?;
+        }
+        if !self.rules.has_corners() {
+            map.note_corner_gaps(reporter);
         }
         if let Some(path) = &self.rules.links {
             let links = input::read(path, |source| lists::read_links(source, &map, reporter))?;
@@ -131,56 +175,26 @@ impl GridArgs {
         let Some(path) = self.terrain.elevation.as_deref() else {
             return Ok(None);
         };
-        let walk = self.terrain.walk()?;
+        let weights = &self.weights;
         let mut options = Options::default();
         if !has_weights {
             ensure!(
-                self.weights.costs.is_none() && self.weights.threshold.is_none(),
-                "--costs and --threshold need a grid of weights beside --elevation"
+                weights.costs.is_none() && weights.threshold.is_none() && weights.speed.is_none(),
+                "--costs, --speed and --threshold need a grid of weights beside --elevation"
             );
             options = self.options()?;
         }
+        let named = self.terrain.walk(self.file.decimal())?;
+        let walk = defaults::walk(named, has_weights, weights.speed.is_some())
+            .map_err(|refusal| advise_on(refusal.topic, refusal))?;
         let options = self.limited(options, scratch.is_some());
-        let layer = open(path, options, reporter, |file, reporter| match scratch {
+        let mut layer = open(path, options, reporter, |file, reporter| match scratch {
             Some(scratch) => file.read_large_layer(scratch, reporter),
             None => decoding(file.format(), || file.read_layer(reporter)),
         })?;
+        layer.keeps_voids = weights.has_no_walls();
+        layer.metres_a_height = self.terrain.height_unit.or(layer.metres_a_height);
         Ok(Some(Elevation { layer, path, walk }))
-    }
-
-    /// Puts the map on the globe, if the flags ask for that or `by_default`.
-    fn measure(&self, map: Map, by_default: bool) -> Result<Map> {
-        if self.rules.has_cell_size() {
-            if self.terrain.geodesic {
-                warn("--cell-size overrides --geodesic");
-            }
-            Ok(map)
-        } else if self.terrain.geodesic {
-            map.with_geodesic().context("--geodesic")
-        } else if by_default && map.is_on_globe() {
-            let map = map
-                .with_geodesic()
-                .context("steps are measured on the globe unless --cell-size is given")?;
-            note("steps are measured in metres on WGS 84");
-            Ok(map)
-        } else {
-            Ok(map)
-        }
-    }
-
-    fn raise(&self, map: Map, Elevation { layer, path, walk }: Elevation) -> Result<Map> {
-        let units = match self.rules.has_cell_size() {
-            true => Ok(()),
-            false => layer.check_units(&map, &walk),
-        };
-        let raised = units.and_then(|()| layer.raise(map, walk, &mut Reporter::reading()));
-        let mut map = raised
-            .map_err(advise)
-            .with_context(|| format!("--elevation {}", name_of(path)))?;
-        if let Some(slope) = self.terrain.max_slope {
-            map = map.with_max_slope(slope).context("--max-slope")?;
-        }
-        Ok(map)
     }
 }
 

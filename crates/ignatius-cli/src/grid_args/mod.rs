@@ -17,7 +17,7 @@ use crate::input;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
-use ignatius_formats::{Decimal, Delimiter, Format, Legend, Options};
+use ignatius_formats::{Decimal, Delimiter, Format, Legend, Options, Speed};
 use rules::RuleArgs;
 use std::path::{Path, PathBuf};
 use terrain::TerrainArgs;
@@ -41,13 +41,18 @@ pub struct GridArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Weights and walls")]
 struct WeightArgs {
-    /// A value, symbol or #rrggbb colour that is a wall; may be repeated
+    /// A value, symbol or #rrggbb colour that is a wall; may be repeated. In a grid of 0 and 1 the
+    /// other then costs 1, and "none" says that 0 is free
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
     wall: Vec<String>,
 
     /// A table of lines such as "41,8" or "~,wall" that gives values, symbols or colours a cost
     #[arg(long, value_name = "FILE")]
     costs: Option<PathBuf>,
+
+    /// The weights or their --costs are speeds, in km/h, mph, m/s or knots. Costs are then seconds
+    #[arg(long, value_name = "UNIT", value_parser = Speed::parse)]
+    speed: Option<Speed>,
 
     /// Make a picture's pixels that are darker than this level walls, and the rest 1
     #[arg(long, value_name = "LEVEL")]
@@ -81,7 +86,7 @@ struct FileArgs {
     #[arg(long, value_name = "NAME")]
     delimiter: Option<DelimiterFlag>,
 
-    /// A table's decimal mark [default: detected]
+    /// The decimal mark of the tables [default: detected]
     #[arg(long, value_name = "MARK")]
     decimal: Option<DecimalFlag>,
 
@@ -134,6 +139,26 @@ enum DecimalFlag {
     Comma,
 }
 
+impl WeightArgs {
+    /// The file of `--costs`, unless that is `none`.
+    fn table(&self) -> Option<&Path> {
+        self.costs.as_deref().filter(|&path| path != "none")
+    }
+
+    fn has_no_walls(&self) -> bool {
+        self.wall.iter().any(|wall| wall == "none")
+    }
+}
+
+impl FileArgs {
+    fn decimal(&self) -> Option<Decimal> {
+        self.decimal.map(|flag| match flag {
+            DecimalFlag::Point => Decimal::Point,
+            DecimalFlag::Comma => Decimal::Comma,
+        })
+    }
+}
+
 impl GridArgs {
     /// The case that `--case` picks, from 1.
     pub fn case(&self) -> Option<usize> {
@@ -149,7 +174,7 @@ impl GridArgs {
         let stdin = self.terrain.elevation.is_none().then_some(Path::new("-"));
         let files = [
             path.or(stdin),
-            self.weights.costs.as_deref(),
+            self.weights.table(),
             self.rules.links.as_deref(),
         ];
         let inputs: Vec<_> = (files.into_iter().flatten())
@@ -165,10 +190,19 @@ impl GridArgs {
 
     fn options(&self) -> Result<Options> {
         let (file, mut options) = (&self.file, Options::default());
-        if let Some(path) = &self.weights.costs {
-            options.legend = input::read(path, Legend::read)?;
+        let WeightArgs { speed, costs, .. } = &self.weights;
+        (options.speed, options.decimal) = (*speed, file.decimal());
+        match self.weights.table() {
+            Some(path) => {
+                let read = |source| Legend::read_with(source, file.decimal(), speed.is_some());
+                options.legend = input::read(path, read)?;
+            }
+            None => options.takes_codes_for_costs = costs.is_some(),
         }
-        for wall in &self.weights.wall {
+        if self.weights.has_no_walls() {
+            options.legend.set_no_walls();
+        }
+        for wall in self.weights.wall.iter().filter(|&wall| wall != "none") {
             ensure!(
                 wall == "," || !wall.contains(','),
                 "--wall takes one value, not {wall:?}; repeat the flag for more, and write decimals with a point"
@@ -193,10 +227,6 @@ impl GridArgs {
             DelimiterFlag::Comma => Delimiter::Comma,
             DelimiterFlag::Pipe => Delimiter::Pipe,
             DelimiterFlag::Space => Delimiter::Space,
-        });
-        options.decimal = file.decimal.map(|flag| match flag {
-            DecimalFlag::Point => Decimal::Point,
-            DecimalFlag::Comma => Decimal::Comma,
         });
         (options.band, options.case) = (file.band, file.case);
         (options.header, options.index) = (file.header, file.index);

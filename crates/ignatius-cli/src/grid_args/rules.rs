@@ -4,6 +4,7 @@ use crate::messages::warn;
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use ignatius::{Charge, Corners, Moves, Rules, Wrap};
+use ignatius_formats::Map;
 use std::path::PathBuf;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -25,13 +26,14 @@ pub struct RuleArgs {
 
     /// A cell's side, or its height and width [default: the file's, or 1]
     #[arg(long, value_name = "H[,W]", value_parser = parse_cell_size)]
-    cell_size: Option<(f64, f64)>,
+    pub cell_size: Option<(f64, f64)>,
 
     /// The length of a diagonal step [default: from the cell size]
     #[arg(long, value_name = "L")]
     diagonal: Option<f64>,
 
-    /// When a diagonal may pass walls beside it [default: allow; forbid for Moving AI maps]
+    /// When a diagonal may pass walls beside it [default: allow; one-open on a georeferenced
+    /// raster; forbid for Moving AI maps]
     #[arg(long, value_name = "RULE")]
     corners: Option<CornersFlag>,
 
@@ -89,12 +91,13 @@ fn parse_cell_size(text: &str) -> Result<(f64, f64)> {
 }
 
 impl RuleArgs {
-    pub fn has_cell_size(&self) -> bool {
-        self.cell_size.is_some()
+    pub fn has_corners(&self) -> bool {
+        self.corners.is_some()
     }
 
-    /// The `rules` of a file, as the flags change them.
-    pub fn over(&self, rules: Rules) -> Result<Rules> {
+    /// The rules of a map, as the flags change them.
+    pub fn over(&self, map: &Map) -> Result<Rules> {
+        let rules = map.grid.rules();
         let mut rules = rules
             .with_moves(match self.moves {
                 Some(MovesFlag::Four) => Moves::Four,
@@ -127,9 +130,9 @@ impl RuleArgs {
             })
             .with_charge_start(self.charge_start);
         let is_square = matches!(rules.moves(), Moves::Four | Moves::Eight | Moves::Sixteen);
-        if !is_square && self.corners.is_none() {
-            // The format's rule for corners is not the user's, so it is no conflict.
-            rules = rules.with_corners(Corners::Allow);
+        // A format's rule for corners is not the user's, so on hexagons it gives way.
+        if self.corners.is_none() && (map.geo.is_some() || !is_square) {
+            rules = rules.with_corners(ignatius_geo::defaults::corners(rules.moves()));
         }
         if let Some((height, width)) = self.cell_size {
             rules = rules.with_cell_size(height, width).context("--cell-size")?;

@@ -1,11 +1,11 @@
 //! The flags that say how sources, goals and sites are found on the grid.
 
 use crate::advice::{Reporter, advise};
-use crate::input::{self, name_of};
+use crate::input;
 use crate::messages::warn;
 use anyhow::{Context, Result, ensure};
 use ignatius::Cost;
-use ignatius_formats::{Map, Place, Placing, Site};
+use ignatius_formats::{Map, Place, Placing, Site, Starts};
 use std::path::Path;
 
 #[derive(clap::Args)]
@@ -52,8 +52,21 @@ impl PlacingArgs {
         flags: &[Flagged],
         file: Option<&Path>,
     ) -> Result<Vec<Site>> {
+        self.sources(map, noun, flags, file, Starts::Unused)
+    }
+
+    /// Like [`Self::sites`], for sites that may have start values.
+    pub fn sources(
+        &self,
+        map: &Map,
+        noun: &str,
+        flags: &[Flagged],
+        file: Option<&Path>,
+        starts: Starts,
+    ) -> Result<Vec<Site>> {
         let mut placing = Placing::default();
         placing.id_field.clone_from(&self.id_field);
+        placing.starts = starts;
         (placing.snap, placing.skip_outside) = (self.snap, self.skip_outside);
         let (reporter, mut sites, mut count) = (&mut Reporter::reading(), Vec::new(), 0);
         let mut add = |mut found: Vec<Site>, listed: usize| {
@@ -73,24 +86,6 @@ impl PlacingArgs {
         }
         ensure!(!sites.is_empty(), "no {noun} is on the grid");
         self.check_walls(map, noun, &sites)?;
-        Ok(sites)
-    }
-
-    /// Like [`Self::sites`], for commands that have no use for start values.
-    pub fn plain_sites(
-        &self,
-        map: &Map,
-        noun: &str,
-        flags: &[Flagged],
-        file: Option<&Path>,
-    ) -> Result<Vec<Site>> {
-        let sites = self.sites(map, noun, flags, file)?;
-        if let Some(path) = file.filter(|_| sites.iter().any(|site| !site.starts.is_empty())) {
-            warn(format_args!(
-                "{}: its start values are ignored, as only field uses them",
-                name_of(path)
-            ));
-        }
         Ok(sites)
     }
 

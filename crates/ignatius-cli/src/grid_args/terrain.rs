@@ -1,8 +1,10 @@
-//! The flags that make slopes count, and that measure steps on the globe.
+//! The flags that make slopes count, and that say how steps are measured.
 
 use crate::input;
 use anyhow::{Result, bail};
 use ignatius::Walk;
+use ignatius_formats::Decimal;
+use ignatius_geo::units::{parse_length_unit, parse_slope};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -13,24 +15,33 @@ pub struct TerrainArgs {
     #[arg(long, value_name = "FILE")]
     pub elevation: Option<PathBuf>,
 
-    /// How slopes count: tobler or naismith, in seconds; surface; naismith:A,B,C,D[,SLOPE] with
-    /// r.walk's coefficients; or a file of slope,factor [default: tobler]
+    /// How slopes count: tobler or naismith, in seconds; tobler-factor, in the weights' unit; surface;
+    /// naismith:A,B,C,D[,SLOPE] with r.walk's coefficients; or a file of slope,factor [default: tobler
+    /// if there are no weights]
     #[arg(long, value_name = "MODEL", requires = "elevation", value_parser = parse_walk)]
     walk: Option<WalkFlag>,
 
-    /// Forbid steps that rise or fall by more than this times their length
+    /// Forbid steeper steps, up or down: 30deg, 30%, or rise over run
     #[arg(
         long,
         value_name = "SLOPE",
         requires = "elevation",
         allow_negative_numbers = true
     )]
-    pub max_slope: Option<f64>,
+    #[arg(value_parser = |text: &str| parse_slope(text, false).map(|_| text.to_owned()))]
+    pub max_slope: Option<String>,
 
-    /// Measure steps in metres on WGS 84, on a grid in degrees or Web Mercator [default: with
-    /// --elevation, and for matrix and corridor]
+    /// The unit of the heights, such as m or ft [default: the file's, or that of the cell size]
+    #[arg(long, value_name = "UNIT", requires = "elevation", value_parser = parse_length_unit)]
+    pub height_unit: Option<f64>,
+
+    /// Measure steps in metres on the globe [default: if the map's lengths are off by over 2%]
     #[arg(long)]
-    pub geodesic: bool,
+    geodesic: bool,
+
+    /// Measure steps in map units, even degrees
+    #[arg(long, conflicts_with = "geodesic")]
+    planar: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -44,6 +55,7 @@ fn parse_walk(text: &str) -> Result<WalkFlag> {
     Ok(WalkFlag::Named(
         match (&*name, name.strip_prefix("naismith:")) {
             ("tobler", _) => Walk::Tobler,
+            ("tobler-factor", _) => Walk::ToblerFactor,
             ("naismith", _) => Walk::NAISMITH,
             ("surface", _) => Walk::Surface,
             (_, Some(list)) => naismith(list)?,
@@ -51,7 +63,7 @@ fn parse_walk(text: &str) -> Result<WalkFlag> {
                 return Ok(WalkFlag::Table(text.into()));
             }
             _ => bail!(
-                "expected tobler, naismith, surface, naismith:A,B,C,D or a file, but there is no such file"
+                "expected tobler, tobler-factor, naismith, surface, naismith:A,B,C,D or a file, but there is no such file"
             ),
         },
     ))
@@ -77,12 +89,20 @@ fn naismith(list: &str) -> Result<Walk> {
 }
 
 impl TerrainArgs {
-    pub fn walk(&self) -> Result<Walk> {
-        match &self.walk {
-            None => Ok(Walk::default()),
-            Some(WalkFlag::Named(walk)) => Ok(walk.clone()),
-            Some(WalkFlag::Table(path)) => input::read(path, ignatius_formats::read_slopes),
-        }
+    /// The one that was named.
+    pub fn walk(&self, decimal: Option<Decimal>) -> Result<Option<Walk>> {
+        let named = |flag: &WalkFlag| match flag {
+            WalkFlag::Named(walk) => Ok(walk.clone()),
+            WalkFlag::Table(path) => input::read(path, |source| {
+                ignatius_formats::read_slopes_with(source, decimal)
+            }),
+        };
+        self.walk.as_ref().map(named).transpose()
+    }
+
+    /// `None` leaves it to the raster.
+    pub fn geodesic(&self) -> Option<bool> {
+        (self.geodesic || self.planar).then_some(self.geodesic)
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {

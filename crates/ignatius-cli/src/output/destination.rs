@@ -98,3 +98,13 @@ fn own_descriptor(path: &Path) -> io::Result<Option<File>> {
     let descriptor = unsafe { std::os::fd::BorrowedFd::borrow_raw(number) };
     Ok(Some(descriptor.try_clone_to_owned()?.into()))
 }
+
+/// Whether two paths lead to one file, which need not exist yet.
+pub fn same_place(a: &Path, b: &Path) -> bool {
+    let resolve = |path: &Path| {
+        (path.canonicalize())
+            .or_else(|_| Destination::of(path).map(|found| found.path().to_owned()))
+            .unwrap_or_else(|_| path.to_owned())
+    };
+    resolve(a) == resolve(b)
+}

@@ -1,6 +1,7 @@
 //! The files that a GIS keeps beside a raster. Once the raster is replaced they would lend it the
 //! old overviews, statistics, mask or placement, so they go with it, as they do under GDAL.
 
+use super::destination::same_place;
 use crate::input::extension_of;
 use std::path::{Path, PathBuf};
 
@@ -49,6 +50,28 @@ pub fn side_files(path: &Path) -> Vec<PathBuf> {
         .chain(by_stem)
         .filter(|side| side.is_file())
         .collect()
+}
+
+/// Why the .prj file beside the ESRI ASCII grid at `path` is not that grid's to change, if it is not.
+pub fn claim_on_prj(path: &Path, prj: &Path) -> Option<String> {
+    /// These have no system but that of the .prj file, so even a new one would be taken for theirs.
+    const DEPENDENTS: [&str; 8] = ["shp", "bil", "bip", "bsq", "flt", "sdat", "dxf", "dwg"];
+    const OTHERS: [&str; 5] = ["csv", "txt", "xyz", "grd", "las"];
+    let find = |kinds: &[&str]| {
+        let others = spellings(kinds.iter().copied()).map(|kind| path.with_extension(kind));
+        others
+            .filter(|other| !same_place(other, path))
+            .find(|other| other.exists())
+    };
+    let owner =
+        find(&DEPENDENTS).or_else(|| find(&RASTERS).or(find(&OTHERS)).filter(|_| prj.exists()));
+    match owner {
+        Some(owner) => Some(format!("{} goes with {}", prj.display(), owner.display())),
+        None if prj.exists() && !path.exists() => {
+            Some(format!("{} goes with another file", prj.display()))
+        }
+        None => None,
+    }
 }
 
 fn spellings<'a>(words: impl IntoIterator<Item = &'a str>) -> impl Iterator<Item = String> {

@@ -55,18 +55,19 @@ pub fn shape_of(image: &Ifd) -> (usize, usize) {
 }
 
 /// What GDAL's tag says of `band`, counted from 1.
-pub fn metadata_of(image: &Ifd, band: usize, reading: &Reading) -> Metadata {
+pub fn metadata_of(image: &Ifd, band: usize) -> Result<Metadata> {
     let xml = image
         .tag(GDAL_METADATA_TAG)
         .and_then(|tag| tag.value.as_str());
     let Some(xml) = xml.filter(|xml| xml.contains('<')) else {
-        return Metadata::default();
+        return Ok(Metadata::default());
     };
-    Metadata::from_tag(xml, band, image.samples_per_pixel().max(1).into()).unwrap_or_else(|error| {
-        reading.warn(format_args!(
-            "the file's GDAL metadata is not read: {error}"
-        ));
-        Metadata::default()
+    Metadata::from_tag(xml, band, image.samples_per_pixel().max(1).into()).map_err(|error| {
+        let remedy =
+            "; it may hold the scale or the unit, so write the file anew with gdal_translate";
+        error
+            .retold(ErrorKind::Invalid, remedy)
+            .within("its GDAL metadata")
     })
 }
 
@@ -116,19 +117,20 @@ impl Band {
         })
     }
 
-    /// The band of a .msk file that masks `band`, counted from 1, if the file has one.
+    /// The band of a .msk file that masks `band`, counted from 1. That is the first, unless the file says
+    /// that each band has its own.
     pub fn of_mask_file(
         source: Source,
         shape: (usize, usize),
         band: usize,
         reading: &Reading,
-    ) -> Result<Option<Self>> {
+    ) -> Result<Self> {
         const SHARED_BY_ALL_BANDS: u32 = 2;
         let file = open(source)?;
         let image = &file.ifds()[0];
-        let Some(flags) = metadata_of(image, band, reading).mask_flags else {
-            return Ok(None);
-        };
+        let flags = metadata_of(image, band)?
+            .mask_flags
+            .unwrap_or(SHARED_BY_ALL_BANDS);
         let (rows, cols) = shape_of(image);
         ensure!(
             (rows, cols) == shape,
@@ -141,7 +143,7 @@ impl Band {
         } else {
             0
         };
-        Self::new(&file, 0, index, reading).map(Some)
+        Self::new(&file, 0, index, reading)
     }
 
     fn ifd(&self) -> &Ifd {

@@ -1,6 +1,7 @@
 //! The tags that put a TIFF on the map.
 
-use crate::geo::{Crs, GeoKeys, Georeference};
+use crate::Georeference;
+use crate::crs::{Crs, GeoKeys};
 use crate::side::Placement;
 use crate::{Note, NoteKind, Observer};
 use tiff_core::{Tag, TagValue};
@@ -54,9 +55,9 @@ pub fn to_tags(geo: &Georeference, observer: &mut dyn Observer) -> Vec<Tag> {
     let [x, y] = if marks_centres {
         geo.point(0.5, 0.5)
     } else {
-        geo.origin
+        geo.affine.origin
     };
-    let ([a, d], [b, e]) = (geo.across, geo.down);
+    let ([a, d], [b, e]) = (geo.affine.across, geo.affine.down);
     let mut tags = keys.map(|keys| keys.to_tags()).unwrap_or_default();
     let mut add = |code, values: &[f64]| tags.push(Tag::new(code, TagValue::Double(values.into())));
     if geo.is_north_up() {

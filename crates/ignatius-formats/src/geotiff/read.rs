@@ -1,10 +1,9 @@
-//! Reads one band as weights, with walls where GDAL has it missing.
+//! Reads one band as weights, with walls wherever anything marks it missing.
 
 use super::band::{self, Band};
 use super::blocks::{JPEG, WEBP};
 use super::{DAMAGED, NODATA_TAG, placement};
 use crate::error::{OrInvalid, Result, ensure};
-use crate::geo::GeoKeys;
 use crate::large::Scratch;
 use crate::large::chunks::Area;
 use crate::large::windows::{Cells, Windows};
@@ -16,22 +15,24 @@ use crate::weights::Weights;
 use crate::{ErrorKind, Legend, NoteKind, Setting, Source};
 use std::path::Path;
 use std::sync::Arc;
+use tiff_core::TagValue;
 use tiff_reader::{ExtraSample, Ifd, TiffFile};
 
 const SUBFILE_TYPE_TAG: u16 = 254;
+const COLOUR_MAP_TAG: u16 = 320;
 const OVERVIEW: u32 = 1;
 const MASK: u32 = 4;
 
 /// Cells to decode at once: enough to share among threads, and little beside the grid.
 const WINDOW_CELLS: usize = 1 << 20;
 
-/// What marks the cells that are missing. GDAL takes the first of these that a raster has.
-enum Missing {
-    /// A mask, or last of all an alpha band, that is 0 there.
-    Mask(Band),
-    /// Every band, with the value that it has there.
-    Values(Vec<(Band, Number)>),
-    Nodata(Option<Nodata>),
+/// What marks the cells that are missing, beside their own nodata value. GDAL heeds only the first
+/// that a raster has, but a cell that any of them marks holds no data.
+struct Missing {
+    /// Masks and alpha bands, which are 0 there.
+    masks: Vec<Band>,
+    /// Every band, with the value that it has there; or none.
+    values: Vec<(Band, Number)>,
 }
 
 /// A band, and all that makes weights of its values.
@@ -81,11 +82,10 @@ pub fn read_large(
         opened.band.read_in_place(path)?;
         let (piece, mut decoding_bytes) = opened.band.piece();
         opened.band.keep_in(scratch);
-        let others = match &mut opened.missing {
-            Missing::Mask(mask) => vec![mask],
-            Missing::Values(bands) => bands.iter_mut().map(|pair| &mut pair.0).collect(),
-            Missing::Nodata(_) => Vec::new(),
-        };
+        let Missing { masks, values } = &mut opened.missing;
+        let others = masks
+            .iter_mut()
+            .chain(values.iter_mut().map(|pair| &mut pair.0));
         for band in others {
             decoding_bytes = decoding_bytes.max(band.piece().1);
             band.keep_in(scratch);
@@ -122,28 +122,18 @@ fn open<W>(
     note_the_rest(&file, &metadata, reading)?;
 
     let (sample, options) = (band.sample, reading.options);
-    let legend = options
-        .legend
+    let legend = (options.legend.with_scaling(metadata.scaling()?))
         .for_samples(sample)
-        .with_threshold(options.threshold);
-    let legend = match missing {
-        Missing::Nodata(nodata) => legend.with_nodata(nodata),
-        _ => legend,
-    };
+        .with_threshold(options.threshold)
+        .with_nodata(metadata.nodata.and_then(|value| Nodata::new(value, sample)));
+    let located = side.place(placement::from_tags(image.tags()), &aux, reading)?;
     let weights = take(Opened {
         shape: [rows, cols],
         band,
         missing,
         legend,
     })?;
-    let keys = GeoKeys::from_tags(image.tags());
-    Ok(Raster {
-        unit: metadata
-            .unit
-            .or_else(|| Some(keys?.vertical_unit()?.to_owned())),
-        geo: side.place(placement::from_tags(image.tags()), aux, reading)?,
-        ..Raster::new(weights, cols)
-    })
+    metadata.describe(weights, cols, located)
 }
 
 /// Refuses a large grid of which the file stores next to nothing.
@@ -163,7 +153,7 @@ fn check_stored_cells(band: &Band, cells: usize, max_cells: u64) -> Result<()> {
 
 /// What the file's tags say of band `number`, unless the .aux.xml file says otherwise.
 fn merge(image: &Ifd, aux: &Metadata, number: usize, reading: &Reading) -> Result<Metadata> {
-    let own = band::metadata_of(image, number, reading);
+    let own = band::metadata_of(image, number)?;
     let tag = image.tag(NODATA_TAG).and_then(|tag| tag.value.as_str());
     let nodata = match aux.nodata {
         Some(nodata) => {
@@ -175,26 +165,35 @@ fn merge(image: &Ifd, aux: &Metadata, number: usize, reading: &Reading) -> Resul
         }
         None => nodata::parse(tag.unwrap_or_default())?,
     };
-    let is_alpha = |extra: &_| {
-        matches!(
-            extra,
-            ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha
-        )
-    };
     let extras = image.extra_samples().or_invalid(DAMAGED)?;
-    if extras.iter().rev().skip(1).any(is_alpha) {
-        reading.warn("an alpha band that is not the last makes no walls, as in GDAL");
+    let colours = image.tag(COLOUR_MAP_TAG).map(|tag| &tag.value);
+    let mut palette = aux.palette.clone();
+    if let Some(TagValue::Short(levels)) = colours {
+        // All the reds come first, then the greens and the blues.
+        let count = levels.len() / 3;
+        palette.extend(
+            (0..count).map(|entry| [0, 1, 2].map(|channel| levels[channel * count + entry])),
+        );
     }
     Ok(Metadata {
         nodata,
         nodata_values: aux.nodata_values.clone().or(own.nodata_values),
         unit: aux.unit.clone().or(own.unit),
-        is_scaled: aux.is_scaled || own.is_scaled,
+        scale: aux.scale.or(own.scale),
+        offset: aux.offset.or(own.offset),
+        palette,
         ends_in_alpha: aux.ends_in_alpha
             || own.ends_in_alpha
             || extras.last().is_some_and(is_alpha),
         ..Metadata::default()
     })
+}
+
+fn is_alpha(extra: &ExtraSample) -> bool {
+    matches!(
+        extra,
+        ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha
+    )
 }
 
 fn subfile_type(image: &Ifd) -> u32 {
@@ -216,89 +215,72 @@ impl Missing {
             usize::from(image.samples_per_pixel()),
         );
         let number = reading.options.band.unwrap_or(1);
-        let value = metadata.nodata.filter(|&value| band.sample.holds(value));
-        let nodata = value.and_then(|value| Nodata::new(value, band.sample));
-
+        let mut masks = Vec::from_iter(side.mask(shape, number, reading)?);
         let is_mask =
             |(_, ifd): &(_, &Ifd)| subfile_type(ifd) == MASK && band::shape_of(ifd) == shape;
-        let mask = match file.ifds().iter().enumerate().skip(1).find(is_mask) {
-            Some((at, mask)) => {
-                let index = if mask.samples_per_pixel() > 1 {
-                    number - 1
-                } else {
-                    0
-                };
-                Some(
-                    Band::new(file, at, index, reading)
-                        .map_err(|error| error.within("its mask"))?,
-                )
-            }
-            None => side.mask(shape, number, reading)?,
+        if let Some((at, mask)) = file.ifds().iter().enumerate().skip(1).find(is_mask) {
+            let index = if mask.samples_per_pixel() > 1 {
+                number - 1
+            } else {
+                0
+            };
+            masks.push(
+                Band::new(file, at, index, reading).map_err(|error| error.within("its mask"))?,
+            );
+        }
+        // The extra samples are the last bands.
+        let extras = image.extra_samples().or_invalid(DAMAGED)?;
+        let is_alpha_band = |&index: &usize| {
+            let extra = (index + extras.len()).checked_sub(bands);
+            extra.is_some_and(|extra| is_alpha(&extras[extra]))
+                || metadata.ends_in_alpha && index + 1 == bands
         };
+        for index in (0..bands)
+            .filter(is_alpha_band)
+            .filter(|index| index + 1 != number)
+        {
+            masks.push(Band::new(file, 0, index, reading)?);
+        }
+
         let values = metadata
             .nodata_values
-            .as_ref()
+            .as_deref()
             .filter(|values| values.len() == bands);
-        if let Some(value) = value
-            && nodata.is_some_and(|nodata| !nodata.is_negative())
-            && (mask.is_some() || values.is_some())
-        {
-            reading.warn(format_args!(
-                "the file's mask outranks its nodata value, as in GDAL, so a cell of {value} is a wall only if it is masked"
-            ));
-        }
-        if let Some(mask) = mask {
-            return Ok(Self::Mask(mask));
-        }
-        if let Some(values) = values {
-            let pair = |(index, &value)| {
-                let mut other = Band::new(file, 0, index, reading)?;
-                other.fill = band.fill;
-                Ok((other, band.sample.round(value)))
-            };
-            return values
-                .iter()
-                .enumerate()
-                .map(pair)
-                .collect::<Result<_>>()
-                .map(Self::Values);
-        }
-        if metadata.ends_in_alpha && number < bands {
-            if value.is_some() {
-                reading.note(
-                    NoteKind::Reading,
-                    format_args!("the nodata value outranks the alpha in band {bands}, as in GDAL"),
-                );
-            } else if matches!(bands, 2 | 4) && band.sample.can_be_alpha() {
-                return Band::new(file, 0, bands - 1, reading).map(Self::Mask);
-            } else {
-                reading.warn(format_args!(
-                    "the alpha in band {bands} makes no walls: GDAL takes it for a mask only among 2 or 4 \
-                     unsigned bands of 8 or 16 bits. Make it one with gdal_translate -b {number} -mask {bands}"
-                ));
-            }
-        }
-        Ok(Self::Nodata(nodata))
+        let pair = |(index, &value)| {
+            let mut other = Band::new(file, 0, index, reading)?;
+            other.fill = band.fill;
+            Ok((other, band.sample.round(value)))
+        };
+        let values = values
+            .into_iter()
+            .flatten()
+            .enumerate()
+            .map(pair)
+            .collect::<Result<_>>()?;
+        Ok(Self { masks, values })
     }
 
-    /// For each cell of an area, whether it is missing, unless its own value tells.
+    /// For each cell of an area, whether it is missing, unless only its own value can tell.
     fn cells(&self, area: &Area) -> Result<Option<Vec<bool>>> {
-        match self {
-            Self::Mask(mask) => mask.zeros(area).map(Some),
-            Self::Values(bands) => {
-                let mut missing = vec![true; area[0].len() * area[1].len()];
-                for (band, value) in bands {
-                    let mut at = 0;
-                    band.sample.each(&band.read(area)?, |number| {
-                        missing[at] &= number == *value;
-                        at += 1;
-                        Ok(())
-                    })?;
-                }
-                Ok(Some(missing))
-            }
-            Self::Nodata(_) => Ok(None),
+        if self.masks.is_empty() && self.values.is_empty() {
+            return Ok(None);
         }
+        let mut missing = vec![!self.values.is_empty(); area[0].len() * area[1].len()];
+        for (band, value) in &self.values {
+            let mut at = 0;
+            band.sample.each(&band.read(area)?, |number| {
+                missing[at] &= number == *value;
+                at += 1;
+                Ok(())
+            })?;
+        }
+        for mask in &self.masks {
+            missing
+                .iter_mut()
+                .zip(mask.zeros(area)?)
+                .for_each(|(cell, is_masked)| *cell |= is_masked);
+        }
+        Ok(Some(missing))
     }
 }
 
@@ -324,12 +306,12 @@ fn note_the_rest(file: &TiffFile, metadata: &Metadata, reading: &Reading) -> Res
         WEBP => reading.note(NoteKind::Reading, "WebP compression is often lossy, so the cells may be only near the values that were saved"),
         _ => {}
     }
-    if metadata.is_scaled {
-        reading.warn("the file's scale and offset are not applied: the stored values are the weights; gdal_translate -unscale -ot Float32 applies them");
-    }
     let photometric = image.photometric_interpretation();
     if matches!(photometric, Some(5 | 8..)) {
-        reading.warn("the bands are CMYK or Lab colour as stored, which GDAL would turn to RGB");
+        reading.note(
+            NoteKind::Reading,
+            "the bands are CMYK or Lab colour as stored; gdal_translate turns them to RGB",
+        );
     }
     ensure!(
         reading.options.threshold.is_none() || !matches!(photometric, Some(WHITE_IS_ZERO | 3 | 5)),

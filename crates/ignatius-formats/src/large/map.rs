@@ -3,10 +3,12 @@
 use super::Scratch;
 use super::windows::Windows;
 use crate::error::{Result, bail, ensure};
-use crate::layer::{note_nodata_height, seems_nodata};
+use crate::meaning::Meaning;
 use crate::{ErrorKind, Format, Map, Note, NoteKind, Observer};
 use ignatius::blocks::Plan;
-use ignatius::{Cell, Cost, Grid, Walk, Wrap};
+use ignatius::{Cell, Census, Cost, Grid, StepLengths, Walk, Wrap};
+use ignatius_geo::units::Speed;
+use ignatius_geo::{Heights, defaults};
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -23,15 +25,35 @@ pub type Named = (Arc<Windows>, String);
 #[derive(Clone)]
 pub struct Large {
     pub shape: [usize; 2],
-    /// Or the weight of every cell.
-    weights: std::result::Result<Named, u8>,
-    pub elevation: Option<(Named, Walk)>,
+    weights: Cells,
+    pub elevation: Option<Elevation>,
     pub max_slope: Option<f64>,
     pub links: Vec<(Cell, Cell, Cost)>,
-    /// The latitudes, and the width of a cell.
-    pub globe: Option<(Vec<f64>, f64)>,
+    /// Whether to look for walls that touch only at a corner.
+    pub notes_corner_gaps: bool,
     pub scratch: Arc<Scratch>,
     seen: Arc<Seen>,
+}
+
+/// Where the weights come from.
+#[derive(Clone)]
+enum Cells {
+    /// Every cell has this one.
+    Even(u8),
+    InFile {
+        named: Named,
+        meaning: Meaning,
+        speed: Option<Speed>,
+        /// Whether it is a mask whose open cells are 0.
+        zeros_cost_one: bool,
+    },
+}
+
+#[derive(Clone)]
+pub struct Elevation {
+    pub named: Named,
+    pub heights: Heights,
+    pub walk: Walk,
 }
 
 /// What has been read so far.
@@ -39,7 +61,10 @@ pub struct Large {
 struct Seen {
     open: Mutex<HashMap<[usize; 2], Vec<bool>>>,
     zero: OnceLock<()>,
-    odd_height: OnceLock<f64>,
+    void: OnceLock<f64>,
+    corner_gap: OnceLock<()>,
+    /// Of the whole raster, once a window has given cause to take it.
+    census: Mutex<Option<Census>>,
 }
 
 /// The memory that reading a [large](crate::GridFile::read_large) map takes.
@@ -55,10 +80,34 @@ pub struct Needs {
 }
 
 impl Large {
-    /// A map of these weights, with its format's rules.
-    pub fn map(
+    /// A map of a file's weights, with its format's rules.
+    pub fn of(
+        named: Named,
+        meaning: Meaning,
+        speed: Option<Speed>,
+        format: Format,
+        scratch: Arc<Scratch>,
+    ) -> Result<Map> {
+        let zeros_cost_one =
+            meaning.needs_census() && meaning.zeros_cost_one(|| census(&named.0, &meaning))?;
+        let shape = named.0.shape;
+        let cells = Cells::InFile {
+            named,
+            meaning,
+            speed,
+            zeros_cost_one,
+        };
+        Self::map(shape, cells, format, scratch)
+    }
+
+    /// A map whose cells all have one weight, with the rules of a GIS.
+    pub fn even(shape: [usize; 2], weight: u8, scratch: Arc<Scratch>) -> Result<Map> {
+        Self::map(shape, Cells::Even(weight), Format::Geotiff, scratch)
+    }
+
+    fn map(
         shape: [usize; 2],
-        weights: std::result::Result<Named, u8>,
+        weights: Cells,
         format: Format,
         scratch: Arc<Scratch>,
     ) -> Result<Map> {
@@ -69,7 +118,7 @@ impl Large {
             Grid::MAX_SIDE
         );
         let grid = match &weights {
-            Ok((windows, _)) if !windows.are_whole() => {
+            Cells::InFile { named, speed, .. } if speed.is_some() || !named.0.are_whole() => {
                 Grid::new(STAND_IN, STAND_IN, ones::<f32>())
             }
             _ => Grid::new(STAND_IN, STAND_IN, ones::<u8>()),
@@ -81,7 +130,7 @@ impl Large {
             elevation: None,
             max_slope: None,
             links: Vec::new(),
-            globe: None,
+            notes_corner_gaps: false,
             scratch,
             seen: Arc::default(),
         });
@@ -95,26 +144,61 @@ impl Large {
                 .map_err(|error| error.within(name))
         };
         let mut grid = match &self.weights {
-            Ok(named) => {
-                let weights = read(named)?;
-                if weights.has_zero() && named.0.legend.is_empty() {
+            Cells::InFile {
+                named,
+                meaning,
+                speed,
+                zeros_cost_one,
+            } => {
+                let weights = read(named)?.timed(*speed)?;
+                let has_zero = weights.has_zero();
+                let grid = weights.into_grid(cols.len())?;
+                if has_zero && named.0.legend.is_silent() {
                     self.seen.zero.get_or_init(|| ());
                 }
-                weights.into_grid(cols.len())?
+                // Reading all the raster is put off until a window looks like a mask.
+                if has_zero && meaning.is_in_doubt() && !Census::of(&grid, 0).has_other {
+                    let mut known = self
+                        .seen
+                        .census
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner);
+                    let whole = || {
+                        let whole = known.map_or_else(|| census(&named.0, meaning), Ok)?;
+                        Ok(*known.insert(whole))
+                    };
+                    meaning
+                        .zeros_cost_one(whole)
+                        .map_err(|error| error.within(&named.1))?;
+                }
+                if *zeros_cost_one {
+                    grid.with_open_cells_at_one()?
+                } else {
+                    grid
+                }
             }
-            &Err(weight) => Grid::new(
+            &Cells::Even(weight) => Grid::new(
                 rows.len(),
                 cols.len(),
                 vec![weight; rows.len() * cols.len()],
             )?,
         };
-        if let Some((named, walk)) = &self.elevation {
-            let raised = read(named)?.into_elevation(grid, walk.clone());
-            let lowest;
-            (grid, lowest) = raised.map_err(|error| error.within(&named.1))?;
-            if seems_nodata(lowest) {
-                self.seen.odd_height.get_or_init(|| lowest);
+        if let Some(Elevation {
+            named,
+            heights,
+            walk,
+        }) = &self.elevation
+        {
+            let raised = read(named)?.into_elevation(grid, heights, walk.clone());
+            let void;
+            (grid, void) = raised.map_err(|error| error.within(&named.1))?;
+            if let Some(void) = void {
+                self.seen.void.get_or_init(|| void);
             }
+        }
+        if self.notes_corner_gaps && self.seen.corner_gap.get().is_none() && grid.has_corner_gaps()
+        {
+            self.seen.corner_gap.get_or_init(|| ());
         }
         Ok(match self.max_slope {
             Some(slope) => grid.with_max_slope(slope)?,
@@ -168,6 +252,19 @@ impl Large {
     }
 }
 
+/// Reads a raster until it shows a weight other than 0 and 1.
+fn census(windows: &Windows, meaning: &Meaning) -> Result<Census> {
+    let mut census = Census::default();
+    for area in windows.pieces() {
+        let grid = windows.area(area.clone())?.into_grid(area[1].len())?;
+        census = census.merged(Census::of(&grid, meaning.missing));
+        if census.has_other {
+            break;
+        }
+    }
+    Ok(census)
+}
+
 pub fn ones<T: From<u8> + Clone>() -> Vec<T> {
     vec![1.into(); STAND_IN * STAND_IN]
 }
@@ -192,13 +289,23 @@ impl Map {
 
     /// The map cut into square blocks of a `side`, with all its rules.
     pub fn plan(&self, side: usize) -> Result<Plan> {
-        let large = self.large()?;
+        let links = self.large()?.links.iter().copied();
+        Ok(self
+            .plan_with(side, self.ground.lengths.clone())?
+            .with_links(links)?)
+    }
+
+    pub(crate) fn plan_with(
+        &self,
+        side: usize,
+        lengths: Option<StepLengths>,
+    ) -> std::result::Result<Plan, ignatius::Error> {
         let cut = |len: usize| Vec::from_iter((0..len).step_by(side).map(|at| side.min(len - at)));
-        let mut plan = Plan::new(&self.grid, &cut(self.rows()), &cut(self.cols()))?;
-        if let Some((latitudes, width)) = &large.globe {
-            plan = plan.with_geodesic(latitudes, *width)?;
+        let plan = Plan::new(&self.grid, &cut(self.rows()), &cut(self.cols()))?;
+        match lengths {
+            Some(lengths) => plan.with_step_lengths(lengths),
+            None => Ok(plan),
         }
-        Ok(plan.with_links(large.links.iter().copied())?)
     }
 
     /// Reads the weights and any heights of a block of the [`plan`](Self::plan), with its rim. An
@@ -210,19 +317,25 @@ impl Map {
     /// What reading it takes.
     pub fn needs(&self) -> Result<Needs> {
         let large = self.large()?;
-        let heights = large.elevation.as_ref().map(|elevation| &elevation.0);
-        let rasters = || large.weights.iter().chain(heights).map(|named| &named.0);
+        let (weights, weight_bytes) = match &large.weights {
+            Cells::Even(_) => (None, 1),
+            Cells::InFile { named, speed, .. } => (
+                Some(named),
+                named.0.weight_bytes() + if speed.is_some() { 8 } else { 0 },
+            ),
+        };
+        let height_bytes = large.elevation.as_ref().map_or(0, |it| {
+            it.named.0.weight_bytes().max(4) + if it.heights.are_as_stored() { 0 } else { 8 }
+        });
+        let heights = large.elevation.as_ref().map(|elevation| &elevation.named);
+        let rasters = || weights.into_iter().chain(heights).map(|named| &named.0);
         let pieces =
             |it: &Windows| it.shape[0].div_ceil(it.piece[0]) * it.shape[1].div_ceil(it.piece[1]);
         Ok(Needs {
-            cell: large
-                .weights
-                .as_ref()
-                .map_or(1, |named| named.0.weight_bytes())
-                + heights.map_or(0, |named| named.0.weight_bytes().max(4)),
+            cell: weight_bytes + height_bytes,
             decoding: rasters().map(|it| it.decoding_bytes).max().unwrap_or(0),
             lists: 64 * rasters().map(|it| pieces(it)).sum::<usize>()
-                + 64 * large.globe.as_ref().map_or(0, |globe| globe.0.len())
+                + self.ground.lengths.as_ref().map_or(0, StepLengths::bytes)
                 + 512 * large.links.len(),
         })
     }
@@ -235,8 +348,11 @@ impl Map {
         if seen.zero.get().is_some() {
             observer.note(Note::new(NoteKind::Zeros, crate::file::ZEROS));
         }
-        if let Some(&lowest) = seen.odd_height.get() {
-            note_nodata_height(lowest, observer);
+        if let Some(&void) = seen.void.get() {
+            observer.note(Heights::note(void).into());
+        }
+        if seen.corner_gap.get().is_some() {
+            observer.note(defaults::corners_note().into());
         }
     }
 }

@@ -84,7 +84,10 @@ impl Windows {
 
     /// The most that a weight takes once it is read.
     pub fn weight_bytes(&self) -> usize {
-        match (self.legend.has_table(), self.sample.size()) {
+        match (
+            self.legend.has_table() || self.legend.is_scaled(),
+            self.sample.size(),
+        ) {
             (true, _) => 8,
             (_, 4) if self.sample.is_float() => 4,
             (_, size) => 8.min(2 * size),

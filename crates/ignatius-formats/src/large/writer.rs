@@ -5,7 +5,6 @@ use crate::geotiff::{TILE, TileWriter, encode_tile};
 use crate::surface::{Pixel, check_exact, round_costs};
 use crate::{Format, Map, Observer, codes, npy};
 use ignatius::blocks::{Block, Plan};
-use ignatius::places::DirectionCodes;
 use std::io::{self, Seek, SeekFrom, Write};
 
 /// An uncompressed GeoTIFF of more cells leaves out the tiles of blocks that were not reached.
@@ -126,7 +125,7 @@ impl<'a> Encoder<'a> {
                 Ok(())
             }),
             Contents::Directions => {
-                let known = DirectionCodes::new(self.map.grid.offsets().map_err(io::Error::other)?);
+                let known = codes::of(self.map).map_err(io::Error::other)?;
                 self.parts(area, |row, out| {
                     codes::directions(&known, &steps[line(row)], &sources[line(row)], out);
                     Ok(())

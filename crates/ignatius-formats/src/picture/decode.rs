@@ -26,8 +26,6 @@ pub struct Picture {
     pub white: u16,
     /// The level of white in the file, whose levels decoders stretch.
     pub stored_white: u16,
-    /// Whether the file has one level for each pixel, as opposed to colours or a palette.
-    pub is_grey: bool,
     channels: usize,
     /// Samples of 16 bits are in this machine's byte order.
     bytes: Vec<u8>,
@@ -117,7 +115,6 @@ impl Picture {
                 (ColorType::Grayscale, BitDepth::Four) => 15,
                 _ => white,
             },
-            is_grey: colour == ColorType::Grayscale,
             channels: frame.color_type.samples(),
             bytes,
         })
@@ -180,7 +177,6 @@ impl Picture {
             cols,
             white,
             stored_white: white,
-            is_grey: colour.channel_count() == 1,
             channels: colour.channel_count().into(),
             bytes,
         })

@@ -1,6 +1,7 @@
 //! Pictures: black and white mazes, scans, grey levels and coloured maps.
 
 mod decode;
+mod ros;
 
 pub use decode::{is_image, is_png};
 
@@ -12,9 +13,17 @@ use crate::side::{Placement, SideFiles};
 use crate::weights::Weights;
 use crate::{Error, ErrorKind, Format, NoteKind, Setting, Source};
 use decode::{Picture, Pixel};
+use ignatius_geo::values::Scaling;
+use ros::RosMap;
 
 pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster> {
     let side = SideFiles::of(source.path());
+    let options = reading.options;
+    let ros = source
+        .path()
+        .map(|path| RosMap::beside(path, &side))
+        .transpose()?
+        .flatten();
     let picture = match (source.into_bytes()?, format) {
         (file, Format::Image) if !is_png(&file) => Picture::from_image(&file, reading),
         (file, _) => Picture::from_png(&file, reading),
@@ -26,12 +35,19 @@ pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster>
         stored_white,
         ..
     } = picture;
-    let options = reading.options;
     let aux = side.metadata(1, 1, reading)?;
     let missing = side.missing_cells((rows, cols), reading)?;
-    let nodata = aux.nodata.filter(|_| picture.is_grey && missing.is_none());
-    if aux.is_scaled || aux.nodata.is_some() && nodata.is_none() {
-        reading.warn("the .aux.xml file has a scale, an offset or a nodata value that is not applied to this picture");
+    let (nodata, scaling) = (aux.nodata, aux.scaling()?);
+    // What the user says of the pixels outranks a robot's thresholds.
+    let is_told =
+        options.threshold.is_some() || options.legend.has_table() || options.legend.is_signed;
+    let robot = ros.as_ref().filter(|_| !is_told);
+    if let Some(RosMap { path, .. }) = robot {
+        let message = format_args!(
+            "following {}: free cells cost 1 a metre, and occupied and unknown ones are walls",
+            path.display()
+        );
+        reading.note(NoteKind::RobotMap, message);
     }
     let is_black_or_white = |grey| grey == 0 || grey == white;
     let palette = Palette {
@@ -39,8 +55,15 @@ pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster>
         white,
         stored_white,
         nodata,
+        robot,
+        scaling: if options.legend.is_signed {
+            Scaling::NONE
+        } else {
+            scaling
+        },
         threshold: options.threshold,
         is_maze: !options.legend.is_signed
+            && scaling == Scaling::NONE
             && (picture.pixels())
                 .all(|pixel| !matches!(pixel, Pixel::Grey(grey) if !is_black_or_white(grey))),
     };
@@ -50,7 +73,7 @@ pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster>
             ErrorKind::Misapplied(Setting::Threshold) =>
             "its levels run from 0 to {stored_white}, so every pixel is darker than {level}"
         ),
-        None if !palette.is_maze && options.legend.is_empty() && !options.legend.is_signed => reading.note(
+        None if !palette.is_maze && robot.is_none() && scaling == Scaling::NONE && options.legend.is_empty() && !options.legend.is_signed => reading.note(
             NoteKind::Greys,
             format_args!("the picture has greys, so a pixel's level from 0 to {stored_white} is its weight: dark is cheap"),
         ),
@@ -91,9 +114,12 @@ pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster>
             reading.progress(at, Some(rows * cols));
         }
     }
+    let own = ros.map_or(Placement::default(), |ros| ros.placement(rows));
+    let raster = aux.describe(weights, cols, side.place(own, &aux, reading)?)?;
+    // A picture's colours are refused one by one, unless they have costs.
     Ok(Raster {
-        geo: side.place(Placement::default(), aux, reading)?,
-        ..Raster::new(weights, cols)
+        classes: None,
+        ..raster
     })
 }
 
@@ -102,6 +128,8 @@ struct Palette<'a> {
     white: u16,
     stored_white: u16,
     nodata: Option<Number>,
+    robot: Option<&'a RosMap>,
+    scaling: Scaling,
     threshold: Option<u16>,
     /// Whether the only greys are black and white.
     is_maze: bool,
@@ -129,6 +157,16 @@ impl Palette<'_> {
         Some(is_open.then_some(Number::Whole(1)))
     }
 
+    /// The weight that a robot's map gives to a pixel.
+    fn by_robot(&self, channels: [u16; 3]) -> Option<Weight> {
+        let sum: f64 = channels.map(f64::from).iter().sum();
+        Some(
+            self.robot?
+                .is_free(sum / 3.0 / f64::from(self.white))
+                .then_some(Number::Whole(1)),
+        )
+    }
+
     fn named_grey(&self, grey: u16) -> Option<Weight> {
         let legend = self.legend;
         legend
@@ -144,7 +182,10 @@ impl Palette<'_> {
                 let [red, green, blue] = colour.map(u32::from);
                 let grey = (299 * red + 587 * green + 114 * blue + 500) / 1000;
                 let named = (!self.legend.is_empty()).then(|| self.legend.named(&self.hex(colour)));
-                let weight = named.flatten().or(self.by_threshold(grey as u16));
+                let weight = named
+                    .flatten()
+                    .or(self.by_threshold(grey as u16))
+                    .or(self.by_robot(colour));
                 weight.or(self.legend.other()).ok_or_else(|| {
                     Error::new(
                         ErrorKind::Colour,
@@ -155,6 +196,7 @@ impl Palette<'_> {
             Pixel::Grey(grey) => match (self.named_grey(grey))
                 .or((self.nodata == Some(self.level(grey))).then_some(None))
                 .or(self.by_threshold(grey))
+                .or(self.by_robot([grey; 3]))
                 .or(self.legend.other())
             {
                 Some(weight) => Ok(weight),
@@ -168,7 +210,7 @@ impl Palette<'_> {
                     self.level(grey),
                     self.hex([grey; 3])
                 ))),
-                None => Ok(Some(self.level(grey))),
+                None => Ok(Number::from(self.scaling.apply(self.level(grey).to_f64())).weight()),
             },
         }
     }

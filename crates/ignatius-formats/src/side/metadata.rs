@@ -1,10 +1,24 @@
 //! GDAL's XML about a raster: an .aux.xml file, or a tag of a TIFF.
 
+use crate::Georeference;
+use crate::crs::Crs;
 use crate::error::{OrInvalid, Result};
-use crate::geo::Crs;
 use crate::nodata::{self, gis_number};
 use crate::number::Number;
+use crate::reading::Raster;
+use ignatius_geo::units::metres_in;
+use ignatius_geo::values::{Scaling, check_palette};
 use roxmltree::{Document, Node};
+
+/// Where a raster lies, by all that it and its side files say.
+#[derive(Default)]
+pub struct Located {
+    pub geo: Option<Georeference>,
+    /// Why it has no place, if something tries to give it one.
+    pub unplaced: Option<String>,
+    /// The unit of heights in its coordinate system.
+    pub metres_a_height: Option<f64>,
+}
 
 /// What bears on one band.
 #[derive(Default)]
@@ -12,8 +26,10 @@ pub struct Metadata {
     pub nodata: Option<Number>,
     /// A value for each band. A cell that has them all is missing.
     pub nodata_values: Option<Vec<Number>>,
-    /// Whether it has a scale other than 1 or an offset other than 0.
-    pub is_scaled: bool,
+    pub scale: Option<f64>,
+    pub offset: Option<f64>,
+    /// The colours of its palette.
+    pub palette: Vec<[u16; 3]>,
     /// What its values are measured in.
     pub unit: Option<String>,
     /// Whether the raster's last band is called alpha.
@@ -79,6 +95,13 @@ impl Metadata {
                     for item in node.children() {
                         let (name, at) = (item.tag_name().name(), index(node, "band"));
                         found.take_property(name, text(item), at == Some(band), at == Some(bands));
+                        if is_named(&item, "ColorTable") && at == Some(band) {
+                            let colour = |entry| {
+                                ["c1", "c2", "c3"]
+                                    .map(|name| index(entry, name).unwrap_or(0) as u16)
+                            };
+                            found.palette.extend(item.children().map(colour));
+                        }
                         if is_named(&item, "NoDataValue") && at == Some(band) {
                             found.nodata = exact_nodata(item).map_or_else(
                                 || nodata::parse(text(item)),
@@ -110,6 +133,26 @@ impl Metadata {
         Ok(found)
     }
 
+    pub fn scaling(&self) -> Result<Scaling> {
+        Ok(Scaling::new(
+            self.scale.unwrap_or(1.0),
+            self.offset.unwrap_or(0.0),
+        )?)
+    }
+
+    /// A raster of these `weights` with all that this says of its values, in a place.
+    pub fn describe<W>(&self, weights: W, cols: usize, located: Located) -> Result<Raster<W>> {
+        let stated = self.unit.as_deref().and_then(metres_in);
+        Ok(Raster {
+            metres_a_value: stated.or(located.metres_a_height),
+            geo: located.geo,
+            unplaced: located.unplaced,
+            scaling: self.scaling()?,
+            classes: check_palette(self.palette.iter().copied()).err(),
+            ..Raster::new(weights, cols)
+        })
+    }
+
     /// Takes an item that is about the whole raster.
     fn take_item(&mut self, key: Option<&str>, value: &str, band: usize) {
         let key = key.unwrap_or_default().to_ascii_uppercase();
@@ -122,10 +165,10 @@ impl Metadata {
 
     /// Takes a property of a band, which may be the one wanted, the last, or both.
     fn take_property(&mut self, name: &str, value: &str, is_wanted: bool, is_last: bool) {
-        let differs = |plain| is_wanted && gis_number(value) != Some(Number::Whole(plain));
+        let number = || gis_number(value).map_or(f64::NAN, Number::to_f64);
         match &*name.to_ascii_lowercase() {
-            "scale" => self.is_scaled |= differs(1),
-            "offset" => self.is_scaled |= differs(0),
+            "scale" if is_wanted => self.scale = Some(number()),
+            "offset" if is_wanted => self.offset = Some(number()),
             "unittype" if is_wanted => self.unit = Some(value.to_owned()),
             "colorinterp" => self.ends_in_alpha |= is_last && value.eq_ignore_ascii_case("alpha"),
             _ => {}

@@ -3,10 +3,11 @@
 mod metadata;
 mod world;
 
-pub use metadata::Metadata;
+pub use metadata::{Located, Metadata};
 
+use crate::Georeference;
+use crate::crs::Crs;
 use crate::error::Result;
-use crate::geo::{Crs, Georeference};
 use crate::geotiff::Band;
 use crate::lines::Lines;
 use crate::reading::Reading;
@@ -73,6 +74,45 @@ impl SideFiles {
         self.find(extension, |path, extension| path.with_extension(extension))
     }
 
+    /// The files in the raster's folder that have one of some `extensions`, that of its own stem first.
+    pub fn all_with_extensions(&self, extensions: &[&str]) -> Vec<PathBuf> {
+        let has_extension = |path: &PathBuf| {
+            let own = path.extension().unwrap_or_default();
+            extensions
+                .iter()
+                .any(|extension| own.eq_ignore_ascii_case(extension))
+        };
+        let beside = (self.raster.iter()).flat_map(|raster| {
+            self.neighbours
+                .iter()
+                .map(|name| raster.with_file_name(name))
+        });
+        let mut others = Vec::from_iter(beside.filter(has_extension));
+        others.sort();
+        let own = extensions
+            .iter()
+            .filter_map(|extension| self.with_extension(extension));
+        own.chain(others).collect()
+    }
+
+    /// The system in the .prj file.
+    pub fn prj(&self) -> Result<Option<Crs>> {
+        let text = self
+            .with_extension("prj")
+            .map(|path| read_text(&path))
+            .transpose()?;
+        Ok(text.and_then(|text| Crs::from_text(&text)))
+    }
+
+    /// An Erdas file, which may hold all that an .aux.xml file can.
+    fn erdas_file(&self) -> Option<PathBuf> {
+        let is_erdas =
+            |path: &PathBuf| Source::open(path).is_ok_and(|aux| aux.head().starts_with(b"EHFA_"));
+        self.with_extension("aux")
+            .or(self.with_added("aux"))
+            .filter(is_erdas)
+    }
+
     /// Such as `cost.tif.msk` for `cost.tif`.
     pub fn with_added(&self, extension: &str) -> Option<PathBuf> {
         self.find(extension, |path, extension| {
@@ -82,27 +122,26 @@ impl SideFiles {
 
     /// What the .aux.xml file says of the raster, and of `band` of its `bands`, counted from 1.
     pub fn metadata(&self, band: usize, bands: usize, reading: &Reading) -> Result<Metadata> {
-        let is_erdas =
-            |path: &PathBuf| Source::open(path).is_ok_and(|aux| aux.head().starts_with(b"EHFA_"));
-        if let Some(aux) = self
-            .with_extension("aux")
-            .or(self.with_added("aux"))
-            .filter(is_erdas)
-        {
-            reading.warn(format_args!(
-                "{} is not read; if it holds nodata or a placement, copy the raster with gdal_translate",
+        if let Some(aux) = self.erdas_file() {
+            reading.note(NoteKind::Reading, format_args!(
+                "{} is taken to hold only statistics and overviews; if it has the nodata value, copy the raster with gdal_translate",
                 aux.display()
             ));
         }
         let Some(path) = self.with_added("aux.xml") else {
             return Ok(Metadata::default());
         };
-        Ok(
-            Metadata::from_aux_xml(&read_text(&path)?, band, bands).unwrap_or_else(|error| {
-                reading.warn(format_args!("{} is not read: {error}", path.display()));
-                Metadata::default()
-            }),
-        )
+        // GDAL leaves an empty one if it is stopped.
+        let xml = read_text(&path)?;
+        if xml.trim().is_empty() {
+            return Ok(Metadata::default());
+        }
+        Metadata::from_aux_xml(&xml, band, bands).map_err(|error| {
+            let remedy = "; it may hold the nodata value or the scale, so mend it or remove it";
+            error
+                .retold(crate::ErrorKind::Invalid, remedy)
+                .within(path.display())
+        })
     }
 
     /// The band of the .msk file that is 0 where `band` of the raster is missing.
@@ -118,14 +157,11 @@ impl SideFiles {
         let mask =
             Source::open(&path).and_then(|source| Band::of_mask_file(source, shape, band, reading));
         let mask = mask.map_err(|error| error.within(path.display()))?;
-        match mask {
-            Some(_) => reading.note(NoteKind::Reading, format_args!("the cells that {} masks are walls", path.display())),
-            None => reading.warn(format_args!(
-                "{} is not read, as it does not say that it masks band {band}; GDAL passes over it too",
-                path.display()
-            )),
-        }
-        Ok(mask)
+        reading.note(
+            NoteKind::Reading,
+            format_args!("the cells that {} masks are walls", path.display()),
+        );
+        Ok(Some(mask))
     }
 
     /// For each cell of a raster with one band, whether its .msk file has it missing.
@@ -140,49 +176,58 @@ impl SideFiles {
     }
 
     /// Places a raster. The .aux.xml file outranks the raster's `own` word, and that a world file.
-    pub fn place(
-        &self,
-        own: Placement,
-        aux: Metadata,
-        reading: &Reading,
-    ) -> Result<Option<Georeference>> {
-        let crs = aux.crs.or(own.crs);
+    pub fn place(&self, own: Placement, aux: &Metadata, reading: &Reading) -> Result<Located> {
+        let crs = match aux.crs.clone().or(own.crs) {
+            // Keys that name nothing leave the matter open.
+            named if named.as_ref().is_none_or(Crs::is_local) => self.prj()?.or(named),
+            named => named,
+        };
+        let mut located = Located {
+            metres_a_height: crs.as_ref().and_then(Crs::metres_a_height),
+            ..Located::default()
+        };
         if aux.transform.is_some() && aux.transform != own.transform {
             reading.note(NoteKind::Reading, "the grid is placed by its .aux.xml file");
         }
         let mut transform = aux.transform.or(own.transform);
         if transform.is_none() {
-            if let Some(tab) = self.with_extension("tab") {
-                reading.warn(format_args!(
-                    "{} is not read; if it places the grid, copy that with gdal_translate",
-                    tab.display()
-                ));
-            }
-            transform = self.world_file(reading)?;
+            transform = self.world_file(&mut located.unplaced, reading)?;
         }
+        // ArcGIS keeps control points beside a raster, and leaves its old placement in it.
         if aux.has_control_points || own.has_control_points && transform.is_none() {
-            reading.warn("the file is placed by control points, which are ignored; warp it to a grid with gdalwarp first");
+            located.unplaced = Some("it is placed by control points, and has not been warped to a grid as gdalwarp does".into());
+            return Ok(located);
+        }
+        if let Some(other) = self
+            .with_extension("tab")
+            .or_else(|| self.erdas_file())
+            .filter(|_| transform.is_none())
+        {
+            located.unplaced = Some(format!(
+                "{} may place it, and is not read as it is by gdal_translate",
+                other.display()
+            ));
+            return Ok(located);
         }
         let transform = transform.or_else(|| {
             let [width, height] = own.scale?;
-            reading.warn(
-                "the file has a cell size but no tie point, so its top left corner is put at 0,0",
-            );
+            let message =
+                "the file has a cell size but no tie point, so its top left corner is put at 0,0";
+            reading.note(NoteKind::Reading, message);
             Some([0.0, width, 0.0, 0.0, 0.0, -height])
         });
-        let Some([x, a, b, y, d, e]) = transform else {
-            return Ok(None);
-        };
-        if let Some(prj) = self.with_extension("prj").filter(|_| crs.is_none()) {
-            reading.warn(format_args!(
-                "{} is not read with this format, as in GDAL; gdal_translate -a_srs puts it in the file",
-                prj.display()
-            ));
-        }
-        Georeference::new([x, y], [a, d], [b, e], crs).map(Some)
+        located.geo = transform
+            .map(|transform| Georeference::new(transform, crs))
+            .transpose()?;
+        Ok(located)
     }
 
-    fn world_file(&self, reading: &Reading) -> Result<Option<[f64; 6]>> {
+    /// The first that is sound. `damaged` is told of any before that.
+    fn world_file(
+        &self,
+        damaged: &mut Option<String>,
+        reading: &Reading,
+    ) -> Result<Option<[f64; 6]>> {
         let extension = self.raster.as_deref().and_then(Path::extension);
         for extension in world::extensions(&extension.unwrap_or_default().to_string_lossy()) {
             let Some(path) = self.with_extension(&extension) else {
@@ -196,7 +241,9 @@ impl SideFiles {
                 );
                 return Ok(Some(transform));
             }
-            reading.warn(format_args!("{name} is not read: a world file has six numbers, a line each, that give the cells a size"));
+            *damaged = Some(format!(
+                "{name} is not the six numbers of a world file, a line each"
+            ));
         }
         Ok(None)
     }

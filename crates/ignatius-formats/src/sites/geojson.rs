@@ -1,16 +1,18 @@
 //! Sites as the features of GeoJSON: a collection, one feature, a bare geometry, or one a line.
 
-use super::Entry;
+use super::{Entry, Placing};
+use crate::crs::{Conversion, Crs};
 use crate::error::{Error, OrInvalid, Result, bail, ensure};
-use crate::fields::plain_number;
-use crate::geo::{Conversion, Crs};
 use crate::lines::quoted;
-use crate::listing::{find_id_field, find_name_field};
-use crate::locator::{Locator, Position, check_lonlat};
-use crate::{ErrorKind, Note, NoteKind};
-use ignatius::places::Burner;
+use crate::listing::Starts;
+use crate::locator::Locator;
+use crate::notation::Notation;
+use crate::{Delimiter, ErrorKind, Note, NoteKind, remedy};
+use ignatius::{Cell, Cost};
+use ignatius_geo::{Footprint, Part, check_lonlat, columns};
 use serde::Deserialize;
 use serde_json::Value;
+use std::path::Path;
 
 /// Two numbers, and perhaps a height.
 type Point = Vec<f64>;
@@ -42,7 +44,13 @@ enum Geometry {
     },
 }
 
-pub fn read(text: &str, id_field: Option<&str>, locator: &mut Locator) -> Result<Vec<Entry>> {
+/// `path` is the file's, for a remedy.
+pub fn read(
+    text: &str,
+    path: Option<&Path>,
+    placing: &Placing,
+    locator: &mut Locator,
+) -> Result<Vec<Entry>> {
     // A sequence of features may have this separator before each.
     let text = text.replace('\x1e', " ");
     let documents: std::result::Result<Vec<Value>, _> = serde_json::Deserializer::from_str(&text)
@@ -51,35 +59,102 @@ pub fn read(text: &str, id_field: Option<&str>, locator: &mut Locator) -> Result
     let documents = documents.or_invalid("the GeoJSON is damaged")?;
     let mut features = Vec::new();
     for document in &documents {
-        match (document["type"].as_str(), &document["features"]) {
-            (Some("FeatureCollection"), Value::Array(listed)) => features.extend(listed),
-            (None | Some("FeatureCollection" | "Topology"), _) => {
-                bail!(ErrorKind::Unsupported => "it is JSON, but not GeoJSON; convert it with ogr2ogr -f GeoJSON")
-            }
-            _ => features.push(document),
-        }
+        features.extend(features_of(document, path, locator)?);
     }
     ensure!(!features.is_empty(), "it has no features");
-    let reader = Reader::new(&documents[0]["crs"], locator)?;
+    // Any note of an unused field is made once.
+    (placing
+        .starts
+        .find(&fields_of(features[0]).0, locator.observer))?;
+    let reader = Reader::new(&documents[0]["crs"], path, locator)?;
     let entry = |(index, feature)| {
         let locate = |error: Error| error.within(format_args!("feature {}", index + 1));
-        let name = name_of(feature, id_field).map_err(locate)?;
-        Ok(reader.entry(feature).map_err(locate)?.named(name, locate))
+        let name = name_of(feature, placing.id_field.as_deref()).map_err(locate)?;
+        let start = start_of(feature, &placing.starts, reader.locator);
+        let entry = Entry {
+            start: start.map_err(locate)?,
+            ..reader.entry(feature).map_err(locate)?
+        };
+        Ok(entry.named(name, locate))
     };
     features.into_iter().enumerate().map(entry).collect()
 }
 
-/// The id that was asked for, or else any name that the feature has.
-fn name_of(feature: &Value, id_field: Option<&str>) -> Result<Option<String>> {
+/// The cell at each point of a document's one line, as `route` writes it.
+pub fn read_line(document: &Value, locator: &mut Locator) -> Result<Vec<Cell>> {
+    let features = features_of(document, None, locator)?;
+    ensure!(
+        features.len() == 1,
+        "it has {} features, and one route is priced at a time",
+        features.len()
+    );
+    // A route on a grid with no place is written as on a picture.
+    let reader = match locator.map.geo {
+        Some(_) => Reader::new(&document["crs"], None, locator)?,
+        None => Reader::unconverted(locator),
+    };
+    let (frame, parts) = (&reader.locator.frame, reader.parts(&features[0])?);
+    let (locate, mut cells) = (frame.locator(), Vec::new());
+    for (index, part) in parts.iter().enumerate() {
+        let Part::Line(line) = part else {
+            bail!("its feature is not a line");
+        };
+        for (at, &point) in line.iter().enumerate() {
+            // Where a line is cut, at an edge that wraps or at the antimeridian, it has a point that
+            // is no cell's centre.
+            let is_cut = at == 0 && index > 0 || at + 1 == line.len() && index + 1 < parts.len();
+            if is_cut
+                && locate(point)
+                    .iter()
+                    .any(|lines| (lines.rem_euclid(1.0) - 0.5).abs() > 0.25)
+            {
+                continue;
+            }
+            let outside = format_args!(
+                "its point {} is outside the grid, which spans {}",
+                at + 1,
+                frame.extent()
+            );
+            cells.push(frame.cell_at(locate(point)).or_invalid(outside)?);
+        }
+    }
+    cells.dedup();
+    Ok(cells)
+}
+
+fn features_of<'a>(
+    document: &'a Value,
+    path: Option<&Path>,
+    locator: &Locator,
+) -> Result<&'a [Value]> {
+    match (document["type"].as_str(), &document["features"]) {
+        (Some("FeatureCollection"), Value::Array(listed)) => Ok(listed),
+        (None | Some("FeatureCollection" | "Topology"), _) => {
+            // TopoJSON names no system, and is in degrees.
+            let source = (document["type"] == "Topology").then_some("EPSG:4326");
+            let line = remedy::to_geojson(path, source, locator.map.geo.as_ref());
+            bail!(ErrorKind::Unsupported => "it is JSON, but not GeoJSON; if it holds features, convert it with{line}")
+        }
+        _ => Ok(std::slice::from_ref(document)),
+    }
+}
+
+/// The names and the values of a feature's properties, and of its own id.
+fn fields_of(feature: &Value) -> (Vec<&str>, Vec<&Value>) {
     let properties = feature["properties"].as_object().into_iter().flatten();
     let own = feature.get("id").map(|id| ("id", id));
-    let (keys, values): (Vec<_>, Vec<_>) = properties
+    properties
         .map(|(key, value)| (&**key, value))
         .chain(own)
-        .unzip();
+        .unzip()
+}
+
+/// The id that was asked for, or else any name that the feature has.
+fn name_of(feature: &Value, id_field: Option<&str>) -> Result<Option<String>> {
+    let (keys, values) = fields_of(feature);
     let index = match id_field {
-        Some(field) => Some(find_id_field(&keys, field)?),
-        None => find_name_field(&keys),
+        Some(field) => Some(columns::find(&keys, field)?),
+        None => columns::find_name(&keys),
     };
     let name = match index.map(|index| values[index]) {
         Some(Value::String(text)) if !text.is_empty() => Some(text.clone()),
@@ -93,105 +168,119 @@ fn name_of(feature: &Value, id_field: Option<&str>) -> Result<Option<String>> {
     Ok(name)
 }
 
+fn start_of(feature: &Value, starts: &Starts, locator: &Locator) -> Result<Option<Cost>> {
+    let Starts::Field(field) = starts else {
+        return Ok(None);
+    };
+    let (keys, values) = fields_of(feature);
+    let text = match values[columns::find(&keys, field)?] {
+        Value::Null => return Ok(None),
+        Value::String(text) => text.clone(),
+        value => value.to_string(),
+    };
+    let mut notation = Notation::new(None, Delimiter::Comma);
+    notation.learn(
+        [&text].into_iter(),
+        locator.map.decimal.filter(|_| text.contains(',')),
+    );
+    let number = notation
+        .parse(&text, 0)?
+        .filter(|_| notation.finish().is_ok());
+    let number = number.filter(|number| number.to_f64().is_finite());
+    let fault = format_args!(
+        "its start value {} is not a number, or has a mark that could be read two ways",
+        quoted(&text)
+    );
+    Ok(Some(number.or_invalid(fault)?.into()))
+}
+
 struct Reader<'a, 'm> {
     locator: &'a Locator<'m>,
     conversion: Conversion,
-    /// The file names no system, so it must be in WGS 84.
-    is_lonlat: bool,
+    /// If the file names no system, so that it must be in WGS 84: what to do if it is not.
+    unless_lonlat: Option<String>,
 }
 
 impl<'a, 'm> Reader<'a, 'm> {
+    fn unconverted(locator: &'a Locator<'m>) -> Self {
+        Self {
+            locator,
+            conversion: Conversion::NONE,
+            unless_lonlat: None,
+        }
+    }
+
     /// `crs` is the member that GeoJSON had before RFC 7946, and that GDAL still writes.
-    fn new(crs: &Value, locator: &'a mut Locator<'m>) -> Result<Self> {
+    fn new(crs: &Value, path: Option<&Path>, locator: &'a mut Locator<'m>) -> Result<Self> {
         let map = locator.map;
         let Some(geo) = &map.geo else {
             bail!(ErrorKind::System => "the grid has no map coordinates; give a table of row,col instead");
+        };
+        let remedy = || {
+            let system = remedy::system(geo).unwrap_or("SYSTEM".to_owned());
+            let line = remedy::to_geojson(path, Some(&system), Some(geo));
+            format!("if it is in the grid's system, say so with{line}")
         };
         let named = match (&crs["properties"]["name"], &crs["properties"]["code"]) {
             _ if crs.is_null() => None,
             (Value::String(name), _) => Crs::from_text(name),
             (_, Value::Number(code)) => Crs::from_text(&format!("EPSG:{code}")),
-            _ => {
-                bail!(ErrorKind::System => "its crs member names no system; set one with ogr2ogr -a_srs")
-            }
+            _ => bail!(ErrorKind::System => "its crs member names no system; {}", remedy()),
         };
-        let is_local = named.is_none() && geo.crs.is_none() && !map.is_in_degrees();
-        let conversion = if is_local {
-            locator.observer.note(Note::new(
-                NoteKind::Dropped,
-                "neither the grid nor the GeoJSON names a coordinate system, so both are taken to be in the same",
-            ));
-            Conversion::NONE
-        } else {
-            locator.conversion_from(named.as_ref().unwrap_or(&Crs::wgs84()))?
-        };
+        if named.is_none()
+            && !map.is_on_globe()
+            && !map.is_in_degrees()
+            && geo.crs.as_ref().is_none_or(Crs::is_local)
+        {
+            let message = "neither the grid nor the GeoJSON has a place on the globe, so both are taken to be in one system";
+            locator.observer.note(Note::new(NoteKind::Reading, message));
+            return Ok(Self::unconverted(locator));
+        }
         Ok(Self {
+            conversion: locator.conversion_from(named.as_ref().unwrap_or(&Crs::wgs84()))?,
             locator,
-            conversion,
-            is_lonlat: named.is_none() && !is_local,
+            unless_lonlat: named.is_none().then(remedy),
         })
     }
 
     fn entry(&self, feature: &Value) -> Result<Entry> {
-        let start = match &feature["properties"]["start"] {
-            Value::Null => None,
-            value => {
-                let text = value
-                    .as_str()
-                    .map_or_else(|| value.to_string(), str::to_owned);
-                let number = plain_number(&text).filter(|number| number.to_f64().is_finite());
-                Some(
-                    number
-                        .or_invalid(format_args!(
-                            "its start value {} is not a number",
-                            quoted(&text)
-                        ))?
-                        .into(),
-                )
-            }
-        };
+        let (frame, parts) = (&self.locator.frame, self.parts(feature)?);
+        let Footprint { cells, points } = frame.footprint(&parts)?;
+        let fault = cells.is_empty().then(|| match parts.is_empty() {
+            true => "it has no geometry".to_owned(),
+            false => format!("it is outside the grid, which spans {}", frame.extent()),
+        });
+        Ok(Entry {
+            name: None,
+            start: None,
+            cells,
+            points,
+            fault: fault.map(|fault| Error::new(ErrorKind::Outside, fault)),
+        })
+    }
+
+    /// The parts of a feature or of a bare geometry, in the grid's system.
+    fn parts(&self, feature: &Value) -> Result<Vec<Part>> {
         let geometry = if feature["type"] == "Feature" {
             &feature["geometry"]
         } else {
             feature
         };
-        let geometry =
-            Option::<Geometry>::deserialize(geometry).or_invalid("its geometry is damaged")?;
-        let map = self.locator.map;
-        let (mut burner, mut points) = (Burner::new(map.rows(), map.cols()), Vec::new());
-        let fault = match geometry.map(|geometry| self.burn(&geometry, &mut burner, &mut points)) {
-            None => Some(Error::new(ErrorKind::Outside, "it has no geometry")),
-            Some(Err(error)) if error.kind() == ErrorKind::Outside => {
-                burner.cells.clear();
-                Some(error)
-            }
-            Some(Err(error)) => return Err(error),
-            Some(Ok(())) => burner.cells.is_empty().then(|| {
-                let extent = self.locator.extent();
-                Error::new(
-                    ErrorKind::Outside,
-                    format_args!("it is outside the grid, which spans {extent}"),
-                )
-            }),
-        };
-        let cells = burner.finish();
-        Ok(Entry {
-            name: None,
-            start,
-            cells,
-            points,
-            fault,
-        })
+        let geometry = Option::<Geometry>::deserialize(geometry).map_err(|cause| {
+            // The cause repeats the value at fault, which may be of any length.
+            let cause: String = cause.to_string().chars().take(200).collect();
+            Error::new(ErrorKind::Invalid, cause).within("its geometry is damaged")
+        })?;
+        let mut parts = Vec::new();
+        geometry
+            .iter()
+            .try_for_each(|geometry| self.add_parts(geometry, &mut parts))?;
+        Ok(parts)
     }
 
-    fn burn(
-        &self,
-        geometry: &Geometry,
-        burner: &mut Burner,
-        points: &mut Vec<Position>,
-    ) -> Result<()> {
+    fn add_parts(&self, geometry: &Geometry, parts: &mut Vec<Part>) -> Result<()> {
         use std::slice::from_ref;
-        let (lone, lines, polygons): (&[_], &[_], &[_]) = match geometry {
+        let (points, lines, polygons): (&[_], &[_], &[_]) = match geometry {
             Geometry::Point { coordinates } => (from_ref(coordinates), &[], &[]),
             Geometry::MultiPoint { coordinates } => (coordinates, &[], &[]),
             Geometry::LineString { coordinates } => (&[], from_ref(coordinates), &[]),
@@ -201,66 +290,33 @@ impl<'a, 'm> Reader<'a, 'm> {
             Geometry::Collection { geometries } => {
                 return geometries
                     .iter()
-                    .try_for_each(|part| self.burn(part, burner, points));
+                    .try_for_each(|part| self.add_parts(part, parts));
             }
         };
-        for point in lone.iter().filter(|point| !point.is_empty()) {
-            let point = self.converted(point)?;
-            let position = self
-                .locator
-                .position_of(point, self.locator.turns_to_grid(point))?;
-            burner.cells.extend(self.locator.cell_at(position));
-            points.push(position);
+        let line = |points: &Vec<Point>| points.iter().map(|point| self.converted(point)).collect();
+        for point in points.iter().filter(|point| !point.is_empty()) {
+            parts.push(Part::Point(self.converted(point)?));
         }
-        for line in lines {
-            self.copies(from_ref(line))?
-                .iter()
-                .for_each(|copy| burner.line(&copy[0]));
+        for points in lines {
+            parts.push(Part::Line(line(points)?));
         }
         for rings in polygons {
-            self.copies(rings)?
-                .iter()
-                .for_each(|copy| burner.polygon(copy));
+            parts.push(Part::Polygon(
+                rings.iter().map(line).collect::<Result<_>>()?,
+            ));
         }
         Ok(())
-    }
-
-    /// The positions of a shape's points. One that crosses the seam of a grid in degrees is given
-    /// twice, for the two sides.
-    fn copies(&self, parts: &[Vec<Point>]) -> Result<Vec<Vec<Vec<Position>>>> {
-        let convert = |part: &Vec<Point>| part.iter().map(|point| self.converted(point)).collect();
-        let parts: Vec<Vec<_>> = parts.iter().map(convert).collect::<Result<_>>()?;
-        let mut shifts: Vec<_> = parts
-            .iter()
-            .flatten()
-            .map(|&point| self.locator.turns_to_grid(point))
-            .collect();
-        shifts.sort_unstable_by(f64::total_cmp);
-        shifts.dedup();
-        ensure!(
-            shifts.len() <= 3,
-            "its longitudes go round the globe more than once"
-        );
-        let copy = |shift| {
-            let place = |part: &Vec<_>| {
-                part.iter()
-                    .map(|&point| self.locator.position_of(point, shift))
-                    .collect()
-            };
-            parts.iter().map(place).collect()
-        };
-        shifts.into_iter().map(copy).collect()
     }
 
     fn converted(&self, point: &[f64]) -> Result<[f64; 2]> {
         let &point = point
             .first_chunk()
             .or_invalid("a position has fewer than two numbers")?;
-        if self.is_lonlat {
-            let advice =
-                "; GeoJSON is in WGS 84 unless it names a system, which ogr2ogr -a_srs makes it do";
-            check_lonlat(point).map_err(|error| error.retold(ErrorKind::System, advice))?;
+        if let Some(remedy) = &self.unless_lonlat
+            && let Err(fault) = check_lonlat(point)
+        {
+            bail!(ErrorKind::System => "{fault}, as GeoJSON has unless it names a system; {remedy}");
         }
-        self.conversion.apply(point)
+        Ok(self.conversion.apply_or_nan(point))
     }
 }

@@ -2,19 +2,21 @@
 
 mod geojson;
 
+pub use geojson::read_line;
+
 use crate::error::{Error, Result, bail, ensure};
 use crate::large::chunks::Area;
 use crate::layer::Numbers;
 use crate::lines::{Lines, quoted};
-use crate::listing::Listing;
-use crate::locator::{Locator, Position};
+use crate::listing::{Extra, Listing, Starts};
+use crate::locator::Locator;
 use crate::number::Number;
 use crate::routes::At;
 use crate::weights::Weights;
 use crate::{ErrorKind, Format, GridFile, Map, Note, NoteKind, Observer, Options, Place, Source};
-use crate::{esri, foreign, geotiff, npy, picture};
-use ignatius::places::Snapper;
+use crate::{esri, foreign, geotiff, npy, picture, remedy};
 use ignatius::{Cell, Cost};
+use ignatius_geo::{Position, Snapper};
 use std::collections::{BTreeMap, HashMap};
 
 /// A place of one cell or of many, such as a clinic or a habitat patch.
@@ -27,7 +29,7 @@ pub struct Site {
     pub id: Option<String>,
     /// Its cells, of which there is at least one. Some or all may be walls.
     pub cells: Vec<Cell>,
-    /// The start value of each cell, or nothing if the file gives none.
+    /// The start value of each cell, or nothing if none was given.
     pub starts: Vec<Cost>,
     /// What a message calls it: its id, or what else the file names it.
     name: Option<String>,
@@ -67,6 +69,8 @@ impl std::fmt::Display for Site {
 pub struct Placing {
     /// The column or the property that holds ids. Entries that share an id are one site.
     pub id_field: Option<String>,
+    /// Where the file has the sites' start values.
+    pub starts: Starts,
     /// Moves a site that has no open cell to the nearest one within this distance, which is in the
     /// unit that steps are measured in.
     pub snap: Option<f64>,
@@ -93,11 +97,14 @@ impl Entry {
             Err(error) if error.kind() == ErrorKind::Outside => (None, Some(error)),
             Err(error) => return Err(error),
         };
-        let cell = position.and_then(|position| locator.cell_at(position));
+        let cell = position.and_then(|position| locator.frame.cell_at(position));
         if cell.is_none() {
             fault.get_or_insert_with(|| locator.outside(place));
         }
-        let (cells, points) = (Vec::from_iter(cell), Vec::from_iter(position));
+        let (cells, points) = match place {
+            Place::Symbol(symbol) => (locator.map.marked(symbol)?.to_vec(), Vec::new()),
+            _ => (Vec::from_iter(cell), Vec::from_iter(position)),
+        };
         Ok(Self {
             name: None,
             start: None,
@@ -125,22 +132,29 @@ impl Placing {
         map: &Map,
         observer: &mut dyn Observer,
     ) -> Result<Vec<Site>> {
-        if let Some(format) = raster_format(&source)? {
+        if let Some(format) = raster_format(&source, map)? {
+            ensure!(!matches!(self.starts, Starts::Field(_)), ErrorKind::IdField => "a raster of ids has no fields");
             let entries = read_raster(source, format, map, observer)?;
             return self.settle(entries, true, map, observer);
         }
+        let path = source.path().map(std::path::Path::to_owned);
         let lines = Lines::new(source)?;
         let id = self.id_field.as_deref();
         let first = lines.preview().next();
         let entries = if first.is_some_and(|line| line.text.trim_start().starts_with(['{', '\x1e']))
         {
-            geojson::read(&lines.into_text()?, id, &mut Locator::new(map, observer))?
+            geojson::read(
+                &lines.into_text()?,
+                path.as_deref(),
+                self,
+                &mut Locator::new(map, observer),
+            )?
         } else {
             let listing = Listing {
                 prefixes: [""],
-                extra: "start",
-                uses_extra: true,
+                extra: Extra::Start(&self.starts),
                 id,
+                decimal: map.decimal,
             };
             let records = listing.read(lines, observer)?;
             let mut locator = Locator::new(map, observer);
@@ -191,7 +205,7 @@ impl Placing {
             rows: map.rows(),
             cols: map.cols(),
             rules: map.grid.rules(),
-            cell_size: &|row| map.is_geodesic.then(|| map.cell_metres(row))?,
+            lengths: map.ground.lengths.as_ref(),
             is_open: &mut |cell| map.is_open(cell),
         };
         for mut entry in entries {
@@ -257,7 +271,7 @@ impl Placing {
 }
 
 /// The format of a file that is a raster. Other files that are not text are refused.
-fn raster_format(source: &Source) -> Result<Option<Format>> {
+fn raster_format(source: &Source, map: &Map) -> Result<Option<Format>> {
     let head = source.head();
     let start = || Lines::new(Source::new(std::io::Cursor::new(head.to_vec()))?);
     Ok(Some(match head {
@@ -266,15 +280,25 @@ fn raster_format(source: &Source) -> Result<Option<Format>> {
         _ if picture::is_png(head) => Format::Png,
         _ if start()?.start_of(esri::is_header).is_some() => Format::Asc,
         _ => {
-            let vectors = [
-                "shp", "dbf", "gpkg", "kml", "kmz", "gpx", "gml", "fgb", "parquet", "xlsx",
-            ];
-            ensure!(
-                !vectors.contains(&&*source.extension()),
-                ErrorKind::Unsupported =>
-                "a .{} file is not read; convert it with ogr2ogr -f GeoJSON",
-                source.extension()
-            );
+            let extension = source.extension();
+            let convert = || remedy::to_geojson(source.path(), None, map.geo.as_ref());
+            let remedy = match &*extension {
+                "shp" | "fgb" | "parquet" => format!("convert it with{}", convert()),
+                "gpx" => format!(
+                    "convert its waypoints, or in their place its routes or tracks, with{} waypoints",
+                    convert()
+                ),
+                "gpkg" | "kml" | "kmz" | "gml" => {
+                    format!(
+                        "convert it with this line, followed by a layer's name if it has several:{}",
+                        convert()
+                    )
+                }
+                "dbf" | "shx" => "name the .shp that it goes with".to_owned(),
+                "xlsx" | "xls" | "ods" => "save it as CSV".to_owned(),
+                _ => String::new(),
+            };
+            ensure!(remedy.is_empty(), ErrorKind::Unsupported => "a .{extension} file is not read; {remedy}");
             return foreign::check_signature(head).map(|()| None);
         }
     }))

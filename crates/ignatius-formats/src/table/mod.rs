@@ -1,17 +1,16 @@
 //! Numbers in rows, as spreadsheets and programs save them: CSV, TSV, or with spaces between.
 
 mod layout;
-mod numbers;
 
 use crate::error::{OrInvalid, Result, bail};
 use crate::fields::{Delimiter, is_number};
 use crate::legend::{Legend, Weight};
 use crate::lines::{Lines, quoted};
+use crate::notation::Notation;
 use crate::reading::{Raster, Reading};
 use crate::weights::{Weights, check_shape};
 use crate::{Error, ErrorKind, NoteKind};
 use layout::Layout;
-use numbers::Numbers;
 
 /// What R, pandas, spreadsheets and people write for a cell with no value.
 fn is_wall_word(field: &str) -> bool {
@@ -38,7 +37,14 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
     lines.skip_to(first_line);
 
     let cols = width - usize::from(index);
-    let mut numbers = Numbers::new(args.decimal, delimiter);
+    let mut numbers = Notation::new(args.decimal, delimiter);
+    let first_cells = lines.preview().flat_map(|line| {
+        delimiter
+            .first_fields(&line.text)
+            .into_iter()
+            .skip(width - cols)
+    });
+    numbers.learn(first_cells, None);
     let mut weights = Weights::new();
     // Empty rows are walls only if a row with values follows them.
     let (mut rows, mut empty_rows) = (0, 0);
@@ -101,7 +107,7 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
     Ok(Raster::new(weights, keep.len()))
 }
 
-fn weight_of(field: &str, line: usize, numbers: &mut Numbers, legend: &Legend) -> Result<Weight> {
+fn weight_of(field: &str, line: usize, numbers: &mut Notation, legend: &Legend) -> Result<Weight> {
     if field.is_empty() {
         return Ok(None);
     }

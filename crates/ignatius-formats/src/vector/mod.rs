@@ -3,8 +3,8 @@
 mod outline;
 mod regions;
 
+use crate::crs::{Conversion, Crs};
 use crate::error::{Result, bail};
-use crate::geo::{Conversion, Crs};
 use crate::{ErrorKind, Georeference, Map, Note, NoteKind, Observer};
 use ignatius::Cell;
 use serde::Serialize;
@@ -60,17 +60,15 @@ impl<'a> GeoJson<'a> {
         let geo = map.geo.clone().unwrap_or_else(Georeference::of_picture);
         let to_wgs84 = match &geo.crs {
             _ if !wgs84 => None,
-            Some(crs) => Some(Conversion::new(crs, &Crs::wgs84())?),
+            Some(crs) => Some(
+                Conversion::new(crs, &Crs::wgs84())?.checked(&map.frame_or_picture(), observer)?,
+            ),
             None if map.is_in_degrees() => Some(Conversion::NONE),
             None => bail!(
                 ErrorKind::System =>
                 "the grid names no coordinate system to convert from; give it one with gdal_translate -a_srs"
             ),
         };
-        to_wgs84
-            .iter()
-            .filter_map(Conversion::caveat)
-            .for_each(|note| observer.note(note));
         Ok(Self { map, geo, to_wgs84 })
     }
 

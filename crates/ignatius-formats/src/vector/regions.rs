@@ -91,10 +91,10 @@ impl GeoJson<'_> {
 
     /// The column to start from, so that in WGS 84 a whole globe runs from -180 degrees to 180.
     fn roll(&self) -> usize {
-        let (cols, width) = (self.map.cols() as f64, self.geo.across[0]);
+        let (cols, width) = (self.map.cols() as f64, self.geo.affine.across[0]);
         let is_globe = self.map.is_in_degrees() && (360.0 / width - cols).abs() < 0.25;
         match is_globe && self.to_wgs84.is_some() {
-            true => ((180.0 - self.geo.origin[0]) / width)
+            true => ((180.0 - self.geo.affine.origin[0]) / width)
                 .round()
                 .rem_euclid(cols) as usize,
             false => 0,
@@ -127,7 +127,7 @@ impl GeoJson<'_> {
                 ));
             }
             // Outer rings run anticlockwise on the map, whichever way up the grid is.
-            if self.geo.signed_area() > 0.0 {
+            if self.geo.affine.signed_area() > 0.0 {
                 line.reverse();
             }
             Ok(line)

@@ -4,7 +4,7 @@ use crate::grid_args::{PlacingArgs, parse_lonlat};
 use crate::messages::note;
 use anyhow::{Result, bail};
 use ignatius::{Cost, Source};
-use ignatius_formats::{Map, Place, Site};
+use ignatius_formats::{Map, Place, Site, Starts};
 use std::collections::HashSet;
 use std::hash::Hash;
 use std::path::PathBuf;
@@ -13,7 +13,8 @@ use std::path::PathBuf;
 #[command(next_help_heading = "Sources")]
 #[group(required = true, multiple = true)]
 pub struct SourceArgs {
-    /// A source, counted from 0,0 at the top left, and the cost that it starts at; may be repeated
+    /// A source, counted from 0,0 at the top left, and the cost that it starts at; or a symbol of a text
+    /// map. It may be repeated
     #[arg(long, value_name = "ROW,COL[,START]", allow_hyphen_values = true, value_parser = |text: &str| Place::parse(text, false))]
     from: Vec<(Place, Option<Cost>)>,
 
@@ -25,8 +26,7 @@ pub struct SourceArgs {
     #[arg(long, value_name = "LON,LAT[,START]", allow_hyphen_values = true, value_parser = parse_lonlat)]
     from_lonlat: Vec<(Place, Option<Cost>)>,
 
-    /// A table with the columns row,col or x,y or lon,lat, and perhaps start; GeoJSON; or a raster
-    /// of ids on the same grid
+    /// A table with the columns row,col or x,y or lon,lat; GeoJSON; or a raster of ids on the same grid
     #[arg(long, value_name = "FILE")]
     pub sources: Option<PathBuf>,
 }
@@ -40,13 +40,24 @@ pub struct Sources {
 }
 
 impl SourceArgs {
-    pub fn list(&self, map: &Map, placing: &PlacingArgs, towards: bool) -> Result<Sources> {
+    /// Those that may be symbols.
+    pub fn places(&self) -> Vec<Place> {
+        self.from.iter().map(|source| source.0).collect()
+    }
+
+    pub fn list(
+        &self,
+        map: &Map,
+        placing: &PlacingArgs,
+        starts: Starts,
+        towards: bool,
+    ) -> Result<Sources> {
         let flags = [
             ("--from", &*self.from),
             ("--from-xy", &self.from_xy),
             ("--from-lonlat", &self.from_lonlat),
         ];
-        let sites = placing.sites(map, "source", &flags, self.sources.as_deref())?;
+        let sites = placing.sources(map, "source", &flags, self.sources.as_deref(), starts)?;
         let (mut cells, mut owners) = (Vec::new(), Vec::new());
         for (owner, site) in sites.iter().enumerate() {
             for (index, &cell) in site.cells.iter().enumerate() {

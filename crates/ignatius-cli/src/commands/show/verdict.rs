@@ -1,7 +1,7 @@
 //! Finds the first fault in a program's output, and where to mark it.
 
-use super::exhibit::{Exhibit, seconds, target};
 use super::transcript::Transcript;
+use crate::exhibit::{Exhibit, seconds, target};
 use crate::input::{Input, name_of};
 use anyhow::{Context, Result};
 use ignatius::maze::{CheckError, Checker, Fault, Maze, Rejection};

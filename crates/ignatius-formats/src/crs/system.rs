@@ -99,10 +99,6 @@ impl Crs {
         wkt1::horizontal(&self.definition()?)
     }
 
-    pub fn projected(&self) -> Option<Node> {
-        self.horizontal().filter(|system| system.is(wkt::PROJECTED))
-    }
-
     /// Whether coordinates are longitude and latitude.
     pub fn is_geographic(&self) -> bool {
         match (self, self.horizontal()) {

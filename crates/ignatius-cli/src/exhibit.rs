@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use ignatius::maze::Maze;
 use ignatius::{Cell, Cost, Field, Grid, Route, Source};
 use ignatius_draw::{Attempt, Overlay, Scene, Subject, Walk, count, number};
+use ignatius_formats::routes::Answer;
 use ignatius_formats::{Format, Map};
 use std::iter;
 
@@ -39,6 +40,15 @@ impl Exhibit {
             Walk::by_the_step(route.cells().to_vec(), totals.collect())
         });
         Ok(exhibit)
+    }
+
+    /// A route that has been found already, with the total at each of its cells.
+    pub fn of_answer(map: &Map, starts: &[Cell], goals: Vec<Cell>, answer: &Answer) -> Self {
+        let walk = answer.outcome.as_ref().ok();
+        Self {
+            route: walk.map(|walk| Walk::by_the_step(walk.cells.clone(), walk.times.clone())),
+            ..Self::unsolved(map, starts, goals, None)
+        }
     }
 
     pub fn of_maze(maze: &Maze, ends: &EndArgs, case: Option<usize>) -> Result<Self> {

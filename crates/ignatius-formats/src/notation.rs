@@ -10,7 +10,7 @@ use crate::lines::quoted;
 use crate::number::Number;
 use crate::{ErrorKind, Setting};
 
-pub struct Numbers {
+pub struct Notation {
     /// The mark that goes with the delimiter.
     usual: Decimal,
     mark: Option<Decimal>,
@@ -19,7 +19,7 @@ pub struct Numbers {
     guess: Option<(String, usize, Decimal)>,
 }
 
-impl Numbers {
+impl Notation {
     pub fn new(given: Option<Decimal>, delimiter: Delimiter) -> Self {
         let usual = if delimiter == Delimiter::Semicolon {
             Decimal::Comma
@@ -32,6 +32,21 @@ impl Numbers {
             given: given.is_some(),
             guess: None,
         }
+    }
+
+    /// Settles the mark by the first of some `fields` that reads one way only, or else by what the
+    /// user `said`. So a number is read rightly even if what explains it comes later.
+    pub fn learn(&mut self, mut fields: impl Iterator<Item: AsRef<str>>, said: Option<Decimal>) {
+        let shown =
+            |field: &str| match [Decimal::Point, Decimal::Comma].map(|mark| mark.parse(field)) {
+                [Some(_), None] => Some(Decimal::Point),
+                [None, Some(_)] => Some(Decimal::Comma),
+                _ => None,
+            };
+        let has_mark = |field: &str| field.contains(['.', ',']);
+        let found =
+            || fields.find_map(|field| has_mark(field.as_ref()).then(|| shown(field.as_ref()))?);
+        self.mark = self.mark.or_else(found).or(said);
     }
 
     /// `None` if `field` is no number at all.
@@ -65,7 +80,7 @@ impl Numbers {
         if self.mark.is_some() {
             let (kind, rule) = match self.given {
                 true => (ErrorKind::Misapplied(Setting::Decimal), "the one given"),
-                false => (ErrorKind::Invalid, "the numbers before it have"),
+                false => (ErrorKind::Invalid, "other numbers have"),
             };
             bail!(kind => "{} has another decimal mark than {rule}", quoted(field));
         }

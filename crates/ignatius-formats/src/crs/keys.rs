@@ -160,16 +160,6 @@ impl GeoKeys {
         parts.find_map(|part| part.strip_prefix("Datum = "))
     }
 
-    /// The unit of heights, if the keys give a usual one.
-    pub fn vertical_unit(&self) -> Option<&'static str> {
-        match self.short(VERTICAL_UNIT)? {
-            9001 => Some("metre"),
-            9002 => Some("foot"),
-            9003 => Some("US survey foot"),
-            _ => None,
-        }
-    }
-
     pub fn short(&self, key: u16) -> Option<u16> {
         self.directory.get_short(key)
     }
