@@ -21,3 +21,10 @@ need_command
     python "$root/bench/cluster.py" --peers --side 100 --large-side 100 --model-chunk 4 --only peers large >/dev/null
 )
 mypy
+
+# The oldest versions that pyproject.toml allows, in an environment of their own.
+floors=$CI_SCRATCH/floors
+python -m venv "$floors"
+grep -E '^(dependencies|dask|geo) =' pyproject.toml | grep -oP '"\K[^" ]+>=[^"]+' | sed 's/>=/==/' >"$floors/pins"
+"$floors/bin/pip" install --quiet --no-compile "$IGNATIUS_WHEEL" --requirement "$floors/pins" pytest scipy matplotlib
+"$floors/bin/python" -m pytest --quiet -p no:cacheprovider "$crate"/tests/test_{geo,defaults,grid}.py

@@ -8,7 +8,7 @@ if [ -n "${CI_ALL_PARTS:-}" ]; then
     maturin sdist --out "$1"
     source=$(echo "$1"/ignatius-*.tar.gz)
     # The files of an sdist have a fixed date, so Cargo would take an earlier build as up to date.
-    cargo clean --quiet --release --manifest-path "$crate/Cargo.toml" -p ignatius -p ignatius-py
+    cargo clean --quiet --release --manifest-path "$crate/Cargo.toml" -p ignatius -p ignatius-geo -p ignatius-py
 fi
 pip wheel --quiet --no-deps --no-cache-dir --wheel-dir "$1" "$source"
 flock "$CI_SCRATCH/pip.lock" pip install --quiet --force-reinstall --no-deps "$1"/*.whl

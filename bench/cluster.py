@@ -30,7 +30,7 @@ import ignatius.dask
 import ignatius.geo
 from ignatius import _native, _rules
 from ignatius._field import FieldQuery
-from ignatius.dask._problem import Problem, Solved, resume
+from ignatius.dask._problem import Problem, Solved, resume, start
 
 RULES: dict[str, Any] = {"moves": 8, "charge": "mean", "cell_size": CELL}
 CHUNK = 1024
@@ -187,7 +187,10 @@ def simulate(
     while True:
         while has_room() and (started := schedule.start()):
             (block, mail), part, began = started, window(started[0]), time.thread_time()
-            states[block] = resume(block, mail, problem, states.get(block), part)
+            if block in states:
+                states[block] = resume(block, mail, problem, states[block], part)
+            else:
+                states[block] = start(block, mail, problem, part)
             now += pace
             end = max(now, heapq.heappop(idle)) + (time.thread_time() - began) * scale
             heapq.heappush(idle, end)
@@ -226,7 +229,7 @@ def predict(args: argparse.Namespace, folder: Path) -> None:
         for chunk, workers in (2 * CHUNK, 2), (CHUNK, 100), (2 * CHUNK, 100):
             side = int(chunk / scale)
             chunks = (side,) * (rows // side), (side,) * (cols // side)
-            problem = Problem(chunks, weights.dtype, (), rules, query)
+            problem = Problem(chunks, weights.dtype, (), rules, None, query)
             solves, carried, seconds, costs = simulate(
                 weights, problem, workers, scale**2, latency, pace
             )

@@ -1,12 +1,14 @@
 //! A field solved block by block, for `ignatius.dask`.
 
+use crate::advice::refuse;
 use crate::convert::{self, Number, Pair, Total, Totals, raise};
 use crate::geo::{code_of, joined_edges};
 use crate::grid::Grid;
+use crate::ground::Ground;
 use crate::options::ForField;
 use ignatius::blocks;
-use ignatius::places::DirectionCodes;
 use ignatius::{Error, Rules};
+use ignatius_geo::{Affine, DirectionCodes, Remark};
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
 use std::borrow::Cow;
@@ -19,6 +21,7 @@ type Bytes = Cow<'static, [u8]>;
 pub struct Plan {
     plan: Arc<blocks::Plan>,
     offsets: Vec<(isize, isize)>,
+    affine: Option<Affine>,
     pub shape: Pair,
 }
 
@@ -36,27 +39,32 @@ impl Plan {
         like: &Grid,
         chunks: (Vec<usize>, Vec<usize>),
         links: Vec<(Pair, Pair, Number)>,
-        globe: Option<(Vec<f64>, f64)>,
+        ground: Option<&Ground>,
         sources: (PyReadonlyArray2<i64>, Option<Bound<PyAny>>),
         options: ForField,
     ) -> PyResult<Self> {
         let (like, (heights, widths)) = (like.snapshot(py), chunks);
         let sources = convert::sources(&sources.0, sources.1.as_ref())?;
         let make = || {
-            let mut plan = blocks::Plan::new(&like, &heights, &widths)?;
+            let mut plan = blocks::Plan::new(&like, &heights, &widths).map_err(raise)?;
             if !links.is_empty() {
-                plan = plan.with_links(links.iter().map(|&(a, b, cost)| (a, b, cost.0)))?;
+                let links = links.iter().map(|&(a, b, cost)| (a, b, cost.0));
+                plan = plan.with_links(links).map_err(raise)?;
             }
-            if let Some((latitudes, cell_width)) = &globe {
-                plan = plan.with_geodesic(latitudes, *cell_width)?;
+            if let Some(lengths) = ground.and_then(|ground| ground.ground.lengths.clone()) {
+                plan = plan
+                    .with_step_lengths(lengths)
+                    .map_err(Remark::unmeasurable)
+                    .map_err(refuse)?;
             }
             Ok(Self {
-                plan: Arc::new(plan.with_sources(sources, options.into())?),
-                offsets: like.offsets()?,
+                plan: Arc::new(plan.with_sources(sources, options.into()).map_err(raise)?),
+                offsets: like.offsets().map_err(raise)?,
+                affine: ground.and_then(Ground::affine),
                 shape: (heights.iter().sum(), widths.iter().sum()),
             })
         };
-        py.detach(make).map_err(raise)
+        py.detach(make)
     }
 
     fn shape_of(&self, block: usize) -> Pair {
@@ -137,7 +145,7 @@ impl Block {
         Ok(Self {
             block: block.map_err(raise)?,
             rows,
-            codes: DirectionCodes::new(plan.offsets.iter().copied()),
+            codes: DirectionCodes::new(plan.offsets.iter().copied(), plan.affine.as_ref()),
         })
     }
 

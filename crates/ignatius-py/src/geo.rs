@@ -3,10 +3,11 @@
 use crate::convert::{self, Pair, raise};
 use crate::field::Field;
 use crate::grid::Grid;
+use crate::ground::Ground;
 use crate::route::Route;
 use crate::search::CORES;
-use ignatius::places::DirectionCodes;
 use ignatius::{Cost, Error, Rules, Sites, Wrap};
+use ignatius_geo::DirectionCodes;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
 use std::iter::repeat_n;
@@ -32,6 +33,7 @@ pub fn move_between(py: Python, grid: &Grid, start: Pair, end: Pair) -> Option<(
 #[pyfunction]
 pub fn write_traces(
     grid: &Grid,
+    ground: &Ground,
     field: &Field,
     labels: PyReadonlyArray1<f64>,
     mut nearest: PyReadwriteArray2<f64>,
@@ -40,7 +42,10 @@ pub fn write_traces(
     let (py, labels, nearest) = (labels.py(), labels.as_slice()?, nearest.as_slice_mut()?);
     field.write_sources(py, (0, nearest), f64::NAN, |source| labels[source as usize])?;
 
-    let codes = DirectionCodes::new(grid.snapshot(py).offsets().map_err(raise)?);
+    let codes = DirectionCodes::new(
+        grid.snapshot(py).offsets().map_err(raise)?,
+        ground.affine().as_ref(),
+    );
     field.write_rows(py, (0, directions.as_slice_mut()?), |field, row, out| {
         let mut steps = convert::collect(repeat_n([0; 2], out.len()))?;
         field.copy_steps_row(row, &mut steps)?;

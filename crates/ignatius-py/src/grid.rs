@@ -3,12 +3,13 @@
 use crate::convert::{self, Number, Pair, Total, Totals, raise};
 use crate::field::{Field, Kind};
 use crate::history::History;
+use crate::meaning::MaskCensus;
 use crate::options::{ForField, ForRoute};
 use crate::route::Route;
 use crate::rules::Settings;
 use crate::search::{CORES, Pool, lock, signal_monitor};
 use crate::weights::{self, Copied};
-use ignatius::{Cost, Error, Solver};
+use ignatius::{Census, Cost, Error, Solver};
 use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
 use pyo3::prelude::*;
@@ -116,6 +117,22 @@ impl Grid {
             _ => Totals::AsComputed,
         };
         Ok(Self::wrap(rules.apply(grid)?, totals, ceiling))
+    }
+
+    /// None if some weight is neither 0 nor 1. So many of the walls are cells that are `missing`.
+    fn census(&self, py: Python, missing: usize) -> Option<MaskCensus> {
+        let census = Census::of(&self.snapshot(py), missing);
+        (!census.has_other).then_some((census.has_zero, census.has_one, census.has_given_wall))
+    }
+
+    fn with_open_cells_at_one(&self, py: Python) -> PyResult<Self> {
+        let grid = ignatius::Grid::clone(&self.snapshot(py));
+        let level = grid.with_open_cells_at_one().map_err(raise)?;
+        Ok(Self::wrap(level, self.totals, self.ceiling))
+    }
+
+    fn has_corner_gaps(&self, py: Python) -> bool {
+        self.snapshot(py).has_corner_gaps()
     }
 
     fn get(&self, py: Python, cell: Pair) -> Option<Total> {

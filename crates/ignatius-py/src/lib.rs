@@ -3,19 +3,23 @@
 //! The Python side checks arguments, brings arrays into C order and allocates the arrays of the
 //! results. This side copies the weights, runs the searches and fills those arrays.
 
+mod advice;
 mod blocks;
 mod convert;
 mod field;
+mod frame;
 mod geo;
 mod grid;
+mod ground;
 mod history;
 mod maze;
+mod meaning;
 mod options;
-mod places;
 mod prepared;
 mod route;
 mod rules;
 mod search;
+mod snap;
 mod weights;
 
 #[pyo3::pymodule]
@@ -32,7 +36,14 @@ mod _native {
     use crate::blocks::{Block, Plan, Schedule};
 
     #[pymodule_export]
-    use crate::places::{burn, snap};
+    use crate::{frame::Frame, ground::Ground, ground::Heights, snap::snap};
+
+    #[pymodule_export]
+    use crate::meaning::{
+        apply_scale, apply_speed, are_nodata, check_walk, corners_note, find_column, is_in_degrees,
+        metres_in, name_column, palette_refusal, parse_slope, place_columns, raster_corners,
+        shared_end_note, unused_start_note, zeros_cost_one,
+    };
 
     #[pymodule_export]
     use crate::prepared::PreparedMap;

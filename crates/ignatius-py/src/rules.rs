@@ -1,7 +1,10 @@
 //! A grid's rules, from the plain values that Python has checked.
 
+use crate::advice::refuse;
 use crate::convert::{Number, Pair, collect, raise};
+use crate::ground::Ground;
 use ignatius::{Charge, Corners, Error, Grid, Moves, Rules, Walk, Wrap};
+use ignatius_geo::Remark;
 use numpy::PyReadonlyArray2;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -29,7 +32,7 @@ struct Layers<'py> {
     elevation: Option<Heights<'py>>,
     walk: Option<GivenWalk>,
     max_slope: Option<f64>,
-    globe: Option<(Vec<f64>, f64)>,
+    ground: Option<PyRef<'py, Ground>>,
 }
 
 #[derive(FromPyObject)]
@@ -39,7 +42,7 @@ enum Heights<'py> {
 }
 
 #[derive(FromPyObject)]
-enum GivenWalk {
+pub enum GivenWalk {
     Named(String),
     Table(Vec<(f64, f64)>),
     #[pyo3(from_item_all)]
@@ -72,11 +75,7 @@ impl Settings<'_> {
             rules = rules.with_wrap(layers.wrap()?);
         }
         let grid = if let Ok(count) = moves.extract::<u8>() {
-            grid.with_rules(rules.with_moves(match count {
-                4 => Moves::Four,
-                8 => Moves::Eight,
-                _ => Moves::Sixteen,
-            }))
+            grid.with_rules(rules.with_moves(counted_moves(count)))
         } else if let Ok(name) = moves.extract() {
             let grid = grid.with_rules(rules.with_moves(hexagons(name)?));
             grid.offsets().map_err(raise)?;
@@ -119,6 +118,14 @@ impl Settings<'_> {
     }
 }
 
+pub fn counted_moves(count: u8) -> Moves {
+    match count {
+        4 => Moves::Four,
+        8 => Moves::Eight,
+        _ => Moves::Sixteen,
+    }
+}
+
 fn hexagons(name: &str) -> PyResult<Moves> {
     Ok(match name {
         "hex-odd-r" => Moves::HexOddR,
@@ -148,7 +155,7 @@ impl Layers<'_> {
             grid = grid.with_blocked(*offset, mask).map_err(raise)?;
         }
         if let Some(heights) = &self.elevation {
-            let walk = self.walk.map_or(Ok(Walk::default()), GivenWalk::model)?;
+            let walk = walk_of(self.walk)?;
             grid = match heights {
                 Heights::F32(heights) => elevated(grid, heights.as_slice()?, walk),
                 Heights::F64(heights) => elevated(grid, heights.as_slice()?, walk),
@@ -162,8 +169,11 @@ impl Layers<'_> {
             let links = self.links.iter().map(|&(a, b, cost)| (a, b, cost.0));
             grid = grid.with_links(links).map_err(raise)?;
         }
-        if let Some((latitudes, cell_width)) = &self.globe {
-            grid = grid.with_geodesic(latitudes, *cell_width).map_err(raise)?;
+        if let Some(lengths) = self.ground.and_then(|ground| ground.ground.lengths.clone()) {
+            grid = grid
+                .with_step_lengths(lengths)
+                .map_err(Remark::unmeasurable)
+                .map_err(refuse)?;
         }
         Ok(grid)
     }
@@ -173,11 +183,16 @@ fn elevated<H: ignatius::Weight>(grid: Grid, heights: &[H], walk: Walk) -> Resul
     grid.with_elevation(collect(heights.iter().copied())?, walk)
 }
 
+pub fn walk_of(given: Option<GivenWalk>) -> PyResult<Walk> {
+    given.map_or(Ok(Walk::default()), GivenWalk::model)
+}
+
 impl GivenWalk {
     fn model(self) -> PyResult<Walk> {
         Ok(match self {
             Self::Named(name) => match name.as_str() {
                 "tobler" => Walk::Tobler,
+                "tobler-factor" => Walk::ToblerFactor,
                 "naismith" => Walk::NAISMITH,
                 "surface" => Walk::Surface,
                 other => return unknown(other),

@@ -15,6 +15,8 @@ def costs(weights, sources, *, start_values=None, direction="from", wall=None, *
         for col, weight in enumerate(line)
         if weight is not None and 0 <= weight < math.inf and weight not in walls
     }
+    if 1 in walls and not any(cells.values()):
+        cells = dict.fromkeys(cells, 1)
     height, width = np.broadcast_to(rules.get("cell_size", 1), 2).tolist()
     steps = {(1, 0): height, (-1, 0): height, (0, 1): width, (0, -1): width}
     if rules.get("moves") == 8:

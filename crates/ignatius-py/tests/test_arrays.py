@@ -114,8 +114,8 @@ def test_one_value_at_the_edge_of_a_narrower_type(dtype, col):
         held = float(weights[0, col]) if dtype in FLOATS else edge
         expected = held if 0 <= held < np.inf else None
         ends = (0, col - 1), (0, col)
-        route = ignatius.route(weights, *ends)
-        assert (route and route.cost) == ignatius.Grid(weights)[0, col] == expected
+        route = ignatius.route(weights, *ends, wall=[] if edge == 0 else None)
+        assert (route and route.cost) == ignatius.Grid(weights, wall=[])[0, col] == expected
         for wall in (edge, [edge, 3], [edge, 100]):
             assert ignatius.route(weights, *ends, wall=wall) is None
             assert ignatius.route(weights, (0, col - 1), (0, 0), wall=wall).cost == col - 1

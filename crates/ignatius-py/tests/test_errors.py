@@ -85,7 +85,7 @@ def test_cells(cell, error, cause):
 @pytest.mark.parametrize(
     ("keywords", "error", "cause"),
     [
-        ({"moves": 6}, ValueError, "moves must be 4 or 8, not 6"),
+        ({"moves": 6}, ValueError, "moves must be 4, 8 or 16.*not 6"),
         ({"moves": "8"}, TypeError, "moves must be an integer"),
         ({"charge": "avg"}, ValueError, "'enter', 'leave' or 'mean', not 'avg'"),
         ({"corners": True}, ValueError, "corners must be"),

@@ -75,14 +75,6 @@ def test_a_route_over_the_seam_of_the_globe_is_cut_there():
     assert route.__geo_interface__ == {"type": "MultiLineString", "coordinates": lines}
 
 
-def test_a_geodesic_grid_pickles():
-    with geo._terrain.terrain(raster(np.ones((9, 36)), "globe"), {}) as ground:
-        grid = ground.searcher._grid
-    field = grid.field((1, 1))
-    assert np.array_equal(pickle.loads(pickle.dumps(grid)).field((1, 1)).costs, field.costs)
-    assert np.array_equal(pickle.loads(pickle.dumps(field)).costs, field.costs)
-
-
 def test_a_field_is_a_map(land, tmp_path):
     found = geo.field(land, xy=[centre(land, 0, 0), centre(land, 8, 11)], ids=[70, 2**40])
     weights = np.where(land == 99, -1, land)
@@ -112,7 +104,7 @@ def test_a_field_is_a_map(land, tmp_path):
         lambda land: land.transpose("x", "y"),
         lambda land: land.sortby("y"),
         lambda land: land.chunk(4),
-        lambda land: land.where(land != 99).drop_attrs(deep=False),
+        lambda land: xr.DataArray(land.where(land != 99).data, land.coords),
         lambda land: land.rename(x="lon", y="lat"),
         lambda land: land.rio.pad_box(499_000, 5_199_000, 501_000, 5_201_000),
         lambda land: xr.DataArray(
@@ -215,7 +207,7 @@ def test_snapping_among_hexagons_measures_between_their_centres(layout, wrap):
 
 def test_a_change_of_datum_is_told():
     britain = raster(ONES, (27700, PLACEMENTS["utm"][1].translation(4e5, 3e5)))
-    with pytest.warns(UserWarning, match=r"another datum, so they may be off by about \d m"):
+    with pytest.warns(UserWarning, match=r"another datum, so places may be off by about \d m"):
         geo.field(britain, lonlat=lonlat(britain, 4, 4))
 
 
@@ -257,9 +249,9 @@ def test_refusals(land):
         ({"raster": None}, TypeError, "or an elevation"),
         ({"raster": xr.DataArray(ONES, dims=("y", "x"))}, ValueError, "no map coordinates"),
         ({"raster": xr.concat([land, land], "band")}, ValueError, "2 layers along 'band'"),
-        ({"raster": turned.rio.write_crs(4326)}, ValueError, "rotated"),
+        ({"raster": turned.rio.write_crs(4326)}, ValueError, "no cell of the grid is on the map"),
         ({"raster": land.rio.write_crs(4326)}, ValueError, "past a pole"),
-        ({"geodesic": True}, ValueError, "needs longitude and latitude"),
+        ({"moves": "hex-odd-r", "geodesic": True}, ValueError, "geodesic=False"),
         ({"move": 4}, TypeError, "unexpected keyword 'move'"),
         ({"lonlat": degrees}, TypeError, "one of"),
         ({"xy": []}, ValueError, "there is no source"),
@@ -273,7 +265,7 @@ def test_refusals(land):
         ),
         ({"ids": [1, 2]}, ValueError, "one id a place"),
         ({"ids": [None]}, ValueError, "None for an id"),
-        ({"id_field": "code"}, ValueError, "no field 'code'"),
+        ({"id_field": "code"}, ValueError, 'no field "code"'),
         ({"snap": -1}, ValueError, "snap must be"),
         ({"xy": land}, ValueError, "an id must be a whole number"),
         ({"xy": land[1:]}, ValueError, "gdalwarp .* -r near"),
@@ -289,8 +281,8 @@ def test_refusals(land):
         ),
         ({"elevation": land.sortby("y")}, ValueError, "another order"),
         ({"elevation": land.rio.write_crs(32633)}, ValueError, "another coordinate system"),
-        ({"elevation": land.assign_attrs(units="ft")}, ValueError, "walking times need metres"),
-        ({"raster": feet, "elevation": feet}, ValueError, "units of 0.3048 m.*cell_size="),
+        ({"elevation": land, "height_unit": "cubit"}, ValueError, "none of m, ft"),
+        ({"raster": feet, "elevation": feet}, ValueError, "units of 0.3048 m.*height_unit="),
         (
             {"raster": None, "elevation": raster(land.data * 9, "degrees"), "geodesic": False},
             ValueError,
@@ -298,4 +290,5 @@ def test_refusals(land):
         ),
     ]:
         with pytest.raises(error, match=message):
-            geo.field(**{"raster": land, "xy": here} | arguments)
+            walk = {"walk": "tobler"} if "elevation" in arguments else {}
+            geo.field(**{"raster": land, "xy": here} | walk | arguments)

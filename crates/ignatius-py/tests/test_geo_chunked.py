@@ -10,12 +10,12 @@ from rasters import centre, raster
 
 from ignatius import geo
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+pytestmark = pytest.mark.filterwarnings("error::UserWarning", "ignore:some walls touch")
 CASES = [
     ("utm", {}),
     ("utm", {"moves": 4, "charge": "leave", "charge_start": True, "cell_size": 1}),
     ("utm", {"moves": "hex-odd-r", "cell_size": 2, "wrap": "both"}),
-    ("utm", {"elevation": True, "max_slope": 0.3}),
+    ("utm", {"elevation": True, "max_slope": 0.3, "walk": "tobler"}),
     ("turned", {"moves": 16, "links": True}),
     ("degrees", {"elevation": True, "walk": "naismith"}),
     ("mercator", {"corners": "forbid"}),
@@ -117,9 +117,10 @@ def test_sources_as_shapes_or_chunked_ids_and_heights_alone():
         geo.field(chunked, ids.chunk(5), snap=99).compute(), geo.field(land, ids, snap=99)
     )
     for weights in None, land:
-        found = geo.field(weights, xy=xy, elevation=chunked)
+        found = geo.field(weights, xy=xy, elevation=chunked, walk="tobler")
         assert found.cost.chunks == chunked.chunks
-        xr.testing.assert_identical(found.compute(), geo.field(weights, xy=xy, elevation=land))
+        whole = geo.field(weights, xy=xy, elevation=land, walk="tobler")
+        xr.testing.assert_identical(found.compute(), whole)
 
 
 def test_queries_that_stay_near_read_few_chunks_and_each_once():

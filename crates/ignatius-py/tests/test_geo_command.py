@@ -17,14 +17,17 @@ from ignatius import geo
 COMMAND = os.environ.get("IGNATIUS")
 pytestmark = [
     pytest.mark.skipif(not COMMAND, reason="needs the command's path in IGNATIUS"),
-    pytest.mark.filterwarnings("ignore:.*(on a wall|left out)"),
+    pytest.mark.filterwarnings("ignore:.*(on a wall|left out|walls touch)"),
 ]
 SHAPE = 40, 50
 RULES = [
-    ({}, "--geodesic"),
-    ({"moves": 16, "charge": "enter"}, "--geodesic --moves 16 --charge enter"),
+    ({}, ""),
+    ({"moves": 16, "charge": "enter"}, "--moves 16 --charge enter"),
     ({"cell_size": (3, 4), "wrap": "cols"}, "--cell-size 3,4 --wrap cols"),
-    ({"elevation": "dem.tif", "max_slope": 0.3}, "--elevation dem.tif --max-slope 0.3"),
+    (
+        {"elevation": "dem.tif", "max_slope": "30%", "walk": "tobler-factor"},
+        "--elevation dem.tif --max-slope 30% --walk tobler-factor",
+    ),
     (
         {"elevation": "dem.tif", "walk": {"up": 8}},
         "--elevation dem.tif --walk naismith:.72,8,1.9998,-1.9998",
@@ -98,10 +101,11 @@ def test_fields(land, rules):
     keywords, flags = rules
     run(
         f"field land.tif {flags} --sources points.csv --id-field code --snap 900 --skip-outside "
-        "-o cost.tif --nearest nearest.tif --direction direction.tif"
+        "--start-field start -o cost.tif --nearest nearest.tif --direction direction.tif"
     )
     points = pd.read_csv("points.csv")
-    found = geo.field(land, points, id_field="code", snap=900, skip_outside=True, **keywords)
+    keywords |= {"id_field": "code", "start_field": "start", "snap": 900, "skip_outside": True}
+    found = geo.field(land, points, **keywords)
     for name in "cost", "nearest", "direction":
         assert_same(found[name], f"{name}.tif")
 

@@ -111,9 +111,9 @@ def test_routes(seed):
         (DIVIDED, (0, 0), (0, 39), {}, 117),
         ([[10**9] * 5], (0, 0), (0, 4), {}, 4 * 10**9),
         ([[0, 2**63 - 1, 2**63 - 2]], (0, 0), (0, 2), {}, 2**64 - 3),
-        (MOAT, (0, 0), (0, 2), {}, 1),
+        (MOAT, (0, 0), (0, 2), {"wall": []}, 1),
         (MOAT, (0, 0), (0, 2), {"wall": 0}, 6),
-        (MOAT, (0, 0), (0, 2), {"charge": "mean"}, 1.0),
+        (MOAT, (0, 0), (0, 2), {"charge": "mean", "wall": []}, 1.0),
     ],
 )
 def test_known_costs_and_their_types(weights, start, goal, rules, cost):

@@ -58,7 +58,19 @@ def many(value: Any, shape: Cell, name: str) -> NDArray[np.int64]:
             f"{name} is a tuple of two arrays, which could be two cells or their rows and "
             "columns; pass a list of cells, or use np.argwhere in place of np.nonzero"
         )
+    if getattr(value, "shape", None) == shape and _is_numeric_mask(value):
+        raise TypeError(
+            f"{name} has the grid's shape, but a mask must be of booleans, not {value.dtype}; pass "
+            f"{name} > 0, or a list if these are rows and columns"
+        )
     return listed(value, shape, name)
+
+
+def _is_numeric_mask(array: Any) -> bool:
+    """For an array of the grid's shape. With two columns it may as well be a list of cells."""
+    if array.shape[1] != 2:
+        return True
+    return len(array) > 4 and bool(np.isin(array, (0, 1)).all())
 
 
 def mask(value: Any, shape: Cell, name: str) -> NDArray[np.bool_]:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _cells, _native, _pickles, _rules, _weights
+from . import _build, _cells, _labels, _native, _pickles, _rules, _weights
 from ._cells import Cell, CellsLike
 
 Index: TypeAlias = int | np.integer[Any] | slice | EllipsisType | list[int] | NDArray[Any]
@@ -35,6 +35,21 @@ def selected(key: Any, shape: Cell) -> tuple[NDArray[np.int64], tuple[int, ...]]
     cells = _cells.many(key, shape, "cell")
     is_one = len(cells) == 1 and np.ndim(key) == 1
     return cells, () if is_one else (len(cells),)
+
+
+def edit(
+    key: Any,
+    weights: Any,
+    shape: Cell,
+    dtype: np.dtype[Any],
+    walls: tuple[float, ...],
+    labels: _labels.Labels,
+) -> tuple[NDArray[np.int64], Held]:
+    """The cells that `grid[key] = weights` changes, and what they will hold."""
+    cells, shape_selected = selected(_labels.paired(key, labels, "the mask"), shape)
+    if shape_selected == shape:
+        weights = _labels.paired(weights, labels, "the array of new weights")
+    return cells, held(weights, shape_selected, dtype, walls)
 
 
 def _is_index(part: Any) -> bool:
@@ -75,6 +90,8 @@ def held(
         widest = object
     result = np.full(count, _weights.WALL, widest)
     result[is_open] = weights[~is_wall]
+    if isinstance(walls, _weights.MaskWalls):
+        result[result == 0] = 1
     return result.tolist() if widest is object else result
 
 
@@ -88,7 +105,7 @@ def widened(
 ) -> _native.Grid:
     """The same grid, kept in a type that holds any weight of `dtype`."""
     array, mask = _pickles.export(grid, dtype)
-    return _native.Grid(_weights.native(array.astype(dtype)), mask, walls, rules, False)
+    return _build.of_costs(array.astype(dtype), mask, walls, rules, False)
 
 
 def as_array(
@@ -100,6 +117,8 @@ def as_array(
         signed = np.dtype(f"i{min(2 * dtype.itemsize, 8)}")
         dtype = signed if int(weights.max()) < 1 << 63 else np.dtype(object)
     array = weights.astype(dtype)
+    if isinstance(walls, _weights.MaskWalls):
+        array[array == 1] = 0
     if mask.any():
         array[mask] = wall
     return array
@@ -114,11 +133,11 @@ def read(
 ) -> Any:
     """One weight or None, or else an array."""
     if cell := _cells.quick(key, shape):
-        return grid.get(cell)
+        return _weights.as_given(grid.get(cell), walls)
     cells, shape_read = selected(key, shape)
     weights = [grid.get((row, col)) for row, col in cells.tolist()]
     if shape_read == ():
-        return weights[0]
+        return _weights.as_given(weights[0], walls)
     mask = np.array([weight is None for weight in weights], np.bool_)
     array = np.array([weight or 0 for weight in weights], "f8" if dtype.kind == "f" else "u8")
     return as_array(array, mask, dtype, walls).reshape(shape_read)

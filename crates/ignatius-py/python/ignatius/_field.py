@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _cells, _native, _pickles, _weights
+from . import _build, _cells, _native, _pickles, _weights
 from ._cells import Cell, CellLike
 from ._native import Grid as NativeGrid
 from ._route import Route, wrap_route
@@ -152,7 +152,7 @@ class Field:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         array, mask, rules, self._walls = _pickles.unpack(state["grid"])
-        grid = NativeGrid(_weights.native(array), mask, self._walls, rules, array.dtype.kind != "f")
+        grid = _build.of_costs(array, mask, self._walls, rules, array.dtype.kind != "f")
         query = FieldQuery(*(state[key] for key in FieldQuery._fields if key in state))
         self._search(grid, array.dtype, rules, query.aligned())
 

@@ -10,17 +10,28 @@ from typing import Any, ClassVar, overload
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _cells, _edits, _layers, _native, _pickles, _queries, _rules, _weights
+from . import (
+    _build,
+    _cells,
+    _edits,
+    _labels,
+    _layers,
+    _pickles,
+    _queries,
+    _rules,
+    _weights,
+)
 from ._cells import CellLike, CellsLike
 from ._edits import Selection
 from ._field import Field, search_field
+from ._labels import Labels
 from ._layers import Blocked, Links, Walk, Wrap
 from ._live import LiveField, live_field
 from ._native import Grid as NativeGrid
 from ._prepared import PreparedMap
 from ._route import Route, wrap_route
 from ._rules import Charge, Corners, Direction, Moves, Number, Numbers, Rules, Ties
-from ._weights import NewWeights, WeightsLike
+from ._weights import NewWeights, Walls, WeightsLike
 
 _editing = threading.RLock()
 """Keeps an edit from being lost while another moves the weights to a wider type."""
@@ -46,7 +57,8 @@ class Grid:
     ----------
     weights
         Any 2-D array-like of real numbers. Zero is free. Negative, NaN, infinite, masked, nodata
-        and None cells are walls. In a boolean array True is open and costs 1.
+        and None cells are walls. In a boolean array True is open and costs 1. A DataArray's scale
+        and offset are applied, and other DataArrays are paired with it by their labels.
     moves
         4; 8 to allow diagonal steps; or 16 for the knight's moves too. For hexagons, "hex-odd-r",
         "hex-even-r", "hex-odd-q", "hex-even-q" or "hex-axial". Or up to 32 one-way moves of your
@@ -64,7 +76,9 @@ class Grid:
         When a diagonal may pass walls beside it: always ("allow"), if one of the two cells is
         open ("one-open"), or only if both are ("forbid").
     wall
-        A weight, or several, that mean a wall, such as 0 or a raster's nodata value.
+        A weight, or several, that mean a wall, such as 0 or a raster's nodata value. An array of
+        only 0 and 1 needs it: with `wall=1` or `wall=0` it is a mask whose open cells cost 1, and
+        with `wall=[]` its zeros are free.
     blocked
         {(dr, dc): mask}: that move may not leave the cells that are true.
     links
@@ -74,12 +88,15 @@ class Grid:
     elevation
         The cells' heights, in the unit of the cell size. Slope then counts. A cell whose height
         is NaN, infinite, masked or nodata is a wall, and stays one whatever weight it is given.
+        So is a void such as -9999, with a warning, unless `wall=[]`.
     walk
-        What a slope costs: "tobler" (the default) or "naismith", in seconds from metres; the
-        distance over the "surface"; a table of (slope, factor); or Naismith's rule with some of
-        its coefficients changed, as a dict of level, up, down, steep_down and steep_slope.
+        What a slope costs: "tobler" (the default) or "naismith", in seconds from metres;
+        "tobler-factor", which changes nothing on the flat; the distance over the "surface"; a table
+        of (slope, factor); or Naismith's rule with some of its coefficients changed, as a dict of
+        level, up, down, steep_down and steep_slope.
     max_slope
-        Forbids steps that rise or fall by more than this times their length.
+        Forbids steps that rise or fall by more than this times their length. It may also be
+        text, such as "30deg" or "30%".
 
     Examples
     --------
@@ -96,6 +113,7 @@ class Grid:
     __iter__: ClassVar[None] = None
 
     _native: NativeGrid
+    _labels: Labels = None
 
     def __init__(
         self,
@@ -113,13 +131,14 @@ class Grid:
         wrap: Wrap | None = None,
         elevation: WeightsLike | None = None,
         walk: Walk | None = None,
-        max_slope: Number | None = None,
+        max_slope: Number | str | None = None,
     ) -> None:
         rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+        self._labels = _labels.of(weights)
         if not (blocked is links is wrap is elevation is walk is max_slope is None):  # type: ignore[comparison-overlap]
             layers = blocked, links, wrap, elevation, walk, max_slope
-            weights, rules = _layers.attach(weights, rules, *layers)
-        self._set_up(*_weights.read(weights), rules, wall)
+            weights, rules = _layers.attach(weights, rules, wall, *layers)
+        self._set_up(*_build.of_given(weights, wall, rules), rules)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -138,7 +157,7 @@ class Grid:
         >>> Grid([[1]], moves=8).rules["moves"]
         8
         """
-        return dict(_rules.keywords(self._rules), wall=self._walls)
+        return dict(_rules.keywords(self._rules), wall=tuple(self._walls))
 
     def route(
         self,
@@ -176,7 +195,7 @@ class Grid:
         <Route from (0, 4) to (0, 6): cost 2, 3 cells>
         """
         options = _queries.route_options(partial, budget, open_ends, ties)
-        return _queries.route(self._native, self._shape, start, goal, options)
+        return _queries.route(self._native, self._shape, start, goal, options, self._labels)
 
     def routes(
         self,
@@ -243,7 +262,7 @@ class Grid:
         array([[0., 2., 5.]])
         """
         query = _queries.field_query(
-            self._shape, sources, budget, direction, start_values, open_ends
+            self._shape, sources, budget, direction, start_values, open_ends, self._labels
         )
         return search_field(self._native, self._dtype, self._rules, query)
 
@@ -258,9 +277,9 @@ class Grid:
     ) -> LiveField:
         """A `field` that has its own copy of this grid, and is repaired after each edit of that."""
         query = _queries.field_query(
-            self._shape, sources, budget, direction, start_values, open_ends
+            self._shape, sources, budget, direction, start_values, open_ends, self._labels
         )
-        return live_field(self._native, self._dtype, self._rules, self._walls, query)
+        return live_field(self._native, self._dtype, self._rules, self._walls, self._labels, query)
 
     def line_of_sight(self, a: CellLike, b: CellLike) -> bool:
         """Whether the straight line between two cells' centres passes through no wall.
@@ -324,6 +343,7 @@ class Grid:
     def __getitem__(self, key: Selection) -> Any:
         """A cell's weight, or None for a wall. Slices, a mask or several cells give an array, with
         walls as `np.asarray(grid)` has them."""
+        key = _labels.paired(key, self._labels, "the mask")
         return _edits.read(self._native, key, self._shape, self._dtype, self._walls)
 
     def __setitem__(self, key: Selection, weights: NewWeights) -> None:
@@ -345,8 +365,7 @@ class Grid:
                     self._widen()
                 self._native.set(cell, weight)
             return
-        cells, shape = _edits.selected(key, self._shape)
-        held = _edits.held(weights, shape, self._dtype, self._walls)
+        cells, held = _edits.edit(key, weights, self._shape, self._dtype, self._walls, self._labels)
         with _editing:
             if _edits.outgrows(held, self._native.ceiling):
                 self._widen()
@@ -366,20 +385,18 @@ class Grid:
         return f"<Grid of shape {self._shape}, {self._dtype}{rules}{walls}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return _pickles.pack(self._native, self._dtype, self._rules, self._walls)
+        state = _pickles.pack(self._native, self._dtype, self._rules, self._walls)
+        return dict(state, labels=self._labels)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self._set_up(*_pickles.unpack(state))
+        array, mask, rules, walls = _pickles.unpack(state)
+        grid = _build.of_costs(array, mask, walls, rules, array.dtype.kind != "f")
+        self._set_up(grid, array.dtype, walls, rules)
+        self._labels = state.get("labels")
 
     def _widen(self) -> None:
         self._native = _edits.widened(self._native, self._dtype, self._walls, self._rules)
 
-    def _set_up(
-        self, array: NDArray[Any], mask: NDArray[np.bool_] | None, rules: Rules, wall: Any
-    ) -> None:
-        self._rules = rules
-        self._shape = (array.shape[0], array.shape[1])
-        self._dtype: np.dtype[Any] = array.dtype.newbyteorder("=")
-        self._walls = _weights.walls(wall, self._dtype)
-        narrow = self._dtype.kind != "f"
-        self._native = _native.Grid(_weights.native(array), mask, self._walls, self._rules, narrow)
+    def _set_up(self, grid: NativeGrid, dtype: np.dtype[Any], walls: Walls, rules: Rules) -> None:
+        self._native, self._shape = grid, grid.shape
+        self._dtype, self._walls, self._rules = dtype, walls, rules

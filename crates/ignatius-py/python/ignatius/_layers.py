@@ -11,15 +11,17 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _cells, _rules, _weights
+from . import _arrays, _cells, _heights, _labels, _native, _rules, _weights
 from ._cells import Cell, CellLike
-from ._rules import Layers, Number, Rules
+from ._ground import Ground, Heights
+from ._notes import warn
+from ._rules import Layers, Number, PlainWalk, Rules
 
 Blocked: TypeAlias = Mapping[tuple[int, int], ArrayLike]
 Links: TypeAlias = Iterable[tuple[CellLike, CellLike, Number]]
 Wrap: TypeAlias = Literal["cols", "rows", "both"]
 Walk: TypeAlias = (
-    Literal["tobler", "naismith", "surface"]
+    Literal["tobler", "tobler-factor", "naismith", "surface"]
     | Mapping[str, Number]
     | Sequence[Sequence[Number]]
     | NDArray[Any]
@@ -28,18 +30,42 @@ Walk: TypeAlias = (
 NAISMITH = {"level": 0.72, "up": 6.0, "down": 1.9998, "steep_down": -1.9998, "steep_slope": -0.2125}
 
 
-STEEP = 50
-"""No ground has this slope for the most part."""
-PLAINLY_WIDE = 0.5
-"""Cells this wide are taken to be in the heights' unit."""
-
-
-def attach(weights: Any, rules: Rules, *given: Any) -> tuple[NDArray[Any], Rules]:
+def attach(
+    weights: Any,
+    rules: Rules,
+    wall: Any,
+    blocked: Any,
+    links: Any,
+    wrap: Any,
+    elevation: Any,
+    walk: Any,
+    max_slope: Any,
+) -> tuple[NDArray[Any], Rules]:
     """The weights as an array, and the rules with the layers that are given for it."""
-    array, mask = _weights.read(weights)
-    rules = (*rules[:6], checked((array.shape[0], array.shape[1]), *given))
-    check_steepness(rules[6], rules[3][1], "a cell_size in the heights' unit")
-    return (array if mask is None else np.ma.array(array, mask=mask)), rules
+    (array, mask), labels = _weights.read(weights), _labels.of(weights)
+    blocked = _labels.paired_masks(blocked, labels)
+    elevation = _labels.paired(elevation, labels, "elevation")
+    shape = array.shape[0], array.shape[1]
+    layers = checked(shape, blocked, links, wrap, elevation, walk, max_slope)
+    if layers and elevation is not None:
+        ground = plain_ground(rules)
+        layers = with_heights(layers, ground, _heights.model(elevation, ground, layers.walk, wall))
+    return (array if mask is None else np.ma.array(array, mask=mask)), (*rules[:6], layers)
+
+
+def plain_ground(rules: Rules) -> Ground:
+    """That of an array with no place on the map."""
+    return Ground(None, [], rules[3], None, False)
+
+
+def with_heights(layers: Layers, ground: Ground, model: Heights) -> Layers:
+    """With heights in place of the elevation's stored numbers."""
+    assert layers.elevation is not None
+    heights, note = _heights.converted(layers.elevation, model)
+    ground.check_steepness(layers.walk, lambda: _heights.sample(heights))
+    if note:
+        warn(note)
+    return layers._replace(elevation=heights)
 
 
 def checked(
@@ -50,10 +76,10 @@ def checked(
     elevation: Any = None,
     walk: Any = None,
     max_slope: Any = None,
-    globe: tuple[list[float], float] | None = None,
+    ground: Ground | None = None,
 ) -> Layers | None:
     """Copies of the keywords, as plain values. The library checks them against the other rules."""
-    if blocked is links is wrap is elevation is walk is max_slope is globe is None:
+    if blocked is links is wrap is elevation is walk is max_slope is ground is None:
         return None
     if wrap is not None:
         _rules.choice(wrap, "wrap", ("cols", "rows", "both"))
@@ -64,26 +90,16 @@ def checked(
         () if blocked is None else _blocked(blocked, shape),
         () if links is None else checked_links(links, shape),
         wrap,
-        None if elevation is None else _heights(elevation, shape),
-        None if walk is None else _walk(walk),
-        None if max_slope is None else float(_rules.number(max_slope, "max_slope")),
-        globe,
+        None if elevation is None else _heights.stored(elevation, shape),
+        checked_walk(walk),
+        None if max_slope is None else _slope(max_slope, is_georeferenced=ground is not None),
+        ground,
     )
 
 
-def check_steepness(layers: Layers | None, width: float, remedy: str) -> None:
-    """Refuses cells that must be in degrees or kilometres beside their heights, by a sample."""
-    if layers is None or layers.elevation is None or width >= PLAINLY_WIDE:
-        return
-    flat = layers.elevation.ravel()
-    sample = np.arange(1, flat.size, flat.size // 1000 | 1)
-    with np.errstate(invalid="ignore"):
-        rises = np.abs(flat[sample] - flat[sample - 1])
-    if 2 * np.count_nonzero(rises > STEEP * width) > np.count_nonzero(rises > 0):
-        raise ValueError(
-            f"cells are {width} wide, and most differ in height from the next by over {STEEP} "
-            f"times that, so the two cannot be in one unit; pass {remedy}"
-        )
+def _slope(given: Any, is_georeferenced: bool) -> float:
+    text = given if isinstance(given, str) else str(_rules.number(given, "max_slope"))
+    return math.nan if text == "nan" else _native.parse_slope(text, is_georeferenced)
 
 
 def _blocked(blocked: Any, shape: Cell) -> tuple[tuple[Cell, NDArray[np.bool_]], ...]:
@@ -127,35 +143,11 @@ def checked_links(links: Any, shape: Cell) -> tuple[tuple[Cell, Cell, float], ..
     return tuple(found)
 
 
-def _heights(elevation: Any, shape: Cell) -> NDArray[np.floating[Any]]:
-    """In the smaller type of float that holds them all, with NaN where there is none."""
-    try:
-        given = _arrays.masked(elevation, least_nodata=-math.inf)
-    except ValueError as error:
-        raise ValueError(
-            f"elevation must be a 2-D array with rows of one length: {error}"
-        ) from None
-    if given.dtype.kind == "O" and given.ndim:
-        name = "every height"
-        values = [math.nan if h is None else _rules.number(h, name) for h in given.ravel().tolist()]
-        given = np.array(values, np.float64).reshape(given.shape)
-    if given.dtype.kind not in "iuf":
-        kind = given.dtype if given.ndim else type(elevation).__name__
-        raise TypeError(f"elevation must be an array of real numbers, not {kind}")
-    if given.shape != shape:
-        hint = "; its .squeeze() fits" if given.squeeze().shape == shape else ""
-        raise ValueError(f"elevation has shape {given.shape}, but the grid's is {shape}{hint}")
-    dtype = np.float32 if np.can_cast(given.dtype, np.float32) else np.float64
-    heights: NDArray[np.floating[Any]] = np.array(given, dtype, order="C")
-    if np.ma.is_masked(given):
-        heights[np.ma.getmaskarray(given)] = np.nan
-    heights.flags.writeable = False
-    return heights
-
-
-def _walk(walk: Any) -> str | dict[str, float] | tuple[tuple[float, float], ...]:
+def checked_walk(walk: Any) -> PlainWalk | None:
+    if walk is None:
+        return None
     if isinstance(walk, str):
-        _rules.choice(walk, "walk", ("tobler", "naismith", "surface"))
+        _rules.choice(walk, "walk", ("tobler", "tobler-factor", "naismith", "surface"))
         return str(walk)
     if isinstance(walk, Mapping):
         for key in walk:

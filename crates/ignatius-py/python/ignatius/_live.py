@@ -9,10 +9,11 @@ from typing import Any, ClassVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _edits, _native, _queries
+from . import _edits, _labels, _native, _queries
 from ._cells import CellsLike
 from ._edits import Selection
 from ._field import Field, FieldQuery
+from ._labels import Labels
 from ._rules import Number, Numbers, Rules
 from ._weights import NewWeights
 
@@ -37,6 +38,7 @@ class LiveField(Field):
     # Without this, Python would try to iterate by calling live[0].
     __iter__: ClassVar[None] = None
 
+    _labels: Labels = None
     _ceiling: int | None
     _lock: threading.RLock
     """Keeps edits out while an array is written."""
@@ -51,7 +53,7 @@ class LiveField(Field):
         with self._lock:
             budget, direction, open_ends = self._query[2:]
             query = _queries.field_query(
-                self._shape, sources, budget, direction, start_values, open_ends
+                self._shape, sources, budget, direction, start_values, open_ends, self._labels
             )
             self._native.set_sources(*query.listed())
             self._query, self._arrays = query, {}
@@ -62,13 +64,13 @@ class LiveField(Field):
     def __getitem__(self, key: Selection) -> Any: ...
     def __getitem__(self, key: Selection) -> Any:
         """The weights as they are now, as a `Grid` gives them."""
+        key = _labels.paired(key, self._labels, "the mask")
         with self._lock:
             return _edits.read(self._native, key, self._shape, self._dtype, self._walls)
 
     def __setitem__(self, key: Selection, weights: NewWeights) -> None:
         """Changes weights as in a `Grid`, and repairs the field once."""
-        cells, shape = _edits.selected(key, self._shape)
-        held = _edits.held(weights, shape, self._dtype, self._walls)
+        cells, held = _edits.edit(key, weights, self._shape, self._dtype, self._walls, self._labels)
         with self._lock:
             field, ceiling = self._native, self._ceiling
             if _edits.outgrows(held, ceiling):
@@ -79,7 +81,11 @@ class LiveField(Field):
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
-            return super().__getstate__()
+            return dict(super().__getstate__(), labels=self._labels)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self._labels = state.get("labels")
 
     def _search(
         self, grid: _native.Grid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery
@@ -106,10 +112,11 @@ def live_field(
     dtype: np.dtype[Any],
     rules: Rules,
     walls: tuple[float, ...],
+    labels: Labels,
     query: FieldQuery,
 ) -> LiveField:
-    """`dtype`, `rules` and `walls` are those that the grid was made with."""
+    """`dtype`, `rules`, `walls` and `labels` are those that the grid was made with."""
     live = LiveField.__new__(LiveField)
-    live._walls = walls
+    live._walls, live._labels = walls, labels
     live._search(grid, dtype, rules, query)
     return live

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from . import _layers, _native, _queries, _rules, _weights
+from . import _build, _labels, _layers, _native, _queries, _rules
 from ._cells import CellsLike
 from ._field import Field, search_field
 from ._layers import Blocked, Links, Walk, Wrap
@@ -40,7 +39,7 @@ def route(
     wrap: Wrap | None = None,
     elevation: WeightsLike | None = None,
     walk: Walk | None = None,
-    max_slope: Number | None = None,
+    max_slope: Number | str | None = None,
 ) -> Route | None:
     """The cheapest route from `start` to `goal`, or None if there is none.
 
@@ -56,12 +55,13 @@ def route(
     2.8284271247461903
     """
     rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+    labels = None if type(weights) is np.ndarray else _labels.of(weights)
     if not (blocked is links is wrap is elevation is walk is max_slope is None):  # type: ignore[comparison-overlap]
         layers = blocked, links, wrap, elevation, walk, max_slope
-        weights, rules = _layers.attach(weights, rules, *layers)
-    grid, array = _grid(weights, wall, rules, from_zero=True)
+        weights, rules = _layers.attach(weights, rules, wall, *layers)
+    grid, _ = _grid(weights, wall, rules, from_zero=True)
     options = _queries.route_options(partial, budget, open_ends, ties)
-    return _queries.route(grid, array.shape, start, goal, options)
+    return _queries.route(grid, grid.shape, start, goal, options, labels)
 
 
 def field(
@@ -84,7 +84,7 @@ def field(
     wrap: Wrap | None = None,
     elevation: WeightsLike | None = None,
     walk: Walk | None = None,
-    max_slope: Number | None = None,
+    max_slope: Number | str | None = None,
 ) -> Field:
     """The cost from the nearest source to every cell.
 
@@ -96,18 +96,21 @@ def field(
     array([[ 0.,  3., inf]])
     """
     rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+    labels = None if type(weights) is np.ndarray else _labels.of(weights)
     if not (blocked is links is wrap is elevation is walk is max_slope is None):  # type: ignore[comparison-overlap]
         layers = blocked, links, wrap, elevation, walk, max_slope
-        weights, rules = _layers.attach(weights, rules, *layers)
-    grid, array = _grid(weights, wall, rules, from_zero=start_values is None)
-    query = _queries.field_query(array.shape, sources, budget, direction, start_values, open_ends)
-    return search_field(grid, array.dtype, rules, query)
+        weights, rules = _layers.attach(weights, rules, wall, *layers)
+    grid, dtype = _grid(weights, wall, rules, from_zero=start_values is None)
+    query = _queries.field_query(
+        grid.shape, sources, budget, direction, start_values, open_ends, labels
+    )
+    return search_field(grid, dtype, rules, query)
 
 
 def _grid(
     weights: Any, wall: Any, rules: Rules, from_zero: bool
-) -> tuple[_native.Grid, NDArray[Any]]:
-    """The grid, and the array that it was copied from."""
+) -> tuple[_native.Grid, np.dtype[Any]]:
+    """The grid, and the type of the array that it was copied from."""
     # Floats may be kept as bytes only where integer sums are sure to give the same totals.
     moves, _, _, (height, width), diagonal, _, layers = rules
     narrow = from_zero and height + width + (diagonal or 0) <= LONGEST_SAFE_STEP
@@ -115,10 +118,10 @@ def _grid(
         narrow = False  # Moves of one's own and links may be of any length.
     if type(weights) is np.ndarray and wall is None and narrow:
         try:
-            return _native.Grid(weights, None, (), rules, narrow), weights
+            grid = _native.Grid(weights, None, (), rules, narrow)
         except (TypeError, ValueError):
             pass  # The longer way converts the array, or names what is wrong with it.
-    array, mask = _weights.read(weights)
-    walls = _weights.walls(wall, array.dtype)
-    narrow |= array.dtype.kind != "f"
-    return _native.Grid(_weights.native(array), mask, walls, rules, narrow), array
+        else:
+            _build.is_mask(grid, weights, None, 0)  # With no wall named, it can only refuse.
+            return grid, weights.dtype
+    return _build.of_given(weights, wall, rules, narrow)[:2]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from . import _layers, _native, _rules
 from ._rules import RULE_NAMES, Rules
+from ._weights import MaskWalls, Walls
 
 
 def export(grid: _native.Grid, dtype: np.dtype[Any]) -> tuple[NDArray[Any], NDArray[np.bool_]]:
@@ -32,16 +33,17 @@ def pack(
         "weights": array.astype(dtype if dtype.kind == "f" else np.min_scalar_type(array.max())),
         "walls": np.packbits(mask),
         "dtype": dtype,
-        "rules": dict(_rules.keywords(rules), wall=wall),
+        "rules": dict(_rules.keywords(rules), wall=tuple(wall)),
+        "is_mask": isinstance(wall, MaskWalls),
     }
 
 
-def unpack(state: dict[str, Any]) -> tuple[NDArray[Any], NDArray[np.bool_], Rules, Any]:
+def unpack(state: dict[str, Any]) -> tuple[NDArray[Any], NDArray[np.bool_], Rules, Walls]:
     """The weights, where the walls are, the rules, and the weights that mean a wall."""
     array = state["weights"].astype(state["dtype"], copy=False)
     mask = np.unpackbits(state["walls"], count=array.size).reshape(array.shape)
     keywords = dict(state["rules"])
-    wall = keywords.pop("wall")
+    wall = (MaskWalls if state.get("is_mask") else tuple)(keywords.pop("wall"))
     plain = _rules.checked(*(keywords.pop(name) for name in RULE_NAMES))
     rules = (*plain[:6], _layers.checked(array.shape, **keywords))
     return array, mask.view(np.bool_), rules, wall

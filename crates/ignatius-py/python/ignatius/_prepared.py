@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _cells, _edits, _native, _queries, _weights
+from . import _cells, _edits, _labels, _native, _queries, _weights
 from ._cells import CellLike
 from ._edits import Selection
 from ._route import Route, wrap_route
@@ -125,7 +125,8 @@ class PreparedMap:
 
     def __getitem__(self, cell: CellLike) -> int | float | None:
         """A cell's weight, or None for a wall."""
-        return self._native.get(_cells.one(cell, self._shape))
+        weight = self._native.get(_cells.one(cell, self._shape))
+        return _weights.as_given(weight, self._grid_parts["_walls"])
 
     def __setitem__(self, key: Selection, weights: NewWeights) -> None:
         """Changes weights as a `Grid` does. Answers stay exact, if slower until `refresh`."""
@@ -138,6 +139,7 @@ class PreparedMap:
                     self._native.set(cell, weight)
                     return
             grid, key = self.grid, list(key) if isinstance(key, Iterator) else key
+            key = _labels.paired(key, grid._labels, "the mask")
             grid[key] = weights
             if grid._native.ceiling == ceiling:
                 self._native.copy_cells(grid._native, _edits.selected(key, self._shape)[0])

@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _cells, _native, _rules
+from . import _arrays, _cells, _labels, _native, _rules
 from ._cells import Cell
 from ._field import FieldQuery
+from ._labels import Labels
 from ._route import Route, wrap_route
 
 WIDEST = {"b": np.int64, "i": np.int64, "u": np.uint64, "f": np.float64}
@@ -32,7 +33,7 @@ def route_options(partial: bool, budget: Any, open_ends: bool, ties: str) -> Rou
 
 
 def route(
-    grid: _native.Grid, shape: Cell, start: Any, goal: Any, options: RouteOptions = None
+    grid: _native.Grid, shape: Cell, start: Any, goal: Any, options: RouteOptions, labels: Labels
 ) -> Route | None:
     if (
         not options
@@ -40,6 +41,7 @@ def route(
         and (last := _cells.quick(goal, shape))
     ):
         return wrap_route(grid.route(first, last))
+    start, goal = _labels.paired(start, labels, "start"), _labels.paired(goal, labels, "goal")
     starts, goals = _cells.many(start, shape, "start"), _cells.many(goal, shape, "goal")
     return wrap_route(grid.route_any(starts, goals, options))
 
@@ -62,7 +64,11 @@ def field_query(
     direction: str,
     start_values: Any,
     open_ends: bool = False,
+    labels: Labels = None,
 ) -> FieldQuery:
+    if labels:
+        sources = _labels.paired(sources, labels, "sources")
+        start_values = _labels.paired(start_values, labels, "start_values")
     _rules.choice(direction, "direction", ("from", "towards"))
     if budget is not None:
         budget = _rules.number(budget, "budget")

@@ -8,10 +8,13 @@ import reprlib
 import warnings
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from ._ground import Ground
 
 Number: TypeAlias = float | np.integer[Any] | np.floating[Any]
 Numbers: TypeAlias = Sequence[Number] | NDArray[Any]
@@ -22,6 +25,7 @@ Ties: TypeAlias = Literal["straight", "fewest-turns"]
 Hexagons: TypeAlias = Literal["hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q", "hex-axial"]
 Moves: TypeAlias = int | Hexagons | Sequence[Sequence[Number]] | NDArray[Any]
 PlainMoves: TypeAlias = int | str | tuple[tuple[float, ...], ...]
+PlainWalk: TypeAlias = str | dict[str, float] | tuple[tuple[float, float], ...]
 
 
 class Layers(NamedTuple):
@@ -31,10 +35,10 @@ class Layers(NamedTuple):
     links: tuple[tuple[tuple[int, int], tuple[int, int], float], ...]
     wrap: str | None
     elevation: NDArray[np.floating[Any]] | None
-    walk: str | dict[str, float] | tuple[tuple[float, float], ...] | None
+    walk: PlainWalk | None
     max_slope: float | None
-    globe: tuple[list[float], float] | None
-    """For geodesic lengths: each row's latitude and a cell's width, in degrees."""
+    ground: Ground | None
+    """A georeferenced raster's, which may give the steps their lengths."""
 
 
 Rules: TypeAlias = tuple[
@@ -60,7 +64,7 @@ def describe(rules: Rules) -> str:
     """The keywords that are not the defaults, each after a comma, with large values left out."""
     usual, text = keywords(DEFAULT_RULES), ""
     for name, value in keywords(rules).items():
-        if name in ("blocked", "links", "elevation", "globe"):
+        if name in ("blocked", "links", "elevation", "ground"):
             text += f", {name}=..."
         elif value != usual.get(name):
             text += f", {name}={reprlib.repr(value) if name in ('moves', 'walk') else repr(value)}"
@@ -172,9 +176,10 @@ def _moves(moves: Any) -> PlainMoves:
         )
     count = integer(moves, "moves")
     if count not in (4, 8, 16):
+        cause = "; 6, 18 and 26 are the moves of a volume" if count in (6, 18, 26) else ""
         raise ValueError(
-            f"moves must be 4 or 8, not {count}; or else 16 for the knight's moves too, "
-            "a name such as 'hex-odd-r' for hexagons, or a list of (dr, dc)"
+            "moves must be 4, 8 or 16, a name such as 'hex-odd-r' for hexagons, or a list of "
+            f"(dr, dc), not {count}{cause}"
         )
     return count
 

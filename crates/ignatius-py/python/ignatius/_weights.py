@@ -20,6 +20,15 @@ MAX_CELLS = 1 << 31
 WALL = -1
 """The weight that makes a wall in a grid of any type."""
 
+Walls: TypeAlias = tuple[float, ...]
+"""The weights that mean a wall, in rising order."""
+Census: TypeAlias = tuple[bool, bool, bool]
+"""Of a grid of only 0 and 1: whether it has a zero, a one, and walls that were given as such."""
+
+
+class MaskWalls(tuple[float, ...]):
+    """Those of a mask in which 1 is a wall. Its user writes 0 for a cell that weighs 1."""
+
 
 def read(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
     """The weights as a 2-D array of real numbers, not copied if they are one, and their mask."""
@@ -67,15 +76,21 @@ def native(array: NDArray[Any]) -> NDArray[Any]:
     return array.astype(dtype.newbyteorder("="), order="C")
 
 
-def walls(wall: Any, dtype: np.dtype[Any]) -> tuple[float, ...]:
-    """Those of the named values that an open cell of this type could have, in rising order."""
+def named(wall: Any) -> list[float] | None:
+    """The numbers in the keyword `wall`."""
     if wall is None:
-        return ()
+        return None
     if getattr(wall, "ndim", 0) > 1:
         raise TypeError(
             "wall takes weights; for a mask of walls, pass np.ma.array(weights, mask=mask)"
         )
-    named = [number(value, "wall") for value in (wall if is_many(wall) else [wall])]
+    return [number(value, "wall") for value in (wall if is_many(wall) else [wall])]
+
+
+def walls(named: Sequence[float] | None, dtype: np.dtype[Any]) -> Walls:
+    """Those of the named values that an open cell of this type could have."""
+    if not named:
+        return ()
     if dtype.kind == "b":
         if 1 in named:
             raise ValueError("in a boolean array True is open; pass ~weights to make it the wall")
@@ -102,7 +117,14 @@ def weight(value: Any, dtype: np.dtype[Any], walls: tuple[float, ...]) -> float:
         if given % 1:
             raise ValueError(f"a grid of {dtype} holds whole numbers, not {given}")
         raise OverflowError(f"the weight {given} is out of bounds for {dtype}")
+    if held == 0 and isinstance(walls, MaskWalls):
+        return held + 1
     return WALL if held in walls else held
+
+
+def as_given(weight: float | None, walls: Walls) -> float | None:
+    """A cell's weight as its grid's user writes it."""
+    return weight - 1 if weight == 1 and isinstance(walls, MaskWalls) else weight
 
 
 def _held(value: float, dtype: np.dtype[Any]) -> float | None:

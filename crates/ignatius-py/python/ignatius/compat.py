@@ -43,10 +43,10 @@ def route_through_array(
     ends = _cell(start, weights.shape, "start"), _cell(end, weights.shape, "end")
     moves = 8 if fully_connected else 4
     if geometric:
-        found = route(weights, *ends, moves=moves, charge="mean")
+        found = route(weights, *ends, moves=moves, charge="mean", wall=[])
     else:
         diagonal = 1 if fully_connected else None
-        by_cells = partial(route, moves=moves, charge_start=True, diagonal=diagonal)
+        by_cells = partial(route, moves=moves, charge_start=True, diagonal=diagonal, wall=[])
         try:
             found = by_cells(weights, *ends)
         except OverflowError:

@@ -7,12 +7,12 @@ from typing import Any
 import dask.array as da
 import numpy as np
 
-from .. import _arrays, _cells, _queries, _rules
+from .. import _arrays, _cells, _labels, _queries, _rules
 from .._cells import Cell, CellsLike
 from .._layers import Blocked, Links, Walk, Wrap
 from .._rules import Charge, Corners, Direction, Moves, Number, Numbers
 from .._weights import WeightsLike
-from ._ground import Ground
+from ._grid import ChunkedGrid
 from ._progress import ProgressLike
 from ._raster import Raster
 
@@ -36,7 +36,7 @@ def field(
     wrap: Wrap | None = None,
     elevation: WeightsLike | None = None,
     walk: Walk | None = None,
-    max_slope: Number | None = None,
+    max_slope: Number | str | None = None,
     progress: ProgressLike = None,
 ) -> da.Array:
     """The bits of `ignatius.field(...).costs`, as a Dask array with the chunks of the weights.
@@ -57,11 +57,13 @@ def field(
     """
     rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
     layers = blocked, links, wrap, elevation, walk, max_slope
-    with Ground(weights, rules, wall, *layers, globe=None, progress=progress) as ground:
-        ground.check_steepness("a cell_size in the heights' unit")
-        sources, start_values = _listed(sources, start_values, ground.shape)
-        query = _queries.field_query(ground.shape, sources, budget, direction, start_values)
-        return ground.search(query).costs(np.inf)
+    labels = _labels.of(weights)
+    sources = _labels.paired(sources, labels, "sources")
+    start_values = _labels.paired(start_values, labels, "start_values")
+    with ChunkedGrid(weights, rules, wall, *layers, progress) as grid:
+        sources, start_values = _listed(sources, start_values, grid.shape)
+        query = _queries.field_query(grid.shape, sources, budget, direction, start_values)
+        return grid.search(query).costs(np.inf)
 
 
 def _listed(sources: Any, start_values: Any, shape: Cell) -> tuple[Any, Any]:

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _layers, _native, _pickles, _weights
+from .. import _build, _heights, _layers, _native, _pickles, _weights
 from .._field import FieldQuery
-from .._rules import Layers, Rules
+from .._ground import Heights
+from .._rules import DEFAULT_RULES, Layers, Rules
+from .._weights import Census, MaskWalls, Walls
 from ._raster import Cells, Chunks
 
 Window: TypeAlias = NDArray[Any]
@@ -23,9 +25,19 @@ NO_LAYERS = Layers((), (), None, None, None, None, None)
 UNSOLVED = np.empty(0, np.uint8)
 
 
+class Seen(NamedTuple):
+    """What the user may need to be told of a block's cells."""
+
+    census: Census | None
+    void_note: str | None
+    has_corner_gaps: bool
+
+
 class Solved(NamedTuple):
     state: NDArray[np.uint8]
     report: bytes
+    seen: Seen | None = None
+    """Only after the block's first solve."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +46,10 @@ class Problem:
 
     chunks: Chunks
     dtype: np.dtype[Any]
-    walls: tuple[float, ...]
+    walls: Walls
     rules: Rules
     """The masks and the heights among them are stand-ins, of the shape `LIKE`."""
+    heights: Heights | None
     query: FieldQuery
     labels: NDArray[np.float64] | None = None
     """For each source, what a raster of nearest sources holds."""
@@ -50,35 +63,48 @@ class Problem:
         others: list[Any] = [*(mask for _, mask in layers.blocked), layers.elevation]
         like = self.grid(np.ones(LIKE, self.dtype), *others, wrap=layers.wrap)
         sources, options = query.listed(), query.options()
-        return _native.Plan(like, self.chunks, layers.links, layers.globe, sources, options)
+        return _native.Plan(like, self.chunks, layers.links, layers.ground, sources, options)
 
     def grid(self, weights: Window, *others: Window, wrap: str | None = None) -> _native.Grid:
         """The plan has the rules that concern the whole raster."""
         layers = self.rules[6] or NO_LAYERS
         blocked = {move: mask for (move, _), mask in zip(layers.blocked, others, strict=False)}
         slopes = None if layers.elevation is None else others[-1], layers.walk, layers.max_slope
-        rules = (*self.rules[:6], _layers.checked(weights.shape, blocked, None, wrap, *slopes))
-        array, mask = _weights.read(weights)
-        narrow = array.dtype.kind != "f"
-        return _native.Grid(_weights.native(array), mask, self.walls, rules, narrow)
+        own = _layers.checked(weights.shape, blocked, None, wrap, *slopes)
+        if own and own.elevation is not None and self.heights:
+            own = own._replace(elevation=_heights.converted(own.elevation, self.heights)[0])
+        grid = _grid_of(weights, self.walls, (*self.rules[:6], own))
+        return grid.with_open_cells_at_one() if isinstance(self.walls, MaskWalls) else grid
 
-    def block(self, index: int, last: Solved | None, *windows: Window) -> _native.Block:
-        state = UNSOLVED if last is None else last.state
-        return _native.Block(self.plan, index, self.grid(*windows), state)
+    def block(self, index: int, last: Solved, *windows: Window) -> _native.Block:
+        return _native.Block(self.plan, index, self.grid(*windows), last.state)
+
+
+def _grid_of(weights: Window, walls: Walls, rules: Rules) -> _native.Grid:
+    array, mask = _weights.read(weights)
+    return _build.of_costs(array, mask, tuple(walls), rules, array.dtype.kind != "f")
+
+
+def census(walls: Walls, has_nodata: bool, weights: Window) -> Census | None:
+    missing = _build.ANY_NUMBER if has_nodata else int(np.ma.getmaskarray(weights).sum())
+    return _grid_of(weights, walls, DEFAULT_RULES).census(missing)
 
 
 def start(index: int, mail: bytes, problem: Problem, *windows: Window) -> Solved:
-    return resume(index, mail, problem, None, *windows)
+    grid, void_note = problem.grid(*windows), None
+    if problem.heights:
+        void_note = problem.heights.void_note(_heights.stored(windows[-1], grid.shape))
+    has_gaps = problem.rules[5] == "one-open" and grid.has_corner_gaps()
+    seen = Seen(grid.census(_build.ANY_NUMBER), void_note, has_gaps)
+    return Solved(*_native.Block(problem.plan, index, grid, UNSOLVED).solve(mail), seen)
 
 
-def resume(
-    index: int, mail: bytes, problem: Problem, last: Solved | None, *windows: Window
-) -> Solved:
+def resume(index: int, mail: bytes, problem: Problem, last: Solved, *windows: Window) -> Solved:
     return Solved(*problem.block(index, last, *windows).solve(mail))
 
 
-def report(solved: Solved) -> bytes:
-    return solved.report
+def report(solved: Solved) -> tuple[bytes, Seen | None]:
+    return solved.report, solved.seen
 
 
 def costs(

@@ -16,6 +16,7 @@ from dask.delayed import delayed
 from numpy.typing import NDArray
 
 from .. import _arrays
+from .._arrays import Packing
 from ._workers import Graph, new_name
 
 Chunks: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
@@ -36,18 +37,18 @@ Pieces: TypeAlias = dict[tuple[Run, Run], NDArray[Any]]
 @dataclass(frozen=True)
 class Raster:
     array: da.Array
-    nodata: frozenset[float]
+    packing: Packing
     given_chunks: Chunks
     """They may have sides of zero, which those of the array have not."""
 
     @classmethod
     def of(
-        cls, value: Any, name: str, chunks: Chunks | None = None, least_nodata: float = 0
+        cls, value: Any, name: str, chunks: Chunks | None = None, are_heights: bool = False
     ) -> Raster:
         """Any array-like, in its own chunks or in those of the weights."""
-        data = _arrays.unlabelled(value)
+        data, packing = _arrays.unlabelled(value), Packing.of(value, are_heights)
         if not (hasattr(data, "shape") and hasattr(data, "dtype")):
-            data = _arrays.masked(value, least_nodata)
+            data = _arrays.masked(value, packing)
         shape = tuple(data.shape)
         if any(math.isnan(side) for side in shape):
             raise ValueError(f"{name} has chunks of unknown size; call its .compute_chunk_sizes()")
@@ -65,11 +66,23 @@ class Raster:
         if not isinstance(data, da.Array):
             data = da.from_array(data, chunks or "auto", name=new_name("array"))
         chunks = chunks or tuple(tuple(filter(None, sizes)) for sizes in data.chunks)  # type: ignore[assignment]
-        return cls(data.rechunk(chunks), _arrays.nodata(value, least_nodata), data.chunks)
+        return cls(data.rechunk(chunks), packing, data.chunks)
 
     @property
     def chunks(self) -> Chunks:
         return self.array.chunks[0], self.array.chunks[1]
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """That of the values, once they are unpacked."""
+        return self.packing.unpack(np.zeros(0, self.array.dtype)).dtype
+
+    def of_each_chunk(
+        self, function: Callable[[NDArray[Any]], Any], first: int | None
+    ) -> list[Any]:
+        """What a function makes of the values of all the chunks, or of the `first` so many."""
+        task = delayed(partial(_of_chunk, function, self.packing))
+        return [*compute(*map(task, self.array.to_delayed().ravel()[:first]))]
 
     def windows(self, name: str, lines: Sequence[Sequence[list[int]]]) -> Graph:
         """A graph in which `(name, i, j)` has the rows `lines[0][i]` and the columns `lines[1][j]`.
@@ -89,7 +102,7 @@ class Raster:
                 if (lender := (row.chunk, col.chunk)) != (i, j):
                     lent.setdefault(lender, set()).add((row, col))
                     lenders.add((frame, *lender))
-            assemble = partial(_assemble, rows, cols, self.nodata)
+            assemble = partial(_assemble, rows, cols, self.packing)
             graph[name, i, j] = (assemble, blocks[i, j].key, *sorted(lenders))
         for place, pieces in lent.items():
             graph[(frame, *place)] = (partial(_cut, pieces), blocks[place].key)
@@ -102,7 +115,7 @@ class Raster:
         corners = product(*(np.cumsum((0, *sizes[:-1])) for sizes in self.chunks))
         found = compute(
             *(
-                delayed(partial(_where, test, self.nodata, corner))(block)
+                delayed(partial(_where, test, self.packing, corner))(block)
                 for block, corner in zip(self.array.to_delayed().flat, corners, strict=True)
             )
         )
@@ -114,10 +127,10 @@ class Raster:
         """The values of some cells, masked where there is none."""
         blocks, groups = self.array.to_delayed().ravel(), [*by_block(cells, self.chunks)]
         picks = [
-            delayed(partial(_at, self.nodata, cells[positions] - corner))(blocks[block])
+            delayed(partial(_at, self.packing, cells[positions] - corner))(blocks[block])
             for block, corner, positions in groups
         ]
-        values: NDArray[Any] = np.ma.zeros(len(cells), self.array.dtype)
+        values: NDArray[Any] = np.ma.zeros(len(cells), self.dtype)
         for (_, _, positions), found in zip(groups, compute(*picks), strict=True):
             values[positions] = found
         return values
@@ -153,7 +166,7 @@ def _cut(wanted: set[tuple[Run, Run]], chunk: NDArray[Any]) -> Pieces:
 
 
 def _assemble(
-    rows: list[Run], cols: list[Run], nodata: frozenset[float], own: NDArray[Any], *frames: Pieces
+    rows: list[Run], cols: list[Run], packing: Packing, own: NDArray[Any], *frames: Pieces
 ) -> NDArray[Any]:
     lent = {runs: piece for frame in frames for runs, piece in frame.items()}
     pieces = [
@@ -164,19 +177,24 @@ def _assemble(
     if any(np.ma.is_masked(piece) for line in pieces for piece in line):
         mask = np.block([[np.ma.getmaskarray(piece) for piece in line] for line in pieces])
         window = np.ma.array(window, mask=mask)
-    return _arrays.without(window, nodata)
+    return packing.unpack(window)
+
+
+def _of_chunk(function: Callable[[NDArray[Any]], Any], packing: Packing, chunk: Any) -> Any:
+    return function(packing.unpack(np.asanyarray(chunk)))
 
 
 def _where(
     test: Callable[[NDArray[Any]], NDArray[np.bool_]],
-    nodata: frozenset[float],
+    packing: Packing,
     corner: tuple[int, ...],
     chunk: NDArray[Any],
 ) -> tuple[Cells, NDArray[Any]]:
-    values = np.asarray(chunk)
-    passes = test(values) & ~np.ma.getmaskarray(_arrays.without(chunk, nodata))
+    unpacked = packing.unpack(chunk)
+    values = np.asarray(unpacked)
+    passes = test(values) & ~np.ma.getmaskarray(unpacked)
     return np.argwhere(passes) + corner, values[passes]
 
 
-def _at(nodata: frozenset[float], cells: Cells, chunk: NDArray[Any]) -> NDArray[Any]:
-    return _arrays.without(chunk[cells[:, 0], cells[:, 1]], nodata)
+def _at(packing: Packing, cells: Cells, chunk: NDArray[Any]) -> NDArray[Any]:
+    return packing.unpack(chunk[cells[:, 0], cells[:, 1]])

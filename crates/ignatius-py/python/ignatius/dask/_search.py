@@ -17,7 +17,7 @@ from numpy.typing import DTypeLike
 
 from .. import _native
 from . import _problem
-from ._problem import Problem
+from ._problem import Problem, Seen
 from ._raster import Cells, by_block
 from ._windows import Windows
 from ._workers import Future, Graph, new_name
@@ -35,7 +35,7 @@ class Search:
         self._solved: dict[int, Future] = {}
         self._steps: dict[int, Future] = {}
 
-    def run(self) -> Iterator[int]:
+    def run(self) -> Iterator[tuple[int, Seen | None]]:
         """Solves the lowest waiting blocks until none waits, and yields each when it is back."""
         out: dict[Future, int] = {}
         back: queue.SimpleQueue[Future] = queue.SimpleQueue()
@@ -55,9 +55,9 @@ class Search:
             with suppress(queue.Empty):
                 reports.append(back.get(timeout=PATIENCE))
             reports += [back.get() for _ in range(back.qsize())]
-            for report, borders in zip(reports, self._workers.gather(reports), strict=True):
+            for report, (borders, seen) in zip(reports, self._workers.gather(reports), strict=True):
                 self._schedule.finish(block := out.pop(report), borders)
-                yield block
+                yield block, seen
 
     def costs(self, unreached: float) -> da.Array:
         name, graph = self._graph("costs", lambda block: partial(_problem.costs, block, unreached))

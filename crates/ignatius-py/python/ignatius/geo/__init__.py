@@ -1,8 +1,9 @@
 """Routes, fields, matrices and corridors on georeferenced rasters. It needs `ignatius[geo]`.
 
 Each function takes a rioxarray DataArray of weights, and gives the command's answers for the same
-file: steps go eight ways, pay the mean of their cells' weights and are as long as the cells are,
-in metres if the raster is in degrees or Web Mercator. Nodata is a wall.
+file: steps go eight ways, pay the mean of their cells' weights, and do not slip between two walls
+that touch. They are as long as the cells are, or have their true lengths in metres where the map's
+are off by over 2%. Nodata is a wall, and a scale and an offset are applied.
 
 Places are (x, y) pairs or shapely geometries in the raster's system, a GeoDataFrame or GeoJSON in
 its own, a DataFrame with the columns x and y or lon and lat, or a DataArray of ids above zero.
@@ -21,8 +22,15 @@ skip_outside
     Leaves out places that are off the raster, with a warning in place of an error.
 elevation
     A DataArray of heights on the same grid. With no raster of weights, all ground is alike.
+    With one, `walk` must be named.
+height_unit
+    That of the heights, such as "m" or "ft", if the raster does not say.
+costs
+    {class: cost}, with None for a wall, for a raster of classes such as land cover.
+speed
+    The weights or the costs are speeds in "km/h", "mph", "m/s" or "knots". Totals are seconds.
 geodesic
-    Whether steps are measured on the globe. A `cell_size` overrides it.
+    True for true lengths on any map, and False for map units. A `cell_size` overrides it.
 progress
     For a chunked raster, as in `ignatius.dask.field`.
 

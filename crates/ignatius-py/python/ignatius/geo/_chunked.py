@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from .. import _native
 from .._cells import Cell
 from .._field import FieldQuery
-from ..dask._ground import NO_SOURCES, Ground
+from .._ground import Ground
+from ..dask._grid import NO_SOURCES, ChunkedGrid
 from ..dask._raster import by_block
 from ..dask._search import Search
-from ._searcher import Cells, Globe, Path
+from ._searcher import Cells, Path
 
 ROUNDING = 1e-10
 """Sums along one route differ by less than this share, whichever cell they are split at."""
@@ -27,63 +28,61 @@ WALLS_KEPT = 16
 class Chunked:
     """A `Searcher`. The blocks that one search reads stay on the workers for the next."""
 
-    def __init__(self, ground: Ground) -> None:
-        self._ground, self._plan = ground, ground.problem.plan
-        self._walls_of = lru_cache(WALLS_KEPT)(ground.walls_of)
+    def __init__(self, grid: ChunkedGrid, ground: Ground) -> None:
+        self._grid, self._plan, self._ground = grid, grid.problem.plan, ground
+        self._walls_of = lru_cache(WALLS_KEPT)(grid.walls_of)
         self.wraps = self._plan.wraps()
 
     def have_open(self, places: list[Cells]) -> list[bool]:
-        are_open = self._ground.are_open(np.concatenate(places))
+        are_open = self._grid.are_open(np.concatenate(places))
         return [
             bool(part.any()) for part in np.split(are_open, np.cumsum([*map(len, places)]))[:-1]
         ]
 
-    def nearest_open(
-        self, globe: Globe, points: NDArray[np.float64], cells: Cells, reach: float
-    ) -> Cells:
+    def nearest_open(self, points: NDArray[np.float64], cells: Cells, reach: float) -> Cells:
         def walls_round(*cell: int) -> tuple[Cell, NDArray[np.bool_]]:
-            [(block, corner, _)] = by_block(np.array([cell]), self._ground.problem.chunks)
+            [(block, corner, _)] = by_block(np.array([cell]), self._grid.problem.chunks)
             return (int(corner[0]), int(corner[1])), self._walls_of(block)
 
-        return _native.snap((self._plan, walls_round), globe, points, cells, reach)
+        return _native.snap((self._plan, walls_round), self._ground, points, cells, reach)
 
     def move_between(self, start: Cell, end: Cell) -> Cell | None:
         found = self._plan.move_between(start, end)
         return found and found[0]
 
     def field(self, query: FieldQuery, labels: NDArray[np.float64]) -> tuple[Any, Any, Any]:
-        search = self._ground.search(query, is_traced=True, labels=labels)
+        search = self._grid.search(query, is_traced=True, labels=labels)
         return search.costs(np.nan), *search.traces()
 
     def route(self, starts: Cells, goals: Cells) -> Path | None:
-        return self._path(self._ground.search_to(starts, [goals], is_traced=True), goals)
+        return self._path(self._grid.search_to(starts, [goals], is_traced=True), goals)
 
     def costs(self, sites: list[Cells]) -> NDArray[np.float64]:
         cells, firsts = np.concatenate(sites), np.cumsum([0, *map(len, sites[:-1])])
-        rows = [_costs_at(self._ground.search_to(site, sites), cells) for site in sites]
+        rows = [_costs_at(self._grid.search_to(site, sites), cells) for site in sites]
         return np.minimum.reduceat(np.array(rows, np.float64), firsts, axis=1)
 
     def routes(self, sites: list[Cells], goals: list[list[int]]) -> list[tuple[int, int, Path]]:
         found = []
         for a, ends in enumerate(goals):
             if ends:
-                search = self._ground.search_to(sites[a], [sites[b] for b in ends], is_traced=True)
+                search = self._grid.search_to(sites[a], [sites[b] for b in ends], is_traced=True)
                 found += [(a, b, path) for b in ends if (path := self._path(search, sites[b]))]
         return found
 
     def corridor(
         self, starts: Cells, goals: Cells, share: float, margin: float
     ) -> tuple[Any, bool]:
-        ground, limit = self._ground, None
+        grid, limit = self._grid, None
         if margin < math.inf:
-            least = min(_costs_at(ground.search_to(starts, [goals]), goals))
+            least = min(_costs_at(grid.search_to(starts, [goals]), goals))
             limit = least * (1 + share) + margin if least < math.inf else 0
             limit *= 1 + ROUNDING * isinstance(least, float)
-        outwards = ground.search(NO_SOURCES._replace(sources=starts, budget=limit))
+        outwards = grid.search(NO_SOURCES._replace(sources=starts, budget=limit))
         # A charged start is paid once, at the source.
-        moves, charge, _, *others = ground.problem.rules
+        moves, charge, _, *others = grid.problem.rules
         rules = (moves, charge, False, *others)
-        onwards = ground.search(FieldQuery(goals, None, limit, "towards"), rules=rules)
+        onwards = grid.search(FieldQuery(goals, None, limit, "towards"), rules=rules)
         costs = outwards.costs(np.nan) + onwards.costs(np.nan)
         has_route = min(_costs_at(outwards, goals)) < math.inf
         return costs if limit is None else da.where(costs <= limit, costs, np.nan), has_route

@@ -12,19 +12,10 @@ import pandas as pd
 import pyproj
 from numpy.typing import NDArray
 
-from .. import _rules
+from .. import _native, _rules
+from ._placement import Placement
 
 WGS84 = pyproj.CRS("OGC:CRS84")
-AXES: list[tuple[list[str], list[str], pyproj.CRS | None]] = [
-    (["x"], ["y"], None),
-    (
-        ["lon", "long", "lng", "longitude", "decimallongitude", "lon_dd", "long_dd"],
-        ["lat", "latitude", "decimallatitude", "lat_dd"],
-        WGS84,
-    ),
-    (["easting", "point_x", "xcoord"], ["northing", "point_y", "ycoord"], None),
-]
-"""The names of a table's two columns, the likeliest first, and their system."""
 
 
 @dataclass
@@ -35,10 +26,17 @@ class Listing:
     """None for the raster's own."""
     table: pd.DataFrame = field(default_factory=pd.DataFrame)
 
-    def column(self, name: str) -> list[Any] | None:
-        """Its case need match only if several differ in it."""
-        names = [key for key in self.table.columns if str(key).lower() == name.lower()]
-        return self.table[name if name in names else names[0]].tolist() if names else None
+    @property
+    def columns(self) -> list[str]:
+        return [*map(str, self.table.columns)]
+
+    def column(self, name: str) -> list[Any]:
+        return [*self.table.iloc[:, _native.find_column(self.columns, name)].tolist()]
+
+    def names(self) -> list[Any] | None:
+        """What a message can call the places by."""
+        at = _native.name_column(self.columns)
+        return None if at is None else self.table.iloc[:, at].tolist()
 
     def ids(self, given: Any, id_field: str | None) -> list[Any]:
         """Those given, or a column's, or else the labels of the table's rows or their positions."""
@@ -46,8 +44,7 @@ class Listing:
         if id_field is not None:
             if given is not None:
                 raise TypeError("give ids or id_field, not both")
-            if (given := self.column(id_field)) is None:
-                raise ValueError(f"there is no field {id_field!r}, only {[*self.table.columns]}")
+            given = self.column(id_field)
         elif given is None:
             is_labelled = len(index) == count and index.is_unique and index.nlevels == 1
             return list(index.tolist() if is_labelled else range(count))
@@ -62,7 +59,7 @@ class Listing:
         return ids
 
 
-def read(given: Any, crs: pyproj.CRS | None) -> Listing:
+def read(given: Any, crs: pyproj.CRS | None, placement: Placement) -> Listing:
     """`crs` is the system of whatever does not name its own."""
     if hasattr(given, "geom_type") and hasattr(given, "crs"):
         shapes = given.geometry
@@ -71,7 +68,7 @@ def read(given: Any, crs: pyproj.CRS | None) -> Listing:
             return Listing(np.column_stack([shapes.x, shapes.y]), given.crs or crs, table)
         return Listing([_geometry(shape) for shape in shapes], given.crs or crs, table)
     if isinstance(given, pd.DataFrame):
-        return _from_table(given, crs)
+        return _from_table(given, crs, placement)
     if isinstance(given, Mapping):
         return _from_geojson(given)
     if hasattr(given, "__geo_interface__"):
@@ -103,13 +100,14 @@ def _points(given: Any) -> NDArray[np.float64]:
     return points.reshape(-1, 2)
 
 
-def _from_table(table: pd.DataFrame, crs: pyproj.CRS | None) -> Listing:
-    names = {str(name).strip().lower(): name for name in table.columns}
-    for xs, ys, own_crs in AXES:
-        found = [[names[name] for name in spellings if name in names][:1] for spellings in (xs, ys)]
-        if all(found):
-            return Listing(_points(table[found[0] + found[1]]), own_crs or crs, table)
-    raise ValueError(f"expected the columns x and y, or lon and lat; found {[*table.columns]}")
+def _from_table(table: pd.DataFrame, crs: pyproj.CRS | None, placement: Placement) -> Listing:
+    found = _native.place_columns([*map(str, table.columns)])
+    if found is None:
+        raise ValueError(f"expected the columns x and y, or lon and lat; found {[*table.columns]}")
+    kind, points = found[0], _points(table.iloc[:, found[1]])
+    if kind == "cell":
+        return Listing(placement.centres(points), None, table)
+    return Listing(points, WGS84 if kind == "lonlat" else crs, table)
 
 
 def _from_geojson(document: Mapping[str, Any]) -> Listing:

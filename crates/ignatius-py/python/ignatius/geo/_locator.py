@@ -9,12 +9,11 @@ import numpy as np
 import pyproj
 from numpy.typing import NDArray
 
-from .. import _native
+from .._notes import warn
 from ._listing import Listing
 from ._placement import Placement
-from ._terrain import warn
+from ._systems import ellipsoid
 
-NO_CELLS = np.empty((0, 2), np.int64)
 NO_POINTS = np.empty((0, 2))
 
 
@@ -34,7 +33,7 @@ class Locator:
         if crs is None or crs == placement.crs:
             return
         if placement.crs is None:
-            if not (crs.is_geographic and placement.degrees_a_unit):
+            if not (crs.is_geographic and placement.frame.is_in_degrees()):
                 raise ValueError(
                     "the raster names no coordinate system, so nothing can be converted to it; "
                     "give it one with rio.write_crs"
@@ -50,60 +49,36 @@ class Locator:
     def entries(self, listing: Listing) -> list[Entry]:
         if isinstance(listing.places, list):
             return [self._entry(geometry) for geometry in listing.places]
-        positions = self.positions(listing.places)
-        cells, is_inside = self.placement.cells(positions)
+        positions, cells, is_inside = self.placement.locate(self._converted(listing.places))
         return [
             Entry(cells[at : at + inside], positions[at : at + 1])
-            for at, inside in enumerate(is_inside.tolist())
+            for at, inside in enumerate(is_inside)
         ]
 
-    def positions(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
-        points = self._converted(points)
-        return self.placement.positions(points + self._turns(points))
+    def has(self, point: NDArray[np.float64]) -> bool:
+        return self.placement.locate(self._converted(point))[2][0]
 
     def warn_of_datum(self) -> None:
-        """Says what a change of datum left uncertain in the last conversion."""
-        if self.transformer is None:
+        """Says what a change of datum left uncertain in the last conversion, or refuses it."""
+        if self.transformer is None or self.crs is None or self.placement.crs is None:
             return
         try:
-            accuracy = self.transformer.get_last_used_operation().accuracy
+            used = self.transformer.get_last_used_operation()
         except pyproj.exceptions.ProjError:
-            accuracy = self.transformer.accuracy
-        if accuracy:
-            doubt = f"about {accuracy:g} m" if accuracy > 0 else "hundreds of metres"
-            how = "" if accuracy > 0 else ", whose shift is not known"
-            warn(f"places are converted to another datum{how}, so they may be off by {doubt}")
+            used = self.transformer
+        systems = (self.crs, self.placement.crs) if "ballpark" in used.description.lower() else ()
+        unshifted = [*filter(None, map(ellipsoid, systems))]
+        if note := self.placement.frame.datum_note(used.accuracy, unshifted):
+            warn(note)
 
     def _converted(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
         if self.transformer is None:
-            return points
+            return np.ascontiguousarray(points)
         return np.column_stack(self.transformer.transform(*points.T.tolist()))
 
-    def _turns(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
-        """What brings longitudes nearest the raster, which may run from 0 to 360."""
-        shifts = np.zeros_like(points)
-        if self.crs is not None and (degrees := self.placement.degrees_a_unit):
-            turn, (left, _, right, _) = round(360 / degrees), self.placement.bounds()
-            away = np.nan_to_num((left + right) / 2 - points[:, 0], posinf=0, neginf=0)
-            shifts[:, 0] = np.round(away / turn) * turn
-        return shifts
-
     def _entry(self, geometry: Mapping[str, Any] | None) -> Entry:
-        cells, positions = [NO_CELLS], [NO_POINTS]
-        for kind, rings in _parts(geometry):
-            if kind == "Point":
-                positions.append(self.positions(rings[0]))
-                found, is_inside = self.placement.cells(positions[-1])
-                cells.append(found[is_inside])
-                continue
-            rings = [self._converted(ring) for ring in rings]
-            # A shape that crosses the seam of a raster in degrees is drawn on both sides.
-            for shift in np.unique(self._turns(rings[0]), axis=0):
-                drawn = [self.placement.positions(ring + shift) for ring in rings]
-                if not np.isfinite(np.concatenate(drawn)).all():
-                    continue
-                cells.append(_native.burn(self.placement.shape, drawn, kind == "Polygon"))
-        return Entry(np.concatenate(cells), np.concatenate(positions))
+        parts = [(kind, [*map(self._converted, rings)]) for kind, rings in _parts(geometry)]
+        return Entry(*self.placement.frame.footprint(parts))
 
 
 def _parts(geometry: Mapping[str, Any] | None) -> Iterator[tuple[str, list[NDArray[np.float64]]]]:

@@ -2,24 +2,41 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
-from .. import _queries, _rules
+from .. import _native, _queries, _rules
+from .._notes import warn
 from .._rules import Direction, Number, Numbers
 from . import _route
 from ._route import Route
 from ._sites import Finder, Sites
-from ._terrain import terrain, warn
+from ._terrain import terrain
 
 if TYPE_CHECKING:
     import geopandas
+
+
+class NamedField(xr.Dataset):  # type: ignore[no-untyped-call]
+    """A field whose sources have ids that are not numbers. Pickles hold this name."""
+
+    __slots__ = ()
+
+    def to_netcdf(self, *args: Any, **keywords: Any) -> Any:
+        """Saves the ids as JSON, since the third version of NetCDF has no lists of texts."""
+        plain = xr.Dataset(self.data_vars, self.coords, self.attrs).copy()
+        for layer in plain.variables.values():
+            if isinstance(layer.attrs.get("ids"), list):
+                layer.attrs["ids"] = json.dumps(layer.attrs["ids"], default=str)
+        return plain.to_netcdf(*args, **keywords)
 
 
 def field(
@@ -35,6 +52,7 @@ def field(
     budget: Number | None = None,
     direction: Direction = "from",
     start_values: Number | Numbers | None = None,
+    start_field: str | None = None,
     **rules: Any,
 ) -> xr.Dataset:
     """The `cost` from the nearest source to every cell, which one is `nearest`, and the
@@ -42,12 +60,16 @@ def field(
 
     `nearest` holds the sources' ids if they are whole numbers. Otherwise it holds positions in the
     list `nearest.attrs["ids"]`. `budget`, `direction` and `start_values`, which takes a number for
-    each place listed, are as in `ignatius.Grid.field`. See `ignatius.geo` for the rest.
+    each place listed, are as in `ignatius.Grid.field`. `start_field` names a column of start
+    values. See `ignatius.geo` for the rest.
     """
     with terrain(raster, rules) as ground:
         finder = Finder(ground, snap, skip_outside)
         sites = finder.sites("source", sources, xy, lonlat, ids, id_field)
-        starts, (labels, attrs) = _start_values(sites, start_values), _labels(sites.ids)
+        starts, (labels, attrs) = (
+            _start_values(sites, start_values, start_field),
+            _labels(sites.ids),
+        )
         shape, per_cell = ground.placement.shape, sites.for_each_cell(labels).astype(np.float64)
         query = _queries.field_query(shape, sites.all_cells(), budget, direction, starts)
         costs, nearest, codes = ground.searcher.field(query, per_cell)
@@ -56,7 +78,7 @@ def field(
         ground.placement.labelled(nearest, "nearest", **attrs),
         ground.placement.labelled(codes, "direction"),
     ]
-    return xr.Dataset({layer.name: layer for layer in layers})
+    return (NamedField if attrs else xr.Dataset)({layer.name: layer for layer in layers})
 
 
 def route(
@@ -157,6 +179,8 @@ def corridor(
     share, margin = _within(within)
     with terrain(raster, rules) as ground:
         starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
+        if note := _native.shared_end_note(starts, goals):
+            warn(note)
         costs, has_route = ground.searcher.corridor(starts, goals, share, margin)
     if not has_route:
         warn("there is no route from the start to the goal, so the corridor is empty")
@@ -177,11 +201,16 @@ def _within(given: Any) -> tuple[float, float]:
     return (amount / 100, 0) if is_share else (0, amount)
 
 
-def _start_values(sites: Sites, given: Any) -> Any:
-    """One for each cell, from the argument or else from a table's column `start`."""
-    if given is None and sites.start_values is not None:
-        given = [0 if value is None or value != value else value for value in sites.start_values]
-        return sites.for_each_cell([_rules.number(value, "the column start") for value in given])
+def _start_values(sites: Sites, given: Any, column: str | None) -> Any:
+    """One for each cell, from the argument or else from a table's column."""
+    if column is not None:
+        if given is not None or sites.listing is None:
+            raise TypeError("start_field names a column of the sources, in place of start_values")
+        given = [0 if pd.isna(value) else value for value in sites.listing.column(column)]
+        return sites.for_each_cell([_rules.number(value, f"each of {column!r}") for value in given])
+    if given is None and sites.listing:
+        if note := _native.unused_start_note(sites.listing.columns):
+            warn(note)
     if not _rules.is_many(given):
         return given
     values = [_rules.number(value, "each of start_values") for value in given]

@@ -11,10 +11,10 @@ from .. import _native
 from .._cells import Cell
 from .._field import FieldQuery, search_field
 from .._grid import Grid
+from .._ground import Ground
 from .._route import Route, wrap_route
 
 Cells: TypeAlias = NDArray[np.int64]
-Globe: TypeAlias = tuple[NDArray[np.float64], float] | None
 
 
 class Path(NamedTuple):
@@ -35,9 +35,7 @@ class Searcher(Protocol):
     def have_open(self, places: list[Cells]) -> list[bool]:
         """Whether each has an open cell."""
 
-    def nearest_open(
-        self, globe: Globe, points: NDArray[np.float64], cells: Cells, reach: float
-    ) -> Cells:
+    def nearest_open(self, points: NDArray[np.float64], cells: Cells, reach: float) -> Cells:
         """The open cell nearest to the points, or else to the cells, if one is in reach."""
 
     def move_between(self, start: Cell, end: Cell) -> Cell | None:
@@ -64,18 +62,16 @@ class Searcher(Protocol):
 class InMemory:
     """A `Searcher`."""
 
-    def __init__(self, grid: Grid) -> None:
-        self._grid, self._native = grid, grid._native
+    def __init__(self, grid: Grid, ground: Ground) -> None:
+        self._grid, self._native, self._ground = grid, grid._native, ground
         self.wraps = _native.wraps(self._native)
 
     def have_open(self, places: list[Cells]) -> list[bool]:
         weight = self._native.get
         return [any(weight((row, col)) is not None for row, col in cells) for cells in places]
 
-    def nearest_open(
-        self, globe: Globe, points: NDArray[np.float64], cells: Cells, reach: float
-    ) -> Cells:
-        return _native.snap(self._native, globe, points, cells, reach)
+    def nearest_open(self, points: NDArray[np.float64], cells: Cells, reach: float) -> Cells:
+        return _native.snap(self._native, self._ground, points, cells, reach)
 
     def move_between(self, start: Cell, end: Cell) -> Cell | None:
         return _native.move_between(self._native, start, end)
@@ -83,7 +79,7 @@ class InMemory:
     def field(self, query: FieldQuery, labels: NDArray[np.float64]) -> tuple[Any, Any, Any]:
         found = search_field(self._native, self._grid.dtype, self._grid._rules, query)
         nearest, codes = np.empty(found.shape), np.empty(found.shape, np.float32)
-        _native.write_traces(self._native, found._native, labels, nearest, codes)
+        _native.write_traces(self._native, self._ground, found._native, labels, nearest, codes)
         return _with_nan(found.costs), nearest, codes
 
     def route(self, starts: Cells, goals: Cells) -> Path | None:

@@ -11,11 +11,12 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from .. import _arrays, _rules
+from .._notes import warn
 from . import _listing
 from ._listing import WGS84, Listing
 from ._locator import Entry, Locator
 from ._placement import Placement
-from ._terrain import Terrain, warn
+from ._terrain import Terrain
 
 
 @dataclass
@@ -28,7 +29,8 @@ class Sites:
     """What else their table calls them."""
     cells: list[NDArray[np.int64]]
     """None are left of a place that was skipped."""
-    start_values: list[Any] | None
+    listing: Listing | None
+    """None for a raster of ids."""
 
     def named(self, numbers: list[int]) -> str:
         """The subject of a sentence about these places."""
@@ -92,16 +94,14 @@ class Finder:
                 raise TypeError("the values of a raster of ids are its ids; give no others")
             ids, entries = _patches(places, placement)
         else:
-            listing = _listing.read(places, WGS84 if in_lonlat else None)
+            listing = _listing.read(places, WGS84 if in_lonlat else None, placement)
             ids, locator = listing.ids(ids, field), Locator(placement, listing.crs)
             entries = locator.entries(listing)
             locator.warn_of_datum()
         if not entries:
             raise ValueError(f"there is no {noun}")
         cells = self._snapped(entries)
-        starts = listing.column("start") if listing else None
-        names = (listing.column("id") or listing.column("name")) if listing and not field else None
-        sites = Sites(noun, ids, names, cells, starts)
+        sites = Sites(noun, ids, listing.names() if listing and not field else None, cells, listing)
         if outside := [number for number, cells in enumerate(sites.cells) if not len(cells)]:
             fault = f"{sites.named(outside)} is outside {placement.extent()}"
             fault += _hint(placement, listing, outside[0]) if listing else ""
@@ -130,7 +130,7 @@ class Finder:
         if self.snap is not None:
             for number in np.flatnonzero(np.logical_not(searcher.have_open(cells))):
                 points, own = entries[number].positions.copy(), cells[number].copy()
-                nearest = searcher.nearest_open(self.terrain.globe, points, own, self.snap)
+                nearest = searcher.nearest_open(points, own, self.snap)
                 cells[number] = nearest if len(nearest) else cells[number]
         return cells
 
@@ -168,4 +168,4 @@ def _hint(placement: Placement, listing: Listing, number: int) -> str:
         hint = "; it is on the raster as a longitude and a latitude, which lonlat= takes"
     else:
         point, hint = point[:, ::-1], "; it is on the raster if swapped: the longitude comes first"
-    return hint if placement.cells(Locator(placement, WGS84).positions(point))[1][0] else ""
+    return hint if Locator(placement, WGS84).has(point) else ""

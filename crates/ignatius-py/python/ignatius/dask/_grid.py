@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from types import TracebackType
@@ -12,12 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _arrays, _layers, _weights
+from .. import _arrays, _heights, _labels, _layers, _native, _weights
 from .._cells import Cell
 from .._field import FieldQuery
+from .._ground import Ground, Heights
+from .._notes import warn
 from .._rules import Rules
+from .._weights import MaskWalls
 from . import _problem
-from ._problem import LIKE, Problem
+from ._problem import LIKE, Problem, Seen
 from ._progress import Progress, ProgressLike
 from ._raster import Cells, Raster, by_block
 from ._search import Search
@@ -29,7 +32,7 @@ SAMPLE_SIDE = 256
 """Of the square in the middle by which the heights' unit is checked."""
 
 
-class Ground:
+class ChunkedGrid:
     """Use it in a `with` statement. What no result needs is freed at the end of that."""
 
     def __init__(
@@ -43,36 +46,51 @@ class Ground:
         elevation: Any,
         walk: Any,
         max_slope: Any,
-        globe: tuple[list[float], float] | None,
         progress: ProgressLike,
+        ground: Ground | None = None,
+        heights: Heights | None = None,
     ) -> None:
-        """The arguments are those of a `Grid`, with the plain rules already checked."""
+        """The arguments are those of a `Grid`, with the plain rules already checked. A
+        georeferenced raster has a `ground`, and `heights` for its elevation."""
+        labels = _labels.of(weights)
+        blocked = _labels.paired_masks(blocked, labels)
+        elevation = _labels.paired(elevation, labels, "elevation")
         has_lead = _arrays.is_chunked(elevation) and not _arrays.is_chunked(weights)
         lead = Raster.of(elevation, "elevation").chunks if has_lead else None
         first = Raster.of(weights, "weights", lead)
         self.shape: Cell = first.array.shape
         rasters = [first]
 
-        def stand_in(value: Any, name: str, least_nodata: float = 0) -> NDArray[Any]:
-            rasters.append(Raster.of(value, name, first.chunks, least_nodata))
-            return np.zeros(LIKE, rasters[-1].array.dtype)
+        def stand_in(value: Any, name: str, are_heights: bool = False) -> NDArray[Any]:
+            rasters.append(Raster.of(value, name, first.chunks, are_heights))
+            return np.zeros(LIKE, rasters[-1].dtype)
 
         if isinstance(blocked, Mapping):
             blocked = {move: stand_in(mask, f"blocked[{move}]") for move, mask in blocked.items()}
-        if elevation is not None:
-            elevation = stand_in(elevation, "elevation", -math.inf)
-        self._heights = None if elevation is None else rasters[-1]
+        slopes = None if elevation is None else stand_in(elevation, "elevation", True)
         no_links = None if links is None else ()
-        layers = _layers.checked(LIKE, blocked, no_links, wrap, elevation, walk, max_slope, globe)
+        layers = _layers.checked(LIKE, blocked, no_links, wrap, slopes, walk, max_slope, ground)
         if layers and links is not None:
             layers = layers._replace(links=_layers.checked_links(links, self.shape))
-        dtype = _weights.read(np.ones(LIKE, first.array.dtype))[0].dtype
-        walls = _weights.walls(wall, dtype)
-        self.problem = Problem(first.chunks, dtype, walls, (*rules[:6], layers), NO_SOURCES)
+        if layers and elevation is not None:
+            measured = ground or _layers.plain_ground(rules)
+            heights = heights or _heights.model(elevation, measured, layers.walk, wall)
+            measured.check_steepness(layers.walk, partial(_middle, rasters[-1], heights))
+        dtype, named = _weights.read(np.ones(LIKE, first.dtype))[0].dtype, _weights.named(wall)
+        walls = _weights.walls(named, dtype)
+        census = partial(_problem.census, walls, hasattr(weights, "attrs"))
+        self._is_mask = partial(_is_mask, first, census, named)
+        if 1 in walls and self._is_mask():
+            walls = MaskWalls(walls)
+        self._is_in_doubt = named is None
+        self.has_corner_gaps = self._has_voids = False
+        self.problem = Problem(
+            first.chunks, dtype, walls, (*rules[:6], layers), heights, NO_SOURCES
+        )
         self._progress = Progress(progress, first.array.npartitions)
         self._windows = Windows(present_workers(), rasters, self.problem)
 
-    def __enter__(self) -> Ground:
+    def __enter__(self) -> ChunkedGrid:
         return self
 
     def __exit__(
@@ -84,20 +102,30 @@ class Ground:
         self._windows.close(is_done=kind is None)
         self._progress.close(is_done=kind is None)
 
-    def check_steepness(self, remedy: str) -> None:
-        layers, width = self.problem.rules[6], self.problem.rules[3][1]
-        if layers and self._heights and width < _layers.PLAINLY_WIDE:
-            top, left = (max(side - SAMPLE_SIDE, 0) // 2 for side in self.shape)
-            middle = self._heights.array[top : top + SAMPLE_SIDE, left : left + SAMPLE_SIDE]
-            sample = _arrays.without(middle.compute(), self._heights.nodata)
-            _layers.check_steepness(_layers.checked(sample.shape, elevation=sample), width, remedy)
+    def _run(self, search: Search) -> Iterator[int]:
+        for block, seen in search.run():
+            self._progress.solved(block)
+            if seen:
+                self._heed(seen)
+            yield block
+
+    def _heed(self, seen: Seen) -> None:
+        self.has_corner_gaps |= seen.has_corner_gaps
+        if seen.void_note and not self._has_voids:
+            self._has_voids = True
+            warn(seen.void_note)
+        # Reading the whole raster is put off until a block has zeros and looks like a mask.
+        if self._is_in_doubt and (seen.census is None or seen.census[0]):
+            self._is_in_doubt = False
+            if seen.census:
+                self._is_mask()
 
     def search(self, query: FieldQuery, is_traced: bool = False, **changes: Any) -> Search:
         """A finished search. `changes` are to the rest of the `Problem`."""
         problem = replace(self.problem, query=query, **changes)
         search = Search(self._windows, problem, is_traced)
-        for block in search.run():
-            self._progress.solved(block)
+        for _ in self._run(search):
+            pass
         return search
 
     def search_to(self, sources: Cells, sites: list[Cells], is_traced: bool = False) -> Search:
@@ -112,8 +140,7 @@ class Ground:
         groups = {block: positions for block, _, positions in by_block(cells, self.problem.chunks)}
         bounds = dict.fromkeys(owners.tolist(), math.inf)
         first = Search(self._windows, replace(self.problem, query=query), is_traced)
-        for block in first.run():
-            self._progress.solved(block)
+        for block in self._run(first):
             if block in groups:
                 found = first.costs_at(cells[groups[block]])
                 for owner, cost in zip(owners[groups[block]].tolist(), found, strict=True):
@@ -141,3 +168,18 @@ class Ground:
         own = tuple(slice(start, start + side) for start, side in zip(rim, shape, strict=True))
         [bits] = self._windows.ask({block: partial(_problem.packed_walls, own)})
         return np.unpackbits(bits, count=shape[0] * shape[1]).reshape(shape).view(np.bool_)
+
+
+def _middle(elevation: Raster, heights: Heights) -> NDArray[np.float64]:
+    top, left = (max(side - SAMPLE_SIDE, 0) // 2 for side in elevation.array.shape)
+    middle = elevation.array[top : top + SAMPLE_SIDE, left : left + SAMPLE_SIDE].compute()
+    stored = _heights.stored(elevation.packing.unpack(middle), middle.shape)
+    return _heights.sample(_heights.converted(stored, heights)[0])
+
+
+def _is_mask(weights: Raster, census: Callable[..., Any], named: list[float] | None) -> bool:
+    """As `_build.is_mask`. Most rasters show another weight in their first chunk."""
+    for first in 1, None:
+        if None in (parts := weights.of_each_chunk(census, first)):
+            return False
+    return _native.zeros_cost_one(parts, named)

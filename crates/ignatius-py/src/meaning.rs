@@ -1,0 +1,167 @@
+//! What the numbers, units and column names of a user's data mean, as `ignatius_geo` decides it.
+
+use crate::advice::{refuse, worded};
+use crate::convert::cells;
+use crate::rules::{GivenWalk, counted_moves, walk_of};
+use ignatius::{Census, Corners};
+use ignatius_geo::columns::{self, Axes};
+use ignatius_geo::units::{self, Speed};
+use ignatius_geo::{defaults, values};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+/// Of a grid with no weight but 0 and 1: whether it has a zero, a one, and a wall that was given.
+pub type MaskCensus = (bool, bool, bool);
+
+/// For a grid whose parts have these censuses, and whose `walls` are named or not.
+#[pyfunction]
+pub fn zeros_cost_one(parts: Vec<MaskCensus>, walls: Option<Vec<f64>>) -> PyResult<bool> {
+    let census = |(has_zero, has_one, has_given_wall)| Census {
+        has_zero,
+        has_one,
+        has_other: false,
+        has_given_wall,
+    };
+    let whole = parts
+        .into_iter()
+        .map(census)
+        .fold(Census::default(), Census::merged);
+    whole.zeros_cost_one(walls.as_deref()).map_err(|error| {
+        PyValueError::new_err(format!(
+            "{error}; pass wall=1 or wall=0 for a mask whose open cells cost 1, or wall=[] if 0 is free"
+        ))
+    })
+}
+
+#[derive(FromPyObject)]
+pub enum Floats<'py> {
+    F32(PyReadonlyArray1<'py, f32>),
+    F64(PyReadonlyArray1<'py, f64>),
+}
+
+#[pyfunction]
+pub fn are_nodata<'py>(
+    py: Python<'py>,
+    numbers: Floats,
+    nodata: f64,
+) -> PyResult<Bound<'py, PyArray1<bool>>> {
+    let found = match numbers {
+        Floats::F32(numbers) => Vec::from_iter(
+            numbers
+                .as_slice()?
+                .iter()
+                .map(|&number| values::is_nodata_f32(number, nodata as f32)),
+        ),
+        Floats::F64(numbers) => Vec::from_iter(
+            numbers
+                .as_slice()?
+                .iter()
+                .map(|&number| values::is_nodata_f64(number, nodata)),
+        ),
+    };
+    Ok(PyArray1::from_vec(py, found))
+}
+
+#[pyfunction]
+pub fn apply_scale(mut stored: PyReadwriteArray1<f64>, scale: f64, offset: f64) -> PyResult<()> {
+    let scaling = values::Scaling::new(scale, offset).map_err(refuse)?;
+    (stored.as_slice_mut()?.iter_mut()).for_each(|number| *number = scaling.apply(*number));
+    Ok(())
+}
+
+/// Turns speeds into seconds a metre.
+#[pyfunction]
+pub fn apply_speed(mut speeds: PyReadwriteArray1<f64>, unit: &str) -> PyResult<()> {
+    let unit = Speed::parse(unit).map_err(refuse)?;
+    (speeds.as_slice_mut()?.iter_mut()).for_each(|speed| *speed = unit.weight(*speed));
+    Ok(())
+}
+
+/// The refusal of a raster with this palette, if its values are classes.
+#[pyfunction]
+pub fn palette_refusal(colours: Vec<[u16; 3]>) -> Option<String> {
+    values::check_palette(colours).err().as_ref().map(worded)
+}
+
+/// A unit that is not known gives None, unless it `is_required`.
+#[pyfunction]
+pub fn metres_in(unit: &str, is_required: bool) -> PyResult<Option<f64>> {
+    match units::parse_length_unit(unit) {
+        Err(refusal) if is_required => Err(refuse(refusal)),
+        parsed => Ok(parsed.ok()),
+    }
+}
+
+#[pyfunction]
+pub fn is_in_degrees(name: &str, unit: Option<&str>) -> bool {
+    units::is_in_degrees(name, unit)
+}
+
+#[pyfunction]
+pub fn parse_slope(text: &str, is_georeferenced: bool) -> PyResult<f64> {
+    units::parse_slope(text, is_georeferenced).map_err(refuse)
+}
+
+/// Checks the walk on a raster. Gives whether it is in seconds, and the weight of even ground.
+#[pyfunction]
+pub fn check_walk(
+    named: Option<GivenWalk>,
+    has_weights: bool,
+    are_speeds: bool,
+) -> PyResult<(bool, u8)> {
+    let named = named.map(|walk| walk_of(Some(walk))).transpose()?;
+    let walk = defaults::walk(named, has_weights, are_speeds).map_err(refuse)?;
+    Ok((walk.gives_seconds(), defaults::even_weight(&walk)))
+}
+
+/// The rule for corners on a raster with 4, 8 or 16 moves.
+#[pyfunction]
+pub fn raster_corners(moves: u8) -> &'static str {
+    match defaults::corners(counted_moves(moves)) {
+        Corners::OneOpen => "one-open",
+        _ => "allow",
+    }
+}
+
+#[pyfunction]
+pub fn corners_note() -> String {
+    worded(&defaults::corners_note())
+}
+
+#[pyfunction]
+pub fn shared_end_note(
+    starts: PyReadonlyArray2<i64>,
+    goals: PyReadonlyArray2<i64>,
+) -> PyResult<Option<String>> {
+    Ok(defaults::shared_end(&cells(&starts)?, &cells(&goals)?)
+        .as_ref()
+        .map(worded))
+}
+
+/// What a table's columns of places hold, and which they are.
+#[pyfunction]
+pub fn place_columns(names: Vec<String>) -> Option<(&'static str, [usize; 2])> {
+    let (axes, [pair]) = columns::find_places(&names, [""])?;
+    let kind = match axes {
+        Axes::Cell => "cell",
+        Axes::Point => "xy",
+        Axes::LonLat => "lonlat",
+    };
+    Some((kind, pair))
+}
+
+#[pyfunction]
+pub fn find_column(names: Vec<String>, wanted: &str) -> PyResult<usize> {
+    columns::find(&names, wanted).map_err(refuse)
+}
+
+#[pyfunction]
+pub fn name_column(names: Vec<String>) -> Option<usize> {
+    columns::find_name(&names)
+}
+
+#[pyfunction]
+pub fn unused_start_note(names: Vec<String>) -> Option<String> {
+    columns::unused_start(&names).as_ref().map(worded)
+}
