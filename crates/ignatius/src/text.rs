@@ -64,6 +64,10 @@ impl<R: BufRead> Text<R> {
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
+    // The ideographic space, which mazes from Chinese judges have, is too little for chardetng.
+    if bytes.starts_with(b"\xA1\xA1") {
+        return encoding_rs::GBK;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, false);
     detector.guess(None, Utf8Detection::Allow)
