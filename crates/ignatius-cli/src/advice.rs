@@ -153,9 +153,14 @@ impl Observer for Reporter {
         let with = |advice: &str| format!("{found}; {advice}");
         let text = match found.kind() {
             NoteKind::Zeros => with("if they are walls, pass --wall 0"),
-            NoteKind::AllFree => {
-                with("to count steps, pass --wall 1, which makes it a mask whose open cells cost 1")
-            }
+            NoteKind::AllFree {
+                could_be_mask: true,
+            } => with(
+                "to count steps, pass --wall 1, which reads the grid as a mask: 0 costs 1, and any 1 is a wall",
+            ),
+            NoteKind::AllFree {
+                could_be_mask: false,
+            } => with("to count steps, pass a --costs table with the line 0,1"),
             NoteKind::Greys => with(
                 "for a scanned maze, --threshold LEVEL makes darker pixels walls and the rest 1",
             ),

@@ -7,7 +7,7 @@ use crate::layer::Numbers;
 use crate::lines::Lines;
 use crate::meaning::Meaning;
 use crate::reading::{Raster, Reading};
-use crate::{ErrorKind, Format, Layer, Map, NoteKind, Observer, Options, Setting, Source};
+use crate::{ErrorKind, Format, Layer, Map, Observer, Options, Setting, Source};
 use crate::{esri, geotiff, json, maze, movingai, npy, picture, table, text};
 use ignatius::maze::Maze;
 use ignatius::{Census, Corners, Moves, Rules};
@@ -15,8 +15,6 @@ use ignatius_geo::{Measuring, defaults};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-pub const ZEROS: &str = "cells of weight 0 are free to cross";
 
 /// Reads the grid at `path` with the default [`Options`].
 pub fn read(path: impl AsRef<Path>, observer: &mut dyn Observer) -> Result<Map> {
@@ -94,19 +92,14 @@ impl GridFile {
         let raster = read_raster(self.source, format, &reading)?;
         let meaning = Meaning::of(&raster, format, options);
         let weights = raster.weights.timed(options.speed)?;
-        let (has_zero, are_all_free) = (
-            weights.has_zero(),
-            weights.has_zero() && weights.are_all_free(),
-        );
+        let zeros = (weights.has_zero())
+            .then(|| meaning.note_on_zeros(|| weights.are_all_free()))
+            .flatten();
         let mut grid = weights.into_grid(raster.cols)?;
         if meaning.zeros_cost_one(|| Ok(Census::of(&grid, meaning.missing)))? {
             grid = grid.with_open_cells_at_one()?;
-        } else if are_all_free && !options.legend.has_no_walls() {
-            let message =
-                "all open cells weigh 0, so they are free to cross and every route costs 0";
-            reading.note(NoteKind::AllFree, message);
-        } else if has_zero && options.legend.is_silent() {
-            reading.note(NoteKind::Zeros, ZEROS);
+        } else if let Some(note) = zeros {
+            observer.note(note);
         }
         let mut map = Map::new(grid.with_rules(format.rules()), format);
         (map.marks, map.unplaced, map.decimal) = (raster.marks, raster.unplaced, options.decimal);

@@ -9,6 +9,7 @@ use crate::number::Number;
 use crate::sample::Sample;
 use crate::{Error, ErrorKind, Format, Source};
 use ignatius_geo::columns;
+use ignatius_geo::units::Speed;
 use ignatius_geo::values::Scaling;
 use std::collections::BTreeMap;
 
@@ -53,14 +54,18 @@ impl Legend {
     /// With a table, a number or a colour that has no line is an error: a class code taken for a
     /// cost would give a wrong route and no sign of it.
     pub fn read(source: Source) -> Result<Self> {
-        Self::read_with(source, None, false)
+        Self::read_with(source, None, None)
     }
 
     /// The same, with the `decimal` mark for numbers such as `1,200` that the table leaves in doubt.
-    /// Unless the costs `are_speeds`, a table whose header says that they are is refused.
-    pub fn read_with(source: Source, decimal: Option<Decimal>, are_speeds: bool) -> Result<Self> {
+    /// A table whose header says that it holds speeds is refused, unless their unit is the `speed`.
+    pub fn read_with(
+        source: Source,
+        decimal: Option<Decimal>,
+        speed: Option<Speed>,
+    ) -> Result<Self> {
         let mut legend = Self::default();
-        legend.read_table(Lines::new(source)?, decimal, are_speeds)?;
+        legend.read_table(Lines::new(source)?, decimal, speed)?;
         Ok(legend)
     }
 
@@ -79,7 +84,7 @@ impl Legend {
         &mut self,
         mut lines: Lines,
         decimal: Option<Decimal>,
-        are_speeds: bool,
+        speed: Option<Speed>,
     ) -> Result<()> {
         let is_wall = |text: &str| text.trim().eq_ignore_ascii_case("wall");
         let is_cost = |text: &str| is_wall(text) || is_number(text);
@@ -108,8 +113,11 @@ impl Legend {
                 );
                 // A line of one field is a title.
                 let header = if filled > 1 { &fields[..] } else { &[] };
-                named = columns::find_costs(header, are_speeds)
-                    .map_err(|it| Error::from(it).at_line(at))?;
+                let at_line = |refusal| Error::from(refusal).at_line(at);
+                named = columns::find_costs(header, speed.is_some()).map_err(at_line)?;
+                if let Some((speed, (_, column))) = speed.zip(named) {
+                    speed.check_column(&header[column]).map_err(at_line)?;
+                }
                 width = header.len();
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::reading::Raster;
-use crate::{Format, Options};
+use crate::{Format, Note, NoteKind, Options};
 use ignatius::Census;
 use ignatius_geo::Remark;
 
@@ -16,6 +16,8 @@ pub struct Meaning {
     walls: Option<Vec<f64>>,
     /// The refusal of a palette, unless the user has said what its classes mean.
     classes: Option<Remark>,
+    /// Whether cells of weight 0 may surprise the user, who has not said that they are free.
+    may_note_zeros: bool,
     /// How many of the walls may be cells with no data. In a GIS raster any may be.
     pub missing: usize,
 }
@@ -32,6 +34,7 @@ impl Meaning {
                 .classes
                 .clone()
                 .filter(|_| !options.takes_codes_for_costs),
+            may_note_zeros: !is_translated && !legend.has_no_walls() && !options.weights_are_added,
             missing: if matches!(format, Format::Geotiff | Format::Asc) {
                 usize::MAX
             } else {
@@ -52,6 +55,20 @@ impl Meaning {
     /// Whether the grid will be refused if it turns out to hold only 0 and 1.
     pub fn is_in_doubt(&self) -> bool {
         self.are_own_numbers && self.walls.is_none()
+    }
+
+    /// What to say of a grid that has cells of weight 0, and perhaps no other open ones.
+    pub fn note_on_zeros(&self, are_all_free: impl FnOnce() -> bool) -> Option<Note> {
+        if !self.may_note_zeros {
+            None
+        } else if are_all_free() {
+            let could_be_mask = self.are_own_numbers;
+            let message = "every open cell weighs 0, and is free to cross";
+            Some(Note::new(NoteKind::AllFree { could_be_mask }, message))
+        } else {
+            let message = "cells of weight 0 are free to cross";
+            (self.walls.is_none()).then(|| Note::new(NoteKind::Zeros, message))
+        }
     }
 
     /// Whether the zeros are the open cells of a mask. It refuses numbers that could be misread.

@@ -35,8 +35,11 @@ pub enum NoteKind {
     Reading,
     /// Some cells weigh 0, and the legend does not say whether they are walls.
     Zeros,
-    /// Every open cell weighs 0, so every route costs 0.
-    AllFree,
+    /// Every open cell weighs 0.
+    AllFree {
+        /// Naming 1 as a wall would make the grid a mask. A text map with symbols is never one.
+        could_be_mask: bool,
+    },
     /// A picture's greys were taken for weights, though it could be a scanned maze.
     Greys,
     /// A picture was read as the YAML file of a robot's map says.

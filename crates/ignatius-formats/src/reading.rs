@@ -48,6 +48,8 @@ pub struct Options {
     pub speed: Option<Speed>,
     /// Takes a raster's values for its weights even if it has a palette, as land cover does.
     pub takes_codes_for_costs: bool,
+    /// The weights are added to a cost of walking, as in Naismith's rule, so 0 is ordinary ground.
+    pub weights_are_added: bool,
     /// Symbols of a text map that [mark places](crate::Place::Symbol), on plain ground.
     pub marks: Vec<char>,
     /// A grid of more cells is refused. The default is 500,000,000.
@@ -68,6 +70,7 @@ impl Default for Options {
             threshold: None,
             speed: None,
             takes_codes_for_costs: false,
+            weights_are_added: false,
             marks: Vec::new(),
             max_cells: 500_000_000,
         }
@@ -118,7 +121,7 @@ pub struct Raster<W = Weights> {
     pub scaling: Scaling,
     /// The refusal to take the values for costs, if they are the codes of classes.
     pub classes: Option<Remark>,
-    /// Whether some cells of a text map are other symbols than digits.
+    /// Whether some cells of a text map are other symbols than digits and the marks of places.
     pub has_symbols: bool,
     /// The cells of each symbol that marks a place.
     pub marks: BTreeMap<char, Vec<Cell>>,

@@ -43,3 +43,14 @@ pub fn to_geojson(path: Option<&Path>, source: Option<&str>, geo: Option<&Georef
     let target = geo.and_then(Georeference::epsg).unwrap_or(4326);
     format!("\n  ogr2ogr {source}-t_srs EPSG:{target} {output} {input}")
 }
+
+/// The same for a file that names no system, and is in the grid's.
+pub fn to_geojson_on_grid(path: Option<&Path>, geo: Option<&Georeference>) -> String {
+    match geo.and_then(system) {
+        Some(system) => to_geojson(path, Some(&system), geo),
+        None => {
+            let [input, output] = files(path, ".geojson");
+            format!("\n  ogr2ogr {output} {input}")
+        }
+    }
+}

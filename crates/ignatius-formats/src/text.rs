@@ -150,7 +150,8 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
     let (mut rows, mut cols) = (0, 0);
     let (named, mut marks) = (&reading.options.marks, BTreeMap::<char, Vec<Cell>>::new());
     // For each of `ENDS` that has no cost, its error if it turns out to be no end.
-    let (mut unpriced, mut has_symbols) = (BTreeMap::new(), false);
+    let mut unpriced = BTreeMap::new();
+    let (mut has_symbols, mut has_larger_digits) = (false, false);
     let plain = symbols.get('.').flatten().or(Some(Number::Whole(1)));
     while let Some(line) = lines.next()? {
         let at = line.number;
@@ -169,10 +170,10 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
             if indented || spaced && symbol.is_whitespace() {
                 continue;
             }
-            has_symbols |= !symbol.is_ascii_digit();
             let fault = || no_cost(format_args!("the symbol {symbol:?}")).at(at, "column", column);
             let mut weight = symbols.get(symbol);
-            if ENDS.contains(&symbol) || named.contains(&symbol) {
+            let is_mark = ENDS.contains(&symbol) || named.contains(&symbol);
+            if is_mark {
                 let cells = marks.entry(symbol).or_default();
                 // A second cell is enough to show that a symbol is no end.
                 if cells.len() < 2 || named.contains(&symbol) {
@@ -183,6 +184,8 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
                     weight = Some(plain);
                 }
             }
+            has_symbols |= !symbol.is_ascii_digit() && !is_mark;
+            has_larger_digits |= matches!(symbol, '2'..='9');
             let weight = weight.ok_or_else(fault)?;
             weights.push(weight)?;
         }
@@ -214,11 +217,19 @@ pub fn read(mut lines: Lines, reading: &Reading) -> Result<Raster> {
         return Err(fault);
     }
     marks.retain(|symbol, _| is_place(symbol));
+    let legend = &reading.options.legend;
+    has_symbols |= marks
+        .keys()
+        .any(|&symbol| built_in(symbol).is_some() && !symbol.is_ascii_digit());
+    // In a mask whose walls are 1, plain ground is 0.
+    let is_mask = !has_symbols && !has_larger_digits && !legend.has_table();
+    let plain = match legend.named("1") {
+        Some(None) if is_mask => Some(Number::Whole(0)),
+        _ => plain,
+    };
     // A place is on plain ground, even where the table makes walls of all that it does not list.
     for (symbol, cells) in &marks {
-        if built_in(*symbol).is_none()
-            && reading.options.legend.named(&symbol.to_string()).is_none()
-        {
+        if built_in(*symbol).is_none() && legend.named(&symbol.to_string()).is_none() {
             for cell in cells {
                 weights.set(cell.row * cols + cell.col, plain)?;
             }

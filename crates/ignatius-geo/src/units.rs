@@ -65,6 +65,19 @@ impl Speed {
         Ok(Self { seconds_a_metre })
     }
 
+    /// Refuses a column of speeds whose `name`, such as `speed_mph`, states another unit.
+    pub fn check_column(self, name: &str) -> Result<()> {
+        for word in name.split(|symbol: char| !symbol.is_alphabetic() && symbol != '/') {
+            ensure!(
+                Self::parse(word).ok().is_none_or(|stated| stated == self),
+                Invalid,
+                "the column {} is in {word}, so give that as the unit of the speeds",
+                quoted(name)
+            );
+        }
+        Ok(())
+    }
+
     /// The weight of ground that is crossed at a `speed`, in seconds a metre. Where that is not a
     /// finite number above 0 it is NaN, which is a wall.
     #[inline]

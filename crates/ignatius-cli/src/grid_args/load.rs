@@ -105,7 +105,9 @@ impl GridArgs {
         let reporter = &mut Reporter::reading();
         let elevation = self.elevation(path.is_some(), scratch, reporter)?;
         let read = |path, reporter: &mut Reporter| {
-            let options = self.grid_options(places, scratch.is_some())?;
+            let mut options = self.grid_options(places, scratch.is_some())?;
+            options.weights_are_added = (elevation.as_ref())
+                .is_some_and(|heights| matches!(heights.walk, Walk::Naismith { .. }));
             open(path, options, reporter, |file, reporter| match scratch {
                 Some(scratch) => file.read_large(scratch, reporter),
                 None => decoding(file.format(), || file.read_unmeasured(reporter)),

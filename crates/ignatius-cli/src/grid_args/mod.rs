@@ -194,7 +194,7 @@ impl GridArgs {
         (options.speed, options.decimal) = (*speed, file.decimal());
         match self.weights.table() {
             Some(path) => {
-                let read = |source| Legend::read_with(source, file.decimal(), speed.is_some());
+                let read = |source| Legend::read_with(source, file.decimal(), *speed);
                 options.legend = input::read(path, read)?;
             }
             None => options.takes_codes_for_costs = costs.is_some(),

@@ -4,7 +4,7 @@ use super::Scratch;
 use super::windows::Windows;
 use crate::error::{Result, bail, ensure};
 use crate::meaning::Meaning;
-use crate::{ErrorKind, Format, Map, Note, NoteKind, Observer};
+use crate::{ErrorKind, Format, Map, Observer};
 use ignatius::blocks::Plan;
 use ignatius::{Cell, Census, Cost, Grid, StepLengths, Walk, Wrap};
 use ignatius_geo::units::Speed;
@@ -61,10 +61,21 @@ pub struct Elevation {
 struct Seen {
     open: Mutex<HashMap<[usize; 2], Vec<bool>>>,
     zero: OnceLock<()>,
+    /// A weight above 0.
+    priced: OnceLock<()>,
     void: OnceLock<f64>,
     corner_gap: OnceLock<()>,
     /// Of the whole raster, once a window has given cause to take it.
     census: Mutex<Option<Census>>,
+}
+
+impl Seen {
+    /// That of the whole raster, which is taken once.
+    fn census(&self, windows: &Windows, meaning: &Meaning) -> Result<Census> {
+        let mut known = self.census.lock().unwrap_or_else(PoisonError::into_inner);
+        let whole = known.map_or_else(|| census(windows, meaning), Ok)?;
+        Ok(*known.insert(whole))
+    }
 }
 
 /// The memory that reading a [large](crate::GridFile::read_large) map takes.
@@ -152,23 +163,17 @@ impl Large {
             } => {
                 let weights = read(named)?.timed(*speed)?;
                 let has_zero = weights.has_zero();
+                if self.seen.priced.get().is_none() && !weights.are_all_free() {
+                    self.seen.priced.get_or_init(|| ());
+                }
                 let grid = weights.into_grid(cols.len())?;
-                if has_zero && named.0.legend.is_silent() {
+                if has_zero && !zeros_cost_one {
                     self.seen.zero.get_or_init(|| ());
                 }
                 // Reading all the raster is put off until a window looks like a mask.
                 if has_zero && meaning.is_in_doubt() && !Census::of(&grid, 0).has_other {
-                    let mut known = self
-                        .seen
-                        .census
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner);
-                    let whole = || {
-                        let whole = known.map_or_else(|| census(&named.0, meaning), Ok)?;
-                        Ok(*known.insert(whole))
-                    };
                     meaning
-                        .zeros_cost_one(whole)
+                        .zeros_cost_one(|| self.seen.census(&named.0, meaning))
                         .map_err(|error| error.within(&named.1))?;
                 }
                 if *zeros_cost_one {
@@ -342,11 +347,18 @@ impl Map {
 
     /// Makes the notes that reading a whole map would, of the windows that have been read.
     pub fn note_windows(&self, observer: &mut dyn Observer) {
-        let Some(Large { seen, .. }) = &self.large else {
+        let Some(Large { seen, weights, .. }) = &self.large else {
             return;
         };
-        if seen.zero.get().is_some() {
-            observer.note(Note::new(NoteKind::Zeros, crate::file::ZEROS));
+        if let (Some(()), Cells::InFile { named, meaning, .. }) = (seen.zero.get(), weights) {
+            let are_all_free = || {
+                seen.priced.get().is_none()
+                    && (seen.census(&named.0, meaning))
+                        .is_ok_and(|all| !all.has_one && !all.has_other)
+            };
+            if let Some(note) = meaning.note_on_zeros(are_all_free) {
+                observer.note(note);
+            }
         }
         if let Some(&void) = seen.void.get() {
             observer.note(Heights::note(void).into());

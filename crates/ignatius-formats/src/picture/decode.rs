@@ -162,7 +162,7 @@ impl Picture {
             .orientation()
             .is_ok_and(|turn| turn != Orientation::NoTransforms)
         {
-            reading.warn("the picture asks viewers to turn or flip it, but its rows and columns are read as they are stored");
+            reading.warn("the picture asks viewers to turn or flip it, but its rows and columns are read as they are stored; to read it as it is shown, save it again from an editor");
         }
         let colour = decoder.color_type();
         let white = if colour.bytes_per_pixel() > colour.channel_count() {

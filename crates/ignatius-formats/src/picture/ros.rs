@@ -4,10 +4,11 @@ use crate::crs::Crs;
 use crate::error::{OrInvalid, Result, bail, ensure};
 use crate::side::{self, Placement, SideFiles};
 use std::path::{Path, PathBuf};
+use yaml_rust2::scanner::{Scanner, TokenType};
 use yaml_rust2::{Yaml, YamlLoader};
 
-/// A map's YAML is a few lines. Other files of that kind beside a picture are not read.
-const LONGEST_FILE: u64 = 1 << 14;
+/// A map's YAML is a few lines. Large files of that kind beside a picture are not read.
+const LONGEST_FILE: u64 = 1 << 20;
 
 pub struct RosMap {
     pub path: PathBuf,
@@ -30,11 +31,17 @@ impl RosMap {
             let Some(text) = is_short.then(|| side::read_text(&path).ok()).flatten() else {
                 continue;
             };
-            // Aliases can make a few lines into gigabytes, and no map has them.
-            if !text.contains(&*name) || !text.contains("resolution") || text.contains(" &") {
+            if !text.contains(&*name) || !text.contains("resolution") {
                 continue;
             }
             let within = |error: crate::Error| error.within(path.display());
+            // Aliases can make a few lines into gigabytes, and no map has them.
+            if Scanner::new(text.chars()).any(|token| matches!(token.1, TokenType::Alias(_))) {
+                bail!(
+                    "{}: its YAML has an alias, which is not read; write the value out",
+                    path.display()
+                );
+            }
             let documents = YamlLoader::load_from_str(&text).or_invalid("its YAML is damaged");
             let yaml = documents
                 .map_err(within)?

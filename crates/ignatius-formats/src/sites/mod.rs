@@ -12,6 +12,7 @@ use crate::listing::{Extra, Listing, Starts};
 use crate::locator::Locator;
 use crate::number::Number;
 use crate::routes::At;
+use crate::side::SideFiles;
 use crate::weights::Weights;
 use crate::{ErrorKind, Format, GridFile, Map, Note, NoteKind, Observer, Options, Place, Source};
 use crate::{esri, foreign, geotiff, npy, picture, remedy};
@@ -283,6 +284,10 @@ fn raster_format(source: &Source, map: &Map) -> Result<Option<Format>> {
             let extension = source.extension();
             let convert = || remedy::to_geojson(source.path(), None, map.geo.as_ref());
             let remedy = match &*extension {
+                "shp" if matches!(SideFiles::of(source.path()).prj(), Ok(None)) => format!(
+                    "it has no .prj file; if it is in the grid's system, convert it with{}",
+                    remedy::to_geojson_on_grid(source.path(), map.geo.as_ref())
+                ),
                 "shp" | "fgb" | "parquet" => format!("convert it with{}", convert()),
                 "gpx" => format!(
                     "convert its waypoints, or in their place its routes or tracks, with{} waypoints",
