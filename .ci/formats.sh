@@ -2,7 +2,7 @@
 source .ci/needs.sh
 
 need_command
-need_pip mypy numpy pillow pyogrio pytest rasterio tifffile
+need_pip mypy numpy pillow pyogrio pyproj pytest rasterio tifffile
 pytest -q -p no:cacheprovider crates/ignatius-cli/tests/formats_{peers,gdal,large}.py
 "$IGNATIUS" completions bash | bash -n
 mypy --strict bench/raster.py bench/memory.py fuzz/seeds.py

@@ -1,10 +1,11 @@
-"""We see GDAL's cells, mask, placement and system, or we say what we did not read.
+"""We see GDAL's cells, mask, placement and system, or we refuse.
+
+Where a file marks missing cells in several ways, GDAL heeds only one, and we heed all.
 
 Run by .ci/formats.sh, with the binary's path in IGNATIUS.
 """
 
 import json
-import re
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from formats_peers import (
     save,
 )
 from PIL import Image
+from pyproj import Geod
 from rasterio.crs import CRS
 from rasterio.transform import Affine
 
@@ -65,12 +67,13 @@ def said(name, *flags):
     return run("field", name, "--from", "0,0", *flags, "-o", "said.npy").stderr
 
 
-def assert_as_gdal(name="in.tif", band=1):
-    """The same cells and walls, and an output that GDAL puts where it puts the input."""
+def assert_as_gdal(name="in.tif", band=1, nodata=None, flags=()):
+    """GDAL's cells and walls, walls at `nodata` too, and an output that lies on the input."""
     cells = gdal_cells(name, band)
+    cells[cells == nodata] = np.inf
     assert_reads(name, cells, "--band", band)
     start = ",".join(map(str, np.argwhere(np.isfinite(cells))[0]))
-    run("field", name, "--band", band, "--from", start, "-o", "out.tif")
+    run("field", name, "--band", band, "--from", start, *flags, "-o", "out.tif")
     with rasterio.open(name) as given, rasterio.open("out.tif") as written:
         np.testing.assert_allclose(written.transform[:6], given.transform[:6], rtol=1e-12)
         if given.crs and not given.transform.is_identity:
@@ -136,8 +139,8 @@ def test_nodata_spellings(dtype, text):
 
 @pytest.mark.parametrize("text", ["1.#IND", "-nan(ind)", "nan(snan)", "NaNQ", "None"])
 def test_spellings_of_nan_that_gdal_takes_for_a_number(text):
-    tagged([1, 0, np.nan], "float32", nodata_tag(text))
-    assert_reads("in.tif", np.array([[1, 0, np.inf]]))
+    tagged([2, 0, np.nan], "float32", nodata_tag(text))
+    assert_reads("in.tif", np.array([[2, 0, np.inf]]))
 
 
 @pytest.mark.parametrize("digits", [5, 6, 7, 8, 17])
@@ -189,33 +192,34 @@ AUX = [
 def test_aux_xml(body, band, nodata):
     save("in.tif", np.array([SMALL, [[1, 3, 2], [6, 2, 4]]], "uint8"), nodata=nodata)
     aux(body, band)
-    assert_as_gdal(band=1)
-    assert_as_gdal(band=2)
+    outranked = nodata if "NODATA_VALUES" in body else None
+    assert_as_gdal(band=1, nodata=outranked)
+    assert_as_gdal(band=2, nodata=outranked)
 
 
-def test_side_files_that_are_not_used_are_named():
+def test_side_files_that_cannot_be_used_are_refused():
     tagged(SMALL, "uint8")
     assert said("in.tif") == ""
     for name, content, word in [
         ("in.tif.aux.xml", "<PAMDataset><PAMRaster", "in.tif.aux.xml"),
         ("in.tif.aux.xml", "<PAMDataset><GCPList/></PAMDataset>", "control points"),
-        (
-            "in.tif.aux.xml",
-            '<P><PAMRasterBand band="1"><Scale>2</Scale></PAMRasterBand></P>',
-            "scale",
-        ),
-        (
-            "in.tif.aux.xml",
-            '<P><PAMRasterBand band="1"><Offset>2</Offset></PAMRasterBand></P>',
-            "offset",
-        ),
         ("in.tfw", "10\n0\n", "in.tfw"),
         ("in.tab", "!table", "in.tab"),
         ("in.aux", "EHFA_HEADER_TAG", "in.aux"),
     ]:
         Path(name).write_text(content)
-        assert re.search(f"warning: .*{word}", said("in.tif")), name
+        error = run("route", "in.tif", code=2).stderr.splitlines()[-1]
+        assert word in error
+        if "<PAMRaster" not in content:
+            assert "--cell-size" in error
+            assert_reads("in.tif", np.array(SMALL))
         Path(name).unlink()
+
+
+def test_a_scale_and_an_offset_in_aux_xml():
+    tagged(SMALL, "uint8")
+    aux("<Scale>2</Scale><Offset>0.5</Offset>", band=1)
+    assert_reads("in.tif", np.array(SMALL) * 2 + 0.5)
 
 
 @pytest.mark.parametrize("name", ["in.tfw", "in.TFW", "in.Tfw", "in.tifw", "in.wld", "IN.WLD"])
@@ -246,7 +250,9 @@ def test_placement_tags(tags, world):
     if world:
         Path("in.tfw").write_text(WORLD)
         Path("in.wld").write_text(WORLD.replace("10", "12"))
-    assert_as_gdal()
+    # A tie point with no scale is a control point.
+    is_unplaced = tags == [TIE] and not world
+    assert_as_gdal(flags=["--cell-size", 1] * is_unplaced)
 
 
 @pytest.mark.parametrize(
@@ -276,8 +282,7 @@ def test_masks(where, nodata):
     write_mask(where == "inside")
     if where != "inside":
         Path("in.tif.msk").rename(where)
-    assert np.isinf(assert_as_gdal(band=2)).sum() == 1
-    assert ("outranks" in said("in.tif")) == bool(nodata)
+    assert np.isinf(assert_as_gdal(band=2, nodata=nodata)).sum() == (3 if nodata else 1)
 
 
 @pytest.mark.parametrize(("name", "driver"), [("in.asc", "AAIGrid"), ("in.png", "PNG")])
@@ -292,8 +297,9 @@ def test_mask_files_of_other_formats(name, driver):
 def test_a_mask_for_each_band():
     save("in.tif", np.array([SMALL] * 2, "uint8"))
     save("in.tif.msk", np.array([VALID, VALID[::-1]]), driver="GTiff")
-    assert_as_gdal()
-    assert "in.tif.msk is not read" in said("in.tif")
+    # GDAL passes over a mask that lacks its flags.
+    assert_reads("in.tif", np.where(VALID, SMALL, np.inf))
+    assert "in.tif.msk" in said("in.tif")
     with rasterio.open("in.tif.msk", "r+") as mask:
         mask.update_tags(INTERNAL_MASK_FLAGS_1=0, INTERNAL_MASK_FLAGS_2=0)
     assert np.isinf(assert_as_gdal(band=1)[0, 2])
@@ -309,10 +315,8 @@ def test_alpha(bands, dtype, nodata):
     layout = {"photometric": "minisblack", "planarconfig": "contig"}
     tags = [nodata_tag(nodata)] if nodata else []
     tagged(cells, dtype, *tags, extrasamples=[0] * (bands - 2) + [2], **layout)
-    expected = gdal_cells("in.tif")
-    assert_reads("in.tif", expected)
-    assert ("alpha" in said("in.tif")) == np.isfinite(expected).all()
-    assert_reads("in.tif", gdal_cells("in.tif", bands), "--band", bands)
+    assert_reads("in.tif", np.where(VALID, SMALL, np.inf))
+    assert_reads("in.tif", gdal_cells("in.tif", bands), "--band", bands, "--wall", "none")
 
 
 @pytest.mark.parametrize(
@@ -336,9 +340,10 @@ def test_keys_that_change_a_registered_system(changes):
 def test_a_system_that_cannot_be_restated_is_a_warning():
     modified_alaska = keys({1024: 1, 2048: 4267, 3072: 32767, 3075: 2})
     tagged(SMALL, "float32", SCALE, TIE, modified_alaska)
-    assert "coordinate system" in run("field", "in.tif", "--from", "0,0", "-o", "out.asc").stderr
+    done = run("field", "in.tif", "--planar", "--from", "0,0", "-o", "out.asc")
+    assert "coordinate system" in done.stderr
     assert not Path("out.prj").exists()
-    assert_as_gdal()
+    assert_as_gdal(flags=["--planar"])
 
 
 PLACED = "xllcorner 100 / yllcorner 200 / cellsize 10"
@@ -362,19 +367,18 @@ PLACED = "xllcorner 100 / yllcorner 200 / cellsize 10"
         (f"{PLACED} / dx 3 / dy 4", "1 2 3"),
         (PLACED.replace(" / ", " "), "1 2 3"),
         (PLACED.replace("corner", "center"), "1 2 3"),
-        (PLACED.replace("corner", "centre"), "1 2 3"),
     ],
 )
 def test_esri_headers(header, cells):
     Path("in.asc").write_text(f"ncols 3 / nrows 1 / {header} / {cells}\n".replace(" / ", "\n"))
     assert_as_gdal("in.asc")
-    assert ("warning" in said("in.asc")) == ("centre" in header)
+    assert "warning" not in said("in.asc")
 
 
 def test_esri_side_files():
     Path("in.asc").write_text(f"ncols 3 / nrows 1 / {PLACED} / 1 2 3\n".replace(" / ", "\n"))
     aux("<NoDataValue>2</NoDataValue>", 1, "in.asc.aux.xml")
-    assert ".aux.xml" in said("in.asc")
+    assert_reads("in.asc", np.array([[1, np.inf, 3]]))
     Path("in.PRJ").write_text("Projection GEOGRAPHIC\nDatum WGS84\nUnits DS\nParameters\n")
     run("field", "in.asc", "--from", "0,0", "-o", "out.asc")
     with rasterio.open("in.asc") as given, rasterio.open("out.asc") as written:
@@ -382,8 +386,11 @@ def test_esri_side_files():
         assert written.crs == given.crs
 
 
-def advised_size(message):
-    return [float(part) for part in re.search(r"--cell-size ([\d.]+),([\d.]+)", message).groups()]
+def first_steps(name):
+    """The lengths of the steps down and right from the first cell, and the notes."""
+    notes = said(name)
+    costs = np.load("said.npy")
+    return [costs[1, 0], costs[0, 1]], notes
 
 
 GEOGRAPHIC = [
@@ -402,39 +409,32 @@ GEOGRAPHIC = [
 
 
 @pytest.mark.parametrize("system", GEOGRAPHIC, ids=range(len(GEOGRAPHIC)))
-def test_advice_on_degrees_is_for_the_middle(system):
-    save(
-        "in.asc", np.ones((72, 3), "uint8"), driver="AAIGrid", transform=Affine(1, 0, 5, 0, -1, 37)
-    )
+def test_degrees_are_known_however_they_are_spelt(system):
+    placement = Affine(1, 0, 5, 0, -1, 37.5)
+    save("in.asc", np.ones((2, 3), "uint8"), driver="AAIGrid", transform=placement)
     Path("in.prj").write_text(system)
-    message = said("in.asc")
-    assert "no one cell size" in message
-    assert advised_size(message) == pytest.approx([111_195, 111_178], abs=1)
+    steps, notes = first_steps("in.asc")
+    earth = Geod(ellps="intl" if "International" in system else "WGS84")
+    assert steps == pytest.approx([earth.inv(0, 37, *to)[2] for to in [(0, 36), (1, 37)]], 1e-9)
+    assert "is in degrees" in notes
     assert said("in.asc", "--cell-size", 1) == ""
 
 
-def test_advice_on_a_globe_and_on_fine_cells():
-    globe = Affine(1, 0, -180, 0, -1, 90)
-    save("in.tif", np.ones((180, 360), "uint8"), crs="EPSG:4326", transform=globe)
-    assert advised_size(said("in.tif")) == [111_195, 111_195]
-    save(
-        "in.tif",
-        np.ones((2, 2), "uint8"),
-        crs="EPSG:4326",
-        transform=Affine(1e-8, 0, 0, 0, -1e-8, 60),
-    )
-    assert advised_size(said("in.tif")) == pytest.approx([0.001112, 0.000556], rel=1e-3)
+def test_cells_of_a_millimetre_in_degrees():
+    placement = Affine(1e-8, 0, 0, 0, -1e-8, 60)
+    save("in.tif", np.ones((2, 2), "uint8"), crs="EPSG:4326", transform=placement)
+    assert first_steps("in.tif")[0] == pytest.approx([0.001114, 0.000558], rel=1e-3)
 
 
 @pytest.mark.parametrize("crs", ["EPSG:3857", "EPSG:3395", "ESRI:102100", "+proj=merc +R=6378137"])
 @pytest.mark.parametrize(("name", "driver"), [("in.tif", "GTiff"), ("in.asc", "AAIGrid")])
-def test_mercator_far_from_the_equator_is_a_warning(crs, name, driver):
-    for north, warns in [(8_399_738, True), (-8_399_738, True), (100_000, False)]:
+def test_mercator_far_from_the_equator_is_measured(crs, name, driver):
+    for north, is_far in [(8_399_738, True), (-8_399_738, True), (100_000, False)]:
         placement = Affine(30, 0, 0, 0, -30, north)
         save(name, np.ones((2, 3), "uint8"), driver=driver, crs=crs, transform=placement)
-        message = said(name)
-        assert ("Mercator" in message) == warns
-        assert not warns or advised_size(message) == pytest.approx([15, 15], rel=0.01)
+        steps, notes = first_steps(name)
+        assert ("--planar" in notes) == is_far
+        assert steps == (pytest.approx([15, 15], rel=0.01) if is_far else [30, 30])
     save(name, np.ones((2, 3), "uint8"), driver=driver, transform=NORTH_UP)
     assert said(name) == ""
 

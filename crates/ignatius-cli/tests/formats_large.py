@@ -76,7 +76,8 @@ def test_a_globe_with_heights_and_a_raster_of_sources():
     save("in.tif", sample("uint8", SHAPE), compress="deflate", **place)
     save("dem.tif", sample("int16", SHAPE) - 3000, nodata=-2990, **place)
     save("ids.tif", ids, compress="deflate", **place)
-    assert_same("in.tif", "--elevation", "dem.tif", "--sources", "ids.tif", "--moves", 16)
-    route = ["route", "in.tif", "--geodesic", "--from-lonlat", "170,40", "--to-lonlat", "-150,-30"]
+    walk = ["--elevation", "dem.tif", "--walk", "tobler"]
+    assert_same("in.tif", *walk, "--sources", "ids.tif", "--moves", 16)
+    route = ["route", "in.tif", "--from-lonlat", "170,40", "--to-lonlat", "-150,-30"]
     for flags in [[], ["--format", "geojson", "--wgs84"]]:
         assert run(*route, *flags, "--memory", "3M").stdout == run(*route, *flags).stdout

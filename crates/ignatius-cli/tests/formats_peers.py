@@ -98,7 +98,7 @@ def test_geotiff_types_with_a_predictor(dtype):
 )
 def test_geotiff_packed_bits(dtype, bits):
     save("in.tif", (sample("uint16") % 2 ** min(bits, 12)).astype(dtype), nbits=bits)
-    assert_reads("in.tif", gdal_cells("in.tif"))
+    assert_reads("in.tif", gdal_cells("in.tif"), "--wall", "none")
 
 
 @pytest.mark.parametrize("nodata", [0.1, np.nan, -9999, float(np.finfo("float32").max)])
@@ -151,12 +151,11 @@ def test_geotiff_masks_and_overviews():
     assert_reads("cog.tif", expected)
 
 
-def test_geotiff_scale_is_not_ignored_silently():
+def test_geotiff_scale_is_applied():
     save("in.tif", sample("uint8"))
-    assert "scale" not in run("route", "in.tif").stderr
     with rasterio.open("in.tif", "r+") as raster:
         raster.scales = [0.01]
-    assert "scale" in run("route", "in.tif").stderr
+    assert_reads("in.tif", sample("uint8") / 100)
 
 
 OFFSETS = "+x_0=700000 +y_0=-20000"

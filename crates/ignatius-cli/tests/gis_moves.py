@@ -16,6 +16,7 @@ from pyproj import Geod, Transformer
 from rasterio.transform import Affine
 
 SHAPE = (61, 83)
+AS_GRASS = ["--planar", "--corners", "allow"]
 
 
 def read(name):
@@ -59,7 +60,7 @@ def test_fields_are_those_of_grass(height):
         {name: Path(f"{name}.tif") for name in jobs},
     )
     for name, (module, flags) in jobs.items():
-        run("field", "weights.tif", "--from-xy", start, *flags, "-o", "ours.tif")
+        run("field", "weights.tif", "--from-xy", start, *flags, *AS_GRASS, "-o", "ours.tif")
         assert np.isfinite(read("ours.tif")).mean() > 0.85
         np.testing.assert_allclose(read("ours.tif"), read(f"{name}.tif"), 1e-9, err_msg=module)
 
@@ -74,7 +75,7 @@ def test_catchments_are_those_of_grass():
     command = "r.cost input=weights start_raster=ids output=total nearest=nearest"
     rasters = {name: Path(f"{name}.tif") for name in ("weights", "ids")}
     grass.run(rasters, [command], {"nearest": Path("theirs.tif")})
-    run("field", "weights.tif", "--sources", "ids.tif", "--nearest", "ours.tif")
+    run("field", "weights.tif", "--sources", "ids.tif", *AS_GRASS, "--nearest", "ours.tif")
     # Random float weights leave no ties.
     np.testing.assert_array_equal(read("ours.tif"), read("theirs.tif"))
 
@@ -92,7 +93,7 @@ def test_catchments_are_those_of_grass():
 def test_lengths_are_those_of_pyproj(crs, transform):
     save("ones.tif", np.ones(SHAPE, "uint8"), crs=crs, transform=transform)
     ends = ["--from", "3,2", "--to", "57,80", "--moves", 16]
-    route = json.loads(run("route", "ones.tif", *ends, "--geodesic", "--format", "json").stdout)
+    route = json.loads(run("route", "ones.tif", *ends, "--format", "json").stdout)
     lonlat = Transformer.from_crs(crs, 4326, always_xy=True).transform(*np.transpose(route["xy"]))
     metres = Geod(ellps="WGS84").line_length(*lonlat)
     assert [route["cost"], route["length"]] == pytest.approx([metres] * 2, rel=1e-9)
@@ -119,18 +120,16 @@ def test_heights_may_be_negative_or_missing(dtype):
 def test_the_gdalwarp_line_mends_another_grid(place):
     terrain()
     save("my $dem's.tif", np.full(SHAPE, 7, "int16"), **place)
-    command = ["field", "weights.tif", "--from", "30,40", "-o", "a.tif", "--elevation"]
+    command = [
+        "field",
+        "weights.tif",
+        "--from",
+        "30,40",
+        "-o",
+        "a.tif",
+        "--walk=tobler",
+        "--elevation",
+    ]
     line = run(*command, "my $dem's.tif", code=2).stderr.splitlines()[-1]
     subprocess.run(line, shell=True, check=True, capture_output=True)
     run(*command, "my $dem's-aligned.tif")
-
-
-def test_heights_in_feet_are_refused_until_converted():
-    save("z.tif", np.array([[0, 100]], "int16"))
-    with rasterio.open("z.tif", "r+") as raster:
-        raster.units = ["ft"]
-    said = run("route", "--elevation", "z.tif", "--walk", "surface", code=2).stderr
-    for line in said.splitlines()[1:]:
-        subprocess.run(line, shell=True, check=True, capture_output=True)
-    found = run("route", "--elevation", "z-metres.tif", "--walk", "surface", "--format", "json")
-    assert json.loads(found.stdout)["cost"] == pytest.approx(np.hypot(30, 30.48))

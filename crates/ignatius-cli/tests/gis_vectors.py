@@ -88,7 +88,7 @@ def test_a_system_that_cannot_be_converted_is_refused():
     save("czech.tif", np.ones((3, 3)), crs="EPSG:5516")
     save("bare.tif", np.ones((3, 3)), crs=None)
     for flags in (["--from-lonlat", "15,50"], ["--wgs84", "--format", "geojson"]):
-        assert "EPSG:5516" in run("route", "czech.tif", *flags, code=2).stderr
+        assert "EPSG:5516" in run("route", "czech.tif", "--planar", *flags, code=2).stderr
         assert "no coordinate system" in run("route", "bare.tif", *flags, code=2).stderr
 
 
@@ -170,7 +170,7 @@ def test_features_take_the_cells_that_gdal_burns(is_named):
         np.testing.assert_array_equal(read("n.tif") == code, burnt == 1)
 
 
-@pytest.mark.parametrize("flags", [[], ["--elevation", "heights.tif"]])
+@pytest.mark.parametrize("flags", [[], ["--elevation", "heights.tif", "--walk", "tobler"]])
 def test_a_network_agrees_with_its_table(flags):
     terrain()
     patches = np.zeros(SHAPE, "uint8")

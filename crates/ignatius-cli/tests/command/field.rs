@@ -34,7 +34,7 @@ fn nearest_source_and_direction_back() {
     let outputs = "--nearest n.csv --direction d.csv";
     folder
         .run(&format!(
-            "field g --from 1,1 --sources s.csv --moves 8 {outputs}"
+            "field g --from 1,1 --sources s.csv --start-field start --moves 8 {outputs}"
         ))
         .ok();
     assert_eq!(

@@ -67,8 +67,8 @@ fn tables_as_spreadsheets_and_programs_save_them() {
         "north,4,1.5,2\nsouth,7,,3\n",
     ];
     for form in forms {
-        let little: Vec<_> = form.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let marked = format!("\u{feff}{}", form.trim_start_matches('\u{feff}'));
+        let little: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<_> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for (name, bytes) in [("g.csv", form.as_bytes()), ("g", &little), ("g.txt", &big)] {
             let run = field(name, bytes, "");
@@ -78,6 +78,7 @@ fn tables_as_spreadsheets_and_programs_save_them() {
             );
         }
     }
+    field("g.csv", b"1\0,\x002\0", "").refuses("UTF-16 with no byte order mark");
     assert_eq!(field("g.csv", b"H\xf6he;;\n1;2;4\n", "").ok(), "0,2,6\n");
     assert_eq!(
         field("g.csv", "1,1\n,\n1,1\n", "").ok(),

@@ -6,7 +6,7 @@ use std::fs;
 const ROWS: usize = 150;
 const COLS: usize = 200;
 
-fn npy(descr: &str, (rows, cols): (usize, usize), is_fortran: bool, data: &[u8]) -> Vec<u8> {
+pub fn npy(descr: &str, (rows, cols): (usize, usize), is_fortran: bool, data: &[u8]) -> Vec<u8> {
     let order = if is_fortran { "True" } else { "False" };
     let header =
         format!("{{'descr': '{descr}', 'fortran_order': {order}, 'shape': ({rows}, {cols}), }}");
@@ -56,7 +56,7 @@ const RULES: [&str; 7] = [
     "float.npy --moves 8 --charge mean --corners forbid --wrap both",
     "float.npy --moves 16 --links links.csv",
     "whole.npy --moves hex-odd-r --wrap cols --wall 9",
-    "whole.npy --elevation dem.npy --max-slope 0.3 --moves 8",
+    "whole.npy --elevation dem.npy --walk tobler --max-slope 0.3 --moves 8",
     "--elevation dem.npy --walk naismith",
 ];
 

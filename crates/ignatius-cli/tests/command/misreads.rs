@@ -74,14 +74,15 @@ fn a_wall_that_can_match_nothing_is_refused() {
 
 #[test]
 fn a_column_that_is_nearly_named_right_gets_a_warning() {
-    let run = |header: &str| {
+    let run = |name: &str| {
+        let header = format!("from_row,from_col,to_row,to_col,{name}");
         grid("g", "1,1")
-            .with("s.csv", format!("{header}\n0,0,5\n"))
-            .run("field g --sources s.csv -o -")
+            .with("q.csv", format!("{header}\n0,0,0,1,5\n"))
+            .run("route g --queries q.csv")
     };
-    assert!(run("row,col,Start cost").stderr.contains("name it start"));
-    assert_eq!(run("row,col,id").stderr, "");
-    assert_eq!(run("row,col,start").ok(), "5,6\n");
+    assert!(run("Expected cost").stderr.contains("name it expected"));
+    assert_eq!(run("id").stderr, "");
+    assert_eq!(run("expected").code, Some(1));
 }
 
 #[test]

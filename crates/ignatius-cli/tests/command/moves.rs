@@ -85,8 +85,9 @@ fn each_walk_follows_its_formula() {
     let tobler = 60.0 * (3.5_f64 * 0.15).exp();
     for (flags, expected) in [
         ("", tobler),
-        ("w.asc", 2.0 * tobler),
-        ("w.csv", 3.0 * tobler),
+        ("w.asc --walk tobler", 2.0 * tobler),
+        ("w.csv --walk tobler", 3.0 * tobler),
+        ("w.asc --walk tobler-factor", 200.0 * 0.35_f64.exp()),
         ("--walk naismith", 132.0),
         ("w.asc --walk naismith:1,2,0,0", 320.0),
         ("--walk surface", 10_100_f64.sqrt()),
@@ -111,17 +112,21 @@ fn each_walk_follows_its_formula() {
 }
 
 #[test]
-fn degrees_count_as_they_did_unless_asked() {
+fn degrees_are_measured_in_metres() {
     const WGS84: &str = "EPSG:4326";
     // A hundredth of a degree along the parallel of 50.005 degrees.
     const METRES: f64 = 716.883_162_6;
     let folder = Folder::new()
         .with("w.asc", asc(0.01, "1 1"))
         .with("w.prj", WGS84);
-    assert!(folder.run("route w.asc").stderr.contains("--geodesic"));
-    assert_cost(&folder, "w.asc", 0.01);
+    assert!(folder.run("route w.asc").stderr.contains("--planar"));
+    assert_cost(&folder, "w.asc --planar", 0.01);
     assert_cost(&folder, "w.asc --geodesic --cell-size 7", 7.0);
-    for flags in ["w.asc --geodesic", "--elevation w.asc --walk surface"] {
+    for flags in [
+        "w.asc",
+        "w.asc --geodesic",
+        "--elevation w.asc --walk surface",
+    ] {
         let run = folder.run(&format!("route {flags} --format json"));
         assert!(!run.stderr.contains("warning"), "{run:?}");
         assert!((run.json()["cost"].as_f64().unwrap() - METRES).abs() < 1e-3);
@@ -136,6 +141,8 @@ fn senseless_mixes_are_refused_by_name() {
         .with("fine.asc", asc(0.001, "100 130 / 160 120"))
         .with("feet.asc", asc(30.0, "1 1 / 1 1"))
         .with("feet.prj", "EPSG:2263")
+        .with("plan.asc", asc(30.0, "1 1 / 1 1"))
+        .with("plan.prj", "LOCAL_CS[\"site\"]")
         .with("negative.csv", "0,0,1,1,2\n0,0,2,2,-1\n")
         .with("free.csv", "0,0,1,1\n")
         .with("t.csv", "0,1\n1,-2\n")
@@ -150,11 +157,11 @@ fn senseless_mixes_are_refused_by_name() {
             "an even number of rows",
         ),
         ("w.csv --geodesic", "no map coordinates"),
-        ("feet.asc --geodesic", "neither in longitude and latitude"),
+        ("plan.asc --geodesic", "no place on the globe"),
         ("fine.asc --geodesic --wrap cols", "span 360 degrees"),
         (
             "fine.asc --geodesic --moves hex-axial",
-            "hexagons cannot be geodesic",
+            "hexagons cannot have geodesic lengths",
         ),
         ("w.csv --max-slope 1", "--elevation"),
         (
@@ -166,17 +173,23 @@ fn senseless_mixes_are_refused_by_name() {
         ("--elevation w.asc --walk angles.csv", "rise over run"),
         ("--elevation w.asc --walk naismith:0.1,6,9,0", "negative"),
         ("--elevation w.asc --walk toblers", "no such file"),
-        ("--elevation fine.asc", "cannot be in one unit"),
+        ("--elevation fine.asc --planar", "cannot be in one unit"),
         ("--elevation feet.asc", "units of 0.3048 m"),
         (
-            "w.csv --elevation w.asc",
+            "w.csv --elevation w.asc --walk tobler",
             "2 rows and 2 columns, not 5 and 5",
         ),
     ] {
         folder.run(&format!("route {line}")).refuses(cause);
     }
     let run = folder.run_words(
-        ["route", "w.asc", "--elevation", "my dem.asc"],
+        [
+            "route",
+            "w.asc",
+            "--walk=tobler",
+            "--elevation",
+            "my dem.asc",
+        ],
         Stdio::null(),
     );
     let line = "gdalwarp -te 10 50 70 110 -ts 2 2 -r bilinear -ot Float32 -dstnodata nan \

@@ -213,19 +213,6 @@ fn a_text_map_may_stand_under_its_size() {
 }
 
 #[test]
-fn free_ground_everywhere_gets_a_note() {
-    let folder = grid("g", "0,0,1,0 / 0,1,1,0 / 0,0,0,0").with("steps", "0,1\n");
-    let run = folder.run("route g --wall 1");
-    assert!(
-        run.stderr.contains("all open cells") && run.stderr.contains("line 0,1"),
-        "{run:?}"
-    );
-    let run = folder.run("route g --wall 1 --costs steps --format json");
-    assert_eq!(run.stderr, "");
-    assert_eq!(run.json()["cost"], 5);
-}
-
-#[test]
 fn route_reads_the_mazes_that_solve_reads() {
     let mazes: [&[u8]; 6] = [
         b"2\xa1\xa12\n.\xa1\xa11\n.\xa1\xa1.\n",
