@@ -1,6 +1,5 @@
 """`ignatius.geo`: pyproj's distances, the forms that rasters and places take, and refusals."""
 
-import pickle
 import subprocess
 import sys
 
