@@ -1,12 +1,12 @@
 //! One block: solving it, keeping it, and reading its results.
 
 use super::lineage::Lineage;
-use super::mail::{DAMAGED, Mail, Reader, Summary, Writer};
+use super::mail::{DAMAGED, Mail, Reader, Writer};
 use super::plan::Plan;
 use super::window::Window;
 use crate::grid::Grid;
-use crate::model::{Cell, Cost, Error, FieldOptions, memory};
-use crate::search::{Distances, Query, overflows};
+use crate::model::{Cell, Cost, Error, memory};
+use crate::search::{Distances, overflows};
 use std::fmt;
 use std::sync::Arc;
 
@@ -73,11 +73,11 @@ impl Block {
         let mail = Mail::open(mail, window.plan.is_exact(), window.ports())?;
         window.lower(&mail.distances, !self.has_sources, &mut report)?;
         self.has_sources = true;
-        if let Some(is_swapped) = mail.trace {
-            let lineage = self.lineage.get_or_insert(Lineage::new(is_swapped));
+        if mail.are_costs_final {
+            let lineage = self.lineage.get_or_insert_default();
             lineage.pass_on(&self.window, &mail.tags, &mut report)?;
         }
-        report.summary(self.summary()?);
+        report.word(self.nearest_goal().to_bits());
         Ok(report.0)
     }
 
@@ -151,24 +151,15 @@ impl Block {
             self.has_sources && self.lineage.is_none(),
             "a block can be traced only after a traced schedule has run out",
         )?;
-        let mut unreached = Lineage::new(false);
+        let mut unreached = Lineage::default();
         (self.lineage.as_mut().unwrap_or(&mut unreached)).trace(window, &mail.tags)
     }
 
-    fn summary(&self) -> Result<Summary, Error> {
-        let Window { query, weights, .. } = &self.window;
-        let alone = Query::new(&query.model, weights, &[], FieldOptions::new())?;
-        let is_free = |index| weights.get(index).is_some_and(|weight| weight == 0);
+    /// The least raw distance of the plan's goals in this block, or infinity.
+    fn nearest_goal(&self) -> f64 {
         let goals = self.window.plan.goals.iter();
-        let goals = goals.filter_map(|&goal| self.window.raw(self.own(goal).ok()?));
-        Ok(Summary {
-            goal: goals.map(Cost::to_f64).fold(f64::INFINITY, f64::min),
-            is_node_weighted: alone.is_node_weighted,
-            // Walls alone have a range of zero too.
-            has_free_cells: self.window.plan.may_swap()
-                && query.range.least == 0.0
-                && (query.range.most > 0.0 || (0..self.window.shape.len()).any(is_free)),
-        })
+        let reached = goals.filter_map(|&goal| self.window.raw(self.own(goal).ok()?));
+        reached.map(Cost::to_f64).fold(f64::INFINITY, f64::min)
     }
 
     /// The window's number for one of the block's own cells.

@@ -5,8 +5,8 @@
 //! nearer way off free ground makes the block choose its steps again.
 
 use super::mail::{DAMAGED, Kind, Letter, Reader, Tag, Writer};
-use super::tree::{Origin, Tree};
-use super::window::{Border, Window, cells_of};
+use super::roots::{Origin, Rooted, Traced};
+use super::window::{Border, Outlet, Window};
 use crate::model::{Cell, Cost, Error, Step, memory};
 use crate::search::Query;
 use crate::weights::Graph;
@@ -21,8 +21,8 @@ struct Export {
     tag: Tag,
 }
 
+#[derive(Default)]
 pub(super) struct Lineage {
-    is_swapped: bool,
     has_plateau: bool,
     /// By port.
     tags: BTreeMap<u32, Tag>,
@@ -31,15 +31,6 @@ pub(super) struct Lineage {
 }
 
 impl Lineage {
-    pub fn new(is_swapped: bool) -> Self {
-        Self {
-            is_swapped,
-            has_plateau: false,
-            tags: BTreeMap::new(),
-            exports: None,
-        }
-    }
-
     /// Takes the tags of some ports, and reports those of our own cells that change.
     pub fn pass_on(
         &mut self,
@@ -84,7 +75,13 @@ impl Lineage {
             report.post(border.block, Kind::Tags, letter);
         }
         let mut letters = BTreeMap::new();
-        for (cell, cost, block, port) in window.links_out() {
+        for Outlet {
+            cell,
+            cost,
+            block,
+            port,
+        } in window.links_out()
+        {
             if let Some((change, raw)) = change(cell).zip(window.raw(cell)) {
                 let letter = letters.entry(block).or_insert_with(Letter::new);
                 letter.records.tag(port, change.1);
@@ -119,41 +116,40 @@ impl Lineage {
                 }),
                 false => after == raw.to_f64() + graph.cost::<f64>(cell, step, child),
             };
-            is_tight.then(|| match self.is_swapped {
-                true => window.weight(child).is_some_and(|weight| weight == 0),
-                false => after == raw,
-            })
+            is_tight.then_some(after == raw)
         })
     }
 
     /// The exports, with their origins and exits.
     fn choose_steps(&mut self, window: &Window, borders: &[Border]) -> Result<Vec<Export>, Error> {
         let seen = borders.iter().flat_map(Border::ours);
-        let seen = seen.chain(window.links_out().map(|link| link.0));
-        let seen = seen.filter(|&cell| window.raw(cell).is_some());
-        let mut indices = Vec::from_iter(seen.map(|cell| window.shape.index(cell)));
-        indices.sort_unstable();
-        indices.dedup();
+        let seen = seen.chain(window.links_out().map(|link| link.cell));
+        let mut cells = Vec::from_iter(seen.filter(|&cell| window.raw(cell).is_some()));
+        cells.sort_unstable();
+        cells.dedup();
 
-        let mut tree = Tree::new(window, self.is_swapped, false)?;
-        self.has_plateau = tree.has_plateau();
-        let mut exits = Vec::from_iter(indices.iter().map(|&index| tree.own_exit(index)));
-        let mut ends = memory::filled(window.shape.len(), u32::MAX)?;
-        // Until the ends are needed, they tell the exports from other cells.
-        for (at, &index) in indices.iter().enumerate() {
-            ends[index] = at as u32;
-        }
-        tree.drain(&self.tags, |index, found| {
-            if let Some(exit) = exits.get_mut(ends[index] as usize) {
-                *exit = found;
+        let query = window.tracing_query();
+        let mut rooted = Rooted::new(window, &query)?;
+        self.has_plateau = rooted.has_plateau();
+        let mut exits = Vec::from_iter(cells.iter().map(|&cell| rooted.own_exit(cell)));
+        if self.has_plateau {
+            // For each cell of the window, its position among the exports if it is one.
+            let mut positions = memory::filled(window.shape.len(), u32::MAX)?;
+            for (position, &cell) in cells.iter().enumerate() {
+                positions[window.shape.index(cell)] = position as u32;
             }
-        })?;
-        indices.iter().for_each(|&index| ends[index] = u32::MAX);
-        memory::collect(indices.iter().zip(exits).map(|(&index, exit)| Export {
-            index: index as u32,
-            origin: tree.origin_at(tree.follow(index, &mut ends, |end| end as u32) as usize),
+            rooted.drain(&self.tags, |cell, found| {
+                if let Some(exit) = exits.get_mut(positions[window.shape.index(cell)] as usize) {
+                    *exit = found;
+                }
+            })?;
+        }
+        let origins = rooted.origins(&cells)?;
+        memory::collect((0..cells.len()).map(|at| Export {
+            index: window.shape.index(cells[at]) as u32,
+            origin: origins[at],
             tag: Tag {
-                exit,
+                exit: exits[at],
                 ..Tag::UNKNOWN
             },
         }))
@@ -169,43 +165,16 @@ impl Lineage {
     }
 
     /// The source and the step of each of the block's own cells, given the last tags.
-    pub fn trace(
-        &mut self,
-        window: &Window,
-        tags: &[(u32, Tag)],
-    ) -> Result<(Vec<u32>, Vec<[i32; 2]>), Error> {
+    pub fn trace(&mut self, window: &Window, tags: &[(u32, Tag)]) -> Result<Traced, Error> {
         self.tags.extend(tags.iter().copied());
-        let mut tree = Tree::new(window, self.is_swapped, true)?;
-        tree.drain(&self.tags, |_, _| {})?;
-        let mut sources = tree.label(|origin| self.source_of(window, origin))?;
-        tree.straighten(&sources);
-        let mut steps = tree.steps()?;
-        let [rows, cols] = &window.own;
-        for (at, row) in rows.clone().enumerate() {
-            let first = window.shape.index(Cell::new(row, cols.start));
-            sources.copy_within(first..first + cols.len(), at * cols.len());
-        }
-        sources.truncate(steps.len());
-        let totals = &window.query.totals;
-        if totals.has_loose_limit() {
-            for (at, cell) in cells_of(window.own.clone()).enumerate() {
-                let Some((raw, weight)) = window.raw(cell).zip(window.weight(cell)) else {
-                    continue;
-                };
-                if totals.of(raw, || weight).is_none() {
-                    sources[at] = u32::MAX;
-                }
-                if !totals.may_pass(raw, || weight) {
-                    steps[at] = [0; 2];
-                }
-            }
-        }
-        Ok((sources, steps))
+        let query = window.tracing_query();
+        let mut rooted = Rooted::new(window, &query)?;
+        rooted.drain(&self.tags, |_, _| {})?;
+        rooted.finish(|origin| self.source_of(window, origin))
     }
 
     pub fn save(&self, out: &mut Writer) {
         let exports = self.exports.as_deref().unwrap_or_default();
-        out.word(self.is_swapped.into());
         out.word(self.has_plateau.into());
         out.word(self.tags.len() as u64);
         (self.tags.iter()).for_each(|(&port, &tag)| out.tag(port, tag));
@@ -221,7 +190,7 @@ impl Lineage {
     }
 
     pub fn load(saved: &mut Reader<'_>) -> Result<Self, Error> {
-        let (is_swapped, has_plateau) = (saved.word()? != 0, saved.word()? != 0);
+        let has_plateau = saved.word()? != 0;
         let tags = (0..saved.word()?).map(|_| saved.tag());
         let tags = tags.collect::<Result<_, _>>()?;
         let exports = (0..saved.word()?).map(|_| {
@@ -234,7 +203,6 @@ impl Lineage {
             Ok(Export { index, origin, tag })
         });
         Ok(Self {
-            is_swapped,
             has_plateau,
             tags,
             exports: Some(exports.collect::<Result<_, Error>>()?),

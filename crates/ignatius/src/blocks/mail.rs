@@ -4,10 +4,13 @@
 //! that many records. Each record is for a *port* of the block: a cell of its window by its index,
 //! or after those, one of the links that enter it.
 //!
-//! A report is letters and then a [`Summary`]. A letter is the block that it is for, its key, its
-//! length, and one section.
+//! A report is letters, and then the least raw distance of the block's goals. A letter is the block
+//! that it is for, its key, its length, and one section.
 
 use crate::model::{Cost, Error};
+use crate::trace::Exit;
+
+const WORD: usize = size_of::<u64>();
 
 pub(super) const DAMAGED: Error = Error::Rules {
     reason: "these bytes are damaged, or are not from a block of this plan",
@@ -19,39 +22,22 @@ pub(super) enum Kind {
     Distances,
     /// Tags that changed.
     Tags,
-    /// The costs are final, so go on to tags. It has no records, and its count is 1 if the charge is
-    /// [swapped](super::Plan::may_swap).
+    /// The costs are final, so go on to tags. It has no records.
     Trace,
 }
 
 /// Where a cell's route comes from, as far as is known.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Tag {
-    /// The free steps to the nearest cell that has a lower parent or is a root, and that cell's index
-    /// in the whole grid. Of equally near ones, it is the first.
-    pub exit: (u64, u64),
+    pub exit: Exit,
     pub source: u32,
 }
 
 impl Tag {
     pub const UNKNOWN: Self = Self {
-        exit: (u64::MAX, 0),
+        exit: Exit::UNKNOWN,
         source: u32::MAX,
     };
-}
-
-/// What a block tells the schedule about itself.
-#[derive(Clone, Copy)]
-pub(super) struct Summary {
-    /// Its weights would let a search be [swapped](super::Plan::may_swap).
-    pub is_node_weighted: bool,
-    pub has_free_cells: bool,
-    /// The least raw distance of its goals, or infinity.
-    pub goal: f64,
-}
-
-impl Summary {
-    pub const BYTES: usize = 24;
 }
 
 #[derive(Default)]
@@ -62,10 +48,10 @@ impl Writer {
         self.0.extend(word.to_le_bytes());
     }
 
-    pub fn summary(&mut self, summary: Summary) {
-        self.word(summary.is_node_weighted.into());
-        self.word(summary.has_free_cells.into());
-        self.word(summary.goal.to_bits());
+    /// The start of a section, which its records must follow.
+    pub fn section(&mut self, kind: Kind, count: usize) {
+        self.word(kind as u64);
+        self.word(count as u64);
     }
 
     /// An exact distance takes up to 73 bits.
@@ -80,19 +66,24 @@ impl Writer {
 
     pub fn tag(&mut self, port: u32, tag: Tag) {
         self.word(u64::from(port) << 32 | u64::from(tag.source));
-        self.word(tag.exit.0);
-        self.word(tag.exit.1);
+        self.word(tag.exit.depth);
+        self.word(tag.exit.position);
     }
 
     /// Adds a letter to a report, unless it is empty.
     pub fn post(&mut self, to: usize, kind: Kind, letter: Letter) {
         let Letter { key, records } = letter;
-        let (len, size) = (records.0.len(), if kind == Kind::Tags { 24 } else { 16 });
-        if len > 0 {
-            let head = [to, 16 + len, kind as usize, len / size].map(|word| word as u64);
-            for word in [head[0], key.to_bits(), head[1], head[2], head[3]] {
-                self.word(word);
-            }
+        let record_bytes = if kind == Kind::Tags {
+            3 * WORD
+        } else {
+            2 * WORD
+        };
+        let bytes = records.0.len();
+        if bytes > 0 {
+            self.word(to as u64);
+            self.word(key.to_bits());
+            self.word((2 * WORD + bytes) as u64);
+            self.section(kind, bytes / record_bytes);
             self.0.extend(records.0);
         }
     }
@@ -126,14 +117,6 @@ impl<'a> Reader<'a> {
         Ok(u64::from_le_bytes(*word))
     }
 
-    pub fn summary(&mut self) -> Result<Summary, Error> {
-        Ok(Summary {
-            is_node_weighted: self.word()? != 0,
-            has_free_cells: self.word()? != 0,
-            goal: f64::from_bits(self.word()?),
-        })
-    }
-
     pub fn distance(&mut self, is_exact: bool) -> Result<(u32, Cost), Error> {
         let (head, low) = (self.word()?, self.word()?);
         let raw = match is_exact {
@@ -145,7 +128,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn tag(&mut self) -> Result<(u32, Tag), Error> {
-        let (head, exit) = (self.word()?, (self.word()?, self.word()?));
+        let head = self.word()?;
+        let exit = Exit {
+            depth: self.word()?,
+            position: self.word()?,
+        };
         let source = head as u32;
         Ok(((head >> 32) as u32, Tag { exit, source }))
     }
@@ -165,8 +152,7 @@ pub(super) struct Mail {
     pub distances: Vec<(u32, Cost)>,
     /// The oldest first.
     pub tags: Vec<(u32, Tag)>,
-    /// If the costs are final, whether the charge is swapped.
-    pub trace: Option<bool>,
+    pub are_costs_final: bool,
 }
 
 impl Mail {
@@ -182,7 +168,7 @@ impl Mail {
                 Kind::Tags => {
                     (0..count).try_for_each(|_| reader.tag().map(|tag| mail.tags.push(tag)))?
                 }
-                Kind::Trace => mail.trace = Some(count == 1),
+                Kind::Trace => mail.are_costs_final = true,
             }
         }
         let mut named = (mail.distances.iter().map(|record| record.0))

@@ -53,9 +53,9 @@ mod block;
 mod lineage;
 mod mail;
 mod plan;
+mod roots;
 mod route;
 mod schedule;
-mod tree;
 mod window;
 
 pub use block::Block;

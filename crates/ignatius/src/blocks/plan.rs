@@ -2,17 +2,25 @@
 
 use super::axis::Axis;
 use crate::grid::Grid;
-use crate::layers::add_links;
+use crate::model::memory::gather;
 use crate::model::{
-    Cell, Charge, Cost, Direction, Error, FieldOptions, Layers, MAX_SIDE, Model, Rules, Shape,
-    Source, StepLengths, memory,
+    Cell, Cost, Direction, Error, FieldOptions, Layers, MAX_SIDE, Model, Rules, Shape, Source,
+    StepLengths, memory,
 };
+use crate::rulebook::Rulebook;
 use crate::search::{Query, overflows};
-use crate::solver::gather;
 use crate::weights::Weights;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+
+/// A link in the direction that the search takes it.
+#[derive(Clone, Copy)]
+pub(super) struct SearchLink {
+    pub from: Cell,
+    pub to: Cell,
+    pub cost: Cost,
+}
 
 /// A grid cut into blocks, with its rules and its sources, but none of its weights.
 ///
@@ -34,7 +42,7 @@ pub struct Plan {
     by_block: Vec<u32>,
     /// The links as the search takes them, sorted by the block and the cell that they enter, and
     /// then by the cell that they leave.
-    pub(super) links: Vec<(Cell, Cell, Cost)>,
+    pub(super) links: Vec<SearchLink>,
     /// Their positions, sorted by the block that they leave.
     leaving: Vec<u32>,
     /// Of the grid that the plan is like.
@@ -42,7 +50,6 @@ pub struct Plan {
     has_slopes: bool,
     /// If totals are exact, the lowest start value.
     pub(super) offset: Option<i128>,
-    has_whole_starts: bool,
 }
 
 impl Plan {
@@ -82,7 +89,6 @@ impl Plan {
             weights: Arc::clone(&like.weights),
             has_slopes: given.is_some_and(|layers| layers.elevation.is_some()),
             offset: None,
-            has_whole_starts: true,
         };
         plan.compiled()
     }
@@ -92,22 +98,28 @@ impl Plan {
     /// # Errors
     /// As [`Grid::with_links`].
     pub fn with_links<C: Into<Cell>>(
-        mut self,
+        self,
         links: impl IntoIterator<Item = (C, C, impl Into<Cost>)>,
     ) -> Result<Self, Error> {
-        let shape = self.shape();
-        add_links(&mut self.layers, shape, links)?;
-        self.compiled()
+        let rulebook = self.rulebook().with_links(links)?;
+        self.with_rulebook(rulebook)
     }
 
     /// As [`Grid::with_step_lengths`], with the lengths of the whole grid.
     ///
     /// # Errors
     /// As [`Grid::with_step_lengths`].
-    pub fn with_step_lengths(mut self, lengths: StepLengths) -> Result<Self, Error> {
-        lengths.check_shape(self.shape())?;
-        self.rules = lengths.wrapped(self.rules);
-        self.layers.lengths = Some(lengths);
+    pub fn with_step_lengths(self, lengths: StepLengths) -> Result<Self, Error> {
+        let rulebook = self.rulebook().with_step_lengths(lengths);
+        self.with_rulebook(rulebook)
+    }
+
+    fn rulebook(&self) -> Rulebook {
+        Rulebook::of(self.rules, self.layers.clone())
+    }
+
+    fn with_rulebook(mut self, rulebook: Rulebook) -> Result<Self, Error> {
+        (self.rules, self.layers) = rulebook.checked(self.shape())?;
         self.compiled()
     }
 
@@ -240,12 +252,12 @@ impl Plan {
 
     /// The positions of the links that enter a block.
     pub(super) fn links_into(&self, block: usize) -> Range<usize> {
-        run_of(&self.links, block, |link| self.block_of(link.1))
+        run_of(&self.links, block, |link| self.block_of(link.to))
     }
 
     /// The positions of the links that leave a block's cells.
     pub(super) fn links_from(&self, block: usize) -> &[u32] {
-        let block_of = |&at: &u32| self.block_of(self.links[at as usize].0);
+        let block_of = |&at: &u32| self.block_of(self.links[at as usize].from);
         &self.leaving[run_of(&self.leaving, block, block_of)]
     }
 
@@ -259,13 +271,6 @@ impl Plan {
 
     pub(super) fn is_within_limit(&self, raw: Cost) -> bool {
         self.query.totals.limit.is_none_or(|limit| raw <= limit)
-    }
-
-    /// Whether one search of the whole grid would charge each step on entering a cell in place of
-    /// leaving it, if all weights are small integers. On free ground that changes the steps chosen.
-    pub(super) fn may_swap(&self) -> bool {
-        let table = self.query.ahead();
-        table.compass == 4 && table.charge == Charge::Leave && self.has_whole_starts
     }
 
     /// The positions in a list, sorted by the block of each one's cell.
@@ -285,12 +290,12 @@ impl Plan {
         self.cols.wraps = self.rules.wrap().joins_cols();
 
         let starts = || self.sources.iter().map(Source::start);
-        self.has_whole_starts = starts().all(|start| {
+        let has_whole_starts = starts().all(|start| {
             let fits = |whole: i128| !overflows(whole.into());
             start.exact().is_some() || start.to_integer().is_some_and(fits)
         });
         let has_whole_steps = self.weights.is_integer() && model.is_integral && !self.has_slopes;
-        self.offset = (has_whole_steps && self.has_whole_starts)
+        self.offset = (has_whole_steps && has_whole_starts)
             .then(|| starts().map(Cost::floor).min().unwrap_or(0));
         if self.is_exact() && starts().any(|start| start.to_f64().abs() > 2f64.powi(65)) {
             return Err(Error::Overflow);
@@ -298,17 +303,17 @@ impl Plan {
         self.query = Query::for_block(&model, &self.weights, self.options, self.offset)?;
 
         let given = self.layers.links.as_deref().map_or(&[][..], Vec::as_slice);
-        let mut links =
-            memory::collect(
-                given
-                    .iter()
-                    .map(|&(from, to, cost)| match self.options.direction {
-                        Direction::From => (from, to, cost),
-                        Direction::Towards => (to, from, cost),
-                    }),
-            )?;
-        links.sort_by_cached_key(|&(from, to, _)| (self.block_of(to), to, from));
-        self.leaving = self.sorted(links.len(), |at| links[at].0)?;
+        let searched = |&(from, to, cost): &(Cell, Cell, Cost)| match self.options.direction {
+            Direction::From => SearchLink { from, to, cost },
+            Direction::Towards => SearchLink {
+                from: to,
+                to: from,
+                cost,
+            },
+        };
+        let mut links = memory::collect(given.iter().map(searched))?;
+        links.sort_by_cached_key(|link| (self.block_of(link.to), link.to, link.from));
+        self.leaving = self.sorted(links.len(), |at| links[at].from)?;
         self.links = links;
         Ok(self)
     }

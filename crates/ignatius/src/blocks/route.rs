@@ -1,6 +1,4 @@
-//! Tracing a route back through the blocks, by the choices that a [`Backtracker`] makes.
-//!
-//! [`Backtracker`]: crate::trace::Backtracker
+//! Tracing a route back through the blocks.
 
 use super::block::Block;
 use super::plan::Plan;
@@ -8,48 +6,54 @@ use super::window::Window;
 use crate::model::{Cell, Cost, Error, Ruler, Step, Total, memory};
 use crate::route::{Route, length_of};
 use crate::search::{Query, overflows};
-use crate::trace::{Parents, Plateau, PlateauSearch, StraightLine, Times, nearest_cells};
+use crate::trace::{Parents, ReversedPath, Times, Trail, nearest_cells, walk_straight};
 use crate::weights::{FromWeight, Graph};
 use std::cell::RefCell;
 use std::sync::Arc;
 
 /// Cells are those of the whole grid.
-pub(super) struct Walker<'a> {
+pub(super) struct BlockTrail<'a> {
     pub plan: &'a Plan,
-    pub is_swapped: bool,
     /// Gives `None` for a block that was never solved, or cannot be opened.
     pub open: &'a dyn Fn(usize) -> Option<Arc<Block>>,
     /// The block in use, with its query for tracing.
     pub current: RefCell<Option<(Arc<Block>, Query)>>,
+    /// The cell that others were last compared with, and its raw distance.
+    pub plateau: std::cell::Cell<Option<(Cell, Option<Cost>)>>,
 }
 
-/// The cells that have one raw distance.
-struct Level<'a>(&'a Walker<'a>, Cost);
-
-impl Plateau for Level<'_> {
-    fn level_moves(&self, cell: Cell) -> Option<u32> {
-        let parents = self.0.parents(cell)?;
-        parents.is_on_plateau().then_some(parents.level)
+impl Trail for BlockTrail<'_> {
+    /// Also `None` if the cell's block cannot be read.
+    fn parents_of(&self, cell: Cell) -> Option<Parents> {
+        let mut parents = self.at(cell, |window, query, cell| {
+            let raw = window.raw(cell)?;
+            let is_root = window
+                .sources()
+                .any(|(source, start, _)| (source, start) == (cell, raw));
+            window.backtracker(query).parents(cell).filter(|_| !is_root)
+        })?;
+        parents.lower_link = self.tight_links(cell, false).next();
+        Some(parents)
     }
     fn level_links(&self, cell: Cell) -> impl Iterator<Item = Step> {
-        self.0.tight_links(cell, self.1, true)
+        self.tight_links(cell, true)
     }
-    fn may_contain(&self, cell: Cell) -> bool {
-        self.0.raw(cell) == Some(self.1)
+    fn is_level_with(&self, reached: Cell, other: Cell) -> bool {
+        // The reached cell may be in a block far behind, so it is not read again.
+        let known = self.plateau.get().filter(|&(cell, _)| cell == reached);
+        let raw = known.map_or_else(|| self.raw(reached), |(_, raw)| raw);
+        self.plateau.set(Some((reached, raw)));
+        self.raw(other) == raw
     }
     fn place(&self, cell: Cell) -> usize {
-        self.0.plan.shape().index(cell)
+        self.plan.shape().index(cell)
     }
     fn places(&self) -> usize {
-        self.0.plan.shape().len()
+        self.plan.shape().len()
     }
 }
 
-const LOST: Error = Error::Rules {
-    reason: "a route can be traced only through the blocks as a schedule left them",
-};
-
-impl Walker<'_> {
+impl BlockTrail<'_> {
     /// Reads the window that owns a cell, given its number for that cell.
     fn at<T>(
         &self,
@@ -72,24 +76,16 @@ impl Walker<'_> {
         self.at(cell, |window, _, cell| window.raw(cell))
     }
 
-    /// `None` at a source that nothing undercuts.
-    fn parents(&self, cell: Cell) -> Option<Parents> {
-        let (raw, mut parents) = self.at(cell, |window, query, cell| {
-            let raw = window.raw(cell)?;
-            let is_root = window.sources().any(|it| (it.0, it.1) == (cell, raw));
-            (!is_root).then(|| (raw, window.parents(query, self.is_swapped, cell)))
-        })?;
-        parents.lower_link = self.tight_links(cell, raw, false).next();
-        Some(parents)
-    }
-
-    fn tight_links(&self, cell: Cell, raw: Cost, are_level: bool) -> impl Iterator<Item = Step> {
+    /// The links back from a cell to its level parents, or to its lower ones.
+    fn tight_links(&self, cell: Cell, are_level: bool) -> impl Iterator<Item = Step> {
         let back = self.plan.query.back();
         back.links_from(cell).filter(move |&step| {
             let link = back.link(step).expect("it is a link");
-            self.raw(link.to).is_some_and(|before| {
-                self.plan.after_link(before, link.cost) == raw && (before == raw) == are_level
-            })
+            self.raw(cell)
+                .zip(self.raw(link.to))
+                .is_some_and(|(raw, before)| {
+                    self.plan.after_link(before, link.cost) == raw && (before == raw) == are_level
+                })
         })
     }
 
@@ -112,10 +108,13 @@ impl Walker<'_> {
         }
         let Some(end) = end else { return Ok(None) };
         let source = match plan.sources[..] {
-            [only] => only.cell(),
-            _ => self.walk(end, None)?.1,
+            [only] => Some(only.cell()),
+            _ => None,
         };
-        let (mut steps, source) = self.walk(end, Some(StraightLine { source, end }))?;
+        let ReversedPath {
+            mut steps, source, ..
+        } = walk_straight(self, query, end, source, Vec::new())?;
+        self.raw(source).ok_or(Error::UNFINISHED)?;
         steps.reverse();
         let mut cells = memory::filled(steps.len() + 1, source)?;
         for (at, step) in steps.iter_mut().enumerate() {
@@ -136,27 +135,6 @@ impl Walker<'_> {
             times,
             reached_goal,
         }))
-    }
-
-    /// The steps back from a cell, and the source that they end at.
-    fn walk(&self, end: Cell, line: Option<StraightLine>) -> Result<(Vec<Step>, Cell), Error> {
-        let (query, back) = (&self.plan.query, self.plan.query.back());
-        let (mut cell, mut steps, mut plateaus) = (end, Vec::new(), PlateauSearch::default());
-        while let Some(parents) = self.parents(cell) {
-            let step = match (parents.lower, line, parents.lower_link) {
-                (0, _, Some(link)) => link,
-                (0, _, None) => {
-                    let level = Level(self, self.raw(cell).ok_or(LOST)?);
-                    cell = (plateaus.cross(query, &level, line, cell, &mut steps)?).ok_or(LOST)?;
-                    continue;
-                }
-                (moves, Some(line), _) => line.choose(back, cell, moves | parents.rounded),
-                (moves, None, _) => moves.trailing_zeros(),
-            };
-            memory::push(&mut steps, step)?;
-            cell = back.after(cell, step);
-        }
-        self.raw(cell).map(|_| (steps, cell)).ok_or(LOST)
     }
 
     /// The cost so far at each cell of a route. Where several steps join two cells, the cheapest counts.
@@ -183,7 +161,7 @@ impl Walker<'_> {
                     _ => costs.fold(T::UNREACHED, T::min),
                 })
             });
-            total = total.plus(cost.ok_or(LOST)?);
+            total = total.plus(cost.ok_or(Error::UNFINISHED)?);
             if overflows(total.to_cost()) {
                 return Err(Error::Overflow);
             }

@@ -1,9 +1,9 @@
 //! Which block is next, and the mail that waits for each.
 
 use super::block::Block;
-use super::mail::{DAMAGED, Kind, Reader, Summary, Writer};
+use super::mail::{DAMAGED, Kind, Reader, Writer};
 use super::plan::Plan;
-use super::route::Walker;
+use super::route::BlockTrail;
 use crate::model::Error;
 use crate::route::Route;
 use std::cell::RefCell;
@@ -24,10 +24,13 @@ struct Entry {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
+    /// Only costs are wanted, so mail that lowers nothing is dropped.
     CostsAlone,
-    /// Costs, and the whole of each rim.
+    /// Costs as far as the nearest goal. All mail is kept, since a trace needs the whole of each rim.
     Route,
+    /// All costs, with all mail, and then [`Self::Tags`].
     Costs,
+    /// The costs are final, and blocks pass on where their routes come from.
     Tags,
 }
 
@@ -45,9 +48,6 @@ pub struct Schedule {
     stage: Stage,
     /// The least raw distance of a goal so far. No higher key matters.
     cutoff: f64,
-    /// By the rules, and the weights seen so far.
-    is_swapped: bool,
-    has_free_cells: bool,
 }
 
 /// An integer that sorts as the float does.
@@ -76,8 +76,6 @@ impl Schedule {
                 _ => Stage::Route,
             },
             cutoff: f64::INFINITY,
-            is_swapped: plan.may_swap(),
-            has_free_cells: false,
         };
         for source in &plan.sources {
             let raw = plan.query.raw_start(source.start(), 0.into());
@@ -107,8 +105,7 @@ impl Schedule {
         self.waiting.remove(&(key, block));
         let mut mail = Writer(self.take_mail(block));
         if self.stage == Stage::Tags {
-            mail.word(Kind::Trace as u64);
-            mail.word(self.is_swapped.into());
+            mail.section(Kind::Trace, 0);
         }
         let entry = &mut self.entries[block];
         (entry.key, entry.is_started) = (f64::INFINITY, true);
@@ -123,17 +120,15 @@ impl Schedule {
     pub fn finish(&mut self, block: usize, report: &[u8]) -> Result<(), Error> {
         let is_started = self.entries.get(block).is_some_and(|it| it.is_started);
         Error::refuse(!is_started, "only a block that was started can finish")?;
-        let (letters, summary) = report.split_at(report.len().saturating_sub(Summary::BYTES));
-        let (mut reader, summary, mut letters) =
-            (Reader(letters), Reader(summary).summary()?, Vec::new());
+        let (letters, nearest_goal) = report.split_last_chunk().ok_or(DAMAGED)?;
+        let mut reader = Reader(letters);
+        let mut letters = Vec::new();
         while !reader.0.is_empty() {
             let fits = |letter: &(usize, f64, _)| letter.0 < self.entries.len();
             letters.push(Some(reader.letter()?).filter(fits).ok_or(DAMAGED)?);
         }
-        self.is_swapped &= summary.is_node_weighted;
-        self.has_free_cells |= summary.has_free_cells;
         if self.stage == Stage::Route {
-            self.cutoff = self.cutoff.min(summary.goal);
+            self.cutoff = self.cutoff.min(f64::from_le_bytes(*nearest_goal));
         }
         self.started -= 1;
         let entry = &mut self.entries[block];
@@ -198,13 +193,13 @@ impl Schedule {
             let opened = may_open.then(|| open(block))?;
             opened.map_err(|error| failure.replace(Some(error))).ok()
         };
-        let walker = Walker {
+        let trail = BlockTrail {
             plan,
-            is_swapped: self.is_swapped,
             open: &open,
             current: RefCell::default(),
+            plateau: Default::default(),
         };
-        let route = walker.route(is_partial);
+        let route = trail.route(is_partial);
         failure.take().map_or_else(|| Ok(route?), Err)
     }
 
@@ -224,14 +219,7 @@ impl Schedule {
     }
 
     fn end_costs(&mut self) {
-        // Any weight of the grid can rule the swap out, so where it matters, all must be seen.
-        let needs_all = self.is_swapped && self.has_free_cells && self.stage != Stage::CostsAlone;
-        for block in 0..if needs_all { self.entries.len() } else { 0 } {
-            if !self.entries[block].was_solved {
-                self.wake(block, f64::MIN);
-            }
-        }
-        if self.stage == Stage::Costs && self.waiting.is_empty() {
+        if self.stage == Stage::Costs {
             self.stage = Stage::Tags;
             for block in 0..self.entries.len() {
                 self.wake(block, self.entries[block].lowest);

@@ -2,13 +2,13 @@
 
 use super::axis::Neighbour;
 use super::mail::{Kind, Letter, Writer};
-use super::plan::Plan;
+use super::plan::{Plan, SearchLink};
 use crate::grid::Grid;
 use crate::model::{
     Cell, Cost, Error, Layers, Model, Moves, Offset, Rules, Shape, Source, Wrap, memory,
 };
 use crate::search::{Distances, Problem, Query, Search};
-use crate::trace::{Backtracker, Parents};
+use crate::trace::Backtracker;
 use crate::weights::{Graph, Weights};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -20,17 +20,28 @@ pub(super) struct Window {
     pub block: usize,
     pub shape: Shape,
     /// What turns a cell into a global one. In the rim, that may be off the grid.
-    origin: Offset,
+    pub origin: Offset,
     /// The block's own rows and columns.
     pub own: [Range<usize>; 2],
     pub weights: Arc<Weights>,
     pub query: Query,
+    /// The rules without the links. A trace takes those from the plan, wherever they come from.
+    moves_alone: Arc<Model>,
     pub distances: Distances,
     /// No distance that came from outside was larger.
     pub largest_seed: f64,
     /// The positions in the plan of the links that enter, and the raw distance at each one's far end.
     pub links: Range<usize>,
     pub far_ends: Vec<Option<Cost>>,
+}
+
+/// A link that leaves one of the block's cells.
+pub(super) struct Outlet {
+    pub cell: Cell,
+    pub cost: Cost,
+    /// The block that it enters, which may be the same, and that block's port for it.
+    pub block: usize,
+    pub port: u32,
 }
 
 /// Another block whose cells are in the rim.
@@ -81,15 +92,19 @@ impl Window {
         let [rows, cols] = plan.axes(block).map(|(axis, at)| axis.window(at as isize));
         Error::unless_length(rows.len(), grid.rows())?;
         Error::unless_length(cols.len(), grid.cols())?;
-        let (shape, origin, links) = (grid.shape, (rows.start, cols.start), plan.links_into(block));
+        let shape = grid.shape;
+        let origin = (rows.start, cols.start);
+        let links = plan.links_into(block);
         let local = |cell: Cell| cell.offset((-origin.0, -origin.1));
 
         let inner = plan.links[links.clone()].iter();
-        let inner = inner.filter(|link| plan.block_of(link.0) == block);
-        let inner = inner.map(|&(from, to, cost)| match plan.query.is_towards {
-            true => (local(to), local(from), cost),
-            false => (local(from), local(to), cost),
-        });
+        let inner = inner.filter(|link| plan.block_of(link.from) == block);
+        let inner = inner.map(
+            |&SearchLink { from, to, cost }| match plan.query.is_towards {
+                true => (local(to), local(from), cost),
+                false => (local(from), local(to), cost),
+            },
+        );
         let layers = Layers {
             own_moves: plan.layers.own_moves.clone(),
             links: Some(Arc::new(inner.collect())),
@@ -100,7 +115,19 @@ impl Window {
         if let Some(lengths) = &layers.lengths {
             grid.close_off_map(lengths)?;
         }
-        let model = Model::new(shape, &local_rules(plan.rules, origin), &layers)?;
+        let rules = local_rules(plan.rules, origin);
+        let model = Arc::new(Model::new(shape, &rules, &layers)?);
+        let moves_alone = match model.forward.links[..] {
+            [] => Arc::clone(&model),
+            _ => Arc::new(Model::new(
+                shape,
+                &rules,
+                &Layers {
+                    links: None,
+                    ..layers
+                },
+            )?),
+        };
         Error::refuse(
             plan.is_exact() && !grid.has_exact_routes(&model),
             "a window has floats or slopes, which the grid that its plan is like did not",
@@ -108,7 +135,8 @@ impl Window {
         let [own_rows, own_cols] = plan.cells(block);
         let first = local(Cell::new(own_rows.start, own_cols.start));
         Ok(Self {
-            query: Query::for_block(&Arc::new(model), &grid.weights, plan.options, plan.offset)?,
+            query: Query::for_block(&model, &grid.weights, plan.options, plan.offset)?,
+            moves_alone,
             plan: Arc::clone(plan),
             block,
             shape,
@@ -141,6 +169,18 @@ impl Window {
         self.own[0].contains(&cell.row) && self.own[1].contains(&cell.col)
     }
 
+    /// The cells that are not the block's own.
+    pub fn rim(&self) -> impl Iterator<Item = Cell> + use<> {
+        let (Shape { rows, cols }, [own_rows, own_cols]) = (self.shape, self.own.clone());
+        let sides = [
+            [0..own_rows.start, 0..cols],
+            [own_rows.end..rows, 0..cols],
+            [own_rows.clone(), 0..own_cols.start],
+            [own_rows, own_cols.end..cols],
+        ];
+        sides.into_iter().flat_map(cells_of)
+    }
+
     pub fn ports(&self) -> usize {
         self.shape.len() + self.links.len()
     }
@@ -167,30 +207,13 @@ impl Window {
         }
     }
 
-    /// The query for a trace. No cell is a root, and any may have been reached by a link.
+    /// The query for a trace. It has no seeds and no links.
     pub fn tracing_query(&self) -> Query {
         let mut query = self.current_query();
+        query.model = Arc::clone(&self.moves_alone);
+        // A cell may have been reached by a link, so its lowest neighbours need not be its parents.
         query.is_node_weighted = false;
         query
-    }
-
-    /// The moves back from a reached cell, as one search of the whole grid would sort them. With the
-    /// charge [swapped](Plan::may_swap), a step is free if the cell that it enters is.
-    pub fn parents(&self, query: &Query, is_swapped: bool, cell: Cell) -> Parents {
-        let parents = self.backtracker(query).parents(cell);
-        let tight = parents.lower | parents.level;
-        match is_swapped.then(|| self.weight(cell).is_some_and(|weight| weight == 0)) {
-            None => parents,
-            Some(true) => Parents {
-                level: tight,
-                ..Parents::default()
-            },
-            Some(false) => Parents {
-                lower: tight,
-                near: tight,
-                ..Parents::default()
-            },
-        }
     }
 
     /// The sources on open cells, each with its raw distance and its position in the plan.
@@ -218,15 +241,19 @@ impl Window {
             .collect()
     }
 
-    /// The links that leave: the cell of each, its cost, and the block and the port that it enters.
-    pub fn links_out(&self) -> impl Iterator<Item = (Cell, Cost, usize, u32)> {
+    pub fn links_out(&self) -> impl Iterator<Item = Outlet> {
         let plan = &self.plan;
         plan.links_from(self.block).iter().map(|&at| {
-            let (from, to, cost) = plan.links[at as usize];
+            let SearchLink { from, to, cost } = plan.links[at as usize];
             let block = plan.block_of(to);
             let [rows, cols] = plan.axes(block).map(|(axis, at)| axis.window(at as isize));
             let port = rows.len() * cols.len() + at as usize - plan.links_into(block).start;
-            (self.local(from), cost, block, port as u32)
+            Outlet {
+                cell: self.local(from),
+                cost,
+                block,
+                port: port as u32,
+            }
         })
     }
 
@@ -251,7 +278,7 @@ impl Window {
             let seed = match (port as usize).checked_sub(self.shape.len()) {
                 None => (self.cell(port as usize), raw),
                 Some(link) => {
-                    let (_, to, cost) = self.plan.links[self.links.start + link];
+                    let SearchLink { to, cost, .. } = self.plan.links[self.links.start + link];
                     self.far_ends[link] = Some(raw);
                     (self.local(to), self.plan.after_link(raw, cost))
                 }
@@ -267,9 +294,10 @@ impl Window {
         let sizes = seeds.iter().map(|seed| seed.1.to_f64().abs());
         self.largest_seed = sizes.fold(self.largest_seed, f64::max);
 
+        // The distances along the borders are noted before the search, to see afterwards which fell.
         let borders = self.borders();
         let ours = borders.iter().flat_map(Border::ours);
-        let ours = ours.chain(self.links_out().map(|link| link.0));
+        let ours = ours.chain(self.links_out().map(|link| link.cell));
         let mut ours = Vec::from_iter(ours.map(|cell| self.raw(cell))).into_iter();
         let query = self.current_query();
         let problem = Problem::new(&query, &self.weights, None);
@@ -304,7 +332,13 @@ impl Window {
             report.post(border.block, Kind::Distances, letter);
         }
         let mut letters = BTreeMap::new();
-        for (cell, cost, block, port) in self.links_out() {
+        for Outlet {
+            cell,
+            cost,
+            block,
+            port,
+        } in self.links_out()
+        {
             if let Some(raw) = fallen(cell, &mut ours) {
                 let letter = letters.entry(block).or_insert_with(Letter::new);
                 letter.records.distance(port, raw, is_exact);

@@ -1,56 +1,15 @@
-//! The steps of a forest, and the seed at the root of each of its cells.
+//! Gives each cell of a forest the label of its root.
 
-use crate::model::{Error, MAX_MOVES, Move, Step, TileIndex, memory};
-use crate::search::{Progress, Query};
+use super::steps::{LINK, Steps, UNREACHED};
+use crate::model::{Cell, Error, MoveTable, TileIndex, memory};
+use crate::search::Progress;
 use crate::simd::{AREA, SIDE};
-use std::collections::HashMap;
 use std::hint::select_unpredictable;
 
-/// The codes that are not moves.
-pub(super) const LINK: u8 = MAX_MOVES as u8;
-pub(super) const ROOT: u8 = LINK + 1;
-pub(super) const ON_PLATEAU: u8 = LINK + 2;
-pub(super) const UNREACHED: u8 = LINK + 3;
-
-pub(super) const NO_SEED: u32 = u32::MAX;
+/// Of a cell that is not reached, or not labelled yet. No root may have it.
+pub(crate) const NO_LABEL: u32 = u32::MAX;
 /// The work of one tile.
 const TILE_UNITS: u64 = 500;
-
-/// The step back from each cell, by [place](TileIndex::place).
-#[derive(Clone)]
-#[cfg_attr(test, derive(PartialEq))]
-pub(super) struct Steps {
-    pub codes: Vec<u8>,
-    /// The steps of the cells whose code is [`LINK`].
-    links: HashMap<usize, Step>,
-}
-
-impl Steps {
-    pub fn new(places: usize) -> Result<Self, Error> {
-        Ok(Self {
-            codes: memory::filled(places, UNREACHED)?,
-            links: HashMap::new(),
-        })
-    }
-
-    #[inline(always)]
-    pub fn get(&self, place: usize) -> Option<Step> {
-        match self.codes[place] {
-            step @ ..LINK => Some(step.into()),
-            LINK => Some(self.links[&place]),
-            _ => None,
-        }
-    }
-
-    pub fn set(&mut self, place: usize, step: Step) -> Result<(), Error> {
-        self.codes[place] = step.min(LINK.into()) as u8;
-        if self.codes[place] == LINK {
-            self.links.try_reserve(1)?;
-            self.links.insert(place, step);
-        }
-        Ok(())
-    }
-}
 
 /// How a code's step moves within a tile.
 #[derive(Clone, Copy)]
@@ -69,99 +28,116 @@ impl Hop {
     }
 }
 
-struct Labeller<'a> {
-    steps: &'a Steps,
-    tiles: &'a TileIndex,
-    query: &'a Query,
-    hops: [Hop; 256],
-    seeds: Vec<u32>,
-    path: Vec<usize>,
-}
-
-/// The position among the query's seeds of each cell's root, or [`NO_SEED`].
-///
-/// Most tiles lie within one seed's catchment. So the cells whose steps leave a tile are followed
-/// first, and if they all agree, the tile is filled.
-pub(super) fn label(
-    steps: &Steps,
-    tiles: &TileIndex,
-    query: &Query,
-    progress: &mut Progress<'_>,
-) -> Result<Vec<u32>, Error> {
-    let (table, mut hops) = (
-        query.back(),
-        [Hop {
-            rows: u16::MAX,
-            cols: u16::MAX,
-            by: 0,
-        }; 256],
-    );
-    // A move over an edge that wraps can start in the middle of the last tile, so it counts as leaving in every tile.
-    let lines = |by: isize, joins: bool, size: usize| {
+/// The hop of each code.
+fn hops(table: &MoveTable) -> [Hop; 256] {
+    // A move over an edge that wraps can start in the middle of the last tile, so it counts as leaving
+    // in every tile.
+    let lines_left_from = |by: isize, joins: bool, size: usize| {
+        let ends = [SIDE, if joins { size % SIDE } else { 0 }];
         let leaves = |line: usize| {
-            [SIDE, if joins { size % SIDE } else { 0 }]
-                .into_iter()
-                .any(|end| line < end && line.wrapping_add_signed(by) >= end)
+            ends.iter()
+                .any(|&end| line < end && line.wrapping_add_signed(by) >= end)
         };
         (0..SIDE).fold(0, |lines, line| lines | u16::from(leaves(line)) << line)
     };
-    for (
-        hop,
-        &Move {
-            offset: (down, right),
-            ..
-        },
-    ) in hops.iter_mut().zip(&table.moves)
-    {
+    let no_move = Hop {
+        rows: u16::MAX,
+        cols: u16::MAX,
+        by: 0,
+    };
+    let mut hops = [no_move; 256];
+    for (hop, known) in hops.iter_mut().zip(&table.moves) {
+        let (down, right) = known.offset;
         *hop = Hop {
-            rows: lines(down, table.wrap.joins_rows(), table.shape.rows),
-            cols: lines(right, table.wrap.joins_cols(), table.shape.cols),
+            rows: lines_left_from(down, table.wrap.joins_rows(), table.shape.rows),
+            cols: lines_left_from(right, table.wrap.joins_cols(), table.shape.cols),
             by: down * SIDE as isize + right,
         };
     }
-    let (rows, cols) = hops[..table.moves.len()]
-        .iter()
-        .fold((0, 0), |(rows, cols), hop| {
-            (rows | hop.rows, cols | hop.cols)
-        });
-    let border: Vec<u8> = (0..=u8::MAX)
-        .filter(|&position| Hop { rows, cols, by: 0 }.leaves(position.into()))
-        .collect();
-    let seeds = memory::filled(steps.codes.len(), NO_SEED)?;
-    let mut this = Labeller {
-        steps,
-        tiles,
-        query,
-        hops,
-        seeds,
-        path: Vec::new(),
-    };
-
-    for (slot, codes) in steps.codes.as_chunks::<AREA>().0.iter().enumerate().skip(1) {
-        progress.advance(TILE_UNITS, tiles.touched.len() as u64)?;
-        let mut agree = !codes
-            .iter()
-            .fold(false, |any, code| any | (LINK..UNREACHED).contains(code));
-        let mut only = NO_SEED;
-        for position in border.iter().map(|&position| usize::from(position)) {
-            if codes[position] != UNREACHED && hops[usize::from(codes[position])].leaves(position) {
-                let seed = this.follow(slot * AREA + position)?;
-                agree &= only == NO_SEED || only == seed;
-                only = seed;
-            }
-        }
-        if agree {
-            for (seed, &code) in this.seeds[slot * AREA..][..AREA].iter_mut().zip(codes) {
-                *seed = select_unpredictable(code == UNREACHED, NO_SEED, only);
-            }
-        } else {
-            this.label_by_cell(slot, codes)?;
-        }
-    }
-    Ok(this.seeds)
+    hops
 }
 
-impl Labeller<'_> {
+pub(crate) struct Labeller<'a> {
+    steps: &'a Steps,
+    tiles: &'a TileIndex,
+    /// The steps back.
+    table: &'a MoveTable,
+    label_of_root: &'a dyn Fn(Cell) -> u32,
+    hops: [Hop; 256],
+    labels: Vec<u32>,
+    /// The places that wait for the label that is being looked for.
+    path: Vec<usize>,
+}
+
+impl<'a> Labeller<'a> {
+    pub(super) fn new(
+        steps: &'a Steps,
+        tiles: &'a TileIndex,
+        table: &'a MoveTable,
+        label_of_root: &'a dyn Fn(Cell) -> u32,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            steps,
+            tiles,
+            table,
+            label_of_root,
+            hops: hops(table),
+            labels: memory::filled(steps.codes.len(), NO_LABEL)?,
+            path: Vec::new(),
+        })
+    }
+
+    /// Of one reached cell.
+    pub fn label(&mut self, cell: Cell) -> Result<u32, Error> {
+        self.follow(self.tiles.place(cell))
+    }
+
+    /// The labels of all cells, by place.
+    ///
+    /// Most tiles lie within one root's catchment. So the cells whose steps leave a tile are followed
+    /// first, and if they all agree, the tile is filled.
+    pub fn label_all(mut self, progress: &mut Progress<'_>) -> Result<Vec<u32>, Error> {
+        let moves = &self.hops[..self.table.moves.len()];
+        let any_move = Hop {
+            rows: moves.iter().fold(0, |rows, hop| rows | hop.rows),
+            cols: moves.iter().fold(0, |cols, hop| cols | hop.cols),
+            by: 0,
+        };
+        let border = Vec::from_iter((0..AREA).filter(|&position| any_move.leaves(position)));
+        for (slot, codes) in self
+            .steps
+            .codes
+            .as_chunks::<AREA>()
+            .0
+            .iter()
+            .enumerate()
+            .skip(1)
+        {
+            progress.advance(TILE_UNITS, self.tiles.touched.len() as u64)?;
+            let has_only_moves = !codes
+                .iter()
+                .fold(false, |any, code| any | (LINK..UNREACHED).contains(code));
+            let mut agree = has_only_moves;
+            let mut only = NO_LABEL;
+            for &position in &border {
+                let code = codes[position % AREA];
+                if code != UNREACHED && self.hops[usize::from(code)].leaves(position) {
+                    let label = self.follow(slot * AREA + position)?;
+                    agree &= only == NO_LABEL || only == label;
+                    only = label;
+                }
+            }
+            if agree {
+                for (label, &code) in self.labels[slot * AREA..][..AREA].iter_mut().zip(codes) {
+                    *label = select_unpredictable(code == UNREACHED, NO_LABEL, only);
+                }
+            } else {
+                self.label_by_cell(slot, codes)?;
+            }
+        }
+        Ok(self.labels)
+    }
+
     /// Labels a tile in which the steps that leave it have been followed. Each cell points at its
     /// parent, and then again and again at what that points at, which doubles the way each time.
     fn label_by_cell(&mut self, slot: usize, codes: &[u8; AREA]) -> Result<(), Error> {
@@ -184,21 +160,21 @@ impl Labeller<'_> {
                 break;
             }
         }
-        let seeds: &mut [u32; AREA] = self.seeds[slot * AREA..]
+        let labels: &mut [u32; AREA] = self.labels[slot * AREA..]
             .first_chunk_mut()
             .expect("a tile is whole");
         for position in 0..AREA {
-            seeds[position] = seeds[usize::from(ends[position])];
+            labels[position] = labels[usize::from(ends[position])];
         }
         Ok(())
     }
 
-    /// Follows a cell's steps to one that has a seed, then gives that seed to all on the way.
+    /// Follows a cell's steps to one that has a label, then gives that label to all on the way.
     #[inline(always)]
     fn follow(&mut self, mut place: usize) -> Result<u32, Error> {
-        let seed = loop {
-            if self.seeds[place] != NO_SEED {
-                break self.seeds[place];
+        let label = loop {
+            if self.labels[place] != NO_LABEL {
+                break self.labels[place];
             }
             memory::push(&mut self.path, place)?;
             let hop = self.hops[usize::from(self.steps.codes[place])];
@@ -208,13 +184,13 @@ impl Labeller<'_> {
             }
             let cell = self.tiles.touched[place / AREA].cell(place % AREA);
             match self.steps.get(place) {
-                Some(step) => place = self.tiles.place(self.query.back().after(cell, step)),
-                None => break self.query.seed_at(cell).expect("a root is a seed") as u32,
+                Some(step) => place = self.tiles.place(self.table.after(cell, step)),
+                None => break (self.label_of_root)(cell),
             }
         };
         while let Some(place) = self.path.pop() {
-            self.seeds[place] = seed;
+            self.labels[place] = label;
         }
-        Ok(seed)
+        Ok(label)
     }
 }

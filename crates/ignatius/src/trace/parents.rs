@@ -1,8 +1,4 @@
-//! The neighbours that a cheapest route can reach a cell from, by the distances alone.
-//!
-//! A step is *tight* if the distance before it plus its cost is the distance after it. Every chain
-//! of tight steps is a cheapest route. All engines agree on the distances, so a choice among tight
-//! steps that depends on nothing else is the same on every engine.
+//! The parents of a cell, by the distances and the weights around it.
 
 use crate::model::{COMPASS, Cell, Step, Total};
 use crate::search::{DistanceTable, Page, Query};
@@ -38,6 +34,9 @@ pub(super) struct Tracer<'a, P: Page> {
     pub graph: Graph<'a>,
     pub query: &'a Query,
     pub highest_seed: P::Total,
+    /// Distances are [prepaid](Query::is_prepaid) and some cells are free. Equal distances then do
+    /// not mean equal costs, and only a parent's weight tells whether it is level.
+    pub hides_plateaus: bool,
     minds_rounding: bool,
     compass: usize,
 }
@@ -69,6 +68,7 @@ impl<'a, P: Page> Tracer<'a, P> {
             graph: graph.with_table(query.back()),
             query,
             highest_seed: Total::from_cost(query.highest_seed),
+            hides_plateaus: query.is_prepaid() && query.range.least == 0.0,
             minds_rounding: query.minds_rounding(),
             compass: query.compass(),
         }
@@ -92,17 +92,39 @@ impl<'a, P: Page> Tracer<'a, P> {
             return self.parents_by_cost(cell, distance);
         }
         // One cost serves all four steps, so the tight ones come from the lowest neighbours.
-        match self.distances.lowest(cell) {
-            (level, true) => Parents {
-                level,
-                ..Parents::default()
-            },
-            (lower, false) => Parents {
-                lower,
-                near: lower,
-                ..Parents::default()
-            },
+        let (tight, is_level) = self.distances.lowest(cell);
+        let level = match (self.hides_plateaus, is_level) {
+            (true, _) => self.moves_to_free_cells(cell, tight),
+            (false, true) => tight,
+            (false, false) => 0,
+        };
+        let lower = tight & !level;
+        Parents {
+            lower,
+            level,
+            near: lower,
+            ..Parents::default()
         }
+    }
+
+    /// Those of some compass moves to open cells that lead to free ones.
+    #[inline(never)]
+    fn moves_to_free_cells(&self, cell: Cell, moves: u32) -> u32 {
+        let around = self.graph.around(cell);
+        let is_free = |&index: &usize| around.weight::<P::Total>(COMPASS[index % 4]) == Total::ZERO;
+        each_bit(moves)
+            .filter(is_free)
+            .fold(0, |free, index| free | 1 << index)
+    }
+
+    /// What the distance of a reached cell holds beyond the cost of getting there, where that matters.
+    #[inline(always)]
+    pub fn prepaid(&self, cell: Cell) -> P::Total {
+        if !self.hides_plateaus {
+            return Total::ZERO;
+        }
+        let weight = self.graph.number(cell);
+        self.graph.table.compass_cost(0, weight, weight)
     }
 
     #[inline(never)]
@@ -192,15 +214,11 @@ impl<'a, P: Page> Tracer<'a, P> {
         })
     }
 
-    /// The tight steps from the same distance, given a cell's [`Parents::level`].
-    pub fn level_steps(
-        &self,
-        cell: Cell,
-        distance: P::Total,
-        moves: u32,
-    ) -> impl Iterator<Item = Step> {
-        each_bit(moves)
-            .map(|index| index as Step)
-            .chain(self.tight_links(cell, distance, false))
+    /// The steps to the level parents of a reached cell that is not a root.
+    #[inline(always)]
+    pub fn level_steps(&self, cell: Cell) -> impl Iterator<Item = Step> {
+        let distance = self.distances.get(cell);
+        let moves = each_bit(self.parents(cell, distance).level).map(|index| index as Step);
+        moves.chain(self.tight_links(cell, distance, false))
     }
 }

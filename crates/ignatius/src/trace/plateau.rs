@@ -14,7 +14,7 @@ const BLOCK: usize = 256;
 /// Several steps, or a link.
 const SEVERAL: u8 = MAX_MOVES as u8;
 
-pub(crate) trait Plateau {
+pub(super) trait Plateau {
     /// A search gives up after so many steps.
     const DEEPEST: u32 = u32::MAX;
     /// The moves back from a cell that stay on the plateau, or `None` if the cell is an *exit*: a
@@ -31,7 +31,7 @@ pub(crate) trait Plateau {
 /// The memory of the breadth-first searches along one route. Distances only fall along it, so no
 /// two of them meet the same cell, and nothing needs clearing.
 #[derive(Default)]
-pub(crate) struct PlateauSearch {
+pub(super) struct PlateauSearch {
     /// The position in `depths` of each block; 0 is a block of unseen cells.
     blocks: Vec<u32>,
     /// One more than the steps from the search's start; 0 for unseen.
@@ -62,14 +62,13 @@ impl PlateauSearch {
             return Ok(None);
         };
 
-        let (ahead, line, mut cell) = (
-            query.ahead(),
-            StraightLine {
-                source: start,
-                end: exit,
-            },
-            exit,
-        );
+        // The search found the exit. The way to it is now followed from there to the start.
+        let ahead = query.ahead();
+        let line = StraightLine {
+            source: start,
+            end: exit,
+        };
+        let mut cell = exit;
         for depth in (1..depth).rev() {
             let place = plateau.place(cell);
             let back = self.came_by[self.blocks[place / BLOCK] as usize][place % BLOCK];
@@ -118,8 +117,9 @@ impl PlateauSearch {
             self.blocks = memory::filled(plateau.places().div_ceil(BLOCK), 0)?;
             self.add_block()?;
         }
-        let (back, mut front, mut next_front, mut depth) =
-            (query.back(), vec![start], Vec::new(), 1);
+        let back = query.back();
+        let (mut front, mut next_front) = (vec![start], Vec::new());
+        let mut depth = 1;
         self.mark(plateau.place(start), depth, SEVERAL.into())?;
         while !front.is_empty() && depth <= P::DEEPEST {
             for &cell in &front {

@@ -1,8 +1,8 @@
 //! Routes that need no search. Each is the very route that the backtrack would choose after one.
 
-use super::backtrack::ReversedPath;
 use super::line::StraightLine;
 use super::plateau::{Plateau, PlateauSearch};
+use super::walk::ReversedPath;
 use crate::model::{COMPASS, Cell, Error, Step, memory};
 use crate::search::Query;
 use crate::weights::Graph;
@@ -15,13 +15,10 @@ pub(crate) fn without_search(
     let ([seed], &[end]) = (&query.seeds[..], &query.goals.cells[..]) else {
         return Ok(None);
     };
-    let (graph, line) = (
-        graph.with_table(query.back()),
-        StraightLine {
-            source: seed.cell,
-            end,
-        },
-    );
+    // The steps back as the rules price them, also where a search would prepay.
+    let graph = graph.with_table(query.model.table(!query.is_towards));
+    let source = seed.cell;
+    let line = StraightLine { source, end };
     let mut steps = Vec::new();
     let mut found = query.is_node_weighted && staircase(graph, query, line, &mut steps)?;
     let table = graph.table;
@@ -33,11 +30,7 @@ pub(crate) fn without_search(
             .cross(query, &ground, Some(line), end, &mut steps)?
             .is_some();
     }
-    Ok(found.then_some(ReversedPath {
-        end,
-        steps,
-        source: seed.cell,
-    }))
+    Ok(found.then_some(ReversedPath { end, steps, source }))
 }
 
 /// With four moves, no route has fewer steps than the staircase along the straight line. If every

@@ -1,7 +1,8 @@
 //! The [`Parents`](super::parents::Parents) of all the cells of a tile at once, by the sweeps' prices.
 
 use super::parents::Tracer;
-use crate::model::{COMPASS, MAX_MOVES, ROUNDINGS, Tile, Total};
+use crate::model::tolerance;
+use crate::model::{COMPASS, MAX_MOVES, Tile, Total};
 use crate::search::{Page, Pricer, Query, Windows};
 use crate::simd::{AREA, Arithmetic, Lane, Level, Real, Row, SIDE, WideLane, each_bit, on_level};
 use crate::weights::{Graph, Window};
@@ -13,7 +14,7 @@ pub(super) type TileBits = [u16; SIDE];
 type Floats<S> = <f64 as WideLane>::Row<S>;
 
 /// For each move back to the seeds, the cells that it takes to a parent. Seeds are not told apart.
-pub(crate) struct TileParents {
+pub(super) struct TileParents {
     /// The cells that are reached within the limit.
     pub reached: TileBits,
     /// By a tight step from a lower distance. With one seed and no links, the first of these does not
@@ -21,6 +22,8 @@ pub(crate) struct TileParents {
     pub lower: [TileBits; MAX_MOVES],
     /// By a step from a lower distance that is tight but for the order of rounding, or quite.
     pub near: [TileBits; MAX_MOVES],
+    /// A cell may have a parent by a link, and then needs no tight move.
+    has_links: bool,
     distances: Window<f64>,
     windows: Windows<f64>,
     /// For each move.
@@ -34,8 +37,9 @@ pub(crate) struct TileParents {
 struct Aligned([f64; AREA]);
 
 impl TileParents {
-    pub fn new(moves: usize) -> Self {
+    pub fn new(moves: usize, has_links: bool) -> Self {
         Self {
+            has_links,
             reached: [0; _],
             lower: [[0; _]; _],
             near: [[0; _]; _],
@@ -86,6 +90,39 @@ impl TileParents {
     pub(super) fn find<P: Page>(&mut self, level: Level, tracer: &Tracer<'_, P>, tile: Tile) {
         on_level!(level, floats: true, _simd => self.load_distances(tracer, tile));
         self.compare(level, tracer.graph, tracer.query, tile);
+        if tracer.hides_plateaus {
+            self.tell_plateaus(level, tracer.graph, tile);
+        }
+    }
+
+    /// Where distances [hide plateaus](Tracer::hides_plateaus), a lowest neighbour is a lower parent
+    /// unless it is free, whatever its distance.
+    fn tell_plateaus(&mut self, level: Level, graph: Graph<'_>, tile: Tile) {
+        on_level!(level, floats: true, simd => self.keep_paying_parents(simd, graph, tile));
+    }
+
+    #[inline(always)]
+    fn keep_paying_parents<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile) {
+        self.windows.load(simd, graph, tile);
+        let zero = Floats::<S>::splat(simd, 0.0);
+        for row in 0..SIDE {
+            let least = self.least_beside(simd, row);
+            for (index, &offset) in COMPASS[..4].iter().enumerate() {
+                let is_higher = least.below(Row::load(simd, self.distances.row(row, offset)));
+                let costs_something =
+                    zero.below(Row::load(simd, self.windows.weights.row(row, offset)));
+                self.near[index][row] = self.reached[row] & !is_higher & costs_something;
+            }
+        }
+        self.lower[..4].copy_from_slice(&self.near[..4]);
+    }
+
+    /// For each cell of a row, the least distance of its four neighbours.
+    #[inline(always)]
+    fn least_beside<S: Simd>(&self, simd: S, row: usize) -> Floats<S> {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|index| self.distances.row(row, COMPASS[index]));
+        let one = Floats::<S>::load(simd, a).min(Row::load(simd, b));
+        one.min(Floats::<S>::load(simd, c).min(Row::load(simd, d)))
     }
 
     fn compare(&mut self, level: Level, graph: Graph<'_>, query: &Query, tile: Tile) {
@@ -109,17 +146,12 @@ impl TileParents {
     #[inline(always)]
     fn find_lowest<S: Simd>(&mut self, simd: S) {
         for row in 0..SIDE {
-            macro_rules! beside {
-                ($offset:expr) => {
-                    Floats::<S>::load(simd, self.distances.row(row, $offset))
-                };
-            }
-            let least = beside!(COMPASS[0])
-                .min(beside!(COMPASS[1]))
-                .min(beside!(COMPASS[2]).min(beside!(COMPASS[3])));
-            let falling = least.below(beside!((0, 0))) & self.reached[row];
+            let least = self.least_beside(simd, row);
+            let falling =
+                least.below(Row::load(simd, self.distances.row(row, (0, 0)))) & self.reached[row];
             for (index, &offset) in COMPASS[..4].iter().enumerate() {
-                self.near[index][row] = falling & !least.below(beside!(offset));
+                self.near[index][row] =
+                    falling & !least.below(Row::load(simd, self.distances.row(row, offset)));
             }
         }
         self.lower[..4].copy_from_slice(&self.near[..4]);
@@ -131,16 +163,17 @@ impl TileParents {
             reached,
             lower,
             near,
+            has_links,
             distances,
             windows,
             costs,
             highest,
         } = self;
         let table = graph.table;
-        let tolerance = Floats::<S>::splat(
+        let tie = Floats::<S>::splat(
             simd,
             if query.minds_rounding() {
-                ROUNDINGS
+                tolerance::TIE
             } else {
                 0.0
             },
@@ -152,17 +185,18 @@ impl TileParents {
             .fold(f64::INFINITY, |shortest, known| known.length.min(shortest));
         let fine = Floats::<S>::splat(
             simd,
-            table.least_rate(query.range.least) * shortest / (4.0 * ROUNDINGS),
+            table.least_rate(query.range.least) * shortest / (4.0 * tolerance::TIE),
         );
+        // The cells whose nearly tight moves get a second look, to see which are quite tight and lower.
         let mut in_doubt = [0; SIDE];
         for (row, in_doubt) in in_doubt.iter_mut().enumerate() {
             let own = Floats::<S>::load(simd, distances.row(row, (0, 0)));
-            own.plus(own.abs().times(tolerance))
+            own.plus(own.abs().times(tie))
                 .store(&mut highest.0[row * SIDE..]);
-            *in_doubt = if table.links.is_empty() {
-                !own.abs().below(fine)
-            } else {
+            *in_doubt = if *has_links {
                 u16::MAX
+            } else {
+                !own.abs().below(fine)
             };
         }
 
@@ -174,6 +208,7 @@ impl TileParents {
             windows,
             is_transposed: false,
         };
+        // With several sources, it matters which of a cell's nearly tight moves is the first tight one.
         let needs_first = query.minds_rounding() && query.seeds.len() != 1;
         let mut any = [0; SIDE];
         for (index, (known, costs)) in table.moves.iter().zip(costs.iter_mut()).enumerate() {

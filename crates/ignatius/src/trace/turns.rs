@@ -4,8 +4,9 @@
 //! whole straight leg at a time, so it meets the cells in the order of the legs that they need. Each
 //! cell is left once in each direction.
 
-use super::backtrack::{Backtracker, ReversedPath, with_tracer};
+use super::backtrack::{Backtracker, with_tracer};
 use super::parents::Tracer;
+use super::walk::ReversedPath;
 use crate::model::{Cell, Error, MAX_MOVES, Step, Total, memory};
 use crate::search::{Monitor, Page, Progress, with_table};
 use crate::simd::{Arithmetic, Lane};

@@ -1,0 +1,117 @@
+//! The walk from a cell back to a source, from parent to parent.
+
+use super::line::StraightLine;
+use super::parents::Parents;
+use super::plateau::{Plateau, PlateauSearch};
+use crate::model::{Cell, Error, Step, memory};
+use crate::search::Query;
+
+/// A route as it was traced: backwards.
+pub(crate) struct ReversedPath {
+    pub end: Cell,
+    /// The steps of [`Query::back`] that lead from the end to the source.
+    pub steps: Vec<Step>,
+    pub source: Cell,
+}
+
+/// What a finished search tells a walk, whether its distances are in memory or in blocks.
+pub(crate) trait Trail {
+    /// The parents of a reached cell, or `None` if it is a source that no other undercuts.
+    fn parents_of(&self, cell: Cell) -> Option<Parents>;
+    /// The links back from a reached cell to its level parents.
+    fn level_links(&self, cell: Cell) -> impl Iterator<Item = Step>;
+    /// Whether any `other` cell has the cost of a reached one.
+    fn is_level_with(&self, reached: Cell, other: Cell) -> bool;
+    /// A number below [`Self::places`] that no other reached cell has.
+    fn place(&self, cell: Cell) -> usize;
+    fn places(&self) -> usize;
+
+    /// Takes as many of the walk's next steps as it has a quicker way to find, and returns the cell
+    /// where it stopped.
+    fn hurry(&self, cell: Cell, _: Option<StraightLine>, _: &mut Vec<Step>) -> Result<Cell, Error> {
+        Ok(cell)
+    }
+}
+
+/// The cells of a trail that have the cost of `start`.
+struct Level<'a, T> {
+    trail: &'a T,
+    start: Cell,
+}
+
+impl<T: Trail> Plateau for Level<'_, T> {
+    #[inline(always)]
+    fn level_moves(&self, cell: Cell) -> Option<u32> {
+        let parents = self.trail.parents_of(cell)?;
+        parents.is_on_plateau().then_some(parents.level)
+    }
+    fn level_links(&self, cell: Cell) -> impl Iterator<Item = Step> {
+        self.trail.level_links(cell)
+    }
+    #[inline(always)]
+    fn may_contain(&self, cell: Cell) -> bool {
+        self.trail.is_level_with(self.start, cell)
+    }
+    #[inline(always)]
+    fn place(&self, cell: Cell) -> usize {
+        self.trail.place(cell)
+    }
+    fn places(&self) -> usize {
+        self.trail.places()
+    }
+}
+
+/// Walks back from `end`, keeping close to the straight line to `source`. If that is not known, a first
+/// walk finds it. `steps` is memory to use.
+pub(crate) fn walk_straight(
+    trail: &impl Trail,
+    query: &Query,
+    end: Cell,
+    source: Option<Cell>,
+    steps: Vec<Step>,
+) -> Result<ReversedPath, Error> {
+    let (source, steps) = match source {
+        Some(source) => (source, steps),
+        None => walk(trail, query, end, None, steps).map(|path| (path.source, path.steps))?,
+    };
+    walk(trail, query, end, Some(StraightLine { source, end }), steps)
+}
+
+/// Of several lower parents it takes the one nearest the `line`, or with none the first.
+#[inline(never)]
+pub(super) fn walk(
+    trail: &impl Trail,
+    query: &Query,
+    end: Cell,
+    line: Option<StraightLine>,
+    mut steps: Vec<Step>,
+) -> Result<ReversedPath, Error> {
+    /// The most steps that room is made for in advance.
+    const USUAL_STEPS: usize = 1 << 13;
+    let apart = |source: Cell| source.row.abs_diff(end.row) + source.col.abs_diff(end.col);
+    steps.clear();
+    steps.try_reserve(line.map_or(0, |line| USUAL_STEPS.min(2 * apart(line.source))))?;
+    let back = query.back();
+    let mut plateaus = PlateauSearch::default();
+    let mut cell = end;
+    loop {
+        cell = trail.hurry(cell, line, &mut steps)?;
+        let Some(parents) = trail.parents_of(cell) else {
+            let source = cell;
+            return Ok(ReversedPath { end, steps, source });
+        };
+        let step = match (parents.lower, line, parents.lower_link) {
+            (0, _, Some(link)) => link,
+            (0, _, None) => {
+                let plateau = Level { trail, start: cell };
+                let exit = plateaus.cross(query, &plateau, line, cell, &mut steps)?;
+                cell = exit.ok_or(Error::UNFINISHED)?;
+                continue;
+            }
+            (moves, Some(line), _) => line.choose(back, cell, moves | parents.rounded),
+            (moves, None, _) => moves.trailing_zeros(),
+        };
+        memory::push(&mut steps, step)?;
+        cell = back.after(cell, step);
+    }
+}
