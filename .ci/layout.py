@@ -9,8 +9,8 @@ from pathlib import Path
 SOURCE = Path(__file__).parent.parent / "crates/ignatius/src"
 # Each may import only from itself and those before it.
 ORDER = (
-    "simd model weights search trace grid layers edits mask sight route field solver "
-    "options starts sites corridor text live blocks interop prepared maze"
+    "simd model weights search trace rulebook settings grid layers edits mask sight route field "
+    "query text live blocks interop prepared maze"
 ).split()
 
 Module = tuple[str, ...]

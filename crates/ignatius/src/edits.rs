@@ -81,14 +81,13 @@ impl Grid {
         if self.layers().is_none_or(|layers| layers.blocked.is_empty()) {
             return Ok(grid);
         }
-        grid.with_layers(|layers| {
-            for (_, cells) in &mut layers.blocked {
-                let mut mask = memory::collect((0..shape.len()).map(|index| cells.get(index)))?;
-                footprint.gather(&mut mask, |a, b| a | b)?;
-                *cells = Arc::new(CellBits::new(&mask, None)?);
-            }
-            Ok(())
-        })
+        let mut rulebook = grid.rulebook();
+        for (_, cells) in &mut rulebook.layers.blocked {
+            let mut mask = memory::collect((0..shape.len()).map(|index| cells.get(index)))?;
+            footprint.gather(&mut mask, |a, b| a | b)?;
+            *cells = Arc::new(CellBits::new(&mask, None)?);
+        }
+        grid.with_rulebook(rulebook)
     }
 
     /// The edits as a list, if [`Self::set`] would refuse none.

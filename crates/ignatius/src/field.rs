@@ -157,7 +157,9 @@ impl Field {
         Ok(match (self.cost_at(cell), &self.query.seeds[..]) {
             (None, _) => None,
             (_, [only]) => Some(only.source),
-            _ => Some(self.query.seeds[self.forest()?.seed(self.distances.place(cell))].source),
+            _ => Some(
+                self.query.seeds[self.forest()?.label(self.distances.place(cell)) as usize].source,
+            ),
         })
     }
 
@@ -205,7 +207,14 @@ impl Field {
     /// As [`copy_steps_row`](Self::copy_steps_row).
     pub fn copy_nearest_row(&self, row: usize, out: &mut [u32]) -> Result<(), Error> {
         self.check_row(row, out.len())?;
-        self.forest()?.copy_sources(self.backtracker(), row, out);
+        let seeds = &self.query.seeds;
+        let source_of = |label: u32| {
+            seeds
+                .get(label as usize)
+                .map_or(u32::MAX, |seed| seed.source as u32)
+        };
+        self.forest()?
+            .copy_sources(self.backtracker(), row, source_of, out);
         if self.query.totals.has_loose_limit() {
             for (col, source) in out
                 .iter_mut()
@@ -263,7 +272,7 @@ impl Field {
             return Ok(None);
         }
         let path = if self.query.seeds.len() == 1 {
-            self.backtracker().straight(cell, None)?
+            self.backtracker().straight(cell, None, Vec::new())?
         } else {
             let mut chain = ReversedPath {
                 end: cell,
@@ -275,7 +284,9 @@ impl Field {
                 chain.source = self.query.back().after(chain.source, step);
             }
             // Keeping to the line can lead to another source that is just as near.
-            let straight = self.backtracker().straight(cell, Some(chain.source))?;
+            let straight = self
+                .backtracker()
+                .straight(cell, Some(chain.source), Vec::new())?;
             if straight.source == chain.source {
                 straight
             } else {
@@ -289,7 +300,7 @@ impl Field {
     fn parent(&self, cell: Cell) -> Result<Option<Step>, Error> {
         Ok(match self.backtracker().descent(cell) {
             Descent::Root => None,
-            Descent::By(step, _) => Some(step),
+            Descent::By { first, .. } => Some(first),
             Descent::OnPlateau => self.forest()?.parent(self.distances.place(cell)),
         })
     }
@@ -311,7 +322,7 @@ impl Field {
             .monitor
             .as_ref()
             .and_then(|monitor| monitor.try_lock().ok());
-        let forest = Forest::new(Level::new(), self.backtracker(), monitor.as_deref_mut())?;
+        let forest = Forest::of_seeds(Level::new(), self.backtracker(), monitor.as_deref_mut())?;
         Ok(self.forest.get_or_init(|| forest))
     }
 }

@@ -1,6 +1,10 @@
 //! The grid: weights and rules.
 
-use crate::model::{self, Cell, Cost, Error, FieldOptions, Layers, Model, Rules, Shape, Source};
+use crate::model::{
+    self, Cell, Cost, Elevation, Error, FieldOptions, Layers, Model, Rules, Shape, Source,
+    StepLengths,
+};
+use crate::rulebook::Rulebook;
 use crate::search::Query;
 use crate::trace::Times;
 use crate::weights::{Graph, Weight, Weights};
@@ -74,6 +78,33 @@ impl Grid {
             model: OnceLock::new(),
             ..self
         }
+    }
+
+    /// Sets all the rules at once, in place of any earlier ones. Cells that have no height, or are off
+    /// the map, become walls.
+    ///
+    /// # Errors
+    /// Those of each `with_` method that the rulebook stands for.
+    pub fn with_rulebook(mut self, rulebook: Rulebook) -> Result<Self, Error> {
+        let (rules, layers) = rulebook.checked(self.shape)?;
+        let known = self.layers().and_then(|layers| layers.elevation.as_ref());
+        if let Some(Elevation { heights, .. }) = &layers.elevation
+            && known.is_none_or(|known| !Arc::ptr_eq(&known.heights, heights))
+        {
+            self.close((0..self.shape.len()).filter(|&index| heights.get(index).is_nan()))?;
+        }
+        if let Some(lengths) = &layers.lengths {
+            self.close_off_map(lengths)?;
+        }
+        self.layers = (!layers.is_empty()).then(|| Arc::new(layers));
+        let grid = self.with_rules(rules);
+        grid.model()?;
+        Ok(grid)
+    }
+
+    /// All the rules. O(1).
+    pub fn rulebook(&self) -> Rulebook {
+        Rulebook::of(self.rules, self.layers().cloned().unwrap_or_default())
     }
 
     /// Makes a wall of every cell that has this weight, or is later [`set`](Self::set) to it.
@@ -224,15 +255,18 @@ impl Grid {
         self.weights.is_integer() && model.is_integral
     }
 
-    /// Changes the layers, and checks them against the rules.
-    pub(crate) fn with_layers(
-        mut self,
-        change: impl FnOnce(&mut Layers) -> Result<(), Error>,
-    ) -> Result<Self, Error> {
-        change(Arc::make_mut(self.layers.get_or_insert_default()))?;
-        self.model = OnceLock::new();
-        self.model()?;
-        Ok(self)
+    pub(crate) fn close_off_map(&mut self, lengths: &StepLengths) -> Result<(), Error> {
+        self.close(lengths.off_map(self.shape))
+    }
+
+    /// Makes walls, and copies shared weights only if some of those cells are open.
+    fn close(&mut self, mut cells: impl Iterator<Item = usize>) -> Result<(), Error> {
+        match cells.find(|&index| self.weights.get(index).is_some()) {
+            Some(first) => self
+                .own_weights()?
+                .set_walls(std::iter::once(first).chain(cells)),
+            None => Ok(()),
+        }
     }
 
     /// `Arc::make_mut` with a copy that can fail.

@@ -1,14 +1,12 @@
 //! The rules that need data: moves of one's own, blocked moves, links, slopes and true lengths.
 
 use crate::grid::Grid;
-use crate::model::{
-    Cell, CellBits, Cost, Elevation, Error, Layers, MAX_CELLS, Shape, StepLengths, Walk, memory,
-};
+use crate::model::{Cell, Cost, Error, StepLengths, Walk};
 use crate::weights::Weight;
-use std::sync::Arc;
 
 /// These combine with each other and with every query. Each is checked against the rules that the
-/// grid has so far, so call [`with_rules`](Self::with_rules) first.
+/// grid has so far, so call [`with_rules`](Self::with_rules) first, or gather them all in a
+/// [`Rulebook`](crate::Rulebook).
 impl Grid {
     /// Replaces the rules' [`Moves`](crate::Moves) with up to 32 of your own, each one way.
     ///
@@ -34,10 +32,8 @@ impl Grid {
         self,
         moves: impl IntoIterator<Item = ((isize, isize), Option<f64>)>,
     ) -> Result<Self, Error> {
-        self.with_layers(|layers| {
-            layers.own_moves = Some(moves.into_iter().collect());
-            Ok(())
-        })
+        let rulebook = self.rulebook().with_own_moves(moves);
+        self.with_rulebook(rulebook)
     }
 
     /// Forbids a move from the cells that are `true` in `mask`, listed row by row: for ledges,
@@ -46,18 +42,8 @@ impl Grid {
     /// # Errors
     /// [`Error::Move`] if the grid has no such move; [`Error::Length`]; [`Error::OutOfMemory`].
     pub fn with_blocked(self, offset: (isize, isize), mask: &[bool]) -> Result<Self, Error> {
-        Error::unless_length(self.shape.len(), mask.len())?;
-        self.with_layers(|layers| {
-            let earlier = layers
-                .blocked
-                .iter()
-                .position(|blocked| blocked.0 == offset);
-            let earlier = earlier.map(|index| layers.blocked.swap_remove(index).1);
-            layers
-                .blocked
-                .push((offset, Arc::new(CellBits::new(mask, earlier.as_deref())?)));
-            Ok(())
-        })
+        let rulebook = self.rulebook().with_blocked(offset, mask)?;
+        self.with_rulebook(rulebook)
     }
 
     /// Adds one-way steps, each from a cell to any other at exactly its cost: stairs, portals and
@@ -80,8 +66,8 @@ impl Grid {
         self,
         links: impl IntoIterator<Item = (C, C, impl Into<Cost>)>,
     ) -> Result<Self, Error> {
-        let shape = self.shape;
-        self.with_layers(|layers| add_links(layers, shape, links))
+        let rulebook = self.rulebook().with_links(links)?;
+        self.with_rulebook(rulebook)
     }
 
     /// The rows down and columns right of a move that leads from one cell to the other, perhaps over
@@ -115,19 +101,9 @@ impl Grid {
     /// # Errors
     /// [`Error::Rules`] or [`Error::Value`] for a model that could make a step negative, or a height
     /// beyond 1e150; [`Error::Length`]; [`Error::OutOfMemory`].
-    pub fn with_elevation<H: Weight>(mut self, heights: Vec<H>, walk: Walk) -> Result<Self, Error> {
-        Error::unless_length(self.shape.len(), heights.len())?;
-        let elevation = Elevation::new(H::into_heights(heights)?, walk)?;
-        let mut missing = (0..self.shape.len())
-            .filter(|&index| elevation.heights.get(index).is_nan())
-            .peekable();
-        if missing.peek().is_some() {
-            self.own_weights()?.set_walls(missing)?;
-        }
-        self.with_layers(|layers| {
-            layers.elevation = Some(elevation);
-            Ok(())
-        })
+    pub fn with_elevation<H: Weight>(self, heights: Vec<H>, walk: Walk) -> Result<Self, Error> {
+        let rulebook = self.rulebook().with_elevation(heights)?.with_walk(walk);
+        self.with_rulebook(rulebook)
     }
 
     /// Forbids moves that rise or fall by more than `slope` times their length.
@@ -136,13 +112,8 @@ impl Grid {
     /// [`Error::Rules`] unless the grid has an [elevation](Self::with_elevation); [`Error::Value`]
     /// if the slope is negative or NaN.
     pub fn with_max_slope(self, slope: f64) -> Result<Self, Error> {
-        if slope.is_nan() || slope < 0.0 {
-            return Err(Error::value("steepest slope", slope, "zero or more"));
-        }
-        self.with_layers(|layers| {
-            layers.max_slope = Some(slope);
-            Ok(())
-        })
+        let rulebook = self.rulebook().with_max_slope(slope);
+        self.with_rulebook(rulebook)
     }
 
     /// Makes each step as long as it is on the ground, where that differs from place to place. Cells
@@ -152,14 +123,9 @@ impl Grid {
     /// [`Error::Rules`] if the rules have hexagons, a cell size or a diagonal, or wrap what does not
     /// meet; [`Error::Length`] if the lengths are for another shape; [`Error::Move`] for a move that
     /// was not measured.
-    pub fn with_step_lengths(mut self, lengths: StepLengths) -> Result<Self, Error> {
-        lengths.check_shape(self.shape)?;
-        self.close_off_map(&lengths)?;
-        let rules = lengths.wrapped(self.rules());
-        self.with_rules(rules).with_layers(|layers| {
-            layers.lengths = Some(lengths);
-            Ok(())
-        })
+    pub fn with_step_lengths(self, lengths: StepLengths) -> Result<Self, Error> {
+        let rulebook = self.rulebook().with_step_lengths(lengths);
+        self.with_rulebook(rulebook)
     }
 
     /// Makes a step's length the metres between its cells' centres on WGS 84. It needs the feature
@@ -178,44 +144,4 @@ impl Grid {
         let lengths = StepLengths::on_globe(latitudes, self.cols(), cell_width, earth)?;
         self.with_step_lengths(lengths)
     }
-
-    pub(crate) fn close_off_map(&mut self, lengths: &StepLengths) -> Result<(), Error> {
-        let mut off_map = lengths.off_map(self.shape).peekable();
-        if off_map.peek().is_some() {
-            self.own_weights()?.set_walls(off_map)?;
-        }
-        Ok(())
-    }
-}
-
-/// Checks links against a grid's shape, and adds them to its layers.
-pub(crate) fn add_links<C: Into<Cell>>(
-    layers: &mut Layers,
-    shape: Shape,
-    links: impl IntoIterator<Item = (C, C, impl Into<Cost>)>,
-) -> Result<(), Error> {
-    let list = Arc::make_mut(layers.links.get_or_insert_default());
-    for (from, to, cost) in links {
-        let (from, to, cost): (Cell, Cell, Cost) = (from.into(), to.into(), cost.into());
-        Error::unless_inside(from, shape)?;
-        Error::unless_inside(to, shape)?;
-        if !(cost >= 0 && cost < f64::MAX) {
-            return Err(Error::value(
-                "cost of a link",
-                cost,
-                "a finite number, zero or more",
-            ));
-        }
-        if list.len() == MAX_CELLS {
-            return Err(Error::value(
-                "number of links",
-                list.len() + 1,
-                "at most 2147483648",
-            ));
-        }
-        if from != to {
-            memory::push(list, (from, to, cost))?;
-        }
-    }
-    Ok(())
 }

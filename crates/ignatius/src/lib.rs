@@ -33,16 +33,18 @@
 //! [`Rules`] also offer 16 [`Moves`], hexagons and edges that [`Wrap`]. A grid can have
 //! [moves of your own](Grid::with_own_moves), [one-way steps](Grid::with_blocked),
 //! [links](Grid::with_links), [slopes](Grid::with_elevation) and the
-//! [true lengths](Grid::with_step_lengths) of steps on a map. They combine with each other and with every query.
+//! [true lengths](Grid::with_step_lengths) of steps on a map. They combine with each other and with
+//! every query, and a [`Rulebook`] holds them all as one value.
 //!
 //! For many queries keep a [`Solver`], which reuses its memory. A grid is `Sync`, so threads share
 //! one grid and keep a solver each. [`RouteOptions`] ask for partial routes and the like, and a
 //! [`LiveField`] is repaired after each edit. For thousands of routes on one grid, make a
-//! [`PreparedMap`]. The [`blocks`] module solves grids that are larger than memory, and [`maze`]
+//! [`PreparedMap`]. The [`blocks`] module solves grids that are larger than memory, and `maze`
 //! reads, solves and prints HDU 1026.
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `maze`, on by default | The module `maze`. A game can leave it out, and with it two dependencies. |
 //! | `serde` | Saving and loading a [`Grid`] with all its rules, a [`Route`], and the small types |
 //! | `ndarray` | `Grid::try_from` an array or a view, and `Field::to_array` |
 //! | `mint` | [`Cell`] to and from points and vectors, with `x` as the column |
@@ -56,7 +58,6 @@
 struct GamesPage;
 
 pub mod blocks;
-mod corridor;
 mod edits;
 mod field;
 mod grid;
@@ -64,25 +65,25 @@ mod interop;
 mod layers;
 mod live;
 mod mask;
+#[cfg(feature = "maze")]
 pub mod maze;
 mod model;
-mod options;
 mod prepared;
+mod query;
 mod route;
+mod rulebook;
 mod search;
+pub mod settings;
 mod sight;
 mod simd;
-mod sites;
-mod solver;
-mod starts;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "maze")]
 #[doc(hidden)]
 pub mod text;
 mod trace;
 mod weights;
 
-pub use corridor::Corridor;
 pub use field::Field;
 pub use grid::Grid;
 pub use live::LiveField;
@@ -94,7 +95,7 @@ pub use model::{
     RouteOptions, Rules, Source, StepFault, StepLengths, Ties, Walk, Wrap,
 };
 pub use prepared::PreparedMap;
+pub use query::{Corridor, Sites, Solver};
 pub use route::Route;
-pub use sites::Sites;
-pub use solver::Solver;
+pub use rulebook::Rulebook;
 pub use weights::Weight;

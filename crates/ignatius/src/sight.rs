@@ -1,13 +1,11 @@
 //! Straight lines over the grid: line of sight, and routes pulled taut.
 
 use crate::grid::Grid;
+use crate::model::tolerance;
 use crate::model::{
     Cell, Corners, Error, Lattice, Model, Move, MoveTable, Passage, Segment, Shape, memory,
 };
 use crate::weights::Graph;
-
-/// A shortcut may be dearer by this share, so that rounding keeps no waypoint on a straight line.
-const ROUNDING: f64 = 1e-12;
 
 impl Grid {
     /// Whether two walls anywhere touch only at a corner, between two open cells. Only there do
@@ -233,7 +231,7 @@ impl<'a> Ground<'a> {
             self.is_clear(passage) && !(self.has_blocked_moves && self.is_blocked(passage))
         })?;
         let replaced: f64 = part[1..].iter().map(|waypoint| waypoint.1).sum();
-        (price <= replaced * (1.0 + ROUNDING)).then_some((to, price))
+        (price <= replaced * (1.0 + tolerance::SHORTCUT)).then_some((to, price))
     }
 
     /// Takes shortcuts until no waypoint can be left out.

@@ -3,10 +3,11 @@
 
 use crate::grid::Grid;
 use crate::model::{
-    Cell, Charge, Corners, Cost, Error, Heights, Lattice, Moves, Offset, Patches, Rules, Samples,
-    StepLengths, Surface, Walk, Wrap,
+    Cell, Cost, Error, Heights, Lattice, Moves, Offset, Patches, Rules, Samples, StepLengths,
+    Surface, Walk,
 };
 use crate::route::Route;
+use crate::rulebook::Rulebook;
 use crate::trace::Times;
 use crate::weights::Weight;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -27,7 +28,7 @@ macro_rules! saved_as {
         }
     )*};
 }
-saved_as!(Rules: SavedRules, Route: SavedRoute, Grid: SavedGrid);
+saved_as!(Route: SavedRoute, Grid: SavedGrid);
 
 /// A cost in a binary format, which cannot tell an integer from a float by looking.
 #[derive(Serialize, Deserialize)]
@@ -76,48 +77,19 @@ impl<'de> Deserialize<'de> for Cost {
     }
 }
 
+impl Serialize for Rules {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // This is the derived function, not the trait's.
+        Self::serialize(self, serializer)
+    }
+}
+
 /// Rules that are left out have their defaults.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Rules", default, deny_unknown_fields)]
-struct SavedRules {
-    moves: Moves,
-    charge: Charge,
-    charge_start: bool,
-    cell_size: (f64, f64),
-    diagonal: Option<f64>,
-    corners: Corners,
-    wrap: Wrap,
-}
-
-impl Default for SavedRules {
-    fn default() -> Self {
-        Self::of(&Rules::new())
-    }
-}
-
-impl SavedRules {
-    fn of(rules: &Rules) -> Self {
-        Self {
-            moves: rules.moves(),
-            charge: rules.charge(),
-            charge_start: rules.charge_start(),
-            cell_size: rules.cell_size(),
-            diagonal: rules.has_own_diagonal().then(|| rules.diagonal()),
-            corners: rules.corners(),
-            wrap: rules.wrap(),
-        }
-    }
-
-    fn load(self) -> Result<Rules, Error> {
-        let rules = Rules::new()
-            .with_moves(self.moves)
-            .with_charge(self.charge)
-            .with_charge_start(self.charge_start)
-            .with_corners(self.corners)
-            .with_wrap(self.wrap)
-            .with_cell_size(self.cell_size.0, self.cell_size.1)?;
-        self.diagonal
-            .map_or(Ok(rules), |length| rules.with_diagonal(length))
+impl<'de> Deserialize<'de> for Rules {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)?
+            .checked()
+            .map_err(de::Error::custom)
     }
 }
 
@@ -323,25 +295,18 @@ impl SavedGrid {
             Numbers::Extended(weights, extensions) => (*weights, extensions),
             weights => (weights, Vec::new()),
         };
-        let grid = weights
-            .into_grid(self.rows, self.cols)?
-            .with_rules(self.rules);
-        let mut grid = self.walls.into_iter().fold(grid, Grid::with_wall);
-        if let Some(moves) = self.own_moves {
-            grid = grid.with_own_moves(moves)?;
-        }
+        let grid = weights.into_grid(self.rows, self.cols)?;
+        let grid = self.walls.into_iter().fold(grid, Grid::with_wall);
+        let mut book = Rulebook::new()
+            .with_rules(self.rules)
+            .with_links(self.links)?;
+        (book.layers.own_moves, book.layers.max_slope) = (self.own_moves, self.max_slope);
         for (offset, mask) in self.blocked {
-            grid = grid.with_blocked(offset, &mask)?;
-        }
-        if !self.links.is_empty() {
-            grid = grid.with_links(self.links)?;
+            book = book.with_blocked(offset, &mask)?;
         }
         if let Some((heights, walk)) = self.elevation {
             let heights = heights.into_iter().map(|height| height.unwrap_or(f64::NAN));
-            grid = grid.with_elevation(heights.collect(), walk)?;
-        }
-        if let Some(slope) = self.max_slope {
-            grid = grid.with_max_slope(slope)?;
+            book = book.with_elevation(heights.collect())?.with_walk(walk);
         }
         let mut ellipsoid = None;
         for extension in extensions {
@@ -351,11 +316,15 @@ impl SavedGrid {
                 }
                 Extension::StepLengths(samples) => {
                     let patches = Surface::Patches(Patches::new(grid.shape, samples)?.into());
-                    let lengths = StepLengths::new(grid.shape, patches);
-                    grid = grid.with_step_lengths(lengths)?;
+                    book = book.with_step_lengths(StepLengths::new(grid.shape, patches));
                 }
             }
         }
+        // Plain rules that make no sense together can be saved, and are refused only by a query.
+        let grid = match book.layers.is_empty() {
+            true => grid.with_rules(self.rules),
+            false => grid.with_rulebook(book)?,
+        };
         match self.geodesic {
             Some(parallels) => on_globe(grid, parallels, ellipsoid),
             None => Ok(grid),

@@ -4,8 +4,8 @@ mod repair;
 
 use crate::field::Field;
 use crate::grid::Grid;
+use crate::model::memory::gather;
 use crate::model::{Cell, Cost, Error, FieldOptions, Source, memory};
-use crate::solver::gather;
 use repair::{Change, Repairer};
 use std::fmt;
 use std::ops::Deref;

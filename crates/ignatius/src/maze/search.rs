@@ -5,9 +5,9 @@
 use super::diagonals::Diagonals;
 use crate::grid::Grid;
 use crate::model::{Cell, Error, memory};
+use crate::query::Solver;
 use crate::search::{Distances, Problem, Query};
 use crate::simd::Level;
-use crate::solver::Solver;
 use crate::trace::Backtracker;
 use std::cell::RefCell;
 

@@ -47,6 +47,14 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// The rows down and the columns right to another cell.
+    pub(crate) fn way_to(self, to: Self) -> [i32; 2] {
+        [
+            to.row as i32 - self.row as i32,
+            to.col as i32 - self.col as i32,
+        ]
+    }
+
     /// The cell at `row` and `col`.
     pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }

@@ -83,6 +83,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Distances lead to no source. That can only be if they were handed in, as those of blocks are.
+    pub(crate) const UNFINISHED: Self = Self::Rules {
+        reason: "a route can be traced only through the blocks as a schedule left them",
+    };
+
     /// The [index](Shape::index) of a cell that a user gave.
     #[inline]
     pub(crate) fn unless_inside(cell: Cell, shape: Shape) -> Result<usize, Self> {

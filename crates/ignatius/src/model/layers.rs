@@ -28,6 +28,25 @@ pub(crate) struct Layers {
     pub lengths: Option<StepLengths>,
 }
 
+impl Layers {
+    pub fn is_empty(&self) -> bool {
+        let Self {
+            own_moves,
+            blocked,
+            links,
+            elevation,
+            max_slope,
+            lengths,
+        } = self;
+        let has_slopes = elevation.is_some() || max_slope.is_some();
+        own_moves.is_none()
+            && blocked.is_empty()
+            && links.is_none()
+            && !has_slopes
+            && lengths.is_none()
+    }
+}
+
 /// A grid's rules in the form that searches use.
 pub(crate) struct Model {
     pub forward: MoveTable,

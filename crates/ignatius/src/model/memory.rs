@@ -32,3 +32,13 @@ pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<
     list.extend(items);
     Ok(list)
 }
+
+/// [`collect`] for items whose number is not known.
+pub(crate) fn gather<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>, Error> {
+    let mut list = Vec::new();
+    list.try_reserve(items.size_hint().0)?;
+    for item in items {
+        push(&mut list, item)?;
+    }
+    Ok(list)
+}

@@ -18,6 +18,7 @@ mod source;
 mod step;
 mod table;
 mod tile;
+pub(crate) mod tolerance;
 mod total;
 
 pub use cell::Cell;
@@ -43,4 +44,4 @@ pub use source::{Direction, FieldOptions, Source};
 pub(crate) use step::{Crossing, StepRule, Surroundings, flat_cost};
 pub(crate) use table::{MoveTable, Step};
 pub(crate) use tile::{BLANK, Tile, TileIndex, beside, is_inner, tile_of, within};
-pub(crate) use total::{ROUNDINGS, Total};
+pub(crate) use total::Total;

@@ -39,11 +39,16 @@ pub(crate) const fn opposite(index: usize) -> usize {
 }
 
 /// A bit for each cell, row by row.
-pub(crate) struct CellBits(Vec<u8>);
+pub(crate) struct CellBits {
+    bytes: Vec<u8>,
+    pub cells: usize,
+}
 
 impl CellBits {
     /// The cells that are true in `mask` or in `others`.
     pub fn new(mask: &[bool], others: Option<&Self>) -> Result<Self, Error> {
+        let cells = mask.len();
+        Error::unless_length(others.map_or(cells, |others| others.cells), cells)?;
         let byte = |cells: &[bool]| {
             cells
                 .iter()
@@ -53,17 +58,17 @@ impl CellBits {
         let mut bytes = memory::collect(mask.chunks(8).map(byte))?;
         for (byte, other) in bytes
             .iter_mut()
-            .zip(others.map_or(&[][..], |others| &others.0))
+            .zip(others.map_or(&[][..], |others| &others.bytes))
         {
             *byte |= other;
         }
-        Ok(Self(bytes))
+        Ok(Self { bytes, cells })
     }
 
     /// False past either end.
     #[inline(always)]
     pub fn get(&self, index: usize) -> bool {
-        self.0
+        self.bytes
             .get(index / 8)
             .is_some_and(|byte| byte >> (index % 8) & 1 == 1)
     }
@@ -71,7 +76,7 @@ impl CellBits {
     /// Sixteen bits, `stride` apart.
     #[inline(always)]
     fn line(&self, first: usize, stride: usize) -> u16 {
-        match self.0.get(first / 8..).and_then(<[u8]>::first_chunk) {
+        match self.bytes.get(first / 8..).and_then(<[u8]>::first_chunk) {
             Some(&bytes) if stride == 1 => (u32::from_le_bytes(bytes) >> (first % 8)) as u16,
             _ => (0..SIDE).fold(0, |bits, lane| {
                 bits | u16::from(self.get(first.wrapping_add(lane * stride))) << lane

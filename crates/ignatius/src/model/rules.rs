@@ -113,7 +113,13 @@ pub enum Corners {
 /// assert_eq!(rules.diagonal(), 1800f64.sqrt());
 /// # Ok::<(), ignatius::Error>(())
 /// ```
+// A binary format has no names, so a new field must be `serde(skip)`, and be saved as an `Extension`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(remote = "Self", default, deny_unknown_fields)
+)]
 pub struct Rules {
     moves: Moves,
     charge: Charge,
@@ -218,6 +224,14 @@ impl Rules {
     /// Which opposite edges join.
     pub const fn wrap(&self) -> Wrap {
         self.wrap
+    }
+
+    /// Refuses lengths that no setter would take.
+    #[cfg(feature = "serde")]
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        let rules = self.with_cell_size(self.cell_size.0, self.cell_size.1)?;
+        self.diagonal
+            .map_or(Ok(rules), |length| rules.with_diagonal(length))
     }
 
     pub(crate) const fn has_own_diagonal(&self) -> bool {

@@ -1,6 +1,7 @@
 //! What a slope does to the cost of a step.
 
 use super::error::Error;
+use super::tolerance;
 use crate::simd::{Formula, Real};
 use std::f64::consts::{LN_2, LOG2_E};
 use std::sync::Arc;
@@ -75,6 +76,13 @@ pub enum Heights {
 }
 
 impl Heights {
+    pub(crate) fn cells(&self) -> usize {
+        match self {
+            Self::F32(heights) => heights.len(),
+            Self::F64(heights) => heights.len(),
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> f64 {
         match self {
@@ -94,9 +102,13 @@ pub(crate) struct Elevation {
 }
 
 impl Elevation {
+    pub fn set_walk(&mut self, walk: Walk) -> Result<(), Error> {
+        check(&walk).map(|()| self.walk = walk)
+    }
+
     /// Infinite heights become NaN.
-    pub fn new(mut heights: Heights, walk: Walk) -> Result<Self, Error> {
-        check(&walk)?;
+    pub fn new(mut heights: Heights) -> Result<Self, Error> {
+        let walk = Walk::default();
         macro_rules! span {
             ($heights:ident, $float:ty) => {{
                 let (mut lowest, mut highest) = (<$float>::MAX, <$float>::MIN);
@@ -231,21 +243,23 @@ impl Slopes {
 
     /// The least that a unit of length can cost where no weight is below `weight`.
     pub fn least_rate(&self, weight: f64) -> f64 {
-        // Near zero, a difference keeps the rounding error of its larger terms.
-        const DOUBT: f64 = 1e-12;
         match self.elevation.walk {
-            Walk::Tobler => 0.6 * (1.0 - DOUBT) * weight,
-            Walk::ToblerFactor => (1.0 - DOUBT) / TOBLER_LEVEL * weight,
+            Walk::Tobler => 0.6 * (1.0 - tolerance::SLOPE_RATE) * weight,
+            Walk::ToblerFactor => (1.0 - tolerance::SLOPE_RATE) / TOBLER_LEVEL * weight,
             Walk::Naismith {
                 level,
                 down,
                 steep_slope,
                 ..
-            } => (level * (1.0 - DOUBT) + (down * steep_slope).min(0.0)).max(0.0) + weight,
+            } => {
+                (level * (1.0 - tolerance::SLOPE_RATE) + (down * steep_slope).min(0.0)).max(0.0)
+                    + weight
+            }
             Walk::Surface => weight,
             Walk::Table(_) => {
                 let least = self.factors().fold(f64::INFINITY, f64::min);
-                (least - DOUBT * self.factors().fold(0.0, f64::max)).max(0.0) * weight
+                (least - tolerance::SLOPE_RATE * self.factors().fold(0.0, f64::max)).max(0.0)
+                    * weight
             }
         }
     }

@@ -1,10 +1,8 @@
 //! The number types in which totals are summed one step at a time.
 
 use super::cost::Cost;
+use super::tolerance;
 use crate::simd::{Arithmetic, Lane};
-
-/// The share of a float total that a few roundings can be.
-pub(crate) const ROUNDINGS: f64 = 4.0 * f64::EPSILON;
 
 pub(crate) trait Total: Arithmetic + Lane {
     const ZERO: Self;
@@ -65,6 +63,6 @@ impl Total for f64 {
     }
     #[inline(always)]
     fn with_rounding(self) -> Self {
-        self + self.abs() * ROUNDINGS
+        self + self.abs() * tolerance::TIE
     }
 }

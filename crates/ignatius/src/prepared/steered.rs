@@ -36,7 +36,7 @@ impl Steered<'_> {
                 None if this.solve(query)?.is_some() => Some(this.trace(query, Vec::new())?),
                 path => path,
             };
-            this.grid.route_of(query, path)
+            path.map(|path| this.grid.route_of(query, path)).transpose()
         })
     }
 
@@ -111,6 +111,6 @@ impl Steered<'_> {
             graph,
             query,
         }
-        .straight_in(self.ends.1, self.ends.0, steps)
+        .straight(self.ends.1, None, steps)
     }
 }

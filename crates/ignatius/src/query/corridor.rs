@@ -1,13 +1,11 @@
 //! Corridors: what it costs to go by way of each cell.
 
+use super::solver::Solver;
 use crate::field::Field;
 use crate::grid::Grid;
+use crate::model::tolerance;
 use crate::model::{Cell, Cost, Direction, Error, FieldOptions, memory};
 use crate::search::overflows;
-use crate::solver::Solver;
-
-/// Sums along one route differ by less than this share, whichever cell they are split at.
-const ROUNDING: f64 = 1e-10;
 
 /// For each cell, the cost of the cheapest route from some sources to some goals that passes it.
 ///
@@ -85,7 +83,7 @@ impl Corridor {
         let limit: Cost = limit.into();
         let limit = match self.least.and_then(Cost::exact) {
             Some(_) => limit,
-            None => (limit.to_f64() * (1.0 + ROUNDING)).into(),
+            None => (limit.to_f64() * (1.0 + tolerance::SPLIT_ROUTE)).into(),
         };
         Self { limit, ..self }
     }

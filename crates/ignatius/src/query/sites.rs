@@ -1,10 +1,10 @@
 //! The costs between sites: places of one cell or of many.
 
+use super::solver::Solver;
 use crate::grid::Grid;
 use crate::model::{Cell, Cost, Error, FieldOptions, Source, memory};
 use crate::route::Route;
-use crate::search::{Goals, Problem, Query, overflows};
-use crate::solver::Solver;
+use crate::search::{Goals, Problem, Query};
 use std::fmt;
 
 /// Places on a grid, such as towns or habitat patches, between which to find a matrix of costs.
@@ -66,7 +66,11 @@ impl Sites {
     /// [`Error::Value`] if there is no such site; otherwise as [`Solver::route`].
     pub fn costs_from(&self, solver: &mut Solver, from: usize) -> Result<Vec<Option<Cost>>, Error> {
         let query = self.search(solver, from)?;
-        let cost = |site: &Vec<Cell>| self.least(solver, &query, site);
+        let cost = |site: &Vec<Cell>| {
+            Ok(solver
+                .cheapest(&self.grid, &query, site)?
+                .map(|(_, cost)| cost))
+        };
         self.cells.iter().map(cost).collect()
     }
 
@@ -80,11 +84,7 @@ impl Sites {
         from: usize,
     ) -> Result<Vec<Option<(Cost, Route)>>, Error> {
         let query = self.search(solver, from)?;
-        let route = |site: &Vec<Cell>| {
-            let path = solver.trace_nearest(&self.grid, &query, site)?;
-            let route = self.grid.route_of(&query, path)?;
-            Ok(self.least(solver, &query, site)?.zip(route))
-        };
+        let route = |site: &Vec<Cell>| solver.route_to_cheapest(&self.grid, &query, site);
         self.cells.iter().map(route).collect()
     }
 
@@ -97,17 +97,6 @@ impl Sites {
         let problem = Problem::new(&query, &self.grid.weights, None);
         solver.search.solve(&problem)?;
         Ok(query)
-    }
-
-    fn least(&self, solver: &Solver, query: &Query, site: &[Cell]) -> Result<Option<Cost>, Error> {
-        let totals = site.iter().filter_map(|&cell| {
-            let weight = || self.grid.get(cell).expect("a site's cells are open");
-            query.totals.of(solver.search.distances.get(cell)?, weight)
-        });
-        match totals.reduce(|least, total| if total < least { total } else { least }) {
-            Some(total) if overflows(total) => Err(Error::Overflow),
-            least => Ok(least),
-        }
     }
 }
 

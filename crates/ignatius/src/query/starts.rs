@@ -3,15 +3,13 @@
 //! Most such sources are undercut by another nearby, and so change nothing. Two passes over the rows
 //! find most of those, in far less time than it would take to seed them.
 
+use super::solver::Solver;
 use crate::field::Field;
 use crate::grid::Grid;
+use crate::model::tolerance;
 use crate::model::{
     Cell, Charge, Direction, Error, FieldOptions, MoveTable, Offset, Source, flat_cost, memory,
 };
-use crate::solver::Solver;
-
-/// A source is left out only if it loses by this share of the numbers, which no rounding makes up.
-const MARGIN: f64 = 1.0 / (1u64 << 40) as f64;
 
 impl Solver {
     /// A [`field_with`](Self::field_with) whose sources are the cells that have a start value in
@@ -162,7 +160,8 @@ impl PlainMove {
     fn lowered(self, from: (f64, f64), to: (f64, f64)) -> f64 {
         let cost = flat_cost(self.charge, from.1, to.1, self.factor);
         // The margin is infinite at a wall, and where there is no source to undercut.
-        let offer = from.0 + (cost + (to.0.abs() + cost + from.1 + to.1) * MARGIN);
+        let offer =
+            from.0 + (cost + (to.0.abs() + cost + from.1 + to.1) * tolerance::CLEARLY_UNDERCUT);
         if offer < to.0 { offer } else { to.0 }
     }
 

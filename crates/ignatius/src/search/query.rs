@@ -6,6 +6,7 @@
 
 use super::goals::Goals;
 use super::totals::{Totals, overflows};
+use crate::model::tolerance;
 use crate::model::{
     Cell, Charge, Cost, Direction, Error, FieldOptions, Model, MoveTable, Source, memory,
 };
@@ -16,10 +17,6 @@ use std::sync::Arc;
 /// The dearest step of a [node-weighted](Query::is_node_weighted) search. In 16-bit lanes a tile's
 /// distances must stay within 16,384 of its first, and crossing a tile takes about 32 steps.
 pub(super) const SMALL_STEP: u16 = 511;
-
-/// A float route can round to less than its heuristic: by 2^-52 of the total a step, for at most
-/// 2^31 steps. The backtrack's tolerance for ties is four times as much.
-const ROUNDING: f64 = 1.0 / (1 << 18) as f64;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seed {
@@ -146,11 +143,9 @@ impl Query {
         }
         let budget = options.budget.filter(|&budget| budget < f64::INFINITY);
         let towards = options.direction == Direction::Towards;
-        let (shape, range, starts) = (
-            model.forward.shape,
-            weights.range(),
-            Starts::check(model, weights, sources)?,
-        );
+        let shape = model.forward.shape;
+        let range = weights.range();
+        let starts = Starts::check(model, weights, sources)?;
 
         let dearest_step = model.dearest_step(range.most);
         let farthest = dearest_step * (shape.len() + 1) as f64 + range.most + 2.0 * starts.largest;
@@ -166,13 +161,12 @@ impl Query {
         let is_node_weighted =
             is_integral && model.forward.compass == 4 && length.is_some() && dearest_step <= small;
 
-        // With one step length, paying on leaving is paying on entering, plus the first cell and
-        // less the last. The opposite table pays on entering, which puts both on the fastest engines.
-        let swaps = is_node_weighted && model.table(towards).charge == Charge::Leave;
-        let swapped = length.filter(|_| swaps).unwrap_or(0.0) as i128;
-        let seed_weight = i128::from(model.charge_start && !towards) + swapped;
+        // The opposite table has the same moves and pays on entering, so a prepaid search follows that.
+        let is_prepaid = is_node_weighted && model.table(towards).charge == Charge::Leave;
+        let prepaid_length = length.filter(|_| is_prepaid).unwrap_or(0.0) as i128;
+        let seed_weight = i128::from(model.charge_start && !towards) + prepaid_length;
         let charges_own_start = model.charge_start && towards;
-        let slack = if swaps { dearest_step } else { 0.0 };
+        let slack = if is_prepaid { dearest_step } else { 0.0 };
         let offset = starts.lowest.filter(|_| is_integral).unwrap_or(0);
         let limit = budget.map(|budget| match is_integral {
             true => budget
@@ -216,7 +210,7 @@ impl Query {
         Ok(Self {
             model: Arc::clone(model),
             is_towards: towards,
-            is_backward: towards != swaps,
+            is_backward: towards != is_prepaid,
             seeds,
             highest_seed: highest_seed.unwrap_or(0.into()),
             goals: Goals::new(Vec::new()),
@@ -229,7 +223,7 @@ impl Query {
                 is_exact,
                 farthest,
                 offset,
-                own_weight: i128::from(charges_own_start) - swapped,
+                own_weight: i128::from(charges_own_start) - prepaid_length,
                 charges_own_start,
                 budget,
                 limit,
@@ -266,6 +260,14 @@ impl Query {
             (query.is_backward, is_integral, offset, limit)
         };
         measure(self) == measure(other)
+    }
+
+    /// Whether a cell's raw distance includes the cost of leaving it. With one step length, that turns
+    /// paying on leaving into paying on entering, which the fastest engines need. It changes no total
+    /// and no choice among equal routes.
+    #[inline(always)]
+    pub fn is_prepaid(&self) -> bool {
+        self.is_backward != self.is_towards
     }
 
     /// The steps that lead away from the seeds.
@@ -329,6 +331,10 @@ impl Query {
     #[inline(always)]
     pub fn cutoff_after(&self, goal: f64) -> f64 {
         let is_exact = self.is_integral() && self.totals.farthest < EXACT_IN_F64 / 2.0;
-        goal * if is_exact { 1.0 } else { 1.0 + ROUNDING } + self.slack
+        goal * if is_exact {
+            1.0
+        } else {
+            1.0 + tolerance::BEYOND_GOAL
+        } + self.slack
     }
 }

@@ -158,7 +158,8 @@ impl Runner {
             .route_query(&sources.iter().map(Source::from).collect::<Vec<_>>(), goals)
             .unwrap();
         let searched = self.search(grid, &query, bound).unwrap();
-        searched.then(|| grid.route_of(&query, self.solver.trace_nearest(grid, &query, goals)?))
+        let route = || self.solver.route_to_cheapest(grid, &query, goals);
+        searched.then(|| Ok(route()?.map(|(_, route)| route)))
     }
 
     /// `None` if the forced engine cannot take the query.

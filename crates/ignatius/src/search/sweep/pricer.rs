@@ -18,7 +18,7 @@ pub(crate) fn seen((down, right): Offset, is_transposed: bool) -> Offset {
 /// The weights and heights around a tile, upright or transposed.
 #[derive(Clone)]
 pub(crate) struct Windows<L> {
-    weights: Window<L>,
+    pub weights: Window<L>,
     heights: Window<L>,
 }
 

@@ -1,0 +1,13 @@
+//! The questions that a grid answers. A request goes in, and an answer comes out.
+
+mod corridor;
+mod field;
+mod route;
+mod sites;
+mod solver;
+mod starts;
+mod trip;
+
+pub use corridor::Corridor;
+pub use sites::Sites;
+pub use solver::Solver;

@@ -1,0 +1,230 @@
+//! The one way that a request for a route is answered.
+
+use super::solver::Solver;
+use crate::grid::Grid;
+use crate::model::memory::gather;
+use crate::model::tolerance::BEYOND_BUDGET;
+use crate::model::{Cell, Cost, Error, FieldOptions, RouteOptions, Ruler, Source, Ties};
+use crate::route::Route;
+use crate::search::{Problem, Query, Search};
+use crate::trace::{Backtracker, ReversedPath, nearest_cells, without_search};
+use std::sync::PoisonError;
+
+/// All that is asked of a route.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'a> {
+    sources: &'a [Source],
+    goals: &'a [Cell],
+    options: RouteOptions,
+    /// The solver serves no other query, so its memory may go as soon as it is not needed.
+    is_alone: bool,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(sources: &'a [Source], goals: &'a [Cell], options: RouteOptions) -> Self {
+        Self {
+            sources,
+            goals,
+            options,
+            is_alone: false,
+        }
+    }
+
+    pub fn answer(self, solver: &mut Solver, grid: &Grid) -> Result<Option<Route>, Error> {
+        let ends = self
+            .sources
+            .iter()
+            .map(Source::cell)
+            .chain(self.goals.iter().copied());
+        solver.with_open_ends(
+            grid,
+            self.options.open_ends.then_some(ends),
+            |solver, grid| {
+                let request = self;
+                Trip {
+                    solver,
+                    grid,
+                    request,
+                }
+                .route()
+            },
+        )
+    }
+
+    pub fn answer_alone(self, grid: &Grid) -> Result<Option<Route>, Error> {
+        Self {
+            is_alone: true,
+            ..self
+        }
+        .answer(&mut Solver::new(), grid)
+    }
+}
+
+/// A request on its way, which may take two searches.
+struct Trip<'a> {
+    solver: &'a mut Solver,
+    grid: &'a Grid,
+    request: Request<'a>,
+}
+
+impl Trip<'_> {
+    fn route(&mut self) -> Result<Option<Route>, Error> {
+        let grid = self.grid;
+        let Request { goals, options, .. } = self.request;
+        let beyond = options
+            .budget
+            .map(|budget| Cost::from(budget.to_f64() * (1.0 + BEYOND_BUDGET)));
+        let mut query = self.query(beyond)?.with_goals(&grid.weights, goals)?;
+        if query.seeds.is_empty() {
+            return Ok(None);
+        }
+        // For a click on a wall, the open cells nearest to it will do, if any can be reached.
+        let has_open_goal = !query.goals.cells.is_empty();
+        let mut stand_ins = None;
+        if options.partial && !has_open_goal {
+            let is_open = |cell| grid.get(cell).is_some();
+            let beside = nearest_cells(&self.ruler()?, grid.shape, goals, None, &is_open)?;
+            query = query.with_goals(&grid.weights, &beside)?;
+            stand_ins = Some(beside);
+        }
+        if query.goals.cells.is_empty() {
+            return Ok(None);
+        }
+        match self.search(&query, stand_ins.as_deref().unwrap_or(goals))? {
+            Some(route) => Ok(Some(route.with_reached_goal(has_open_goal))),
+            None if options.partial => self.route_to_nearest(query),
+            None => Ok(None),
+        }
+    }
+
+    /// After a search that reached no goal.
+    fn route_to_nearest(&mut self, mut query: Query) -> Result<Option<Route>, Error> {
+        let Request { goals, options, .. } = self.request;
+        // With no budget, the search that failed has settled every cell that it can reach. With
+        // one, it left out those from which the goal was too far.
+        if options.budget.is_some_and(|budget| budget < f64::INFINITY) {
+            query = self.query(options.budget)?;
+            self.solve(&query)?;
+        }
+        let touched = &self.solver.search.distances.tiles.touched[1..];
+        let is_reached = |cell| self.solver.total(self.grid, &query, cell).is_some();
+        let nearest = nearest_cells(
+            &self.ruler()?,
+            self.grid.shape,
+            goals,
+            Some(touched),
+            &is_reached,
+        )?;
+        let route = self.trace(&query, &nearest)?;
+        Ok(route.map(|route| route.with_reached_goal(false)))
+    }
+
+    fn query(&self, budget: Option<Cost>) -> Result<Query, Error> {
+        let options = FieldOptions {
+            budget,
+            ..FieldOptions::new()
+        };
+        self.grid.query(self.request.sources, options)
+    }
+
+    fn ruler(&self) -> Result<Ruler<'_>, Error> {
+        let grid = self.grid;
+        Ok(Ruler::new(grid.model()?, &grid.rules(), grid.layers()))
+    }
+
+    fn solve(&mut self, query: &Query) -> Result<(), Error> {
+        let problem = Problem::new(query, &self.grid.weights, None);
+        self.solver.search.solve(&problem)
+    }
+
+    fn affords(&self, total: Cost) -> bool {
+        self.request
+            .options
+            .budget
+            .is_none_or(|budget| total <= budget)
+    }
+
+    fn search(&mut self, query: &Query, ends: &[Cell]) -> Result<Option<Route>, Error> {
+        if self.request.options.ties == Ties::Straight
+            && let Some(path) = without_search(self.grid.graph()?, query)?
+        {
+            let route = self.grid.route_of(query, path)?;
+            if self.affords(route.cost()) {
+                self.solver.search.work = Default::default();
+                return Ok(Some(route));
+            }
+        }
+        self.solve(query)?;
+        self.trace(query, ends)
+    }
+
+    /// After a search, the route to the cheapest of `ends`, if that is within the budget.
+    fn trace(&mut self, query: &Query, ends: &[Cell]) -> Result<Option<Route>, Error> {
+        let grid = self.grid;
+        let RouteOptions { ties, budget, .. } = self.request.options;
+        let cheapest = self.solver.cheapest(grid, query, ends)?;
+        let Some((end, least)) = cheapest.filter(|&(_, least)| self.affords(least)) else {
+            return Ok(None);
+        };
+        let mut path = self
+            .solver
+            .backtracker(grid, query)?
+            .straight(end, None, Vec::new())?;
+        if ties == Ties::FewestTurns {
+            // Each step of a float sum can round it once.
+            let roundings = if query.is_integral() {
+                0
+            } else {
+                path.steps.len() + 4
+            };
+            path = self.fewest_turns(query, ends, least, roundings as f64 * f64::EPSILON)?;
+        }
+        if self.request.is_alone && budget.is_none() {
+            // In a long corridor the route takes more memory than the search, so they are not both held.
+            self.solver.search = Search::default();
+        }
+        let route = grid.route_of(query, path)?;
+        if self.affords(route.cost()) {
+            return Ok(Some(route));
+        }
+        // It was over the budget by a rounding, which a chain of strictly tight steps cannot be.
+        let path = match ties {
+            Ties::Straight => self.solver.backtracker(grid, query)?.in_order(end)?,
+            Ties::FewestTurns => self.fewest_turns(query, ends, least, 0.0)?,
+        };
+        grid.route_of(query, path).map(Some)
+    }
+
+    /// To any of the `ends` that cost the `least`, or more by the share `tolerance`.
+    fn fewest_turns(
+        &mut self,
+        query: &Query,
+        ends: &[Cell],
+        least: Cost,
+        tolerance: f64,
+    ) -> Result<ReversedPath, Error> {
+        let is_cheapest = |total: Cost| {
+            let is_close = tolerance > 0.0 && total <= least.to_f64() * (1.0 + tolerance);
+            (total == least || is_close) && self.affords(total)
+        };
+        let costs_least = |&end: &Cell| {
+            self.solver
+                .total(self.grid, query, end)
+                .is_some_and(is_cheapest)
+        };
+        let ends = gather(ends.iter().copied().filter(costs_least))?;
+        let Search {
+            distances, monitor, ..
+        } = &mut self.solver.search;
+        let monitor = monitor
+            .as_mut()
+            .map(|lock| lock.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let graph = self.grid.graph()?;
+        Backtracker {
+            distances,
+            graph,
+            query,
+        }
+        .fewest_turns(&ends, tolerance, monitor)
+    }
+}
