@@ -290,3 +290,20 @@ def test_our_own_geojson_is_priced(wgs84):
     save("a.tif", np.random.default_rng(4).uniform(1, 9, (12, 15)))
     run("route", "a.tif", *wgs84, "-o", "way.geojson")
     assert cost("a.tif", "--price", "way.geojson") == pytest.approx(cost("a.tif"), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("crs", "half_width", "half_height"),
+    [
+        ("ESRI:54009", 18.1e6, 9.1e6),
+        ("ESRI:54008", 20.1e6, 10.1e6),
+        ("ESRI:54030", 17.1e6, 8.7e6),
+        ("EPSG:3413", 5e6, 5e6),
+    ],
+)
+def test_a_map_may_hold_a_pole_or_the_rim_of_the_globe(crs, half_width, half_height, memory):
+    transform = Affine(half_width / 180, 0, -half_width, 0, -half_height / 90, half_height)
+    save("a.tif", np.ones((180, 360), "uint8"), crs=crs, transform=transform)
+    done = run("route", "a.tif", "--from", "40,110", "--to", "130,270", "--format", "json", *memory)
+    found = json.loads(done.stdout)
+    assert found["cost"] == pytest.approx(true_metres(crs, transform, *found["cells"]), rel=0.005)

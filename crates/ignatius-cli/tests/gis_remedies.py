@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rasterio
+import tifffile
 from formats_peers import NORTH_UP, _scratch, run, save  # noqa: F401
 from gis_defaults import around, cost, refusal, route
 from pyproj import Transformer
@@ -174,6 +175,61 @@ def test_gdal_translate_keeps_the_real_parts():
     save("a.tif", ONES * np.complex64(3 + 1j))
     complete(refusal("a.tif"), "gdal_translate -ot Float32", "a.tif b.tif")
     assert cost("b.tif", "--to", "0,7") == 630
+
+
+def test_gdal_translate_changes_the_compression():
+    save("a.tif", ONES * 3, compress="lzma")
+    complete(refusal("a.tif"), "gdal_translate -co COMPRESS=DEFLATE", "a.tif b.tif")
+    assert cost("b.tif", "--to", "0,7") == 630
+
+
+def test_gdal_translate_cuts_large_strips():
+    save("a.tif", np.full((2000, 2000), 3.0), blockysize=2000, compress="deflate")
+    line = ["--to", "0,7", "--memory", "16M"]
+    complete(refusal("a.tif", *line), "gdal_translate -co TILED=YES", "a.tif b.tif")
+    assert cost("b.tif", *line) == 630
+
+
+@pytest.mark.parametrize(
+    ("tag", "text", "words", "rest"),
+    [
+        (42113, "sea", "gdal_translate -a_nodata", "9 a.tif b.tif"),
+        (42112, "<GDALMetadata><Item", "gdal_translate", "a.tif b.tif"),
+    ],
+)
+def test_gdal_translate_mends_a_damaged_tag(tag, text, words, rest):
+    tifffile.imwrite("a.tif", ONES * 3, extratags=[(tag, "s", 0, text)])
+    complete(refusal("a.tif"), words, rest)
+    assert cost("b.tif", "--to", "0,7") == 21
+
+
+def test_gdal_translate_turns_cmyk_to_rgb():
+    black = np.dstack([ONES * 0] * 3 + [ONES * 250])
+    tifffile.imwrite("a.tif", black, photometric="separated")
+    complete(route("a.tif")[1], "gdal_translate", "a.tif b.tif")
+    assert cost("b.tif", "--to", "0,7") == 7 * 5
+
+
+def test_gdal_translate_reads_a_mapinfo_placement():
+    save("a.tif", ONES * 3, crs=None, transform=None)
+    corners = [(0, 0), (8, 0), (0, 6)]
+    points = ",\n".join(
+        '({},{}) ({},{}) Label "Pt"'.format(*(NORTH_UP @ corner), *corner) for corner in corners
+    )
+    head = '!table\n!version 300\nDefinition Table\nFile "a.tif"\nType "RASTER"'
+    Path("a.tab").write_text(f'{head}\n{points}\nCoordSys NonEarth Units "m"\n')
+    complete(refusal("a.tif"), "gdal_translate", "a.tif b.tif")
+    assert cost("b.tif", "--to", "0,7") == pytest.approx(630)
+
+
+@pytest.mark.parametrize("name", ["a.geojson", "a.shp"])
+def test_gdal_rasterize_makes_a_grid_of_features(name):
+    point("seed.geojson", [10.5, 50.5])
+    shell(f"ogr2ogr {name} seed.geojson")
+    complete(
+        refusal(name), "gdal_rasterize", f"-init 1 -burn 3 -te 10 50 12 51 -tr 1 1 {name} b.tif"
+    )
+    assert cost("b.tif", "--planar") == 2
 
 
 def test_gdal_translate_copies_the_second_page():

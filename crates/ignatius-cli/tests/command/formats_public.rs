@@ -76,6 +76,8 @@ fn public_data_rasters() {
         let mut folder = folder_with(&format!("rasters/{name}"));
         let source = &answer["source"];
         let mut line = format!("field grid --from {},{} -o -", source[0], source[1]);
+        // The answers are scikit-image's, which slips between walls that touch.
+        line += " --planar --corners allow";
         if let Some(costs) = answer["costs"].as_object() {
             let table: String = costs
                 .iter()
