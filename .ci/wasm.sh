@@ -16,7 +16,7 @@ cargo fmt --all --check
     # The toolchain that the build took, if it had to fetch one.
     export PATH=$PWD/target/toolchain/bin:$PATH
     RUSTFLAGS=-Ctarget-feature=+simd128 cargo clippy --locked --target wasm32-unknown-unknown \
-        --package ignatius-wasm --package encoding_rs -- -D warnings
+        --package ignatius-wasm -- -D warnings
 )
 npx tsc --project jsconfig.json
 IGNATIUS_PYTHON=python npm test

@@ -50,9 +50,3 @@ export function toRoute(cells, view, waypoints, length, reachedGoal, exactCost) 
   const route = { cost: times[times.length - 1], cells, times, waypoints, length, reachedGoal };
   return exactCost === undefined ? route : { ...route, exactCost };
 }
-
-/** @param {string} label */
-export const newDecoder = (label) => new TextDecoder(label, { ignoreBOM: true });
-
-/** @type {(decoder: TextDecoder, view: Uint8Array, last: boolean) => string} */
-export const decode = (decoder, view, last) => decoder.decode(view, { stream: true }) + (last ? decoder.decode() : "");

@@ -45,7 +45,10 @@ export interface Rules {
   diagonal?: number;
   /** When a diagonal may pass walls beside it. `"allow"` by default. */
   corners?: "allow" | "one-open" | "forbid";
-  /** A weight, or several, that mean a wall. Without it, zero is free. */
+  /**
+   * A weight, or several, that mean a wall. Otherwise zero is free. A grid of only 0 and 1 must say
+   * which it is: with `1` or `0` it is a mask, whose open cells cost 1, and with `[]` its zeros are free.
+   */
   wall?: number | bigint | Iterable<number | bigint>;
   /** Which opposite edges join. */
   wrap?: "cols" | "rows" | "both";
@@ -55,8 +58,8 @@ export interface Rules {
   links?: Iterable<readonly [from: Readonly<Cell>, to: Readonly<Cell>, cost: number | bigint]>;
   /** Heights, which make slope count. A cell with none is a wall. */
   elevation?: Layer<number | null>;
-  /** How slope counts. `"tobler"` by default. */
-  walk?: "tobler" | "naismith" | "surface" | Naismith | ReadonlyArray<readonly [slope: number, factor: number]>;
+  /** How slope counts. `"tobler"`, the default, gives seconds. `"tobler-factor"` keeps the weights' unit. */
+  walk?: "tobler" | "tobler-factor" | "naismith" | "surface" | Naismith | ReadonlyArray<readonly [slope: number, factor: number]>;
   /** Forbids steeper steps, up or down. */
   maxSlope?: number;
 }
@@ -124,7 +127,7 @@ declare class Resource {
   [Symbol.dispose](): void;
 }
 
-/** Reading and changing weights. */
+/** Reading and changing weights. On a mask with `wall: 1`, 0 is open ground, and setting 1 makes a wall. */
 export interface Editable {
   /** A cell's weight, or `null` for a wall. */
   get(cell: Readonly<Cell>): number | null;
@@ -217,7 +220,7 @@ export interface Maze {
   weights: Uint8Array;
 }
 
-/** The text of HDU 1026 mazes, or the bytes of a file of them, in UTF-8 or UTF-16. */
+/** The text of HDU 1026 mazes, or the bytes of a file of them, in UTF-8, or UTF-16 with its byte order mark. */
 export type MazeInput = string | Uint8Array | ArrayBuffer;
 
 /** Reads mazes as `ignatius solve` does. `notes` tell of any title or case count that was skipped. */

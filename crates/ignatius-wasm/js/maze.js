@@ -4,20 +4,29 @@ import { badType, kindOf } from "./check.js";
 import { load } from "./module.js";
 /** @import * as api from "./ignatius.js" */
 
+/** @param {Uint8Array} bytes are UTF-16 if they start with its byte order mark, and otherwise UTF-8 */
+function decode(bytes) {
+  const mark = (bytes[0] << 8) | bytes[1];
+  return new TextDecoder(mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8").decode(bytes);
+}
+
 /** @param {unknown} input */
-function bytesOf(input) {
-  if (typeof input === "string") return new TextEncoder().encode(input);
-  if (kindOf(input) === "Uint8Array") return input;
-  if (kindOf(input) === "ArrayBuffer") return new Uint8Array(/** @type {ArrayBuffer} */ (input));
+function textOf(input) {
+  if (typeof input === "string") return input;
+  if (kindOf(input) === "Uint8Array") return decode(/** @type {Uint8Array} */ (input));
+  if (kindOf(input) === "ArrayBuffer") return decode(new Uint8Array(/** @type {ArrayBuffer} */ (input)));
   throw badType("the mazes", "a string, a Uint8Array or an ArrayBuffer", input);
 }
+
+/** The module copies bytes in itself, so that a lack of memory is an error and not a trap. */
+const utf8Of = (/** @type {unknown} */ input) => new TextEncoder().encode(textOf(input));
 
 /** @type {typeof api.readMazes} */
 export function readMazes(input) {
   load();
   /** @type {ReturnType<typeof api.readMazes>} */
   const found = { mazes: [], notes: [] };
-  native.readMazes(bytesOf(input), {
+  native.readMazes(utf8Of(input), {
     note: (/** @type {string} */ note) => found.notes.push(note),
     /** @param {number} rows @param {number} cols @param {Uint8Array} view */
     maze: (rows, cols, view) => found.mazes.push({ rows, cols, weights: view.slice() }),
@@ -31,7 +40,7 @@ export function solveMaze(input) {
   /** @type {ReturnType<typeof api.solveMaze>} */
   const found = { text: "", routes: [], notes: [] };
   const decoder = new TextDecoder();
-  native.solveMazes(bytesOf(input), {
+  native.solveMazes(utf8Of(input), {
     note: (/** @type {string} */ note) => found.notes.push(note),
     /** @param {Uint8Array} view @param {number | undefined} seconds @param {api.Cell[]} cells */
     answer(view, seconds, cells) {

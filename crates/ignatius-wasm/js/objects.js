@@ -1,6 +1,7 @@
 // The classes that hold WebAssembly memory. ignatius.d.ts documents them.
 import * as check from "./check.js";
 import * as layers from "./layers.js";
+import * as masks from "./masks.js";
 import { load } from "./module.js";
 import * as options from "./options.js";
 import { makeGrid } from "./rules.js";
@@ -14,17 +15,21 @@ import { makeGrid } from "./rules.js";
  */
 const HANDLE = Symbol("handle");
 const ARRAYS = Symbol("arrays");
+/** Whether weights go in and out by way of masks.js. */
+const IS_MASK = Symbol("is mask");
 
 /** @template {{free(): void}} Handle */
 class Resource {
   /** @param {Handle} handle @param {Shape} shape */
-  constructor(handle, { rows, cols }) {
+  constructor(handle, { rows, cols }, isMask = false) {
     // With a tag, the handle gets no proxy of its own, through which `free` would miss its finalizer.
     /** @type {Handle | undefined} */
     this[HANDLE] = Object.defineProperty(handle, Symbol.toStringTag, { value: "Handle" });
     this.rows = rows;
     this.cols = cols;
-    Object.defineProperties(this, { [HANDLE]: { enumerable: false }, rows: { writable: false }, cols: { writable: false } });
+    this[IS_MASK] = isMask;
+    const [hidden, fixed] = [{ enumerable: false }, { writable: false }];
+    Object.defineProperties(this, { [HANDLE]: hidden, [IS_MASK]: hidden, rows: fixed, cols: fixed });
   }
 
   free() {
@@ -48,8 +53,23 @@ function handleOf(owner) {
   return handle;
 }
 
-/** @type {(handle: native.Grid, shape: Shape) => Grid} */
-const gridOf = (handle, shape) => /** @type {Grid} */ (Reflect.construct(Resource, [handle, shape], Grid));
+/** @typedef {Resource<native.Grid | native.Field | native.PreparedMap>} Editable */
+
+/** @type {(handle: native.Grid, origin: Editable) => Grid} */
+const gridOf = (handle, origin) => /** @type {Grid} */ (Reflect.construct(Resource, [handle, origin, origin[IS_MASK]], Grid));
+
+/** @type {(owner: Editable, cell: unknown) => number | null} */
+function weightAt(owner, cell) {
+  const weight = handleOf(owner).get(...check.cell(cell, "the cell", owner));
+  if (weight === undefined) return null;
+  return owner[IS_MASK] ? masks.toUser(weight) : weight;
+}
+
+/** @type {(owner: Editable, cells: unknown, weights: unknown) => ReturnType<typeof options.edits>} */
+function editsOf(owner, cells, weights) {
+  const [pairs, given] = options.edits(cells, weights, owner);
+  return [pairs, owner[IS_MASK] ? given.map(masks.toModule) : given];
+}
 
 /** @extends {Resource<native.Grid>} */
 export class Grid extends Resource {
@@ -61,24 +81,25 @@ export class Grid extends Resource {
 
   /** @type {api.Grid["get"]} */
   get(cell) {
-    return handleOf(this).get(...check.cell(cell, "the cell", this)) ?? null;
+    return weightAt(this, cell);
   }
 
   /** @type {api.Grid["set"]} */
   set(cell, weight) {
-    handleOf(this).set(...check.cell(cell, "the cell", this), check.weight(weight, "the weight"));
+    const given = check.weight(weight, "the weight");
+    handleOf(this).set(...check.cell(cell, "the cell", this), this[IS_MASK] ? masks.toModule(given) : given);
   }
 
   /** @type {api.Grid["setMany"]} */
   setMany(cells, weights) {
-    handleOf(this).setMany(...options.edits(cells, weights, this));
+    handleOf(this).setMany(...editsOf(this, cells, weights));
   }
 
   /** @type {api.Grid["toArray"]} */
   toArray() {
     const weights = new Float64Array(this.rows * this.cols);
     handleOf(this).copyWeights(weights);
-    return weights;
+    return this[IS_MASK] ? weights.map(masks.toUser) : weights;
   }
 
   /** @type {api.Grid["route"]} */
@@ -100,11 +121,11 @@ export class Grid extends Resource {
   /** @param {unknown} sources @param {unknown} [given] */
   liveField(sources, given) {
     const chosen = options.ofField(given);
-    return new LiveField(handleOf(this).liveField(...options.sources(sources, chosen.startValues, this), chosen), this);
+    return new LiveField(handleOf(this).liveField(...options.sources(sources, chosen.startValues, this), chosen), this, this[IS_MASK]);
   }
 
   prepare() {
-    return new PreparedMap(handleOf(this).prepare(), this);
+    return new PreparedMap(handleOf(this).prepare(), this, this[IS_MASK]);
   }
 
   /** @type {api.Grid["costOf"]} */
@@ -192,7 +213,7 @@ function copied(field, copy, array) {
 export class LiveField extends Field {
   /** @type {api.LiveField["get"]} */
   get(cell) {
-    return handleOf(this).get(...check.cell(cell, "the cell", this)) ?? null;
+    return weightAt(this, cell);
   }
 
   /** @type {api.LiveField["set"]} */
@@ -202,7 +223,7 @@ export class LiveField extends Field {
 
   /** @type {api.LiveField["setMany"]} */
   setMany(cells, weights) {
-    const edits = options.edits(cells, weights, this);
+    const edits = editsOf(this, cells, weights);
     this[ARRAYS] = {};
     handleOf(this).setMany(...edits);
   }
@@ -246,7 +267,7 @@ export class PreparedMap extends Resource {
 
   /** @type {api.PreparedMap["get"]} */
   get(cell) {
-    return handleOf(this).get(...check.cell(cell, "the cell", this)) ?? null;
+    return weightAt(this, cell);
   }
 
   /** @type {api.PreparedMap["set"]} */
@@ -256,7 +277,7 @@ export class PreparedMap extends Resource {
 
   /** @type {api.PreparedMap["setMany"]} */
   setMany(cells, weights) {
-    handleOf(this).setMany(...options.edits(cells, weights, this));
+    handleOf(this).setMany(...editsOf(this, cells, weights));
   }
 
   refresh() {

@@ -49,7 +49,7 @@ function walkOf(walk) {
     const pairs = Array.from(walk, (pair) => check.tuple(pair, "each entry of walk", "[slope, factor]"));
     return ["table", pairs.flat().map((value) => check.number(value, "a slope or factor of walk"))];
   }
-  if (typeof walk !== "object") return [check.choice(walk, "walk", ["tobler", "naismith", "surface"]), []];
+  if (typeof walk !== "object") return [check.choice(walk, "walk", ["tobler", "tobler-factor", "naismith", "surface"]), []];
   const given = check.record(walk, "coefficients of walk", NAISMITH);
   const coefficients = NAISMITH.map((name) => {
     if (Number.isNaN(given[name])) throw check.badValue(`walk.${name} must not be NaN`);
@@ -59,11 +59,7 @@ function walkOf(walk) {
 }
 
 /** @type {(rules: Record<string, unknown>, shape: Shape) => Generator<Step>} */
-function* wallsAndLayers({ wall = [], blocked = [], links = [], elevation, walk, maxSlope }, shape) {
-  for (const value of typeof wall === "object" ? check.items(wall, "wall") : [wall]) {
-    const weight = check.cost(value, "wall");
-    yield (grid) => grid.withWall(weight);
-  }
+function* layersAndLinks({ blocked = [], links = [], elevation, walk, maxSlope }, shape) {
   for (const entry of check.items(blocked, "blocked")) {
     const [move, cells] = check.tuple(entry, "each entry of blocked", "[move, mask]");
     const [down, right] = offset(check.tuple(move, "a blocked move", "[down, right]"));
@@ -87,13 +83,38 @@ function* wallsAndLayers({ wall = [], blocked = [], links = [], elevation, walk,
   if (given.length > 0) yield (grid) => grid.withLinks(ends, costs);
 }
 
-/** @type {(weights: unknown, given: unknown) => [native.Grid, Shape]} */
+/** @param {unknown} wall */
+function wallsOf(wall) {
+  if (wall === undefined) return undefined;
+  return (typeof wall === "object" ? check.items(wall, "wall") : [wall]).map((value) => check.cost(value, "wall"));
+}
+
+/**
+ * Makes the walls, and says whether the grid is a mask whose zeros now weigh 1.
+ * @type {(plain: native.Grid, walls: (number | bigint)[] | undefined) => [native.Grid, boolean]}
+ */
+function withWalls(plain, walls) {
+  /** @type {(grid: native.Grid, named?: (number | bigint)[]) => native.Grid} */
+  const naming = (grid, named = []) => named.reduce((made, wall) => made.withWall(wall), grid);
+  const grid = naming(plain, walls);
+  try {
+    if (!grid.zerosCostOne(walls?.map(Number))) return [grid, false];
+  } catch (error) {
+    grid.free();
+    throw error;
+  }
+  // Levelling forgets the named walls, and later edits still need those other than 1.
+  return [naming(grid.withOpenCellsAtOne(), walls?.filter((wall) => Number(wall) !== 1)), true];
+}
+
+/** @type {(weights: unknown, given: unknown) => [native.Grid, Shape, boolean]} */
 export function makeGrid(weights, given) {
   const rules = check.record(given, "rules", RULES);
   const shape = layers.shapeOf(weights, rules.shape);
   const values = layers.weights(weights, shape);
   // All is checked before the module takes any memory. After that, a step that fails frees the grid.
-  const steps = [...movesAndLengths(rules), ...wallsAndLayers(rules, shape)];
-  const plain = new native.Grid(shape.rows, shape.cols, values, check.kindOf(values));
-  return [steps.reduce((grid, step) => step(grid), plain).checked(), shape];
+  const walls = wallsOf(rules.wall);
+  const steps = [...movesAndLengths(rules), ...layersAndLinks(rules, shape)];
+  const [walled, isMask] = withWalls(new native.Grid(shape.rows, shape.cols, values, check.kindOf(values)), walls);
+  return [steps.reduce((grid, step) => step(grid), walled).checked(), shape, isMask];
 }

@@ -19,6 +19,11 @@ impl From<Error> for Thrown {
                                fields and maps that are no longer needed";
                 return Self(host::range_error(message, "out-of-memory"));
             }
+            Error::ZerosAndOnes => {
+                let advice = "pass wall: 1 or wall: 0 for a mask whose open cells cost 1, \
+                              or wall: [] if 0 is free";
+                return Self(host::range_error(&format!("{error}; {advice}"), "value"));
+            }
             Error::Outside { .. } => "outside",
             Error::IllegalStep { .. } => "illegal-step",
             Error::Overflow => "overflow",

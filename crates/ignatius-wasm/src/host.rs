@@ -38,11 +38,6 @@ extern "C" {
         exact_cost: Option<u64>,
     ) -> Result<JsValue, JsValue>;
 
-    pub type TextDecoder;
-    #[wasm_bindgen(js_name = newDecoder)]
-    pub fn new_decoder(label: &str) -> TextDecoder;
-    pub fn decode(decoder: &TextDecoder, bytes: &[u8], last: bool) -> String;
-
     /// Gathers what is found in a text of mazes.
     pub type Findings;
     #[wasm_bindgen(catch, method)]

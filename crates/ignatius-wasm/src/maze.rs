@@ -2,37 +2,24 @@
 
 use crate::convert::{Result, cells_out};
 use crate::host::{self, Findings, List};
-use crate::memory::{copy_in, filled, search};
-use ignatius::maze::{Maze, Method, ReadError, Reader, write_answer};
+use crate::memory::{check_headroom, copy_in, filled, search};
+use ignatius::maze::{Maze, Method, parse_all, write_answer};
 use ignatius::{Cell, Error};
 use std::io::{self, Write};
 use wasm_bindgen::prelude::*;
 
-fn new_decoder(label: &str) -> encoding_rs::Decoder {
-    let decoder = host::new_decoder(label);
-    encoding_rs::Decoder(Box::new(move |bytes, last| {
-        host::decode(&decoder, bytes, last)
-    }))
-}
-
+/// `input` is UTF-8. JavaScript has decoded any file, so the module needs no tables of encodings.
 fn each_maze(input: &List, found: &Findings, visit: impl Fn(Maze) -> Result<()>) -> Result<()> {
-    encoding_rs::NEW_DECODER.get_or_init(|| new_decoder);
     let bytes = copy_in::<u8>(input)?;
-    let mut reader = Reader::new(&bytes[..]);
-    for maze in &mut reader {
-        visit(maze.map_err(|error| match &error {
-            ReadError::Input(fault) => {
-                let place = [fault.case(), fault.line(), fault.column()];
-                let [case, line, column] = place.map(|number| number as f64);
-                host::maze_error(&error.to_string(), case, line, column)
-            }
-            _ => host::range_error(&error.to_string(), "value"),
-        })?)?;
-    }
-    Ok(reader
-        .notes()
-        .iter()
-        .try_for_each(|note| found.note(note))?)
+    let (mazes, notes) = parse_all(&String::from_utf8_lossy(&bytes)).map_err(|fault| {
+        let place = [fault.case(), fault.line(), fault.column()];
+        let [case, line, column] = place.map(|number| number as f64);
+        host::maze_error(&fault.to_string(), case, line, column)
+    })?;
+    drop(bytes);
+    check_headroom()?;
+    mazes.into_iter().try_for_each(visit)?;
+    Ok(notes.iter().try_for_each(|note| found.note(note))?)
 }
 
 #[wasm_bindgen(js_name = readMazes)]

@@ -4,7 +4,7 @@ use crate::convert::{Result, cells, cost, costs};
 use crate::grid::Grid;
 use crate::host::{self, Element, List};
 use crate::memory::{collect, copy_in};
-use ignatius::{Charge, Corners, Moves, Rules, Walk, Weight, Wrap};
+use ignatius::{Census, Charge, Corners, Moves, Rules, Walk, Weight, Wrap};
 use wasm_bindgen::prelude::*;
 
 const MOVES: [(&str, Moves); 8] = [
@@ -53,6 +53,7 @@ fn walk(name: &str, numbers: &List) -> Result<Walk> {
     let numbers = copy_in::<f64>(numbers)?;
     let mut walk = match name {
         "tobler" => Walk::Tobler,
+        "tobler-factor" => Walk::ToblerFactor,
         "naismith" => Walk::NAISMITH,
         "surface" => Walk::Surface,
         "table" => Walk::Table(collect(
@@ -128,6 +129,18 @@ impl Grid {
     #[wasm_bindgen(js_name = withWall)]
     pub fn with_wall(self, weight: JsValue) -> Self {
         Self(self.0.with_wall(cost(weight)))
+    }
+
+    /// `walls` are the weights that were named as walls. An array has no mark for missing data.
+    #[wasm_bindgen(js_name = zerosCostOne)]
+    pub fn zeros_cost_one(&self, walls: Option<List>) -> Result<bool> {
+        let walls = walls.as_ref().map(copy_in::<f64>).transpose()?;
+        Ok(Census::of(&self.0, 0).zeros_cost_one(walls.as_deref())?)
+    }
+
+    #[wasm_bindgen(js_name = withOpenCellsAtOne)]
+    pub fn with_open_cells_at_one(self) -> Result<Self> {
+        Ok(Self(self.0.with_open_cells_at_one()?))
     }
 
     /// `lengths` has a number or `undefined` for each pair of `offsets`.

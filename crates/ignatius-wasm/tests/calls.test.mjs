@@ -1,5 +1,6 @@
 // Each call, on grids small enough to work out by hand.
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import vm from "node:vm";
@@ -35,6 +36,47 @@ test("weights come in every form", () => {
     [vm.runInNewContext("Int32Array.of(2, -1, -1, 1, -1, 0)"), { shape: [3, 2], moves: undefined }],
   ];
   for (const form of forms) assert.deepEqual([...new Grid(...form).toArray()], [2, Infinity, Infinity, 1, Infinity, 0]);
+});
+
+test("a grid of 0 and 1 means what its wall says", () => {
+  const rows = [[0, 1, 0], [0, 0, 0]];
+  const cost = (weights, wall) => new Grid(weights, { shape: [2, 3], wall }).route([0, 0], [0, 2])?.cost;
+  const typed = [Uint8Array, Int16Array, Float32Array].map((Type) => Type.from(rows.flat()));
+  for (const weights of [rows, rows.flat().map(BigInt), ...typed]) {
+    assert.deepEqual([1, 1n, [9, 1], new Set([1]).values(), [], 0, [0, 1]].map((wall) => cost(weights, wall)), [4, 4, 4, 4, 0, undefined, undefined]);
+  }
+  assert.equal(cost([1, 0, 1, 1, 1, 1], 0), 4);
+  assert.equal(cost([0, 0, 0, 0, 0, 0], 1), 2);
+  // These are no masks, so their zeros are free.
+  assert.deepEqual([cost([0, 1, 0, 0, 2, 0], 1), cost([0, null, 0, 0, 1, 0]), cost([0, 0, 0, 0, 0, 0])], [2, 1, 0]);
+  assert.equal(new Grid(rows, { wall: 1 }).field([0, 0], { budget: 1 }).reached.length, 2);
+});
+
+test("a mask is read and edited in its own terms", () => {
+  const cells = [0, 1, 2, 3].map((col) => [0, col]);
+  const copies = [(grid) => grid, (grid) => grid.prepare(), (grid) => grid.liveField([0, 0]), (grid) => grid.forSize(1, 1)];
+  for (const weights of [[0, 1, 0, 0], Uint8Array.of(0, 1, 0, 0), [0n, 1n, 0n, 0n]]) {
+    for (const copy of copies) {
+      const map = copy(new Grid(weights, { shape: [1, 4], wall: [1, 9] }));
+      const grid = () => map.toGrid?.() ?? map;
+      const read = () => cells.map((cell) => map.get(cell));
+      assert.deepEqual(read(), [0, null, 0, 0]);
+      map.set([0, 1], 0);
+      map.setMany(cells.slice(2), [255, 0n]);
+      assert.deepEqual([read(), [...grid().toArray()]], [[0, 0, 255, 0], [0, 0, 255, 0]]);
+      assert.equal(grid().route([0, 0], [0, 3]).cost, 257);
+      map.set([0, 1], 1);
+      map.setMany(cells.slice(2), [9, 1n]);
+      assert.deepEqual([...grid().toArray()], [0, Infinity, Infinity, Infinity]);
+    }
+  }
+});
+
+test("tobler-factor keeps the weights' unit", () => {
+  const cost = (height) => new Grid([[3, 3]], { elevation: [[0, height]], walk: "tobler-factor" }).route([0, 0], [0, 1]).cost;
+  for (const slope of [0, 0.25, -0.0625]) {
+    assert.ok(Math.abs(cost(slope) - 3 * Math.exp(3.5 * (Math.abs(slope + 0.05) - 0.05))) < 1e-6);
+  }
 });
 
 test("edits are made whole or not at all", () => {
@@ -114,6 +156,19 @@ test("mazes", () => {
   const [first] = readMazes(new TextEncoder().encode(input).buffer).mazes;
   assert.deepEqual(first, { rows: 2, cols: 2, weights: Uint8Array.of(1, 2, 0, 1) });
   assert.throws(() => solveMaze("1 1\n.\n1 2\n.?"), { name: "MazeError", case: 2, line: 4, column: 2 });
+});
+
+test("files are decoded by JavaScript, so the module has no tables of encodings", () => {
+  const text = "Café\n1 2\n.1\n";
+  const utf16 = () => Buffer.from(`\ufeff${text}`, "utf16le");
+  for (const file of [Buffer.from(text), Buffer.from(`\ufeff${text}`), utf16(), utf16().swap16()]) {
+    assert.deepEqual(solveMaze(file), solveMaze(text));
+  }
+  assert.deepEqual(solveMaze(Buffer.from(text, "latin1")).routes, solveMaze(text).routes);
+  assert.throws(() => readMazes(Buffer.from("1 2\n.\x80", "latin1")), { name: "MazeError", line: 2, column: 2 });
+  const module = readFileSync(new URL("../dist/ignatius.wasm", import.meta.url), "latin1");
+  assert.ok(module.includes("FIGHT AT"));
+  assert.deepEqual(["encoding_rs", "chardetng", "windows-1252", "Shift_JIS"].filter((name) => module.includes(name)), []);
 });
 
 test("the slim entry waits for its module", async () => {

@@ -22,6 +22,8 @@ const FAULTS = [
   [() => new Grid(new Uint8Array(6), { shape: [2, 2] }), RangeError, /4 values, not 6/],
   [() => new Grid(new Uint8Array(6), { shape: [2 ** 32 + 2, 3] }), RangeError, /number of rows/],
   [() => new Grid(new Uint8Array(6), { shape: [65536, 65536] }), RangeError, /more than 2147483648 cells/],
+  [() => new Grid([[0, 1, 0]]), RangeError, /only 0 and 1.*wall: 1 or wall: 0.*wall: \[\] if 0 is free/],
+  [() => new Grid(Uint8Array.of(0, 1), { shape: [1, 2], elevation: [0, null] }), RangeError, /only 0 and 1/],
   [ruled({ move: 8 }), TypeError, /"move" is not among the rules/],
   [ruled(8), TypeError, /rules must be an object/],
   [ruled({ moves: 6 }), RangeError, /moves must be one of 4, 8, 16/],

@@ -23,7 +23,8 @@ TYPES = {
     "float64": "Float64Array",
 }
 HEXAGONS = ["hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q", "hex-axial"]
-WALKS = ["tobler", "naismith", "surface", {"up": 9.5, "steep_slope": -0.31}, [(-0.6, 3), (0.5, 1)]]
+WALKS = ["tobler", "tobler-factor", "naismith", "surface"]
+WALKS += [{"up": 9.5, "steep_slope": -0.31}, [(-0.6, 3), (0.5, 1)]]
 
 
 class Dice:
@@ -125,6 +126,8 @@ def case(seed):
     dtype = list(TYPES)[seed % len(TYPES)]
     weights = random_weights(dice, np.dtype(dtype))
     rules = random_rules(dice, weights.shape)
+    if dice.rng.random() < 0.15:
+        weights, rules["wall"] = (weights == 7).astype(dtype), dice.pick(1, 1, [1, 100], [])
     grid = ignatius.Grid(weights, **rules)
     a, b, *sources = dice.cells(weights.shape, 5)
     shared = {"open_ends": dice.pick(False, True)} | dice.pick({}, {}, {"budget": 90})
@@ -132,7 +135,7 @@ def case(seed):
     routing["ties"] = dice.pick("straight", "fewest-turns")
     spreading = shared | {"direction": dice.pick("from", "towards")}
     spreading |= dice.pick({}, {"start_values": [0, -3, dice.pick(5, 0.5)]})
-    edits = [(cell, dice.pick(None, 1, 100)) for cell in dice.cells(weights.shape, 6)]
+    edits = [(cell, dice.pick(None, 0, 1, 100)) for cell in dice.cells(weights.shape, 6)]
 
     prepared, live = grid.prepare(), grid.live_field(sources, **spreading)
     answers = {

@@ -69,14 +69,11 @@ test("mazes get the command's answers", { skip: !env.IGNATIUS }, () => {
   }
 });
 
-test("files get the command's answers, notes and errors in every encoding", { skip: !env.IGNATIUS }, () => {
+test("files get the command's answers, notes and errors in UTF-8 and UTF-16", { skip: !env.IGNATIUS }, () => {
   const texts = ["Café\r\n2 2\r\n.1\r\nX.\r\n", "\ufeff1 2\n.\u00a0.\n", "2 2\n.é\n..", "2 3\n...\n..\n", "2 2\n.😀", "9", ""];
-  const files = texts.flatMap((text) => [
-    ...["utf8", "utf16le", "latin1"].map((encoding) => Buffer.from(text, encoding)),
-    Buffer.from(text, "utf16le").swap16(),
-  ]);
-  const others = ["1 2\n\xa1\xa1..\n", "1 2\n\xa1\xa1\xc3\xd4.\n", "1 2\n.\x80\n", "\xff\xfe1\0 \x001\0 \0\0\xd8", "70000 70000\n"];
-  for (const file of [...files, ...others.map((bytes) => Buffer.from(bytes, "latin1"))]) {
+  const utf16 = (text) => Buffer.from(text.replace(/^\ufeff?/, "\ufeff"), "utf16le");
+  const files = [...texts, "70000 70000\n"].flatMap((text) => [Buffer.from(text), utf16(text), utf16(text).swap16()]);
+  for (const file of [...files, utf16("1 1 \ud800")]) {
     const { status, stdout, stderr } = command(["solve"], file);
     if (status === 0) {
       const { text, notes } = solveMaze(file);
