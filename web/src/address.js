@@ -60,6 +60,15 @@ function decodeDrawing(line) {
   return drawing;
 }
 
+/**
+ * The part after `#`, if a pasted text is a maze's address. Mail may have broken it into lines.
+ * @param {string} text
+ */
+function lineOfAddress(text) {
+  const start = /^\s*(?:\S*#)?(?=maze=)/.exec(text);
+  return start && text.slice(start[0].length).replace(/\s/g, "");
+}
+
 /** @param {string} line */
 function checkLength(line) {
   if (line.length > LONGEST_ADDRESS) throw new Error(`it takes ${line.length} characters, and an address holds ${LONGEST_ADDRESS}`);

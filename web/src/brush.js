@@ -1,7 +1,12 @@
 // Painting cells, and dragging the ends. A stroke works on a copy, and is one change in the history.
 
-/** An end can be picked up from this many pixels away, where cells are smaller than that. */
-const GRIP = 11;
+/** An end can be picked up from anywhere in its cell, or from this many pixels off its centre. */
+const GRIP = { mouse: 10, finger: 20 };
+
+/**
+ * `pressed` is where an end was picked up, until it is dragged. If it never is, that cell is painted.
+ * @typedef {{draft: Drawing, end: "start" | "goal" | null, pressed: Cell | null, last: Cell, isChanged: boolean}} Stroke
+ */
 
 /** @implements {Tool} */
 class Brush {
@@ -10,7 +15,7 @@ class Brush {
     this.playground = playground;
     /** The name of the chosen tool. */
     this.chosen = "trap";
-    /** @type {{draft: Drawing, end: "start" | "goal" | null, last: Cell, isChanged: boolean} | null} */
+    /** @type {Stroke | null} */
     this.stroke = null;
     this.showSoon = oncePerFrame(() => this.stroke && playground.show(this.stroke.draft));
 
@@ -39,10 +44,7 @@ class Brush {
     const icons = {
       trap: wallMark,
       monster: (pen, at) => pen.monster(at, 10, Number(control("hit-points").value)),
-      ground: (pen, at) => {
-        pen.square(at, 9, Theme.current.muted);
-        pen.square(at, 8, Theme.current.ramps.arrival[0]);
-      },
+      ground: (pen, at) => cellMark(pen, at, Theme.current.ramps.arrival[0]),
       start: (pen, at) => pen.start(at, 11),
       goal: (pen, at) => pen.goal(at, 9),
     };
@@ -53,7 +55,16 @@ class Brush {
   }
 
   /** @type {Tool["begin"]} */
-  begin(cell, pixel) {
+  begin(cell, pixel, isFinger) {
+    if (this.chosen === "look") return false;
+    const placed = this.chosen === "start" || this.chosen === "goal" ? this.chosen : null;
+    const held = placed ? null : this.endAt(cell, pixel, isFinger ? GRIP.finger : GRIP.mouse);
+    this.open(cell, placed ?? held, held && cell);
+    return true;
+  }
+
+  /** @type {(cell: Cell, pixel: Point | null, grip: number) => Stroke["end"]} */
+  endAt(cell, pixel, grip) {
     const drawing = this.playground.drawing();
     const { view } = this.playground.player.stage;
     const gap = (/** @type {Cell} */ end) => {
@@ -61,19 +72,21 @@ class Brush {
       return pixel ? Math.hypot(...view.centre(end).map((at, axis) => at - pixel[axis])) : Infinity;
     };
     const nearest = gap(drawing.goal) <= gap(drawing.start) ? "goal" : "start";
-    const isHeld = gap(drawing[nearest]) <= (view.unit < GRIP ? GRIP : 0);
-    const placed = this.chosen === "start" || this.chosen === "goal" ? this.chosen : null;
-    const end = placed ?? (isHeld ? nearest : null);
-    if (!end && this.chosen === "look") return false;
-    this.stroke = { draft: { ...drawing, cells: end ? drawing.cells : drawing.cells.slice() }, end, last: cell, isChanged: false };
-    if (!end || placed) this.move(cell);
-    return true;
+    return gap(drawing[nearest]) <= grip ? nearest : null;
   }
 
-  /** @param {Cell} cell */
-  move(cell) {
+  /** @type {(cell: Cell, end: Stroke["end"], pressed: Cell | null) => void} */
+  open(cell, end, pressed) {
+    const drawing = this.playground.drawing();
+    this.stroke = { draft: { ...drawing, cells: end ? drawing.cells : drawing.cells.slice() }, end, pressed, last: cell, isChanged: false };
+    this.move(cell, false);
+  }
+
+  /** @type {Tool["move"]} */
+  move(cell, isDrag) {
     const { stroke } = this;
-    if (!stroke) return;
+    if (!stroke || (stroke.pressed && (!isDrag || isSameCell(cell, stroke.pressed)))) return;
+    stroke.pressed = null;
     const { draft, end, last } = stroke;
     stroke.last = cell;
     let isChanged = false;
@@ -95,9 +108,12 @@ class Brush {
   }
 
   end() {
+    const pressed = this.stroke?.pressed;
+    if (pressed) this.open(pressed, null, null);
     const { stroke } = this;
     this.stroke = null;
     if (stroke?.isChanged) this.playground.change(stroke.draft);
+    else if (pressed && this.chosen === "trap" && this.endAt(pressed, null, 0)) this.playground.say("A trap cannot go under an end. Drag the end away first.");
   }
 
   cancel() {

@@ -30,9 +30,14 @@ class Dialogs {
     });
     document.addEventListener("paste", (event) => {
       if (isTyped(event) || !event.clipboardData) return;
+      // Otherwise the browser would paste it too, into the box that a refusal opens.
+      event.preventDefault();
       const text = event.clipboardData.getData("text");
       if (event.clipboardData.files.length > 0) return this.readFile(event.clipboardData.files[0]);
-      if (!this.read(text, "") && text.length <= LONGEST_SHOWN) control("input").value = text;
+      if (this.read(text, "") || text.length > LONGEST_SHOWN) return;
+      control("input").value = text;
+      // The next paste takes its place.
+      control("input").select();
     });
     document.addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
     document.addEventListener("drop", (event) => {
@@ -44,8 +49,11 @@ class Dialogs {
 
   /** @param {string} problem */
   askForMazes(problem) {
-    byId("problem").textContent = problem;
-    if (!dialog("open-dialog").open) dialog("open-dialog").showModal();
+    if (!dialog("open-dialog").open) {
+      control("input").value = "";
+      dialog("open-dialog").showModal();
+    }
+    showProblem(byId("problem"), problem);
   }
 
   /** @param {File | undefined} file */
@@ -68,6 +76,8 @@ class Dialogs {
     let found;
     try {
       if (typeof input === "string") checkSize(input.length);
+      const line = typeof input === "string" && lineOfAddress(input);
+      if (line) return this.readAddress(line);
       found = readDrawings(input);
     } catch (error) {
       this.askForMazes(prefix + messageOf(error));
@@ -75,6 +85,22 @@ class Dialogs {
     }
     dialog("open-dialog").close();
     this.playground.replace(found.cases, [`Opened ${counted(found.cases.length, "maze")}. Undo brings back what was here.`, ...found.notes].join("\n"));
+    return true;
+  }
+
+  /**
+   * @param {string} line
+   * @returns {boolean} whether it was taken
+   */
+  readAddress(line) {
+    try {
+      decodeDrawing(checkLength(line));
+    } catch (error) {
+      this.askForMazes(`The maze in this address cannot be opened: ${messageOf(error)}.`);
+      return false;
+    }
+    dialog("open-dialog").close();
+    this.playground.goTo(line);
     return true;
   }
 
@@ -89,7 +115,7 @@ class Dialogs {
       byId("all-cases-row").hidden = cases.length < 2 || kind === "address";
       try {
         if (kind === "address") {
-          text = `${location.href.split("#")[0]}#${checkLength(encodeDrawing(playground.drawing()))}`;
+          text = `${bareAddress()}#${checkLength(encodeDrawing(playground.drawing()))}`;
           note = location.protocol === "file:" ? "It opens wherever this file has the same path. Put the file on a web server to share more widely." : "";
         } else {
           text = chosen.map(kind === "maze" ? mazeText : itineraryText).join("");
@@ -147,6 +173,20 @@ class Dialogs {
       else if (rows !== drawing.rows || cols !== drawing.cols) playground.change(resized(drawing, rows, cols));
     });
   }
+}
+
+/**
+ * A reader's message ends with a line of the input and a caret under it. Those two must not wrap, so
+ * they scroll sideways, and start with the caret in the middle.
+ * @type {(box: HTMLElement, problem: string) => void}
+ */
+function showProblem(box, problem) {
+  const [, words, excerpt] = /^([^]*\n)([^\n]*\n *)\^$/.exec(problem) ?? [];
+  if (excerpt === undefined) return void (box.textContent = problem);
+  const caret = element("b", {}, "^");
+  const lines = element("samp", {}, excerpt, caret);
+  box.replaceChildren(words, lines);
+  lines.scrollLeft = caret.offsetLeft - lines.clientWidth / 2;
 }
 
 /** @param {number} bytes */

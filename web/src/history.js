@@ -1,9 +1,8 @@
-// Undo and redo, and keeping the work over a reload.
+// Undo and redo.
 
 const MOST_UNDOS = 500;
 /** The oldest changes are forgotten when the drawings that they keep alive have this many cells. */
 const MOST_KEPT_CELLS = 100e6;
-const STORAGE_KEY = "ignatius-playground";
 
 class UndoHistory {
   /** @param {Work} work */
@@ -33,42 +32,5 @@ class UndoHistory {
     if (!entry) return;
     to.push({ work: { ...this.work, index: entry.index }, index: entry.work.index, cells: entry.cells });
     this.work = entry.work;
-  }
-}
-
-/** @type {WeakMap<Drawing, string>} So that a change to one case does not encode them all. */
-const encodedDrawings = new WeakMap();
-
-/**
- * A tab keeps its own work, and a new tab starts from the last that was changed.
- * @param {Work} work
- * @param {boolean} isChanged
- * @returns {boolean} whether a reload will find it
- */
-function saveWork({ cases, index }, isChanged) {
-  for (const drawing of cases) if (!encodedDrawings.has(drawing)) encodedDrawings.set(drawing, encodeDrawing(drawing));
-  const text = [index, ...cases.map((drawing) => encodedDrawings.get(drawing))].join("\n");
-  const save = (/** @type {"sessionStorage" | "localStorage"} */ storage) => {
-    try {
-      window[storage].setItem(STORAGE_KEY, text);
-      return true;
-    } catch {
-      // Storage is full, or the browser forbids it.
-      return false;
-    }
-  };
-  if (isChanged) save("localStorage");
-  return save("sessionStorage");
-}
-
-/** @returns {Work | null} */
-function savedWork() {
-  try {
-    const [index, ...lines] = (sessionStorage.getItem(STORAGE_KEY) ?? localStorage.getItem(STORAGE_KEY) ?? "").split("\n");
-    const cases = lines.map(decodeDrawing);
-    return cases[Number(index)] ? { cases, index: Number(index) } : null;
-  } catch {
-    // Storage is forbidden, or holds something else.
-    return null;
   }
 }

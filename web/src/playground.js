@@ -3,26 +3,28 @@
 
 class Playground {
   constructor() {
-    const saved = savedWork();
-    this.history = new UndoHistory(saved ?? { cases: [EXAMPLES[0].make()], index: 0 });
+    const saved = savedOwnWork();
+    /** @type {Work} The user's own work, which waits here while a shared one shows. */
+    this.own = saved ?? { cases: [EXAMPLES[0].make()], index: 0 };
+    this.history = new UndoHistory(this.own);
     this.player = new Player(solve(posed(1, 1)));
     this.brush = this.player.stage.tool = new Brush(this);
     /** @type {Drawing | null} */
     this.shown = null;
     /** Whether the last try to save the work failed. */
     this.isUnsaved = false;
-    /** What an example suggests trying. Unlike other messages, it outlasts a change. */
-    this.hint = "";
     new Dialogs(this);
     this.listenToMenu();
     this.listenToUndo();
-    addEventListener("hashchange", () => this.openAddress());
+    this.listenToAddress();
     addEventListener("beforeunload", (event) => this.isUnsaved && event.preventDefault());
     byId("dismiss").addEventListener("click", () => this.say(""));
+    // A message lies where the walk's caption goes.
+    this.player.onMove = () => this.say("");
 
-    this.refresh(false);
-    if (!saved && !this.isUnsaved) this.say(EXAMPLES[0].hint);
+    const isBare = !location.hash;
     this.openAddress();
+    if (!saved && isBare) this.say(EXAMPLES[0].hint);
   }
 
   listenToMenu() {
@@ -30,14 +32,13 @@ class Playground {
     byId("examples").addEventListener("change", () => {
       const example = EXAMPLES[Number(control("examples").value)];
       this.replace([example.make()], example.hint);
-      this.hint = example.hint;
       control("examples").value = String(EXAMPLES.indexOf(example));
     });
     byId("moves").append(...[...MOVES].map(([value, { label }]) => element("option", { value }, label)));
     byId("moves").addEventListener("change", () => this.change({ ...this.drawing(), moves: control("moves").value }));
     byId("picker").addEventListener("change", () => {
       this.history.work = { ...this.history.work, index: Number(control("picker").value) };
-      this.refresh(true);
+      this.refresh();
     });
 
     // On a phone the menu folds away.
@@ -55,13 +56,18 @@ class Playground {
     byId("stage").addEventListener("pointerdown", dismiss, { capture: true });
     for (const box of document.querySelectorAll("dialog")) box.addEventListener("close", fold);
     document.addEventListener("keydown", ({ key }) => key === "Escape" && fold());
+    byId("skip").addEventListener("click", () => {
+      fold();
+      byId("play").focus();
+      this.player.togglePlay();
+    });
   }
 
   listenToUndo() {
     const travel = (/** @type {boolean} */ isForward) => {
       this.brush.end();
       this.history.travel(isForward);
-      this.refresh(true);
+      this.refresh();
     };
     byId("undo").addEventListener("click", () => travel(false));
     byId("redo").addEventListener("click", () => travel(true));
@@ -73,21 +79,36 @@ class Playground {
     });
   }
 
-  /** Takes the maze in the address, which then goes, so that a reload keeps later changes. */
+  listenToAddress() {
+    addEventListener("popstate", () => this.openAddress());
+    byId("leave").addEventListener("click", () => this.goTo(""));
+    byId("adopt").addEventListener("click", () => {
+      const adopted = { ...this.history.work, isShared: false };
+      // By way of the user's own work, so that one Undo brings it back.
+      for (const work of [this.own, adopted]) this.history.push(work);
+      this.refresh();
+      this.say("This is now your own maze. Undo brings back the one that you had.");
+    });
+  }
+
+  /** @param {string} line is the part after `#`, or empty for the user's own work */
+  goTo(line) {
+    history.pushState(null, "", bareAddress() + (line && `#${line}`));
+    this.openAddress();
+  }
+
+  /** Shows the maze in the address, or the user's own work if it has none. */
   openAddress() {
-    const line = location.hash.slice(1);
-    if (!line) return;
-    history.replaceState(null, "", location.href.split("#")[0]);
-    let drawing;
+    let work;
     try {
-      drawing = decodeDrawing(checkLength(line));
+      work = savedSharedWork() ?? this.own;
     } catch (error) {
+      this.refresh();
       return this.say(`The maze in this address cannot be opened: ${messageOf(error)}.`, true);
     }
-    this.brush.end();
-    this.history.push({ cases: [drawing], index: 0 });
-    this.refresh(false);
-    this.say("Opened the maze in the address. Undo brings back what was here.");
+    this.brush.cancel();
+    if (work !== this.history.work) this.history.push(work);
+    this.refresh();
   }
 
   drawing() {
@@ -97,26 +118,22 @@ class Playground {
 
   /** @param {Drawing} drawing takes the place of the case that shows */
   change(drawing) {
-    const { cases, index } = this.history.work;
-    this.history.push({ cases: cases.map((old, at) => (at === index ? drawing : old)), index });
-    this.refresh(true, this.hint);
+    const { work } = this.history;
+    this.history.push({ ...work, cases: work.cases.map((old, at) => (at === work.index ? drawing : old)) });
+    this.refresh();
   }
 
   /** @type {(cases: Drawing[], message: string) => void} */
   replace(cases, message) {
     this.brush.end();
-    this.history.push({ cases, index: 0 });
+    this.history.push({ ...this.history.work, cases, index: 0 });
     this.player.stage.view.zoom = 1;
-    this.refresh(true);
-    if (byId("message").className !== "problem") this.say(message);
+    this.refresh();
+    this.say(message);
   }
 
-  /**
-   * Brings the page and the storage up to the history.
-   * @param {boolean} isChanged by the user, not by the opening of a page
-   * @param {string} hint
-   */
-  refresh(isChanged, hint = "") {
+  /** Brings the page, the address and the storage up to the history. */
+  refresh() {
     const { work, past, future } = this.history;
     const drawing = this.drawing();
     const picker = control("picker");
@@ -131,11 +148,21 @@ class Playground {
     byId("undo").ariaDisabled = String(past.length === 0);
     byId("redo").ariaDisabled = String(future.length === 0);
     this.show(drawing);
-    const wasUnsaved = this.isUnsaved;
-    this.isUnsaved = !saveWork(work, isChanged);
-    if (this.isUnsaved && !wasUnsaved) return this.say("The browser will not keep this over a reload. Copy or save the maze.", true);
-    this.say(hint);
-    this.hint = hint;
+    this.save(work);
+    this.say("");
+  }
+
+  /** @param {Work} work */
+  save(work) {
+    if (work.isShared) {
+      this.isUnsaved = !saveSharedWork(work);
+    } else {
+      this.isUnsaved = !saveOwnWork(work, work.cases !== this.own.cases || work.index !== this.own.index);
+      this.own = work;
+    }
+    byId("shared-text").textContent = history.state ? "Kept only in this tab" : "A shared maze";
+    byId("shared").hidden = !work.isShared;
+    byId("unsaved").hidden = !this.isUnsaved;
   }
 
   /** @param {Drawing} drawing */
@@ -149,7 +176,6 @@ class Playground {
 
   /** @type {(message: string, isProblem?: boolean) => void} */
   say(message, isProblem = false) {
-    this.hint = "";
     byId("message-text").textContent = message;
     byId("message").className = !message ? "silent" : isProblem ? "problem" : "";
   }

@@ -18,4 +18,6 @@ interface Drawing {
 interface Work {
   cases: Drawing[];
   index: number;
+  /** Whether it came from an address. It is then kept in the address, apart from the user's own work. */
+  isShared?: boolean;
 }

@@ -29,6 +29,7 @@ from selenium.webdriver import ActionChains
 PAGE = Path(__file__).resolve().parents[1] / "dist/index.html"
 MAZE = "3 4\n.1X.\n..2.\nX9X1\n"
 MAZES = MAZE + "2 2\n.X\nX.\n1 3\n2..\n1 1\nX\n"
+LINE, SHARED = "maze=1x3:oao&from=0,0&to=0,2&moves=4", "1 3\n.1.\n"
 OPEN = "5 8\n" + "........\n" * 5
 
 
@@ -137,6 +138,77 @@ def test_the_ends_are_dragged_but_not_onto_traps(play):
     assert output(page, "#copy-itinerary").splitlines()[2] == "1s:FIGHT AT (0,1)"
 
 
+def test_a_click_paints_under_an_end_and_look_moves_nothing(play):
+    page, shape = play(MAZE, has_touch=True), (3, 4)
+    before = output(page, "#share")
+    page.keyboard.press("l")
+    drag(page, shape, (0, 0), (1, 0))
+    page.keyboard.press("t")
+    drag(page, shape, (0, 0))
+    expect(page.locator("#message")).to_contain_text("A trap cannot go under an end")
+    assert output(page, "#share") == before
+    page.keyboard.press("4")
+    drag(page, shape, (0, 0))
+    page.keyboard.press("e")
+    touch(page, [point(page, shape, 2, 3)])
+    assert output(page) == "3 4\n41X.\n..2.\nX9X.\n"
+    page.focus(".room")
+    page.keyboard.press("Space")
+    assert output(page) == "3 4\n.1X.\n..2.\nX9X.\n"
+
+
+def test_a_finger_near_an_end_drags_it_and_a_tap_there_paints(play):
+    maze, shape = "30 30\n" + ("." * 30 + "\n") * 30, (30, 30)
+    page = play(maze, size=PHONES[1], has_touch=True)
+    assert page.locator(".room canvas").first.bounding_box()["width"] == 30 * 11
+    touch(page, [point(page, shape, 1, 1)], [point(page, shape, 5, 5)])
+    assert output(page, "#share").endswith("30x30:o900&from=5,5&to=29,29&moves=4")
+    x, y = point(page, shape, 5, 6)
+    touch(page, [(x + 3, y)], [(x + 7, y)])
+    assert output(page, "#share").endswith("30x30:o156xo743&from=5,5&to=29,29&moves=4")
+
+
+def test_a_hint_gives_way_to_play_and_to_a_change(play):
+    page = play()
+    message = page.locator("#message-text")
+    page.focus("#examples")
+    page.keyboard.press("ArrowDown")
+    expect(message).to_contain_text("Draw on the maze")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#play:focus")).to_have_text("Pause")
+    expect(message).to_be_empty()
+    expect(page.locator("figcaption")).to_be_visible()
+    page.select_option("#examples", label="Locked in")
+    expect(message).to_contain_text("Four moves find no way")
+    page.click("#size")
+    page.click("#clear")
+    expect(message).to_be_empty()
+
+
+def test_the_key_names_every_mark_and_the_numbers_grow_with_the_cells(play):
+    page = play(MAZE)
+    labels = set(page.locator("#legend li").all_inner_texts())
+    assert {"Monster fought", "Not reached", "Seconds to get there"} <= labels
+    font = page.locator(".room canvas").first.evaluate("canvas => canvas.getContext('2d').font")
+    assert int(font.split("px")[0]) >= 28
+
+
+@pytest.mark.parametrize("size", [(1280, 720), PHONES[0]])
+def test_the_caret_is_under_the_fault_in_a_long_line(play, size):
+    page = play("1 100\n" + "." * 90 + "?" + "." * 9, size=size)
+    script = """lines => {
+        const range = new Range(), text = lines.firstChild, at = text.data.indexOf("?");
+        range.setStart(text, at);
+        range.setEnd(text, at + 1);
+        return range.getBoundingClientRect().toJSON();
+    }"""
+    fault, caret = page.locator("#problem samp").evaluate(script), page.locator("#problem b")
+    expect(caret).to_be_in_viewport(ratio=0.99)
+    assert caret.bounding_box()["x"] == pytest.approx(fault["x"], abs=1)
+    assert 0 < caret.bounding_box()["y"] - fault["y"] < 25
+
+
 def test_itineraries_are_those_of_solve(play):
     dungeons = ignatius("generate", "dungeon", "--rows", 12, "--cols", 17, "--cases", 25)
     text = dungeons + OPEN + MAZES
@@ -158,7 +230,7 @@ def test_files_as_people_save_them(play):
     for data in [
         windows.encode("utf-8-sig"),
         windows.encode("utf-16"),
-        windows.encode("utf-16-be"),
+        f"\ufeff{windows}".encode("utf-16-be"),
         MAZES.replace("\n", "\r").lower().encode(),
         f"Sample Input\n{MAZES.replace(chr(10), ' ' + chr(10) * 2)}0 0".encode(),
     ]:
@@ -258,6 +330,70 @@ def test_an_address_shares_the_maze_and_a_reload_keeps_later_changes(play, serve
     assert other.inner_text("#summary") == page.inner_text("#summary")
 
 
+@pytest.mark.parametrize("is_new_tab", [False, True])
+def test_a_shared_maze_never_takes_the_place_of_ones_own(play, is_new_tab):
+    page = play(MAZES)
+    if is_new_tab:
+        page = page.context.new_page()
+    page.goto(f"{PAGE.as_uri()}#{LINE}")
+    page.reload()
+    assert (output(started(page)), page.url) == (SHARED, f"{PAGE.as_uri()}#{LINE}")
+    drag(page, (1, 3), (0, 1))
+    expect(page).to_have_url(f"{PAGE.as_uri()}#{LINE.replace('oao', 'oxo')}")
+    # No address holds two cases.
+    paste(page, OPEN * 2)
+    page.reload()
+    assert output(started(page)) == OPEN * 2
+    expect(page.locator("#shared")).to_contain_text("only in this tab")
+    page.click("#leave")
+    assert (output(page), page.url) == (MAZES, PAGE.as_uri())
+    page.go_back()
+    expect(page.locator("#shared")).to_be_visible()
+    assert output(page) == OPEN * 2
+    fresh = page.context.new_page()
+    fresh.goto(PAGE.as_uri())
+    assert output(started(fresh)) == MAZES
+
+
+def test_a_shared_maze_can_be_made_ones_own_and_that_undone(play):
+    page = play(MAZES, size=PHONES[0], has_touch=True)
+    for is_undone, kept in [(True, MAZES), (False, SHARED)]:
+        paste(page, LINE)
+        for part in ["#leave", "#adopt", "#play"]:
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        page.tap("#adopt")
+        if is_undone:
+            page.tap("#undo")
+        page.evaluate("sessionStorage.clear()")
+        page.reload()
+        assert (output(started(page)), page.url) == (kept, PAGE.as_uri())
+
+
+def test_pasting_from_the_clipboard(play, served):
+    page = play(MAZE, served, permissions=["clipboard-read", "clipboard-write"])
+
+    def press_paste(text):
+        page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        page.keyboard.press("Control+v")
+
+    for text in ["1 2\n.?", OPEN]:
+        press_paste(text)
+        expect(page.locator("#input")).to_have_value(text)
+    page.click("#load")
+    page.click("#open")
+    press_paste(f"{served}#{LINE}")
+    page.click("#load")
+    assert output(page) == SHARED
+    page.click("#leave")
+    press_paste(f" {served}#{LINE[:9]}\n{LINE[9:]}\n")
+    expect(page).to_have_url(f"{served}#{LINE}")
+    press_paste(f"{served}#{LINE[:-8]}")
+    expect(page.locator("#problem")).to_contain_text("lacks moves=")
+    page.keyboard.press("Escape")
+    page.click("#undo")
+    assert (output(page), page.url) == (OPEN, served)
+
+
 def test_a_bad_or_long_address_loses_nothing(play):
     page = play(MAZES)
     good = "maze=2x2:o4&from=0,0&to=1,1&moves=4"
@@ -301,9 +437,13 @@ def test_tabs_keep_their_own_drawings(play):
 def test_without_storage_it_works_and_says_so(play):
     script = "Storage.prototype.setItem = Storage.prototype.getItem = () => { throw Error(); }"
     page = play(script=script)
-    expect(page.locator("#message")).to_contain_text("will not keep this")
+    expect(page.locator("#unsaved")).to_be_visible()
     paste(page, MAZE)
     assert output(page) == MAZE
+    expect(page.locator("#message")).to_contain_text("Opened 1 maze")
+    drag(page, (3, 4), (1, 0))
+    page.click("#last")
+    expect(page.get_by_text("will not keep this")).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_keyboard_alone(play):
@@ -336,8 +476,16 @@ def test_a_phone(play, size):
     for part in ["#play", CURRENT, ".room", "#undo", "#fold", "#summary", "[value=look]"]:
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [0, size[0]]
+    for row in ["#tools > *", "#undo, #redo, #fold"]:
+        assert len({part.bounding_box()["y"] for part in page.locator(row).all()}) == 1
+    page.tap("#show-key")
+    for part in ["#legend", "#show-key"]:
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    page.tap("#show-key")
+    expect(page.locator("#legend")).to_be_hidden()
     page.tap("#fold")
-    page.touchscreen.tap(page.locator(".room").bounding_box()["x"] + 40, y + 40)
+    box = page.locator(".room").bounding_box()
+    page.touchscreen.tap(box["x"] + 40, box["y"] + box["height"] - 40)
     expect(page.locator("#menu")).to_be_hidden()
     assert output(page) == painted
     page.tap("#fold")
@@ -355,7 +503,7 @@ def test_dark_mode(play):
 
 def test_firefox_loads_goes_back_and_reloads(firefox, served):
     for url in [PAGE.as_uri(), served]:
-        firefox.get(f"{url}#maze=1x3:oao&from=0,0&to=0,2&moves=4")
+        firefox.get(f"{url}#{LINE}")
         firefox.wait_for("#summary", "3 seconds")
         middle = firefox.find_element("css selector", ".room")
         ActionChains(firefox).send_keys("9").click(middle).perform()
@@ -365,3 +513,7 @@ def test_firefox_loads_goes_back_and_reloads(firefox, served):
             come_back()
             firefox.wait_for("#summary", "11 seconds")
             firefox.wait_for("#size", "1 × 3")
+        firefox.find_element("id", "leave").click()
+        firefox.wait_for("#size", "10 × 16")
+        firefox.back()
+        firefox.wait_for("#summary", "11 seconds")

@@ -65,7 +65,7 @@ class Gestures {
     this.finish();
     this.travel = 0;
     const isNear = pixel.every((at, axis) => at > -PAD && at < view.size[axis] + PAD);
-    if (event.button === 0 && isNear && tool?.begin(view.cellAt(pixel), pixel)) this.tool = tool;
+    if (event.button === 0 && isNear && tool?.begin(view.cellAt(pixel), pixel, event.pointerType === "touch")) this.tool = tool;
   }
 
   /** @param {PointerEvent} event */
@@ -78,7 +78,7 @@ class Gestures {
     this.travel += Math.hypot(now[0] - before[0], now[1] - before[1]);
     if (tool) {
       for (const { clientX, clientY } of [...(event.getCoalescedEvents?.() ?? []), event]) {
-        tool.move(stage.view.cellAt(this.pixelAt([clientX, clientY])));
+        tool.move(stage.view.cellAt(this.pixelAt([clientX, clientY])), this.travel >= TAP_SLACK);
       }
       return;
     }
@@ -125,8 +125,8 @@ class Gestures {
     event.stopPropagation();
     const stride = event.shiftKey ? 10 : 1;
     const cell = stage.moveCursor(arrow ? [arrow[0] * stride, arrow[1] * stride] : [0, 0], this.room);
-    if (this.tool) this.tool.move(cell);
-    else if (!arrow && !event.repeat && stage.tool?.begin(cell, null)) this.tool = stage.tool;
+    if (this.tool) this.tool.move(cell, true);
+    else if (!arrow && !event.repeat && stage.tool?.begin(cell, null, false)) this.tool = stage.tool;
   }
 }
 

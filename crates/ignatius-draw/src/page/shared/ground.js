@@ -98,18 +98,22 @@ class Ground {
   paintNumbers(scene, shade, front) {
     const { view } = this;
     const { context } = this.pen;
-    const size = Math.min(Math.round(view.unit * 0.25 + 1), 13);
-    const [across, down] = scene.layout.hexagons ? [0, 0.38] : [0.44, 0.45];
-    context.font = `${size}px system-ui, sans-serif`;
-    Object.assign(context, { fillStyle: Theme.current.ink, globalAlpha: 0.7, textAlign: across ? "left" : "center" });
+    const { hexagons } = scene.layout;
+    // The largest that clear a monster in the middle of the cell. Long numbers take a smaller size.
+    const sizes = [view.unit * (hexagons ? 0.26 : 0.32), Math.min(view.unit * 0.25, 13)].map(Math.round);
+    const [across, down] = hexagons ? [0, 0.29] : [0.46, 0.24];
+    let chosen = 0;
+    Object.assign(context, { fillStyle: Theme.current.ink, globalAlpha: 0.85, textAlign: across ? "left" : "center" });
     view.forEachCell((cell) => {
       const sample = scene.sampleOf(cell);
       if (shade === "arrival" ? scene.times[sample] > front : scene.isMaze) return;
       const full = (shade === "arrival" ? scene.arrivals : scene.weights)(sample);
       const text = full.includes(".") ? String(Number(Number(full).toPrecision(Math.max(full.indexOf("."), 3)))) : full;
       const [x, y] = view.centre(cell);
-      const fits = text.length * size * 0.6 < view.unit * 0.9;
-      if (fits) context.fillText(text, x - across * view.unit, y - down * view.unit + size * (across ? 0.8 : 0.3));
+      const size = sizes.find((tried) => text.length * tried * 0.62 < view.unit * (hexagons && tried > 13 ? 0.6 : 0.9));
+      if (!size) return;
+      if (size !== chosen) context.font = `${(chosen = size)}px system-ui, sans-serif`;
+      context.fillText(text, x - across * view.unit, y - down * view.unit);
     });
     context.globalAlpha = 1;
   }

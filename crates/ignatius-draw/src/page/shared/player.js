@@ -18,6 +18,8 @@ class Player {
     this.isStill = false;
     /** @type {number | null} The request for the next frame, while playing. */
     this.playing = null;
+    /** Called when the user plays, steps or scrubs. */
+    this.onMove = () => {};
     /** @type {Record<string, () => void>} */
     this.keys = {
       " ": () => this.togglePlay(),
@@ -110,9 +112,15 @@ class Player {
   /** @param {number} position */
   seek(position) {
     this.pause();
-    this.isStill = false;
-    this.position = clamp(position, 0, this.end());
+    this.moveTo(clamp(position, 0, this.end()));
     this.paint();
+  }
+
+  /** @param {number} position */
+  moveTo(position) {
+    this.position = position;
+    this.isStill = false;
+    this.onMove();
   }
 
   /** @param {number} beat */
@@ -141,8 +149,7 @@ class Player {
 
   togglePlay() {
     if (this.playing !== null) return this.step(0);
-    if (this.position >= this.end()) this.position = 0;
-    this.isStill = false;
+    this.moveTo(this.position >= this.end() ? 0 : this.position);
     byId("play").textContent = "Pause";
     /** @type {number | undefined} */
     let before;

@@ -30,6 +30,8 @@ class Stage {
     byId("zoom-out").addEventListener("click", () => this.zoomBy(1 / ZOOM_STEP));
     byId("zoom-fit").addEventListener("click", () => this.zoomBy(0));
     byId("shade").addEventListener("change", () => this.refresh());
+    const keyButton = byId("show-key");
+    keyButton.addEventListener("click", () => (keyButton.ariaExpanded = String(keyButton.ariaExpanded !== "true")));
     document.addEventListener("scroll", () => this.hideTip());
     document.addEventListener("pointerdown", () => this.hideTip(), { capture: true });
     Theme.darkness.addEventListener("change", () => this.refresh());
@@ -66,7 +68,7 @@ class Stage {
   }
 
   showKey() {
-    byId("legend").replaceChildren(...legendOf(this.scene));
+    byId("legend").replaceChildren(...legendOf(this.scene, this.shade()));
     byId("colour-key").replaceChildren(...colourKeyOf(this.scene.shading(this.shade()).key, this.shade()));
   }
 

@@ -108,8 +108,9 @@ interface Lines {
 /** What a drag on the board does in place of moving the view. Cells may be off the grid. */
 interface Tool {
   /** Whether the tool takes this drag. The keyboard has no pixel. */
-  begin(cell: Cell, pixel: Point | null): boolean;
-  move(cell: Cell): void;
+  begin(cell: Cell, pixel: Point | null, isFinger: boolean): boolean;
+  /** It is no drag while the pointer has moved so little that it may yet be a tap. */
+  move(cell: Cell, isDrag: boolean): void;
   end(): void;
   /** A second finger has made it a pinch. */
   cancel(): void;
