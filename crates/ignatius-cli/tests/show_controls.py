@@ -151,9 +151,37 @@ def test_the_fault_shows_from_the_start_and_can_be_gone_to(
         expect(page.locator("figcaption").first).to_contain_text(reached)
 
 
+def test_each_board_has_tips_of_its_own_route(check):
+    page = check(SLOW)
+    first, second = (room.bounding_box() for room in page.locator(".room").all())
+    for cell, theirs, ours in [
+        ((1, 1), "on the answer's route\nTo cross: 1 s\nArrival: 3 s", "Arrival: 2 s"),
+        ((1, 0), "(1,0)\nTo cross: 1 s\nBest arrival: 1 s", "(1,0), on the route"),
+    ]:
+        x, y = point(page, (3, 4), *cell)
+        page.mouse.move(x, y)
+        expect(page.locator("#tip")).to_contain_text(theirs)
+        page.mouse.move(x + second["x"] - first["x"], y + second["y"] - first["y"])
+        expect(page.locator("#tip")).to_contain_text(ours)
+    page.set_viewport_size({"width": 800, "height": 1200})
+    settle(page)
+    first, second = (room.bounding_box() for room in page.locator(".room").all())
+    assert first["x"] == second["x"] and first["y"] + first["height"] <= second["y"]
+
+
+def test_the_arrows_move_the_slider_that_has_the_focus(show):
+    page = show(MAZE)
+    page.focus("#walk")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#clock")).to_have_text("second 1 of 8")
+    page.focus("#search")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#reach")).to_have_text("within 7 s")
+
+
 def test_the_lines_are_the_students_own_and_stay_text(check):
     wrong = RIGHT.replace("3s:", "<img src=x></script>\n3s:")
-    page = check(RIGHT + wrong + RIGHT, MAZE * 3)
+    page = check(RIGHT + wrong + RIGHT, MAZE * 3, size=(1280, 800))
     lines = page.locator(".lines div")
     assert lines.all_text_contents() == wrong.splitlines()
     expect(lines.first).to_have_attribute("data-number", "11")
@@ -217,6 +245,7 @@ def test_every_cell_of_a_large_route_can_be_pointed_at_by_its_numbers(show):
         total = col + (col + 1) // 2
         expect(page.locator("#tip")).to_have_text(
             f"(351,{col}), on the route\nWeight: {1 + col % 2}\nCost from the start: {total}"
+            "\nThe colour is the block's mean"
         )
     page.mouse.down()
     page.mouse.move(across[col] + 100, down[351])
@@ -224,6 +253,9 @@ def test_every_cell_of_a_large_route_can_be_pointed_at_by_its_numbers(show):
     assert rulers(page)[1][col] == pytest.approx(across[col] + 100, abs=1)
     page.keyboard.press("End")
     assert 1299 in rulers(page)[1]
+    page.click("#first")
+    assert 0 in rulers(page)[1]
+    expect(page.locator(".lines div").first).to_have_text("Start at (351,0)")
     page.keyboard.press("0")
     assert {0, 1000} <= rulers(page)[1].keys()
 
@@ -245,6 +277,8 @@ def test_a_phone_shows_the_board_play_and_the_line_at_once(show, check, size):
         for part in ["#play", CURRENT, ".room", "#walk", "#zoom-in"]:
             expect(page.locator(part).first).to_be_in_viewport(ratio=0.99)
         assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [0, size[0]]
+    page.click("#show-key")
+    expect(page.locator("#legend").get_by_text("Not reached")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_step_back_repaints_little_and_leaves_the_right_trail(show):

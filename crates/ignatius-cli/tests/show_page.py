@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from browsers import BLUE, CURRENT, GROUND, MARKS, TRAIL, ignatius, pixel, point
+from browsers import BLUE, CURRENT, GROUND, MARKS, STILL, TRAIL, ignatius, pixel, point
 from playwright.sync_api import expect
 
 MAZES = "3 4\n.1X.\n..2.\nX9X1\n2 2\n.X\nX.\n1 3\n2..\n"
@@ -25,7 +25,7 @@ def test_hexagons_links_and_wrapped_edges_are_replayed(show, tmp_path):
     rules = ["--moves", "hex-odd-r", "--wrap", "cols", "--links", tmp_path / "links.csv"]
     page = show("1,1,1,1,1,1,1,1\n" * 5, *rules, "--to", "4,3", name="hex.csv")
     page.keyboard.press("End")
-    expect(page.locator("#itinerary")).to_contain_text("(0,7)->(3,2) cost 2")
+    expect(page.locator("#itinerary")).to_contain_text("(0,7)->(3,2) cost 2, by link")
     box = page.locator(".room canvas").first.bounding_box()
 
     def at(across, down):
@@ -35,6 +35,22 @@ def test_hexagons_links_and_wrapped_edges_are_replayed(show, tmp_path):
     # An odd row starts half a cell in. The trail runs to both edges, and not between them.
     assert [pixel(page, GROUND, *at(across, 1))[3] for across in (0.25, 0.75)] == [0, 255]
     assert [pixel(page, TRAIL, *at(across, 0)) == BLUE for across in (0.2, 4, 7.8)] == [1, 0, 1]
+
+
+@pytest.mark.parametrize(("price", "ending"), [(2, "cost 2, by link"), (9, "cost 5, wraps")])
+def test_a_link_beside_a_wrapped_step_is_told_from_it(show, tmp_path, price, ending):
+    (tmp_path / "links.csv").write_text(f"0,0,0,7,{price}\n")
+    rules = ["--wrap", "cols", "--links", tmp_path / "links.csv"]
+    page = show("5,5,5,5,5,5,5,5\n", *rules, name="ring.csv")
+    page.keyboard.press("End")
+    expect(page.locator(CURRENT)).to_have_text(f"(0,0)->(0,7) {ending}")
+
+
+def test_many_links_are_faint(show, tmp_path):
+    links = [f"{row},{col},{19 - row},{19 - col},99\n" for row in range(10) for col in range(20)]
+    (tmp_path / "links.csv").write_text("".join(links))
+    page = show(("2," * 19 + "2\n") * 20, "--links", tmp_path / "links.csv", name="w.csv")
+    assert 0 < pixel(page, STILL, *point(page, (20, 20), 0, 19))[3] < 128
 
 
 def test_steps_and_scrubs_by_mouse_and_keyboard(show):
@@ -126,6 +142,9 @@ def test_a_large_grid_names_the_cell_that_it_describes(show):
     row, col, weight, arrival = map(int, re.findall(r"\d+", page.inner_text("#tip")))
     assert abs(row - 351) <= 4 and abs(col - 652) <= 4
     assert (weight, arrival) == (2, 2 * (row + col))
+    page.mouse.move(*point(page, (700, 1300), 600, 200))
+    expect(page.locator("#tip")).to_contain_text("reached first in its block")
+    expect(page.locator("#tip")).to_contain_text("The colour is the block's mean")
 
 
 def test_a_wrong_answer(show, tmp_path):

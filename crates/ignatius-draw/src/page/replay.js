@@ -52,7 +52,7 @@ class Replay {
     byId("tabs").hidden = byId("to-fault").hidden = answer === null;
     byId("to-fault").textContent = `Go to the fault: ${answer?.second ? `second ${answer.second}, ` : ""}line ${answer?.line}`;
     byId("notes").textContent = [
-      !scene.isWhole && `The ground is drawn in blocks of ${block[0]} × ${block[1]} cells. The route is exact.`,
+      !scene.isWhole && `The ground is drawn in blocks of ${block[0]} × ${block[1]} cells, each coloured by its mean. The route is exact.`,
       linkCount > links.length && `Only the first ${links.length} of ${linkCount} links are drawn.`,
       KEY_HELP,
     ].filter(Boolean).join("\n");

@@ -5,6 +5,8 @@ const MOST_SIDE_WITH_MONSTERS = 128;
 const MONSTER_CELL = 10;
 /** From this many pixels, cells have borders. */
 const BORDERED_CELL = 14;
+/** More links than this are drawn thin and faint, so that the route stands out. */
+const MOST_BOLD_LINKS = 12;
 
 class Board {
   /**
@@ -85,7 +87,10 @@ class Board {
       for (let col = left + 1; col <= right; col++) rule([[col, top], [col, bottom + 1]]);
       for (let row = top + 1; row <= bottom; row++) rule([[left, row], [right + 1, row]]);
     }
-    for (const [from, to] of scene.links) still.link(view.centre(from), view.centre(to), 1.8, Theme.current.link);
+    const isCrowded = scene.links.length > MOST_BOLD_LINKS;
+    still.context.globalAlpha = isCrowded ? Math.max(MOST_BOLD_LINKS / scene.links.length, 0.18) : 1;
+    for (const [from, to] of scene.links) still.link(view.centre(from), view.centre(to), isCrowded ? 1 : 1.8, Theme.current.link);
+    still.context.globalAlpha = 1;
     if (!this.showsMonsters || !scene.isWhole) return;
     view.forEachCell((cell) => {
       const hitPoints = scene.monster(cell);

@@ -4,6 +4,8 @@
 /** The least pace of each phase in positions a second, and the most seconds that it may take. */
 const SEARCH_PACE = [4, 7];
 const WALK_PACE = [3, 30];
+/** A slider that has the focus takes these keys for itself. */
+const SLIDER_KEYS = ["ArrowLeft", "ArrowRight", "Home", "End"];
 
 class Player {
   /** @param {Scene} scene */
@@ -53,6 +55,7 @@ class Player {
       const act = this.keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
       if (!act || isTyped(event) || event.altKey || event.ctrlKey || event.metaKey) return;
       const { target } = event;
+      if (target instanceof HTMLElement && target.matches("[type=range]") && SLIDER_KEYS.includes(event.key)) return;
       if (target instanceof HTMLElement && target.matches("select, button")) {
         if (isTabbing && event.key === " ") return;
         // Firefox lets a focused control act on a key even if the page has taken it.
@@ -118,6 +121,12 @@ class Player {
 
   /** @param {number} position */
   moveTo(position) {
+    const { waves, starts } = this.scene;
+    // The list and a zoomed view follow the hero, so they go back when he does.
+    if (position === 0 || (position < waves.length && this.position >= waves.length)) {
+      this.itinerary.reveal(0);
+      if (starts.length > 0) this.stage.follow(starts[0]);
+    }
     this.position = position;
     this.isStill = false;
     this.onMove();

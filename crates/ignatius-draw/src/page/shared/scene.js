@@ -79,36 +79,45 @@ class Scene {
   }
 
   /**
-   * What a tip says of a cell, or of the route's cell that is nearest within `reach` of it.
+   * What a tip says of a cell, or of the cell of the panel's walk that is nearest within `reach` of it.
+   * @param {Panel} panel
    * @param {Cell} cell
    * @param {number} reach in cells
    * @returns {{cell: Cell, text: string}}
    */
-  describe(cell, reach) {
-    const { route } = this;
-    const step = this.stepNear(cell, reach);
+  describe({ walk, colour }, cell, reach) {
+    const step = this.stepNear(walk, cell, reach);
     const sample = this.sampleOf(cell);
     const [found, weight, arrival] =
-      route && step !== null
-        ? [route.cell(step), route.weights(step), route.arrival(step)]
+      walk && step !== null
+        ? [walk.cell(step), walk.weights(step), walk.arrival(step)]
         : [this.cellOf(sample), this.weights(sample), this.arrivals(sample)];
+    const isAnswer = colour === "attempt";
     const fight = this.hitPoints(weight);
-    const lines = [`(${found})${step === null ? "" : ", on the route"}`];
+    const lines = [`(${found})`];
+    if (step !== null) lines[0] += isAnswer ? ", on the answer's route" : ", on the route";
+    else if (!this.isWhole && arrival) lines[0] += ", reached first in its block";
+
     if (!weight) lines.push(this.wallName());
     else if (this.isTimed) lines.push(`To cross: ${weight} s${fight ? `, of which ${fight} s fighting` : ""}`);
     else lines.push(`Weight: ${weight}`);
+
+    // A wrong answer may go wrong in the middle of a fight.
+    const isUnfinished = walk && step !== null && walk.beats[step + 1] - walk.beats[step] <= fight;
+    const outcome = !fight ? "" : isUnfinished ? ", with the fight unfinished" : ", with the fight won";
     if (weight && !arrival) lines.push("Cannot be reached");
-    else if (weight && this.isTimed) lines.push(`Arrival: ${arrival} s${fight ? ", with the fight won" : ""}`);
+    else if (weight && this.isTimed) lines.push(`${isAnswer && step === null ? "Best arrival" : "Arrival"}: ${arrival} s${outcome}`);
     else if (weight) lines.push(`Cost from the start: ${arrival}`);
+    if (weight && !this.isWhole) lines.push("The colour is the block's mean");
     return { cell: found, text: lines.join("\n") };
   }
 
   /**
+   * @param {Walk | null} route
    * @param {Cell} cell
    * @param {number} reach
    */
-  stepNear([row, col], reach) {
-    const { route } = this;
+  stepNear(route, [row, col], reach) {
     if (!route) return null;
     let [nearest, least] = [-1, reach * reach + 0.5];
     for (const [first, last] of route.near([[row - reach, col - reach], [row + reach, col + reach]], route.steps)) {

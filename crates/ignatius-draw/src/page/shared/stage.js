@@ -1,4 +1,4 @@
-// The boards of a scene side by side under one view, with their tip, legend and colour key.
+// The boards of a scene under one view, with their tip, legend and colour key.
 
 const ZOOM_STEP = 2;
 
@@ -50,7 +50,7 @@ class Stage {
       byId("stage").replaceChildren(...this.boards.map((board) => board.figure));
     }
     this.boards.forEach((board, index) => board.load(scene, scene.panels[index]));
-    this.view.fit(scene.layout, this.room());
+    this.arrange();
     this.laidOut = "";
     this.hideTip();
     this.showKey();
@@ -62,9 +62,16 @@ class Stage {
     return /** @type {Shade} */ (control("shade").value);
   }
 
-  room() {
+  /** Sets the boards side by side or one above the other, whichever gives larger cells, and fits the view. */
+  arrange() {
+    const { layout } = this.scene;
     const { room } = this.boards[0];
-    return [room.clientWidth, room.clientHeight];
+    const cellSize = (/** @type {boolean} */ isStacked) => {
+      byId("stage").classList.toggle("stacked", isStacked);
+      return Math.min(room.clientWidth / layout.extent[0], room.clientHeight / layout.extent[1], LARGEST_CELL);
+    };
+    byId("stage").classList.toggle("stacked", this.boards.length > 1 && cellSize(true) > cellSize(false));
+    this.view.fit(layout, [room.clientWidth, room.clientHeight]);
   }
 
   showKey() {
@@ -79,7 +86,7 @@ class Stage {
   }
 
   fit() {
-    this.view.fit(this.scene.layout, this.room());
+    this.arrange();
     if (this.view.key !== this.laidOut) this.hideTip();
     this.paint();
   }
@@ -149,7 +156,8 @@ class Stage {
   showTip(cell, reach, room) {
     const { view } = this;
     const tip = byId("tip");
-    const described = this.scene.describe(cell, reach);
+    const { panel } = this.boards.find((board) => board.room === room) ?? this.boards[0];
+    const described = this.scene.describe(panel, cell, reach);
     this.pointed = described.cell;
     room.dataset.onEnd = String(this.scene.isEnd(cell));
     tip.hidden = false;

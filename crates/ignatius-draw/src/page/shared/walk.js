@@ -3,6 +3,8 @@
 
 /** So many steps share a bounding box, which lets drawing and pointing pass over the rest. */
 const STRETCH = 64;
+/** What the itinerary adds to a step that is a link, and to one over an edge that wraps. */
+const [LINK_TAIL, WRAP_TAIL] = [", by link", ", wraps"];
 
 /** @implements {Lines} */
 class Walk {
@@ -35,7 +37,7 @@ class Walk {
       [mostRow, mostCol] = [Math.max(mostRow, bottom), Math.max(mostCol, right)];
     }
     const move = 2 * `(${mostRow},${mostCol})`.length + 2;
-    this.widest = move + (totals ? 6 + Math.max(totals(this.steps).length, 8) : `${this.last}s:`.length);
+    this.widest = move + (breaks.size > 0 ? LINK_TAIL.length : 0) + (totals ? 6 + Math.max(totals(this.steps).length, 8) : `${this.last}s:`.length);
   }
 
   /**
@@ -99,7 +101,9 @@ class Walk {
     if (beat === 0) return { beat, text: `Start at ${to}` };
     if (beat > this.beats[step]) return { beat, text: `${beat}s:FIGHT AT ${to}`, kind: "fight" };
     const move = `(${this.cell(step - 1)})->${to}`;
-    return this.totals ? { beat, text: move, tail: ` cost ${this.totals(step)}` } : { beat, text: `${beat}s:${move}` };
+    const leap = this.breaks.get(step);
+    const how = !leap ? "" : leap.move ? WRAP_TAIL : LINK_TAIL;
+    return this.totals ? { beat, text: move, tail: ` cost ${this.totals(step)}${how}` } : { beat, text: `${beat}s:${move}`, tail: how };
   }
 
   /** @param {number} beat */
