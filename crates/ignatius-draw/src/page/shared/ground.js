@@ -113,7 +113,8 @@ class Ground {
       const size = sizes.find((tried) => text.length * tried * 0.62 < view.unit * (hexagons && tried > 13 ? 0.6 : 0.9));
       if (!size) return;
       if (size !== chosen) context.font = `${(chosen = size)}px system-ui, sans-serif`;
-      context.fillText(text, x - across * view.unit, y - down * view.unit);
+      // Two digits are narrowed, to keep clear of a route through the middle of the cell.
+      context.fillText(text, x - across * view.unit, y - down * view.unit, view.unit * (text.length > 2 ? 1 : 0.34));
     });
     context.globalAlpha = 1;
   }
