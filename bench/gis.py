@@ -61,6 +61,7 @@ def against_grass(time: Timer, folder: Path, weights: Path, runs: int) -> None:
         [slow] = grass.run(
             {"weights": weights, "heights": heights}, [command], {"total": theirs}, runs
         )
+        flags = [*flags, "--planar", "--corners", "allow"]
         fast = time("field", weights, "--from-xy", f"{x},{y}", *flags, "-o", ours)
         np.testing.assert_allclose(read(ours), read(theirs), rtol=1e-9)
         print(f"| `{module}` | {slow:.3f} | {fast:.3f} | {slow / fast:.1f}x |", flush=True)

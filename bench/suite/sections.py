@@ -175,14 +175,16 @@ def moves(tools: Tools) -> Report:
     kinds = {
         "hexagons": "Hexagons",
         "blocked": "Blocked moves",
-        "geodesic": "Geodesic",
+        "geodesic": "In degrees",
+        "projected": "Sinusoidal",
         "sixteen": "16 moves",
         "slopes": "Slopes",
         "slopes-sixteen": "Slopes, 16 moves",
     }
     rows = [
-        [key.case, *(f"{figure(times[kind] / times['flat'])}x" for kind in kinds)]
-        for key, times in tools.rust("moves", *sized(tools, sides(tools)[1])).items()
+        [f"{key.case}, {side:,}", *(f"{figure(times[kind] / times['flat'])}x" for kind in kinds)]
+        for side in sides(tools)[1:]
+        for key, times in tools.rust("moves", *sized(tools, side)).items()
     ]
     return Report([table(["Grid", *kinds.values()], rows)])
 

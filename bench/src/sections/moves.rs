@@ -7,13 +7,14 @@ use crate::{Options, families};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use geographiclib_rs::{Geodesic, InverseGeodesic};
-use ignatius::{Cell, Grid, Moves, Walk};
+use ignatius::{Cell, Grid, Moves, StepLengths, Walk};
 
-pub const KINDS: [&str; 7] = [
+pub const KINDS: [&str; 8] = [
     "flat",
     "hexagons",
     "blocked",
     "geodesic",
+    "projected",
     "slopes",
     "sixteen",
     "slopes-sixteen",
@@ -22,6 +23,8 @@ pub const KINDS: [&str; 7] = [
 const BLOCKED: [(isize, isize); 2] = [(-1, 0), (0, 1)];
 /// The degrees of latitude, and of longitude, that a geodesic grid spans.
 const SPAN: f64 = 10.0;
+/// The share of its cost by which a step with an interpolated length may be off.
+const INTERPOLATION: f64 = 1e-3;
 
 pub fn row(options: &Options, (family, side): (&str, usize)) -> Result<()> {
     let mut row = Row::new(options, "moves", (family, side), &KINDS);
@@ -78,12 +81,40 @@ impl Land {
         SPAN / self.map.cols as f64
     }
 
+    /// The metres of a step on a sinusoidal map of China, where they differ with every cell and move.
+    fn sinusoidal(&self, (row, col): (isize, isize), (down, right): (isize, isize)) -> f64 {
+        let angles = |row: isize, col: isize| {
+            let latitude = (45.0 - self.cell_width() * row as f64).to_radians();
+            (
+                latitude,
+                (80.0 + self.cell_width() * col as f64).to_radians() / latitude.cos(),
+            )
+        };
+        let (from, to) = (angles(row, col), angles(row + down, col + right));
+        6_371_007.0 * (to.0 - from.0).hypot((to.1 - from.1) * from.0.midpoint(to.0).cos())
+    }
+
     fn grid(&self, kind: &str) -> Result<Grid> {
         let mut grid = self.map.clone().into_grid(Model::Mean)?;
         let rules = grid.rules();
         match kind {
             "hexagons" => grid = grid.with_rules(rules.with_moves(Moves::HexOddR)),
             "geodesic" => grid = grid.with_geodesic(&self.latitudes, self.cell_width())?,
+            "projected" => {
+                let (rows, cols, moves) = (grid.rows(), grid.cols(), grid.offsets()?);
+                let lengths = StepLengths::sampled(rows, cols, &moves, |cells, moves| {
+                    let measure = |&cell| {
+                        Some(
+                            moves
+                                .iter()
+                                .map(|&step| self.sinusoidal(cell, step))
+                                .collect(),
+                        )
+                    };
+                    anyhow::Ok(cells.iter().map(measure).collect())
+                })?;
+                grid = grid.with_step_lengths(lengths)?;
+            }
             "blocked" => {
                 for offset in BLOCKED {
                     grid = grid.with_blocked(offset, &self.ledges)?;
@@ -129,6 +160,7 @@ impl Land {
         let map = &self.map;
         let mut least = vec![f64::INFINITY; map.len()];
         least[map.index(source)] = 0.0;
+        let mut margins = vec![0.0; map.len()];
         for row in 0..map.rows {
             for ((down, right), length) in self.moves(kind, row) {
                 for col in (0..map.cols).filter(|col| col.wrapping_add_signed(right) < map.cols) {
@@ -142,6 +174,13 @@ impl Land {
                         let crossed = [at(down / 2, right / 2), at(down.signum(), right.signum())];
                         weight = weight / 2.0
                             + crossed.map(|at| map.weight(at) / 4.0).iter().sum::<f64>();
+                    }
+                    let mut length = length;
+                    if kind == "projected" {
+                        length = self.sinusoidal((row as isize, col as isize), (down, right));
+                        if found[from] + weight * length < least[to] {
+                            margins[to] = INTERPOLATION * weight * length;
+                        }
                     }
                     if kind.starts_with("slopes") {
                         let rise = f64::from(self.heights[to]) - f64::from(self.heights[from]);
@@ -157,7 +196,7 @@ impl Land {
         for (index, (&found, &least)) in found.iter().zip(&least).enumerate() {
             let cell = Cell::new(index / map.cols, index % map.cols);
             ensure!(
-                found == least || (found / least - 1.0).abs() < 1e-12,
+                found == least || (found / least - 1.0).abs() < 1e-12 + margins[index] / least,
                 "the cost at {cell} is {found}, not {least}"
             );
         }
