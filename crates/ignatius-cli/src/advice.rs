@@ -88,7 +88,7 @@ fn with_remedy(topic: Topic, remark: impl Display) -> String {
         Topic::CornerGaps => "--corners allow lets them, as GRASS does",
         Topic::Walk => "pass --walk tobler-factor, or name another model",
         Topic::HeightUnit => "pass --height-unit ft or --height-unit m",
-        Topic::Voids => "--wall none takes them for heights",
+        Topic::Voids => "--keep-voids takes them for heights",
         Topic::Classes => {
             "give them costs with --costs FILE, or pass --costs none if they are costs"
         }

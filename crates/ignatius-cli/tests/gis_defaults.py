@@ -225,9 +225,9 @@ def test_voids_with_no_tag_are_walls(void, dtype, memory):
     walk = ["--elevation", "z.tif", "--walk", "surface", *memory]
     found, said = route(*walk, code=1)
     assert found is None
-    assert "--wall none" in said
+    assert "--keep-voids" in said
     if void > -1e6:
-        assert cost(*walk, "--wall", "none") == pytest.approx(2 * math.hypot(30, 3 - void))
+        assert cost(*walk, "--keep-voids") == pytest.approx(2 * math.hypot(30, 3 - void))
 
 
 def test_land_cover_needs_its_costs(memory):

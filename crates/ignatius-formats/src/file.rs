@@ -178,7 +178,7 @@ impl GridFile {
 fn layer(raster: Raster<Numbers>, path: Option<PathBuf>, options: &Options) -> Layer {
     Layer {
         metres_a_height: raster.metres_a_value,
-        keeps_voids: options.legend.has_no_walls(),
+        keeps_voids: false,
         raster,
         path,
         decimal: options.decimal,

@@ -2,7 +2,7 @@
 //! they are on the ground.
 
 use crate::frame::Frame;
-use crate::remark::{Remark, Result, Topic};
+use crate::remark::{Remark, Result, Topic, ensure};
 use crate::survey::Survey;
 use crate::system::System;
 use ignatius::{Cell, CellShape, Ellipsoid, StepLengths};
@@ -137,6 +137,11 @@ impl Ground {
     }
 
     fn in_map_units(frame: &Frame, moves: &[(isize, isize)], asked: Measuring) -> Result<Self> {
+        ensure!(
+            !(asked.in_metres && matches!(frame.system, System::Geographic { .. })),
+            Invalid,
+            "costs in seconds need steps in metres, and this map's units are degrees"
+        );
         let (factor, unit) = match frame.system.metres_a_unit() {
             Some(metres) if asked.in_metres => (metres, Some(1.0)),
             unit => (1.0, unit),

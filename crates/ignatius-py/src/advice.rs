@@ -13,7 +13,7 @@ pub fn worded(remark: &Remark) -> String {
         Topic::CornerGaps => "corners='allow' lets them, as GRASS does",
         Topic::Walk => "pass walk='tobler-factor', or name another model",
         Topic::HeightUnit => "pass height_unit='ft' or height_unit='m'",
-        Topic::Voids => "wall=[] takes them for heights",
+        Topic::Voids => "keep_voids=True takes them for heights",
         Topic::Classes => {
             "give them costs with costs={class: cost}, or pass costs={} if they are costs"
         }

@@ -172,11 +172,11 @@ def test_a_mask_band_and_nodata_both_make_walls(saved, options):
 @pytest.mark.parametrize("void", [-9999, -32768, -3.4028235e38])
 def test_voids_are_walls(saved, void):
     heights = np.array([[0, 0, void, 0, 0]], "f4")
-    with pytest.warns(UserWarning, match=r"wall=\[\]"):
+    with pytest.warns(UserWarning, match="keep_voids=True"):
         assert across(elevation=saved(heights), walk="naismith") is None
-    with pytest.warns(UserWarning, match=r"wall=\[\]"):
+    with pytest.warns(UserWarning, match="keep_voids=True"):
         assert ignatius.route(ROW, (0, 0), (0, 4), elevation=heights, walk="naismith") is None
-    assert across(elevation=saved(heights), walk="naismith", wall=[]) > 9999
+    assert across(elevation=saved(heights), walk="naismith", keep_voids=True) > 9999
 
 
 def test_labelled_arrays_are_paired_by_label():

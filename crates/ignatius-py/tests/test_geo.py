@@ -285,7 +285,7 @@ def test_refusals(land):
         (
             {"raster": None, "elevation": raster(land.data * 9, "degrees"), "geodesic": False},
             ValueError,
-            "one unit",
+            "steps in metres",
         ),
     ]:
         with pytest.raises(error, match=message):

@@ -194,7 +194,7 @@ impl GridArgs {
             Some(scratch) => file.read_large_layer(scratch, reporter),
             None => decoding(file.format(), || file.read_layer(reporter)),
         })?;
-        layer.keeps_voids = weights.has_no_walls();
+        layer.keeps_voids = self.terrain.keep_voids;
         layer.metres_a_height = self.terrain.height_unit.or(layer.metres_a_height);
         Ok(Some(Elevation { layer, path, walk }))
     }

@@ -35,6 +35,10 @@ pub struct TerrainArgs {
     #[arg(long, value_name = "UNIT", requires = "elevation", value_parser = parse_length_unit)]
     pub height_unit: Option<f64>,
 
+    /// Take -9999 and the like for heights, and not for missing cells
+    #[arg(long, requires = "elevation")]
+    pub keep_voids: bool,
+
     /// Measure steps in metres on the globe [default: if the map's lengths are off by over 2%]
     #[arg(long)]
     geodesic: bool,

@@ -142,6 +142,7 @@ impl StepLengths {
     }
 
     /// Whether the last column is the same meridian as the first.
+    #[cfg(feature = "geodesic")]
     pub(crate) fn repeats_meridian(&self) -> bool {
         match &self.surface {
             #[cfg(feature = "geodesic")]
