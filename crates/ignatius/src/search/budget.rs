@@ -40,6 +40,7 @@ impl From<Error> for Stop {
 /// What a search has done since its reset. A unit of work is about five cycles with AVX2.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Work {
+    /// The work of the sweeps and their ripples.
     pub tile_units: u64,
     pub tile_visits: u64,
     /// Cells that the sweeps reached.
@@ -87,7 +88,8 @@ impl<'a> Progress<'a> {
     }
 }
 
-/// What the sweeps earn for each cell reached, on a narrow front.
+/// The units of work that the sweeps earn for each cell that they reach, before the bonus for a
+/// wide front. It grows with what a queue would spend on the cell.
 fn allowance(query: &Query) -> u64 {
     let table = query.ahead();
     match table.compass {
@@ -99,11 +101,12 @@ fn allowance(query: &Query) -> u64 {
     }
 }
 
-/// The work that the sweeps may do before they have earned any. A search never goes back to them,
-/// so the more of the grid there may be to sweep, the longer they bear with corridors.
+/// The work that the sweeps may do before they have earned any. A search that has handed over to a
+/// queue never returns to the sweeps, so on a larger grid they get longer to find open ground.
 pub(super) fn first_credit(query: &Query) -> i64 {
     let cells = query.ahead().shape.len() as u64;
-    (allowance(query) * ((cells / 16).clamp(400, 2000) + cells / 64)) as i64
+    let cells_in_advance = (cells / 16).clamp(400, 2000) + cells / 64;
+    (allowance(query) * cells_in_advance) as i64
 }
 
 pub(super) struct WorkBudget<'a> {
@@ -139,10 +142,10 @@ impl<'a> WorkBudget<'a> {
         self.work.swept += cells;
         self.progress.advance(units, self.work.swept)?;
         // Queues slow down as the front grows: the heap gets deeper, and both miss the cache.
+        // So the allowance counts for 3/4 with no tile waiting, and 1/4 more for each doubling.
         let quarters = 2 + u64::from((waiting + 2).ilog2());
-        self.credit = self
-            .credit
-            .saturating_add((cells * self.allowance * quarters / 4) as i64 - units as i64);
+        let earned = cells * self.allowance * quarters / 4;
+        self.credit = self.credit.saturating_add(earned as i64 - units as i64);
         if self.credit < 0 && waiting > 0 {
             Err(Stop::Work)
         } else {

@@ -2,7 +2,7 @@
 
 use super::budget::Stop;
 use super::page::{NarrowPage, Page, Square};
-use super::places::{LANDINGS, Landing, SAME_TILE, tile_around};
+use super::places::{LANDINGS, Landing, SAME_TILE, SIDE_TILES, tile_around};
 use crate::model::{
     BLANK, COMPASS, Cell, Cost, Error, Shape, Step, Tile, TileIndex, Total, beside, is_inner,
     memory, tile_of, within,
@@ -137,8 +137,8 @@ impl<P: Page> DistanceTable<'_, P> {
         is_inner(within(cell)).then(|| &self.pages[self.tiles.slot(tile_of(cell))])
     }
 
-    /// The moves to the lowest of a reached cell's four neighbours, and whether they are as far as
-    /// the cell itself.
+    /// The set of moves to the lowest of a reached cell's four neighbours, and whether their distance
+    /// equals the cell's own.
     #[inline(always)]
     pub fn lowest(&self, cell: Cell) -> (u32, bool) {
         let ([a, b, c, d], own) = match self.page_around(cell) {
@@ -153,9 +153,9 @@ impl<P: Page> DistanceTable<'_, P> {
         };
         let lower = |a, b| select_unpredictable(a < b, a, b);
         let least = lower(lower(a, b), lower(c, d));
-        let has_it = |distance| u32::from(distance == least);
+        let is_least = |distance| u32::from(distance == least);
         (
-            has_it(a) | has_it(b) << 1 | has_it(c) << 2 | has_it(d) << 3,
+            is_least(a) | is_least(b) << 1 | is_least(c) << 2 | is_least(d) << 3,
             own == least,
         )
     }
@@ -166,14 +166,16 @@ impl<P: Page> DistanceTable<'_, P> {
     pub fn follow_corridor(&self, mut cell: Cell, most: usize, moves: &mut Vec<Step>) -> Cell {
         let end = moves.len() + most;
         loop {
-            let (tile, mut position) = (tile_of(cell), within(cell));
+            let tile = tile_of(cell);
+            let mut position = within(cell);
+            // By the tile of a landing. Nine would do, but `%` by 16 spares the bounds check below.
             let mut pages = [&self.pages[self.tiles.slot(tile)]; 16];
-            for beside in [1, 3, 5, 7] {
-                pages[usize::from(beside)] =
-                    &self.pages[self.tiles.slot(tile_around(tile, beside))];
+            for side in SIDE_TILES {
+                pages[usize::from(side)] = &self.pages[self.tiles.slot(tile_around(tile, side))];
             }
             cell = loop {
-                let (landings, own) = (&LANDINGS[position], pages[0].rank(position));
+                let landings = &LANDINGS[position];
+                let own = pages[0].rank(position);
                 let is_lower = |index: usize| {
                     let Landing { position, tile } = landings[index];
                     pages[usize::from(tile) % pages.len()].rank(position.into()) < own
@@ -184,6 +186,7 @@ impl<P: Page> DistanceTable<'_, P> {
                     return tile.cell(position);
                 }
                 // A branch for each way lets the processor guess ahead, and start the next loads early.
+                // `black_box` keeps the compiler from merging the branches.
                 macro_rules! go {
                     ($index:literal) => {{
                         moves.push(std::hint::black_box($index));
@@ -218,7 +221,8 @@ impl<P: Page> DistanceTable<'_, P> {
         on_level!(Level::new(), _simd => {
             for (col, out) in whole.iter_mut().enumerate() {
                 // A local array shows the compiler that input and output do not overlap.
-                let (page, mut values) = (page(col), [0.0; SIDE]);
+                let page = page(col);
+                let mut values = [0.0; SIDE];
                 for (lane, value) in values.iter_mut().enumerate() {
                     *value = page.get_f64(first + lane);
                 }
@@ -274,7 +278,7 @@ impl Distances {
         Ok(Some(slot))
     }
 
-    /// Whether the distances can move to a width.
+    /// Whether pages of this width can hold all the distances.
     pub(super) fn fit(&self, width: Width) -> bool {
         match (&self.pages, width) {
             (Pages::U16(pages), Width::I32) => pages
@@ -322,12 +326,13 @@ impl Distances {
         Ok(std::mem::replace(&mut self.pages, wider))
     }
 
-    /// The distances for a field to keep: moved out if they are many, and else copied with a
-    /// [sorted](TileIndex::sorted) index, so that their size follows the area reached.
+    /// The distances for a field to keep. They are moved out if over a quarter of the tiles were
+    /// touched, and else copied with a [sorted](TileIndex::sorted) index, so that their size follows
+    /// the area reached.
     pub fn detach(&mut self) -> Result<Self, Error> {
         if self.tiles.touched.len() > self.tiles.count / 4 + 1 {
             let mut taken = std::mem::take(self);
-            // The solver may have grown on a larger grid.
+            // The solver may have reserved far more pages, for a larger grid, than this one can use.
             with_pages!(&mut taken.pages, pages => pages.shrink_to(2 * (taken.tiles.count + 16)));
             taken.tiles.shrink(taken.shape);
             return Ok(taken);
@@ -375,7 +380,8 @@ impl Distances {
 
     /// Row by row, the cells that may have a distance. Under a small budget they are few.
     pub fn covered(&self) -> impl Iterator<Item = Cell> {
-        let (Shape { rows, cols }, listed) = (self.shape, self.tiles.listed());
+        let Shape { rows, cols } = self.shape;
+        let listed = self.tiles.listed();
         let everywhere = listed
             .is_none()
             .then(|| (0..rows).map(move |row| (row, 0..cols)));

@@ -33,9 +33,11 @@ impl Goals {
         }
     }
 
-    /// Goals that stop a search once it has the nearest cell of each site that has any.
+    /// Goals that stop a search once it has reached the nearest cell of every site. Empty sites are
+    /// left out.
     pub fn of_sites(sites: &[Vec<Cell>]) -> Result<Self, Error> {
-        let (mut pairs, mut site_count) = (Vec::new(), 0);
+        let mut pairs = Vec::new();
+        let mut site_count = 0;
         for site in sites.iter().filter(|site| !site.is_empty()) {
             pairs.try_reserve(site.len())?;
             pairs.extend(site.iter().map(|&cell| (cell, site_count)));
@@ -43,9 +45,9 @@ impl Goals {
         }
         pairs.sort_unstable_by_key(|&(cell, _)| (tile_of(cell), cell));
         Ok(Self {
-            sites: memory::collect(pairs.iter().map(|pair| pair.1))?,
+            sites: memory::collect(pairs.iter().map(|&(_, site)| site))?,
             site_count,
-            ..Self::new(memory::collect(pairs.iter().map(|pair| pair.0))?)
+            ..Self::new(memory::collect(pairs.iter().map(|&(cell, _)| cell))?)
         })
     }
 
@@ -54,14 +56,14 @@ impl Goals {
         self.site_count > 0
     }
 
-    /// A quick test, which is false for most tiles that have no goal.
+    /// Whether a tile meets the goals' bounding box. If not, it has no goal.
     #[inline(always)]
     pub fn may_be_in(&self, tile: Tile) -> bool {
         let (first, last) = (tile_of(self.first), tile_of(self.last));
         (first.row..=last.row).contains(&tile.row) & (first.col..=last.col).contains(&tile.col)
     }
 
-    /// The places in [`Self::cells`] of a tile's goals.
+    /// The indices in [`Self::cells`] of a tile's goals.
     #[inline(always)]
     pub fn in_tile(&self, tile: Tile) -> Range<usize> {
         if !self.may_be_in(tile) {
@@ -71,7 +73,7 @@ impl Goals {
         first..first + self.cells[first..].partition_point(|&goal| tile_of(goal) == tile)
     }
 
-    /// The places in [`Self::cells`] of a cell, which several sites may share.
+    /// The indices in [`Self::cells`] of a cell, which several sites may share.
     #[inline(always)]
     pub fn at(&self, cell: Cell) -> Range<usize> {
         let tile = self.in_tile(tile_of(cell));
@@ -94,10 +96,12 @@ impl SiteDistances {
     pub fn reset(&mut self, goals: &Goals) {
         self.least.clear();
         self.least.resize(goals.site_count, f64::INFINITY);
-        (self.unreached, self.highest) = (goals.site_count, f64::INFINITY);
+        self.unreached = goals.site_count;
+        self.highest = f64::INFINITY;
     }
 
-    /// Takes the distance of a goal, and returns one within which the search has all that it wants.
+    /// Notes the distance of a goal, and returns the distance up to which the search must go: the
+    /// farthest site's, or without sites the goal's own.
     #[inline(always)]
     pub fn bound(&mut self, goals: &Goals, goal: usize, distance: f64) -> f64 {
         let Some(&site) = goals.sites.get(goal) else {

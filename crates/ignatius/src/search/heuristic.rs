@@ -7,10 +7,18 @@ use super::query::Query;
 use crate::model::{Cell, MAX_SIDE, Move};
 use crate::simd::SIDE;
 
-/// More links than this are not measured against the goals, which would slow a short query.
+/// Up to this many links are each checked for being a shortcut. With more, that would slow a short
+/// query, so the bound is simply capped at the cheapest link's cost.
 const MEASURED_LINKS: usize = 256;
-/// Takes more off a product than a few roundings can add.
+/// A factor that takes more off a bound than a few roundings can add, so that it stays admissible.
 const ROUND_DOWN: f64 = 1.0 - 1.0 / (1u64 << 40) as f64;
+/// Below this cost of a step, the search goes without a bound: products near the subnormal floats
+/// round too coarsely for the cutoff's margin.
+const CHEAPEST_STEP: f64 = 1e-290;
+/// Above this one too: times the rows of a grid, it comes near overflow, and infinity is no bound.
+const DEAREST_STEP: f64 = 1e290;
+/// A [period](Span::period) so long that going round is never shorter.
+const NO_PERIOD: i32 = 4 * MAX_SIDE as i32;
 
 /// A heuristic that knows more than the distance on the grid.
 ///
@@ -90,8 +98,7 @@ impl<'a> Heuristic<'a> {
 pub(super) struct Span {
     pub first: i32,
     pub last: i32,
-    /// The way round the back is this less the way to the span's far end.
-    /// Where edges do not join, it is too large to matter.
+    /// The grid's size along this axis if its two edges join, and otherwise [`NO_PERIOD`].
     period: i32,
 }
 
@@ -100,7 +107,7 @@ impl Span {
         Self {
             first: first as i32,
             last: last as i32,
-            period: period.map_or(4 * MAX_SIDE as i32, |period| period as i32),
+            period: period.map_or(NO_PERIOD, |period| period as i32),
         }
     }
 
@@ -110,10 +117,13 @@ impl Span {
         (self.first - at).max(at - self.last).max(0)
     }
 
+    /// How far a coordinate is from the span, directly or over the joined edges. Going over them
+    /// arrives at the span's far end, after a full period less the direct way to that end.
     #[inline(always)]
     fn gap(self, at: i32) -> i32 {
-        let round = self.period - (self.last - at).max(at - self.first);
-        self.direct_gap(at).min(round.max(0))
+        let to_far_end = (self.last - at).max(at - self.first);
+        let over_edges = self.period - to_far_end;
+        self.direct_gap(at).min(over_edges.max(0))
     }
 }
 
@@ -122,25 +132,27 @@ impl Span {
 pub(super) struct GridDistance {
     pub rows: Span,
     pub cols: Span,
-    /// The least cost of gaining a row, and a column; and what a diagonal saves on doing both.
+    /// The least cost of getting one row nearer.
     pub down: f64,
+    /// The least cost of getting one column nearer.
     across: f64,
+    /// What a diagonal step saves against doing both.
     saving: f64,
-    /// The least that a route costs from the last link that is a shortcut.
+    /// No bound is above this: the least cost of taking a link that is a shortcut, and going on from
+    /// it to the goals.
     cap: f64,
 }
 
 impl GridDistance {
     fn new(query: &Query) -> Self {
-        let (table, goals) = (query.ahead(), &query.goals);
-        let periods = (
-            table.wrap.joins_rows().then_some(table.shape.rows),
-            table.wrap.joins_cols().then_some(table.shape.cols),
-        );
+        let table = query.ahead();
+        let goals = &query.goals;
+        let row_period = table.wrap.joins_rows().then_some(table.shape.rows);
+        let col_period = table.wrap.joins_cols().then_some(table.shape.cols);
         let spans = |first: Cell, last: Cell| {
             (
-                Span::new(first.row, last.row, periods.0),
-                Span::new(first.col, last.col, periods.1),
+                Span::new(first.row, last.row, row_period),
+                Span::new(first.col, last.col, col_period),
             )
         };
         let (rows, cols) = spans(goals.first, goals.last);
@@ -156,7 +168,8 @@ impl GridDistance {
             return this;
         }
 
-        // Diagonals that are shorter than straight steps stand in for them, by zigzagging.
+        // The least length per row, and per column, is taken over all moves: a zigzag of short
+        // diagonals can beat straight steps.
         let least =
             |of: &dyn Fn(&Move) -> f64| table.moves.iter().map(of).fold(f64::INFINITY, f64::min);
         let down = least(&|known| known.length / known.offset.0.abs() as f64);
@@ -173,33 +186,39 @@ impl GridDistance {
             if down.is_finite() { down } else { across },
             if across.is_finite() { across } else { down },
         );
-        (this.down, this.across, this.saving) = (down, across, (down + across - diagonal).max(0.0));
+        this.down = down;
+        this.across = across;
+        this.saving = (down + across - diagonal).max(0.0);
         let mut rate = table.least_rate(query.range.least);
         if table.compass == 0 {
+            // Other moves, such as a knight's, can be shorter than the octile distance that they cover.
             let gaps = |known: &Move| {
                 this.of_gaps(known.offset.0.abs() as i32, known.offset.1.abs() as i32)
             };
             rate *= least(&|known| known.length / gaps(known)).min(1.0) * ROUND_DOWN;
         }
-        // Products too small for a normal float round too coarsely for the cutoff's margin, and
-        // those near overflow are no bound.
-        if !(1e-290..1e290).contains(&(rate * down.min(across))) || rate * down.max(across) > 1e290
+        if !(CHEAPEST_STEP..DEAREST_STEP).contains(&(rate * down.min(across)))
+            || rate * down.max(across) > DEAREST_STEP
         {
             rate = 0.0;
         }
-        (this.down, this.across, this.saving) = (down * rate, across * rate, this.saving * rate);
+        this.down = down * rate;
+        this.across = across * rate;
+        this.saving *= rate;
 
         if table.links.len() > MEASURED_LINKS {
-            this.cap = query.model.link_costs.0;
+            let (cheapest_link, _) = query.model.link_costs;
+            this.cap = cheapest_link;
             return this;
         }
         let shortcuts = table.links.iter().filter_map(|link| {
-            let ((rows, cols), cost) = (spans(link.to, link.to), link.cost.to_f64());
-            let walk = this.of_gaps(
+            let (rows, cols) = spans(link.to, link.to);
+            let cost = link.cost.to_f64();
+            let on_foot = this.of_gaps(
                 rows.gap(link.from.row as i32),
                 cols.gap(link.from.col as i32),
             );
-            (cost < walk)
+            (cost < on_foot)
                 .then(|| (cost + this.at(link.to.row as i32, link.to.col as i32)) * ROUND_DOWN)
         });
         Self {
@@ -208,6 +227,7 @@ impl GridDistance {
         }
     }
 
+    /// The octile cost of crossing so many rows and columns.
     #[inline(always)]
     fn of_gaps(&self, rows: i32, cols: i32) -> f64 {
         f64::from(rows) * self.down + f64::from(cols) * self.across

@@ -7,8 +7,10 @@ use crate::simd::{AREA, EXACT_IN_F64, Lane, SIDE};
 use crate::weights::FromWeight;
 use std::hint::select_unpredictable;
 
+/// One tile's distances. A position counts the tile's cells row by row.
 pub(crate) trait Page: Clone {
     type Total: Total + FromWeight;
+    /// A page with no cell reached.
     const BLANK: Self;
     /// The distance at a position within the tile, or `UNREACHED`.
     fn get(&self, position: usize) -> Self::Total;
@@ -89,7 +91,7 @@ macro_rules! plain_pages {
 plain_pages!(f64, u128);
 
 impl Square<f64> {
-    /// Whether a distance is beyond the integers that a float is sure to hold.
+    /// Whether a distance is 2^53 or more, where a float no longer holds every integer.
     pub(super) fn has_rounded_integers(&self) -> bool {
         self.0.iter().fold(false, |any, distance| {
             any | (EXACT_IN_F64..f64::UNREACHED).contains(distance)
@@ -116,6 +118,7 @@ impl NarrowPage {
     /// Bases are multiples of this, so that most neighbours have the same one.
     const BASE_STEP: u64 = 1 << 14;
 
+    /// A distance as its excess over `base`, or [`Stop::Range`] if that does not fit.
     pub(super) fn above(base: u64, distance: u64) -> Result<u16, Stop> {
         let above = distance
             .checked_sub(base)
@@ -159,7 +162,8 @@ impl Page for NarrowPage {
         self.cells.0[position] = u16::UNREACHED;
         let col = position % SIDE;
         if col == 0 || col == SIDE - 1 {
-            self.columns[col.min(1)][position / SIDE] = u16::UNREACHED;
+            let left_or_right = col.min(1);
+            self.columns[left_or_right][position / SIDE] = u16::UNREACHED;
         }
     }
     /// The base leaves room both ways: a later visit may bring distances lower than the first.

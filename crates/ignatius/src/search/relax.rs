@@ -8,19 +8,22 @@ use crate::model::{COMPASS, Cell, Error, Step, TileIndex, Total, memory, tile_of
 use crate::simd::{Arithmetic, Lane, each_bit};
 use crate::weights::{FromWeight, Graph};
 
+/// [`COMPASS`] starts with this many straight moves, which pass no other cell.
+const STRAIGHT_MOVES: usize = 4;
+
 /// Distances, and some way to come back to the cells whose distance falls.
 pub(super) trait Frontier {
     type Total: Total + FromWeight;
     type Page: Page;
     fn table(&self) -> DistanceTable<'_, Self::Page>;
     fn read(page: &Self::Page, position: usize) -> Self::Total;
-    /// Of a cell in the grid or next to it.
+    /// The distance of a cell in the grid or next to it.
     #[inline(always)]
     fn distance(&self, cell: Cell) -> Self::Total {
         let DistanceTable { tiles, pages } = self.table();
         Self::read(&pages[tiles.slot(tile_of(cell))], within(cell))
     }
-    /// Takes a distance that is lower than the cell's.
+    /// Gives a cell a lower distance than it has, and arranges to come back to it.
     fn lower(&mut self, cell: Cell, distance: Self::Total) -> Result<(), Stop>;
 }
 
@@ -33,28 +36,30 @@ pub(super) fn relax<F: Frontier, const MOVES: usize>(
     cell: Cell,
 ) -> Result<(), Stop> {
     let table = graph.table;
+    // A cell on the grid's edge takes the general rule too, since some neighbours are missing.
     if MOVES == 0
         || !(table.shape.contains(cell.offset((-1, -1)))
             & table.shape.contains(cell.offset((1, 1))))
     {
         return relax_steps(frontier, graph, cell, table.steps_from(cell));
     }
-    let (here, around) = (frontier.distance(cell), graph.around(cell));
-    let (known, open) = (
-        frontier.table().around::<_, MOVES>(cell, F::read),
-        around.open_moves::<MOVES>(),
-    );
-    let left = around.weight((0, 0));
-    // Whether a neighbour is open, and farther, is a coin toss. All are tested before any branch.
+    let here = frontier.distance(cell);
+    let around = graph.around(cell);
+    let known = frontier.table().around::<_, MOVES>(cell, F::read);
+    let open = around.open_moves::<MOVES>();
+    let own_weight = around.weight((0, 0));
+    // A branch on whether a neighbour is open and farther would be mispredicted half the time. So
+    // all are tested first, into a set of moves.
     let mut farther = 0;
     for (index, &known) in known.iter().enumerate() {
         farther |= u32::from(here < known) << index;
     }
     for index in each_bit(farther & open) {
         let offset = COMPASS[index % MOVES];
-        let offer = here.plus(table.compass_cost(index, left, around.weight(offset)));
+        let offer = here.plus(table.compass_cost(index, own_weight, around.weight(offset)));
         if offer < known[index % MOVES]
-            && (index < 4 || table.rule(index).may_pass(|passed| around.is_open(passed)))
+            && (index < STRAIGHT_MOVES
+                || table.rule(index).may_pass(|passed| around.is_open(passed)))
         {
             frontier.lower(cell.offset(offset), offer)?;
         }
@@ -95,13 +100,9 @@ pub(super) fn take_dirty(
 ) -> Result<impl Iterator<Item = Cell> + use<>, Error> {
     let mut dirty = Vec::new();
     while let Some(slot) = queue.next() {
-        memory::push(
-            &mut dirty,
-            (
-                tiles.touched[slot],
-                std::mem::take(&mut queue.status[slot].dirty),
-            ),
-        )?;
+        let tile = tiles.touched[slot];
+        let lines = std::mem::take(&mut queue.status[slot].dirty);
+        memory::push(&mut dirty, (tile, lines))?;
     }
     Ok(dirty
         .into_iter()

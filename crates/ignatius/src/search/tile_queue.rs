@@ -15,7 +15,10 @@ use std::collections::BinaryHeap;
 #[inline(always)]
 pub(super) fn ordered(value: f64) -> u64 {
     let bits = value.to_bits();
-    bits ^ (((bits as i64 >> 63) as u64) | 1 << 63)
+    // Flipping the sign bit puts the negative floats first. Flipping their other bits reverses them.
+    const SIGN_BIT: u64 = 1 << 63;
+    let ones_if_negative = (bits as i64 >> 63) as u64;
+    bits ^ (ones_if_negative | SIGN_BIT)
 }
 
 /// Some rows and some columns of a tile, a bit for each.
@@ -53,7 +56,7 @@ impl Lines {
         }
     }
 
-    /// Whether they cross at a cell.
+    /// Whether both the cell's row and its column are among them.
     #[inline(always)]
     pub fn contains(self, cell: Cell) -> bool {
         (self.rows >> (cell.row % SIDE)) & (self.cols >> (cell.col % SIDE)) & 1 == 1
@@ -69,6 +72,7 @@ impl Lines {
 /// The way that a front runs through a tile.
 #[derive(Clone, Copy)]
 pub(super) struct Heading {
+    /// Along the rows, to the left or right. Otherwise it runs up or down.
     pub is_across: bool,
     /// Up, or to the left.
     pub is_back: bool,
@@ -77,19 +81,28 @@ pub(super) struct Heading {
 /// What the engines keep about a touched tile, beside its distances.
 #[derive(Clone, Copy)]
 pub(super) struct Status {
-    /// The key that it waits with.
+    /// The [`ordered`] key that it waits with, or [`IDLE`].
     key: u64,
     pub dirty: Lines,
-    /// Away from the first border that has gained since its last visit.
+    /// The front's way: inwards from the first border that has gained since its last visit.
     pub heading: Option<Heading>,
     /// How many of its cells had been reached at its last visit.
     pub reached: u16,
 }
 
+/// The key of a tile that does not wait.
 const IDLE: u64 = u64::MAX;
+
+/// The key and the slot of an entry of the heap.
+#[inline(always)]
+fn unpack(entry: u128) -> (u64, usize) {
+    ((entry >> u64::BITS) as u64, entry as usize)
+}
 
 #[derive(Default)]
 pub(super) struct TileQueue {
+    /// Each entry has a key in its high half, and a slot in its low half. An entry whose key is no
+    /// longer its tile's is stale, and is skipped.
     heap: BinaryHeap<Reverse<u128>>,
     /// By slot.
     pub status: Vec<Status>,
@@ -106,7 +119,7 @@ impl TileQueue {
         self.sites.reset(&query.goals);
     }
 
-    /// Lowers the cutoff for the distance of a goal, given by its place among the query's.
+    /// Lowers the cutoff for the distance of a goal, given by its index among the query's.
     #[inline(always)]
     pub fn reach_goal(&mut self, query: &Query, goal: usize, distance: f64) {
         let bound = self.sites.bound(&query.goals, goal, distance);
@@ -129,12 +142,13 @@ impl TileQueue {
                 },
             )?;
         }
-        let (status, key) = (&mut self.status[slot], ordered(key));
+        let status = &mut self.status[slot];
+        let key = ordered(key);
         if key < status.key {
             status.key = key;
             self.heap.try_reserve(1)?;
             self.heap
-                .push(Reverse(u128::from(key) << 64 | slot as u128));
+                .push(Reverse(u128::from(key) << u64::BITS | slot as u128));
         }
         Ok(status)
     }
@@ -152,6 +166,7 @@ impl TileQueue {
     #[inline(always)]
     pub fn next(&mut self) -> Option<usize> {
         let slot = self.upcoming()?;
+        // Adding 0.0 turns -0.0, which would sort below a key of 0.0, into 0.0.
         (self.status[slot].key <= ordered(self.cutoff + 0.0)).then(|| {
             self.heap.pop();
             self.status[slot].key = IDLE;
@@ -164,8 +179,9 @@ impl TileQueue {
     pub fn upcoming(&mut self) -> Option<usize> {
         loop {
             let Reverse(entry) = *self.heap.peek()?;
-            if self.status[entry as usize].key == (entry >> 64) as u64 {
-                return Some(entry as usize);
+            let (key, slot) = unpack(entry);
+            if self.status[slot].key == key {
+                return Some(slot);
             }
             self.heap.pop();
         }
@@ -173,13 +189,10 @@ impl TileQueue {
 
     /// The slots of the tiles that wait, in no order.
     pub fn waiting(&self) -> impl Iterator<Item = usize> {
-        let entries = self
-            .heap
-            .iter()
-            .map(|entry| ((entry.0 >> 64) as u64, entry.0 as usize));
+        let entries = self.heap.iter().map(|&Reverse(entry)| unpack(entry));
         entries
             .filter(|&(key, slot)| self.status[slot].key == key)
-            .map(|entry| entry.1)
+            .map(|(_, slot)| slot)
     }
 
     /// Whether a tile has been visited, and does not wait for another visit.
@@ -189,7 +202,7 @@ impl TileQueue {
         status.is_some_and(|status| status.key == IDLE && status.reached > 0)
     }
 
-    /// About how many tiles wait.
+    /// How many tiles wait, or a few more: stale entries count too.
     pub fn len(&self) -> usize {
         self.heap.len()
     }

@@ -1,13 +1,13 @@
 //! A* on a bucket queue, for node-weighted corridors, where a tile has few cells worth sweeping.
 //!
-//! Each cell has a word that gives its cost and its open neighbours, so walls cost no branch. A
-//! cell with one way on is not queued: the search follows it at once. That is A* on the graph of
-//! junctions, and enters a corridor at most once from each end.
+//! Each cell has a 16-bit *word* that holds the cost of entering it and a bit for each open
+//! neighbour, so walls cost no branch. A cell with one way on is not queued: the search follows it at
+//! once. That is A* on the graph of junctions, and enters a corridor at most once from each end.
 //!
-//! Where there are no loops, any order finds the same distances. So while the search seldom meets a
-//! cell twice, it also runs on through junctions, depth first, which spares the queue and most wrong
-//! guesses of the processor. Such a run ends at the first cell that was reached before, and the
-//! steps that mend its mistakes count against more runs.
+//! In a maze without loops, any order finds the same distances. So while the search seldom meets a
+//! cell twice, it also *dives* through junctions, depth first, which avoids the queue and most
+//! mispredicted branches. A dive passes no more junctions once it meets a cell that was reached
+//! before. Such revisits are counted, and too many of them turn diving off.
 
 use super::ring::{Ring, SPAN};
 use crate::model::{
@@ -15,7 +15,7 @@ use crate::model::{
 };
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
-use crate::search::places::{LANDINGS, SAME_TILE, step};
+use crate::search::places::{Address, LANDINGS, SAME_TILE, step};
 use crate::search::query::SMALL_STEP;
 use crate::search::relax::take_dirty;
 use crate::search::run::Run;
@@ -23,50 +23,76 @@ use crate::simd::{AREA, Lane, SIDE, on_level};
 use crate::weights::Window;
 use fearless_simd::{prelude::*, u16x16};
 
+/// The [work](crate::search::budget::Work) of one step.
 const EXPANSION_UNITS: u64 = 8;
 const MOVES: usize = 4;
-/// A word has a bit for each open move from this bit on, and above them the cost of entering its
-/// cell. Such a bit is then a number of bits, and shifts the move's own byte out of a table.
-const FIRST_MOVE: u32 = u8::BITS.ilog2();
-const MOVE_BITS: u16 = ((1 << MOVES) - 1) << FIRST_MOVE;
-const COST_SHIFT: u32 = FIRST_MOVE + MOVES as u32;
-/// For each move, what it adds to a position, and the moves that do not undo it. These tables fit
-/// a register, and following a corridor waits for nothing but each cell's word.
-const STRIDES: u64 = TABLES.0;
-const ONWARD: u64 = TABLES.1;
-const TABLES: (u64, u64) = {
-    let (mut strides, mut onward, mut index) = (0, 0, 0);
-    while index < MOVES {
-        let byte = (bit_of(index) as u32) % u64::BITS;
-        strides |= ((COMPASS[index].0 * SIDE as isize + COMPASS[index].1) as u8 as u64) << byte;
-        onward |= ((MOVE_BITS & !bit_of(opposite(index))) as u64) << byte;
-        index += 1;
-    }
-    (strides, onward)
-};
+/// In a word, bits 3 to 6 are the open moves, and the bits above them are the cost.
+///
+/// Starting at bit 3 gives the moves the masks 8, 16, 32 and 64. Modulo 64, each is the offset of a
+/// different byte of a `u64`, so a move's mask can index a table of bytes with one shift.
+const FIRST_MOVE_BIT: u32 = u8::BITS.ilog2();
+const ALL_MOVES: u16 = ((1 << MOVES) - 1) << FIRST_MOVE_BIT;
+const COST_SHIFT: u32 = FIRST_MOVE_BIT + MOVES as u32;
 
-/// The open moves in a cell's word, but for the one that undoes the move of `bit`.
-#[inline(always)]
-fn onward(word: u16, bit: u16) -> u16 {
-    word & u16::from(ONWARD.wrapping_shr(bit.into()) as u8)
+/// The mask of the move with this index in [`COMPASS`].
+const fn bit_of(index: usize) -> u16 {
+    1 << FIRST_MOVE_BIT << index
 }
 
-const fn bit_of(index: usize) -> u16 {
-    1 << FIRST_MOVE << index
+/// Two tables with a byte for each move, read by [`byte_for`]. Each fits a register, so the only
+/// memory that following a corridor waits for is each cell's word.
+struct MoveBytes {
+    /// What the move adds to a position, modulo 256.
+    strides: u64,
+    /// The masks of all moves but the one that undoes it.
+    onward: u64,
+}
+
+const MOVE_BYTES: MoveBytes = {
+    let mut tables = MoveBytes {
+        strides: 0,
+        onward: 0,
+    };
+    let mut index = 0;
+    while index < MOVES {
+        let shift = (bit_of(index) as u32) % u64::BITS;
+        let (down, right) = COMPASS[index];
+        tables.strides |= ((down * SIDE as isize + right) as u8 as u64) << shift;
+        tables.onward |= ((ALL_MOVES & !bit_of(opposite(index))) as u64) << shift;
+        index += 1;
+    }
+    tables
+};
+
+/// The byte of a table for the move whose mask is `bit`.
+#[inline(always)]
+fn byte_for(table: u64, bit: u16) -> u8 {
+    table.wrapping_shr(bit.into()) as u8
+}
+
+/// The open moves in a cell's word, except the way back after entering it by the move of `bit`.
+#[inline(always)]
+fn onward(word: u16, bit: u16) -> u16 {
+    word & u16::from(byte_for(MOVE_BYTES.onward, bit))
 }
 
 /// A corridor is followed until it has cost this much. A key rises by at most twice the cost, so
 /// with the last step it stays within the ring.
-const LONGEST_RUN: i32 = (SPAN / 2 - 1) as i32 - SMALL_STEP as i32;
+const LONGEST_CORRIDOR: i32 = (SPAN / 2 - 1) as i32 - SMALL_STEP as i32;
 
-/// The most junctions that a run keeps to come back to, and the fewest steps for each cell met twice
-/// at which runs go through any.
-const DEEPEST_RUN: usize = 63;
-const STEPS_TO_A_LOOP: u64 = 32;
+/// The most junctions that a dive keeps on its stack, to come back to.
+const DEEPEST_DIVE: usize = 63;
+/// The search dives only while it has taken more than this many steps for each revisit.
+const STEPS_PER_REVISIT: u64 = 32;
+/// The goals' distances are read after this many steps, and [`STEPS_PER_GOAL`] more for each goal.
+/// So reading them never costs more than the search itself.
+const STEPS_PER_BATCH: u64 = 256;
+const STEPS_PER_GOAL: u64 = 4;
 
 /// For each position, the bits of the moves that leave the tile.
 static LEAVING: [u16; AREA] = {
-    let (mut leaving, mut at) = ([0; AREA], 0);
+    let mut leaving = [0; AREA];
+    let mut at = 0;
     while at < AREA * MOVES {
         if LANDINGS[at / MOVES][at % MOVES].tile != SAME_TILE {
             leaving[at / MOVES] |= bit_of(at % MOVES);
@@ -89,7 +115,7 @@ pub(super) struct Entry {
 pub(in crate::search) struct Buckets {
     /// Made at its first use.
     ring: Option<Box<Ring<Entry>>>,
-    /// By slot.
+    /// The words of each tile, by slot.
     words: Vec<Square<u16>>,
 }
 
@@ -99,9 +125,9 @@ struct Expander<'a, 'r> {
     words: &'a mut Vec<Square<u16>>,
     ring: &'a mut Ring<Entry>,
     window: Window<u16>,
-    /// The steps so far, less [`STEPS_TO_A_LOOP`] for each that met a cell twice.
-    run_credit: i64,
-    junctions: [Entry; DEEPEST_RUN + 1],
+    /// The steps so far, less [`STEPS_PER_REVISIT`] for each revisit.
+    dive_credit: i64,
+    junctions: [Entry; DEEPEST_DIVE + 1],
 }
 
 impl Buckets {
@@ -118,39 +144,35 @@ impl Buckets {
             words: &mut self.words,
             ring,
             window: Window::new(),
-            run_credit: 0,
+            dive_credit: 0,
             junctions: [Entry::default(); _],
         };
         for slot in 1..this.pages.len() {
-            this.describe(slot)?;
+            this.make_words(slot)?;
         }
 
-        // The dirty cells' keys can be any way apart, so each joins the ring only when it is due.
+        // The dirty cells' keys can be further apart than the ring spans, so each joins the ring
+        // only when it is due.
         let mut later = Vec::new();
         for cell in dirty {
             let (slot, position) = (this.run.tiles.slot(tile_of(cell)), within(cell));
             let distance = this.pages[slot].0[position];
             if distance < i32::UNREACHED {
-                let moves = this.words[slot].0[position] & MOVE_BITS;
-                memory::push(
-                    &mut later,
-                    (
-                        this.key(cell, distance),
-                        Entry {
-                            slot: slot as u32,
-                            position: position as u8,
-                            distance,
-                            moves,
-                        },
-                    ),
-                )?;
+                let moves = this.words[slot].0[position] & ALL_MOVES;
+                let key = this.key(cell, distance);
+                let entry = Entry {
+                    slot: slot as u32,
+                    position: position as u8,
+                    distance,
+                    moves,
+                };
+                memory::push(&mut later, (key, entry))?;
             }
         }
-        later.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.0));
+        later.sort_unstable_by_key(|&(key, _)| std::cmp::Reverse(key));
 
-        // Looking at the goals must not cost more than the search itself.
         let goals = &this.run.query.goals.cells;
-        let batch = 256 + 4 * goals.len() as u64;
+        let batch = STEPS_PER_BATCH + STEPS_PER_GOAL * goals.len() as u64;
         let mut unchecked = batch;
         loop {
             if unchecked >= batch {
@@ -162,12 +184,12 @@ impl Buckets {
                 }
             }
             let cutoff = this.run.queue.cutoff as u64;
-            let until = later.last().map_or(cutoff, |due| due.0.min(cutoff));
+            let until = later.last().map_or(cutoff, |&(key, _)| key.min(cutoff));
             let (expanded, is_idle) = this.expand(batch, until)?;
             this.run.budget.expand(EXPANSION_UNITS, expanded)?;
             unchecked += expanded;
             if is_idle {
-                let Some((key, entry)) = later.pop_if(|due| due.0 <= cutoff) else {
+                let Some((key, entry)) = later.pop_if(|&mut (key, _)| key <= cutoff) else {
                     return Ok(());
                 };
                 this.ring.now = this.ring.now.max(key);
@@ -185,49 +207,66 @@ enum Pause {
     Idle,
     /// A cell that is due has a neighbour in this untouched tile.
     Touch(Tile),
+    /// A distance is too near the limit of 32-bit lanes.
     Range,
 }
 
+/// What the inner loop did before it paused.
+struct Tally {
+    steps: u64,
+    revisits: u64,
+}
+
 /// All that the inner loop uses, as plain slices that stay in registers.
-struct Junctions<'a, H> {
+struct InnerLoop<'a, H> {
     tiles: &'a TileIndex,
     pages: &'a mut [Square<i32>],
     words: &'a [Square<u16>],
     ring: &'a mut Ring<Entry>,
     heuristic: H,
-    /// How many junctions a run may keep.
+    /// How many junctions a dive may keep. With 0, only corridors are followed.
     depth: usize,
-    junctions: &'a mut [Entry; DEEPEST_RUN + 1],
+    junctions: &'a mut [Entry; DEEPEST_DIVE + 1],
     steps: u64,
     /// Steps into cells that were reached before.
-    loops: u64,
+    revisits: u64,
 }
 
-impl<H: Fn(Cell) -> u32> Junctions<'_, H> {
+impl<H: Fn(Cell) -> u32> InnerLoop<'_, H> {
+    #[inline(always)]
+    fn tally(&self) -> Tally {
+        Tally {
+            steps: self.steps,
+            revisits: self.revisits,
+        }
+    }
+
     /// Expands cells whose keys are at most `until`, in order, until it has taken `most` steps.
     #[inline(never)]
-    fn expand(mut self, most: u64, until: u64) -> Result<(Pause, [u64; 2]), Stop> {
+    fn expand(mut self, most: u64, until: u64) -> Result<(Pause, Tally), Stop> {
+        // With equal lengths, one bounds check serves both slices.
         self.words = &self.words[..self.pages.len()];
         while self.steps < most {
             let Some(entry) = self.ring.pop(until) else {
-                return Ok((Pause::Idle, [self.steps, self.loops]));
+                return Ok((Pause::Idle, self.tally()));
             };
             let (slot, position) = (entry.slot as usize, entry.position);
             if self.pages[slot].0[usize::from(position)] != entry.distance {
                 continue;
             }
             if entry.distance >= i32::UNREACHED - SPAN as i32 {
-                return Ok((Pause::Range, [self.steps, self.loops]));
+                return Ok((Pause::Range, self.tally()));
             }
             // Written out for each move, so that each has its own branches to be predicted.
             macro_rules! take {
                 ($($index:literal)*) => {$(
                     if entry.moves & bit_of($index) != 0 {
-                        match step(self.tiles, (slot, position), $index) {
+                        match step(self.tiles, Address { slot, position }, $index) {
                             Ok(next) => self.enter(next, bit_of($index), entry.distance)?,
                             Err(tile) => {
+                                // Key 0 puts it first, to be retried once the tile has a slot.
                                 self.ring.push(0, entry)?;
-                                return Ok((Pause::Touch(tile), [self.steps, self.loops]));
+                                return Ok((Pause::Touch(tile), self.tally()));
                             }
                         }
                     }
@@ -235,89 +274,100 @@ impl<H: Fn(Cell) -> u32> Junctions<'_, H> {
             }
             take!(0 1 2 3);
         }
-        Ok((Pause::Busy, [self.steps, self.loops]))
+        Ok((Pause::Busy, self.tally()))
     }
 
-    /// Enters a cell by the move of a bit, and queues it if that lowers it; or, in a corridor, the
-    /// cell where that ends.
+    /// Steps into a cell by the move of `bit`, from a cell at the distance `start`. If that lowers the
+    /// cell, the search follows on from it at once in a corridor or a dive, and otherwise queues it.
     #[inline(always)]
-    fn enter(&mut self, (slot, position): (usize, u8), bit: u16, start: i32) -> Result<(), Stop> {
+    fn enter(
+        &mut self,
+        Address { slot, position }: Address,
+        bit: u16,
+        start: i32,
+    ) -> Result<(), Stop> {
         let word = self.words[slot].0[usize::from(position)];
-        let (known, distance) = (
-            &mut self.pages[slot].0[usize::from(position)],
-            start + i32::from(word >> COST_SHIFT),
-        );
-        self.loops += u64::from(*known < i32::UNREACHED);
+        let known = &mut self.pages[slot].0[usize::from(position)];
+        let distance = start + i32::from(word >> COST_SHIFT);
+        self.revisits += u64::from(*known < i32::UNREACHED);
         if distance >= *known {
             return Ok(());
         }
-        (*known, self.steps) = (distance, self.steps + 1);
+        *known = distance;
+        self.steps += 1;
         let entry = Entry {
             slot: slot as u32,
             position,
             distance,
             moves: onward(word, bit),
         };
-        if self.depth > 0 || entry.moves & entry.moves.wrapping_sub(1) == 0 {
-            self.follow(entry, start + LONGEST_RUN)
+        let without_lowest_move = entry.moves & entry.moves.wrapping_sub(1);
+        if self.depth > 0 || without_lowest_move == 0 {
+            self.follow(entry, start + LONGEST_CORRIDOR)
         } else {
             self.queue(entry)
         }
     }
 
-    /// Goes on from a cell while distances fall, up to `last`. Queues the cells where that ends.
+    /// Goes on from a cell for as long as its steps lower distances, depth first. It queues the cells
+    /// beyond the distance `last`, and the junctions for which the stack has no room.
     #[inline(never)]
     fn follow(&mut self, mut at: Entry, last: i32) -> Result<(), Stop> {
-        let (mut kept, mut depth, mut steps) = (0, self.depth, self.steps);
-        // Takes the move of `at` into the cell at its position.
+        let mut kept = 0;
+        let mut depth = self.depth;
+        let mut steps = self.steps;
+        // Finishes a step. Before, `at` has the new position, the old distance, and in `moves` only the
+        // move just taken. After, it has the new distance and the moves on, or none if it did not gain.
         macro_rules! lower {
             ($page:expr, $words:expr) => {
-                let (word, known) = (
-                    $words[usize::from(at.position)],
-                    &mut $page[usize::from(at.position)],
-                );
-                (at.distance, at.moves) = (
-                    at.distance + i32::from(word >> COST_SHIFT),
-                    onward(word, at.moves),
-                );
+                let word = $words[usize::from(at.position)];
+                let known = &mut $page[usize::from(at.position)];
+                at.distance += i32::from(word >> COST_SHIFT);
+                at.moves = onward(word, at.moves);
                 if *known < i32::UNREACHED {
-                    (depth, self.loops) = (0, self.loops + 1);
+                    depth = 0;
+                    self.revisits += 1;
                     if at.distance >= *known {
-                        (at.distance, at.moves) = (*known, 0);
+                        at.distance = *known;
+                        at.moves = 0;
                     }
                 }
-                (*known, steps) = (at.distance, steps + 1);
+                *known = at.distance;
+                steps += 1;
             };
         }
         loop {
-            let (page, words) = (
-                &mut self.pages[at.slot as usize].0,
-                &self.words[at.slot as usize].0,
-            );
+            let page = &mut self.pages[at.slot as usize].0;
+            let words = &self.words[at.slot as usize].0;
             // Within one tile.
             while at.moves != 0 {
+                // The lowest move, `bit`, is taken now. The `rest` wait on the stack.
                 let rest = at.moves & (at.moves - 1);
-                let (bit, then_kept) = (at.moves ^ rest, kept + usize::from(rest != 0));
+                let bit = at.moves ^ rest;
+                let then_kept = kept + usize::from(rest != 0);
                 if then_kept > depth || at.distance > last {
                     self.queue(at)?;
                     at.moves = 0;
                     break;
                 }
-                (self.junctions[kept % (DEEPEST_RUN + 1)], kept, at.moves) =
-                    (Entry { moves: rest, ..at }, then_kept, bit);
+                // Written even if it is not kept, which saves a branch. `%` saves a bounds check.
+                self.junctions[kept % (DEEPEST_DIVE + 1)] = Entry { moves: rest, ..at };
+                kept = then_kept;
+                at.moves = bit;
                 if LEAVING[usize::from(at.position)] & bit != 0 {
                     break;
                 }
-                at.position = at
-                    .position
-                    .wrapping_add(STRIDES.wrapping_shr(bit.into()) as u8);
+                at.position = at.position.wrapping_add(byte_for(MOVE_BYTES.strides, bit));
                 lower!(page, words);
             }
+            // A move is left only if it leaves the tile.
             if at.moves != 0 {
-                let index = (at.moves.trailing_zeros() - FIRST_MOVE) as usize % MOVES;
-                if let Ok((slot, position)) =
-                    step(self.tiles, (at.slot as usize, at.position), index)
-                {
+                let index = (at.moves.trailing_zeros() - FIRST_MOVE_BIT) as usize % MOVES;
+                let from = Address {
+                    slot: at.slot as usize,
+                    position: at.position,
+                };
+                if let Ok(Address { slot, position }) = step(self.tiles, from, index) {
                     (at.slot, at.position) = (slot as u32, position);
                     lower!(self.pages[slot].0, self.words[slot].0);
                     continue;
@@ -329,7 +379,7 @@ impl<H: Fn(Cell) -> u32> Junctions<'_, H> {
                 return Ok(());
             }
             kept -= 1;
-            at = self.junctions[kept % (DEEPEST_RUN + 1)];
+            at = self.junctions[kept % (DEEPEST_DIVE + 1)];
         }
     }
 
@@ -350,24 +400,27 @@ impl Expander<'_, '_> {
 
     /// Returns the steps taken, and whether it ran out of cells whose keys are at most `until`.
     fn expand(&mut self, most: u64, until: u64) -> Result<(u64, bool), Stop> {
-        let (tiles, pages, words, ring) = (
-            &*self.run.tiles,
-            &mut self.pages[..],
-            &self.words[..],
-            &mut *self.ring,
-        );
-        let (depth, junctions) = (
-            if self.run_credit > 0 { DEEPEST_RUN } else { 0 },
-            &mut self.junctions,
-        );
-        let (pause, [steps, loops]) = match self.run.heuristic.as_distance() {
+        let tiles = &*self.run.tiles;
+        let pages = &mut self.pages[..];
+        let words = &self.words[..];
+        let ring = &mut *self.ring;
+        let depth = if self.dive_credit > 0 {
+            DEEPEST_DIVE
+        } else {
+            0
+        };
+        let junctions = &mut self.junctions;
+        let (pause, Tally { steps, revisits }) = match self.run.heuristic.as_distance() {
             Some(distance) => {
-                let (rows, cols, rate) = (distance.rows, distance.cols, distance.down as u32);
+                // A node-weighted search has one step length, so this is the Manhattan distance.
+                let rows = distance.rows;
+                let cols = distance.cols;
+                let rate = distance.down as u32;
                 let heuristic = move |cell: Cell| {
                     ((rows.direct_gap(cell.row as i32) + cols.direct_gap(cell.col as i32)) as u32)
                         .saturating_mul(rate)
                 };
-                Junctions {
+                InnerLoop {
                     tiles,
                     pages,
                     words,
@@ -376,13 +429,13 @@ impl Expander<'_, '_> {
                     depth,
                     junctions,
                     steps: 0,
-                    loops: 0,
+                    revisits: 0,
                 }
                 .expand(most, until)
             }
             None => {
                 let heuristic = |cell| self.run.heuristic.at(cell) as u32;
-                Junctions {
+                InnerLoop {
                     tiles,
                     pages,
                     words,
@@ -391,29 +444,32 @@ impl Expander<'_, '_> {
                     depth,
                     junctions,
                     steps: 0,
-                    loops: 0,
+                    revisits: 0,
                 }
                 .expand(most, until)
             }
         }?;
-        self.run_credit += steps as i64 - (loops * STEPS_TO_A_LOOP) as i64;
+        self.dive_credit += steps as i64 - (revisits * STEPS_PER_REVISIT) as i64;
         match pause {
             Pause::Range => return Err(Stop::Range),
             Pause::Touch(tile) => {
                 let slot = self.run.tiles.touch(tile, self.pages)?;
-                self.describe(slot)?;
+                self.make_words(slot)?;
             }
             Pause::Busy | Pause::Idle => {}
         }
         Ok((steps, matches!(pause, Pause::Idle)))
     }
 
-    /// Makes the words of the next slot.
-    fn describe(&mut self, slot: usize) -> Result<(), Stop> {
+    /// Makes the words of the first slot that has none yet.
+    fn make_words(&mut self, slot: usize) -> Result<(), Stop> {
         debug_assert_eq!(self.words.len(), slot);
         self.run.tiles.make_room(self.words)?;
+        // A copy of the blank slot's words, to be overwritten.
         self.words.extend_from_within(..1);
-        let (graph, window, words) = (self.run.graph, &mut self.window, &mut self.words[slot].0);
+        let graph = self.run.graph;
+        let window = &mut self.window;
+        let words = &mut self.words[slot].0;
         on_level!(self.run.level, simd => {
             window.load_weights(simd, graph, self.run.tiles.touched[slot]);
             let length = u16x16::splat(simd, graph.table.moves[0].length as u16);
@@ -422,7 +478,8 @@ impl Expander<'_, '_> {
                 let mut word = flat_cost(Charge::Enter, weights, weights, length) << COST_SHIFT;
                 for (index, &offset) in COMPASS[..MOVES].iter().enumerate() {
                     let beside = u16x16::from_slice(simd, &window.row(row, offset)[..SIDE]);
-                    word |= beside.simd_eq(u16::UNREACHED).select(u16x16::splat(simd, 0), u16x16::splat(simd, bit_of(index)));
+                    let is_wall = beside.simd_eq(u16::UNREACHED);
+                    word |= is_wall.select(u16x16::splat(simd, 0), u16x16::splat(simd, bit_of(index)));
                 }
                 word.store_slice(words);
             }

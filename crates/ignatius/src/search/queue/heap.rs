@@ -6,7 +6,7 @@ use crate::search::budget::Stop;
 use crate::search::distances::DistanceTable;
 use crate::search::heuristic::Heuristic;
 use crate::search::page::{Page, Square};
-use crate::search::places::step;
+use crate::search::places::{Address, step};
 use crate::search::query::Query;
 use crate::search::relax::{Frontier, relax_steps, take_dirty};
 use crate::search::run::Run;
@@ -16,34 +16,38 @@ use crate::weights::{FromWeight, Graph};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// The [work](crate::search::budget::Work) of expanding one cell.
 const EXPANSION_UNITS: u64 = 100;
-/// The budget hears of this many expansions at once.
+/// Expansions are reported to the budget in batches of this many.
 const BATCH: u64 = 64;
-/// With the full heuristic, keys tie along every straight route, and rounding would order them at
-/// random. Cells would then be expanded again for each last bit that they gain.
+/// Scales the heuristic down a little. At its full size, keys tie along every straight route, and
+/// rounding would order them at random. A cell would then be expanded again each time that its
+/// distance fell in the last bit.
 const DEFLATION: f64 = 1.0 - 1.0 / (1 << 16) as f64;
+/// 2^64 over the golden ratio, the multiplier of Fibonacci hashing.
+const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 pub(in crate::search) trait HeapTotal: Total + FromWeight {
-    /// The bits that its keys leave free in a `u128`.
-    const SPARE_BITS: u32;
+    /// How far its keys are shifted up in an entry of the heap: at least [`ENTRY_BITS`].
+    const KEY_SHIFT: u32;
     /// An integer that sorts as the total plus a heuristic does.
     fn key(self, heuristic: f64) -> u128;
-    /// A hash, by which nearly all entries with an outdated distance are known. One that is not
-    /// only expands its cell again.
-    fn check(self) -> u16;
+    /// A hash of the distance, to tell if an entry is stale: its cell has been lowered since it was
+    /// queued. A collision only expands the cell once more.
+    fn checksum(self) -> u16;
     /// The highest total that still matters once a goal has this one.
     fn cutoff_after(self, query: &Query) -> Self;
 }
 
 impl HeapTotal for f64 {
-    const SPARE_BITS: u32 = u64::BITS;
+    const KEY_SHIFT: u32 = u64::BITS;
     #[inline(always)]
     fn key(self, heuristic: f64) -> u128 {
         ordered(self + heuristic).into()
     }
     #[inline(always)]
-    fn check(self) -> u16 {
-        (self.to_bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - CHECK_BITS)) as u16
+    fn checksum(self) -> u16 {
+        (self.to_bits().wrapping_mul(HASH_MULTIPLIER) >> (u64::BITS - CHECKSUM_BITS)) as u16
     }
     fn cutoff_after(self, query: &Query) -> Self {
         query.cutoff_after(self)
@@ -51,27 +55,31 @@ impl HeapTotal for f64 {
 }
 
 impl HeapTotal for u128 {
-    const SPARE_BITS: u32 = ENTRY_BITS;
+    const KEY_SHIFT: u32 = ENTRY_BITS;
     #[inline(always)]
     fn key(self, heuristic: f64) -> u128 {
         self.saturating_add(heuristic as Self)
             .min(2 * Self::TOO_DEAR)
     }
     #[inline(always)]
-    fn check(self) -> u16 {
-        (self % ((1 << CHECK_BITS) - 1)) as u16
+    fn checksum(self) -> u16 {
+        (self % ((1 << CHECKSUM_BITS) - 1)) as u16
     }
     fn cutoff_after(self, query: &Query) -> Self {
         self.saturating_add(query.slack as Self)
     }
 }
 
-/// Below its key, an entry of the heap has a cell's slot, the [check](HeapTotal::check) of its distance,
-/// a byte for the moves of a compass that are worth trying, and one for its position.
-const CHECK_BITS: u32 = 12;
-const SLOT_SHIFT: u32 = CHECK_BITS + u16::BITS;
+// An entry of the heap is one `u128`. From the lowest bit up, it holds a cell's position in its tile,
+// the moves of a compass that are worth trying, the checksum of its distance, its slot, and its key.
+const MOVES_SHIFT: u32 = u8::BITS;
+const CHECKSUM_SHIFT: u32 = MOVES_SHIFT + u8::BITS;
+const CHECKSUM_BITS: u32 = 12;
+const SLOT_SHIFT: u32 = CHECKSUM_SHIFT + CHECKSUM_BITS;
 /// The largest grid has under ten million tiles, whatever its shape.
-const ENTRY_BITS: u32 = SLOT_SHIFT + 24;
+const SLOT_BITS: u32 = 24;
+/// The bits of an entry without its key.
+const ENTRY_BITS: u32 = SLOT_SHIFT + SLOT_BITS;
 
 struct Heap<'a, T: HeapTotal> {
     graph: Graph<'a>,
@@ -80,7 +88,7 @@ struct Heap<'a, T: HeapTotal> {
     pages: &'a mut Vec<Square<T>>,
     /// One integer each, which compares without branches and stays in registers.
     entries: BinaryHeap<Reverse<u128>>,
-    /// Only a compass reads them.
+    /// Unused unless the moves are a compass.
     walls: Walls,
 }
 
@@ -88,12 +96,12 @@ impl<T: HeapTotal> Heap<'_, T>
 where
     Square<T>: Page,
 {
-    /// Queues a cell that has just got a distance, to take `moves`.
+    /// Queues a cell whose distance has just fallen. In a compass, only `moves` will be tried from it.
     #[inline(always)]
     fn push(
         &mut self,
         cell: Cell,
-        (slot, position): (usize, u8),
+        Address { slot, position }: Address,
         distance: T,
         moves: u8,
     ) -> Result<(), Stop> {
@@ -101,13 +109,13 @@ where
             true => distance.key(0.0),
             false => distance.key(self.heuristic.at(cell) * DEFLATION),
         };
-        let rest = (slot as u64) << SLOT_SHIFT
-            | u64::from(distance.check()) << 16
-            | u64::from(moves) << 8
+        let payload = (slot as u64) << SLOT_SHIFT
+            | u64::from(distance.checksum()) << CHECKSUM_SHIFT
+            | u64::from(moves) << MOVES_SHIFT
             | u64::from(position);
         self.entries.try_reserve(1).map_err(Error::from)?;
         self.entries
-            .push(Reverse(key << T::SPARE_BITS | u128::from(rest)));
+            .push(Reverse(key << T::KEY_SHIFT | u128::from(payload)));
         Ok(())
     }
 
@@ -116,7 +124,7 @@ where
     fn relax<const IS_COMPASS: bool>(
         &mut self,
         cell: Cell,
-        place: (usize, u8),
+        address: Address,
         here: T,
         moves: u8,
     ) -> Result<(), Stop> {
@@ -124,19 +132,19 @@ where
         if !IS_COMPASS {
             return relax_steps(self, graph, cell, graph.table.steps_from(cell));
         }
-        let moves = moves & self.walls.moves(graph, self.tiles, place)?;
+        let moves = moves & self.walls.moves(graph, self.tiles, address)?;
         let around = graph.around(cell);
         let weight = around.weight((0, 0));
         for index in each_bit(moves) {
             let offset = COMPASS[index % 8];
-            let next = match step(self.tiles, place, index) {
+            let next = match step(self.tiles, address, index) {
                 Ok(next) => next,
-                Err(tile) => (
-                    self.tiles.touch(tile, self.pages)?,
-                    within(cell.offset(offset)) as u8,
-                ),
+                Err(tile) => Address {
+                    slot: self.tiles.touch(tile, self.pages)?,
+                    position: within(cell.offset(offset)) as u8,
+                },
             };
-            let known = &mut self.pages[next.0].0[usize::from(next.1)];
+            let known = &mut self.pages[next.slot].0[usize::from(next.position)];
             if *known <= here {
                 continue;
             }
@@ -182,7 +190,9 @@ where
             slot = self.tiles.touch(tile_of(cell), self.pages)?;
         }
         self.pages[slot].0[within(cell)] = distance;
-        self.push(cell, (slot, within(cell) as u8), distance, 0)
+        let position = within(cell) as u8;
+        // Only the general rule comes here, and it ignores the set of moves.
+        self.push(cell, Address { slot, position }, distance, 0)
     }
 }
 
@@ -228,16 +238,18 @@ where
     };
     // Few dirty cells have anything to offer, so they are relaxed at once instead of queued.
     for cell in dirty {
-        let (place, distance) = (
-            (heap.tiles.slot(tile_of(cell)), within(cell) as u8),
-            heap.distance(cell),
-        );
+        let address = Address {
+            slot: heap.tiles.slot(tile_of(cell)),
+            position: within(cell) as u8,
+        };
+        let distance = heap.distance(cell);
         if distance < Lane::UNREACHED {
-            heap.relax::<IS_COMPASS>(cell, place, distance, u8::MAX)?;
+            heap.relax::<IS_COMPASS>(cell, address, distance, u8::MAX)?;
             budget.expand(EXPANSION_UNITS, 1)?;
         }
     }
     let limit = query.totals.limit.map_or(T::UNREACHED, T::from_cost);
+    // Notes a goal's distance, and returns the highest total that then still matters.
     let mut cutoff_at = |goal: usize, distance: T| {
         if !query.goals.are_sites() || distance >= T::UNREACHED {
             return distance.cutoff_after(query);
@@ -251,15 +263,16 @@ where
     let goals = query.goals.cells.iter().enumerate();
     let after_goals = goals.map(|(goal, &cell)| cutoff_at(goal, heap.distance(cell)));
     let mut cutoff = after_goals.fold(limit, T::min);
-    let (mut last_key, mut expanded) = (cutoff.key(0.0), 0);
+    let mut last_key = cutoff.key(0.0);
+    let mut expanded = 0;
     let has_goals = !query.goals.cells.is_empty();
     while let Some(Reverse(entry)) = heap.entries.pop()
-        && entry >> T::SPARE_BITS <= last_key
+        && entry >> T::KEY_SHIFT <= last_key
     {
-        let rest = entry as u64 % (1 << ENTRY_BITS);
-        let (slot, position) = ((rest >> SLOT_SHIFT) as usize, rest as u8);
+        let payload = entry as u64 % (1 << ENTRY_BITS);
+        let (slot, position) = ((payload >> SLOT_SHIFT) as usize, payload as u8);
         let distance = heap.pages[slot].0[usize::from(position)];
-        if distance.check() != (rest >> 16) as u16 % (1 << CHECK_BITS) {
+        if distance.checksum() != (payload >> CHECKSUM_SHIFT) as u16 % (1 << CHECKSUM_BITS) {
             continue;
         }
         let cell = heap.tiles.touched[slot].cell(position.into());
@@ -269,7 +282,8 @@ where
                 last_key = cutoff.key(0.0);
             }
         }
-        heap.relax::<IS_COMPASS>(cell, (slot, position), distance, (rest >> 8) as u8)?;
+        let moves = (payload >> MOVES_SHIFT) as u8;
+        heap.relax::<IS_COMPASS>(cell, Address { slot, position }, distance, moves)?;
         expanded += 1;
         if expanded == BATCH {
             budget.expand(EXPANSION_UNITS, std::mem::take(&mut expanded))?;

@@ -4,6 +4,7 @@ use crate::model::{Error, memory};
 
 /// Keys in the ring must be less than this apart.
 pub(super) const SPAN: usize = 2048;
+/// Ends a linked list.
 const END: u32 = u32::MAX;
 
 /// Buckets are linked lists in one pool, so that a small search makes few allocations.
@@ -14,10 +15,12 @@ struct Node<T> {
 }
 
 pub(super) struct Ring<T> {
+    /// The first node of each bucket. A key's bucket is the key modulo [`SPAN`].
     heads: [u32; SPAN],
-    /// A bit for each bucket that holds any, so that long gaps are skipped at once.
+    /// A bit for each bucket that is not empty, so that long gaps are skipped at once.
     occupied: [u64; SPAN / 64],
     nodes: Vec<Node<T>>,
+    /// The first node of the list of unused nodes.
     free: u32,
     len: usize,
     /// No key in the ring is lower.
@@ -50,7 +53,10 @@ impl<T: Copy> Ring<T> {
             next: self.heads[bucket],
         };
         self.heads[bucket] = match self.nodes.get_mut(self.free as usize) {
-            Some(free) => std::mem::replace(&mut self.free, std::mem::replace(free, node).next),
+            Some(unused) => {
+                let next_free = std::mem::replace(unused, node).next;
+                std::mem::replace(&mut self.free, next_free)
+            }
             None => {
                 memory::push(&mut self.nodes, node)?;
                 self.nodes.len() as u32 - 1
@@ -71,6 +77,7 @@ impl<T: Copy> Ring<T> {
         if self.heads[key as usize % SPAN] == END {
             let bits = loop {
                 match self.occupied[key as usize % SPAN / 64] >> (key % 64) {
+                    // The rest of this word's buckets are empty: go on with the next word.
                     0 => key = (key | 63) + 1,
                     bits => break bits,
                 }
@@ -84,8 +91,11 @@ impl<T: Copy> Ring<T> {
         let head = self.heads[bucket];
         let node = &mut self.nodes[head as usize];
         let next = std::mem::replace(&mut node.next, self.free);
-        (self.heads[bucket], self.free, self.now) = (next, head, key);
-        self.occupied[bucket / 64] &= !(u64::from(next == END) << (bucket % 64));
+        self.heads[bucket] = next;
+        self.free = head;
+        self.now = key;
+        let is_now_empty = next == END;
+        self.occupied[bucket / 64] &= !(u64::from(is_now_empty) << (bucket % 64));
         self.len -= 1;
         Some(node.item)
     }

@@ -1,6 +1,6 @@
 //! Offering the distances on a settled tile's borders to the tiles around it.
 
-use super::pricer::seen;
+use super::pricer::in_view;
 use super::prices::Prices;
 use super::ripple::Front;
 use crate::model::{BLANK, MoveTable, Tile};
@@ -14,7 +14,7 @@ use fearless_simd::Simd;
 /// The most gains along one border that are worth following one by one.
 const WIDEST_RIPPLE: u32 = 4;
 
-/// The lanes beside a row that a move can lead to.
+/// The lanes past either end of a row that a move can lead to. They lie in the diagonal tiles.
 const CORNERS: [isize; 4] = [-2, -1, SIDE as isize, SIDE as isize + 1];
 
 /// One of a tile's four sides.
@@ -36,7 +36,7 @@ impl Side {
                 .moves
                 .iter()
                 .enumerate()
-                .filter(|(_, known)| seen(known.offset, is_column).0 * outwards > 0);
+                .filter(|(_, known)| in_view(known.offset, is_column).0 * outwards > 0);
             let first_lines = (1u16 << table.reach) - 1;
             Self {
                 is_column,
@@ -91,22 +91,20 @@ where
             outwards,
             ..
         } = *side;
-        let fallen = side.lines
-            & if is_column {
-                settled.fallen.cols
-            } else {
-                settled.fallen.rows
-            };
+        let Lines { rows, cols } = settled.fallen;
+        let fallen = side.lines & if is_column { cols } else { rows };
         if fallen == 0 {
             return Ok(());
         }
-        let (graph, tile) = (self.run.graph, settled.tile);
-        let (down, right) = seen((outwards, 0), is_column);
+        let graph = self.run.graph;
+        let tile = settled.tile;
+        let (down, right) = in_view((outwards, 0), is_column);
         let next = tile.offset(down as i32, right as i32);
         if !graph.table.shape.contains(next.corner()) {
             return Ok(());
         }
         for depth in 0..graph.table.reach as isize {
+            // The line that is entered, counted from this tile's first.
             let beyond = if outwards < 0 {
                 -1 - depth
             } else {
@@ -116,7 +114,7 @@ where
                 0 => self.offers(simd, settled, side, fallen, beyond),
                 _ => self.compass_offers(simd, settled, side),
             };
-            // The top and the bottom see to the corners' tiles.
+            // Steps into the diagonal tiles are taken with the top and bottom sides only.
             for (total, beside) in corners.into_iter().zip(CORNERS) {
                 if !is_column && total < L::UNREACHED {
                     self.offer(tile.corner().offset((beyond, beside)), total)?;
@@ -137,11 +135,13 @@ where
         fallen: u16,
         beyond: isize,
     ) -> (L::Row<S>, [L; 4]) {
-        let (graph, cells, is_column) =
-            (self.run.graph, &self.pages[settled.slot].0, side.is_column);
-        let (mut offers, mut corners) = (L::Row::<S>::splat(simd, L::UNREACHED), [L::UNREACHED; 4]);
+        let graph = self.run.graph;
+        let cells = &self.pages[settled.slot].0;
+        let is_column = side.is_column;
+        let mut offers = L::Row::<S>::splat(simd, L::UNREACHED);
+        let mut corners = [L::UNREACHED; 4];
         for index in each_bit(side.moves) {
-            let (along, across) = seen(graph.table.moves[index].offset, is_column);
+            let (along, across) = in_view(graph.table.moves[index].offset, is_column);
             let line = (beyond - along) as usize;
             if line >= SIDE || fallen >> line & 1 == 0 {
                 continue;
@@ -172,7 +172,8 @@ where
         settled: &Settled<'_, L>,
         side: &Side,
     ) -> (L::Row<S>, [L; 4]) {
-        let (graph, line) = (self.run.graph, if side.outwards < 0 { 0 } else { SIDE - 1 });
+        let graph = self.run.graph;
+        let line = if side.outwards < 0 { 0 } else { SIDE - 1 };
         let distances = read_line(simd, &self.pages[settled.slot].0, side.is_column, line);
         macro_rules! totals {
             ($across:literal) => {{
@@ -184,7 +185,8 @@ where
                 )
             }};
         }
-        let (straight, none) = (totals!(0), L::UNREACHED);
+        let straight = totals!(0);
+        let none = L::UNREACHED;
         if graph.table.compass == 4 {
             return (straight, [none; 4]);
         }
@@ -211,18 +213,19 @@ where
         if gaining == 0 {
             return Ok(());
         }
-        let first = tile.corner().offset(seen((line as isize, 0), is_column));
+        let first = tile.corner().offset(in_view((line as isize, 0), is_column));
         if gaining.count_ones() <= WIDEST_RIPPLE && self.takes_ripple(tile, slot) {
             let lanes = offers.lanes();
             for lane in each_bit(gaining) {
                 self.offer(
-                    first.offset(seen((0, lane as isize), is_column)),
+                    first.offset(in_view((0, lane as isize), is_column)),
                     lanes[lane % SIDE],
                 )?;
             }
             return Ok(());
         }
         let gains = offers.where_below(offers, known);
+        // The tile's key is the least, over the cells that gain, of distance plus heuristic.
         let key = if self.run.heuristic.is_zero() {
             gains.least().into()
         } else {
@@ -248,15 +251,18 @@ where
             is_across: is_column,
             is_back: line >= SIDE / 2,
         });
-        let (cells, dirty) = (&mut self.pages[slot].0, &mut status.dirty);
+        let cells = &mut self.pages[slot].0;
+        let dirty = &mut status.dirty;
         if is_column {
             for (row, lane) in offers.min(known).lanes().into_iter().enumerate() {
                 cells[row * SIDE + line] = lane;
             }
-            (dirty.rows, dirty.cols) = (dirty.rows | gaining, dirty.cols | 1 << line);
+            dirty.rows |= gaining;
+            dirty.cols |= 1 << line;
         } else {
             offers.min(known).store(&mut cells[line * SIDE..]);
-            (dirty.rows, dirty.cols) = (dirty.rows | 1 << line, dirty.cols | gaining);
+            dirty.rows |= 1 << line;
+            dirty.cols |= gaining;
         }
         Ok(())
     }

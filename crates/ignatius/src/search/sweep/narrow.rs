@@ -22,8 +22,25 @@ const UNREACHED: u16 = u16::UNREACHED;
 const VISIT_UNITS: u64 = 90;
 const SWEEP_UNITS: u64 = 28;
 
-/// The sides of a tile are numbered top, bottom, left, right; `side ^ 1` faces `side`.
+/// The sides of a tile are numbered top, bottom, left, right. These are the tiles beyond them.
 const SIDES: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+
+/// The side of the next tile that touches this one.
+#[inline(always)]
+fn facing(side: usize) -> usize {
+    side ^ 1
+}
+
+#[inline(always)]
+fn is_column(side: usize) -> bool {
+    side >= 2
+}
+
+/// The row or column that a side lies on: the tile's first or its last.
+#[inline(always)]
+fn line_of(side: usize) -> usize {
+    side % 2 * (SIDE - 1)
+}
 
 impl Square<u16> {
     #[inline(always)]
@@ -56,11 +73,15 @@ impl NarrowPage {
 /// The first cell of a tile's side.
 #[inline(always)]
 fn start_of(tile: Tile, side: usize) -> Cell {
-    let line = (side % 2 * (SIDE - 1)) as isize;
-    tile.corner()
-        .offset(if side < 2 { (line, 0) } else { (0, line) })
+    let line = line_of(side) as isize;
+    tile.corner().offset(if is_column(side) {
+        (0, line)
+    } else {
+        (line, 0)
+    })
 }
 
+/// Converts distances above the base `from` to distances above the base `to`.
 #[cold]
 fn rebase(mut line: [u16; SIDE], from: u64, to: u64) -> Result<[u16; SIDE], Stop> {
     for value in line.iter_mut().filter(|value| **value != UNREACHED) {
@@ -141,7 +162,8 @@ fn settle<S: Simd>(
 /// Counts the cells reached, and checks that none is near saturating.
 #[inline(always)]
 fn count_reached<S: Simd>(simd: S, cells: &Square<u16>) -> Result<u16, Stop> {
-    let (mut highest, mut count) = (u16x16::splat(simd, 0), u16x16::splat(simd, 0));
+    let mut highest = u16x16::splat(simd, 0);
+    let mut count = u16x16::splat(simd, 0);
     for row in 0..SIDE {
         // Adding one turns UNREACHED into zero.
         let values = cells.row(simd, row) + 1;
@@ -196,29 +218,33 @@ impl Sweeper<'_> {
         self.load_costs(simd, tile, scratch);
 
         let none = u16x16::splat(simd, UNREACHED);
-        let (mut beyond, mut entry_costs, mut before) = ([none; 4], [none; 4], [none; 4]);
+        // For each side: the distances of the cells beyond it, the costs of entering those cells, and
+        // the side's own distances before this visit.
+        let mut beyond = [none; 4];
+        let mut entry_costs = [none; 4];
+        let mut before = [none; 4];
         for (side, (down, right)) in SIDES.into_iter().enumerate() {
             let next = &self.pages[self.run.tiles.slot(tile.offset(down, right))];
-            beyond[side] = next.side(simd, side ^ 1);
+            beyond[side] = next.side(simd, facing(side));
             if next.base != base && beyond[side].simd_ne(none).any_true() {
                 beyond[side] = rebase(beyond[side].to_array(), next.base, base)?.simd_into(simd);
             }
-            entry_costs[side] = u16x16::from_slice(simd, &next.entry_costs[side ^ 1]);
+            entry_costs[side] = u16x16::from_slice(simd, &next.entry_costs[facing(side)]);
             before[side] = self.pages[slot].side(simd, side);
         }
         let status = &mut self.run.queue.status[slot];
-        let known = status.reached;
-        if known == 0 || status.dirty != Lines::default() {
+        let reached_before = status.reached;
+        if reached_before == 0 || status.dirty != Lines::default() {
             // Seeds on the border have not been offered to the neighbours yet.
-            (before, status.dirty) = ([none; 4], Lines::default());
+            before = [none; 4];
+            status.dirty = Lines::default();
             for side in 0..4 {
-                let costs = if side < 2 {
-                    &scratch.costs
-                } else {
+                let costs = if is_column(side) {
                     &scratch.transposed_costs
+                } else {
+                    &scratch.costs
                 };
-                self.pages[slot].entry_costs[side] =
-                    costs.row(simd, side % 2 * (SIDE - 1)).to_array();
+                self.pages[slot].entry_costs[side] = costs.row(simd, line_of(side)).to_array();
             }
         }
 
@@ -240,6 +266,7 @@ impl Sweeper<'_> {
         for side in 0..4 {
             let border = self.pages[slot].side(simd, side);
             let offers = border.plus(entry_costs[side]);
+            // The cells that fell in this visit, and would lower the cell beyond them.
             let useful = border.simd_ne(before[side])
                 & Arithmetic::min(offers, beyond[side]).simd_ne(beyond[side]);
             if useful.any_true() {
@@ -248,7 +275,7 @@ impl Sweeper<'_> {
         }
         self.run.budget.visit(
             VISIT_UNITS + sweeps * SWEEP_UNITS,
-            u64::from(reached - known),
+            u64::from(reached - reached_before),
             self.run.queue.len(),
         )
     }
@@ -287,8 +314,11 @@ impl Sweeper<'_> {
         if !self.run.graph.table.shape.contains(next.corner()) {
             return Ok(());
         }
-        let (first, is_column) = (start_of(next, side ^ 1), side >= 2);
-        let (mut keys, mut shared) = (offers, 0.0);
+        let first = start_of(next, facing(side));
+        let is_column = is_column(side);
+        // The tile's key is the least of `keys`, above the base, plus `shared`.
+        let mut keys = offers;
+        let mut shared = 0.0;
         match self.run.heuristic.as_distance() {
             _ if self.run.heuristic.is_zero() => {}
             // The distance is a part that all 16 cells share, and a small part that varies along them.
@@ -298,12 +328,14 @@ impl Sweeper<'_> {
                     true => (row, distance.rows, distance.cols.direct_gap(col)),
                     false => (col, distance.cols, distance.rows.direct_gap(row)),
                 };
+                // The goals' span in lanes of this side, and its gap from the nearest lane.
                 let (first, last) = (along.first - start, along.last - start);
                 let nearest = (first - (SIDE as i32 - 1)).max(-last).max(0);
                 shared = f64::from(nearest + across) * distance.down;
                 let lanes =
                     u16x16::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
                 let [first, last] = [first, last].map(|end| end.clamp(0, SIDE as i32 - 1) as u16);
+                // How much further each lane is. At most one of the two terms is not zero.
                 let further =
                     u16x16::splat(simd, first).saturating_sub(lanes) | lanes.saturating_sub(last);
                 keys = keys.plus(further * distance.down as u16);
@@ -328,6 +360,7 @@ impl Sweeper<'_> {
             }
         }
         let least = base + u64::from(keys.reduce_min());
+        // The processor converts a signed integer to a float in one instruction.
         let key = least as i64 as f64 + shared;
         if key <= self.run.queue.cutoff {
             let mut slot = self.run.tiles.slot(next);
@@ -353,8 +386,11 @@ impl Sweeper<'_> {
             for (side, (down, right)) in SIDES.into_iter().enumerate() {
                 let next = self.run.tiles.slot(tile.offset(down, right));
                 for lane in (0..SIDE as isize).filter(|_| next != BLANK) {
-                    let cell =
-                        start_of(tile, side).offset(if side < 2 { (0, lane) } else { (lane, 0) });
+                    let cell = start_of(tile, side).offset(if is_column(side) {
+                        (lane, 0)
+                    } else {
+                        (0, lane)
+                    });
                     let outside = cell.offset((down as isize, right as isize));
                     let entry_cost = self.pages[slot].entry_costs[side][lane as usize];
                     let offer = self.pages[next]

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 
 /// An offset as the transposed tile sees it, if `is_transposed`.
 #[inline(always)]
-pub(crate) fn seen((down, right): Offset, is_transposed: bool) -> Offset {
+pub(crate) fn in_view((down, right): Offset, is_transposed: bool) -> Offset {
     if is_transposed {
         (right, down)
     } else {
@@ -46,7 +46,8 @@ impl<L: WideLane + FromWeight> Windows<L> {
         }
     }
 
-    /// All of them if `is_whole`, and else what the steps out of the left and right sides need.
+    /// Transposes the whole windows if `is_whole`, and else only the cells that the steps out of the
+    /// left and right sides read.
     #[inline(always)]
     pub fn transpose_into<S: Simd>(
         &self,
@@ -55,6 +56,7 @@ impl<L: WideLane + FromWeight> Windows<L> {
         is_whole: bool,
         other: &mut Self,
     ) {
+        // The heights matter only on slopes.
         let count = 1 + usize::from(L::IS_FLOAT && graph.table.slopes.is_some());
         for (from, to) in [
             (&self.weights, &mut other.weights),
@@ -76,7 +78,7 @@ impl<L: WideLane + FromWeight> Windows<L> {
     }
 }
 
-/// The cells around sixteen starts.
+/// The surroundings of the sixteen steps that start in one row.
 pub(super) struct AroundRow<'a, S, L> {
     pub simd: S,
     pub windows: &'a Windows<L>,
@@ -95,7 +97,7 @@ impl<S: Simd, L: WideLane + FromWeight> Surroundings<L::Row<S>> for AroundRow<'_
             self.simd,
             self.windows
                 .weights
-                .row(self.row, seen(offset, self.is_transposed)),
+                .row(self.row, in_view(offset, self.is_transposed)),
         )
     }
     #[inline(always)]
@@ -104,7 +106,7 @@ impl<S: Simd, L: WideLane + FromWeight> Surroundings<L::Row<S>> for AroundRow<'_
             self.simd,
             self.windows
                 .heights
-                .row(self.row, seen(offset, self.is_transposed)),
+                .row(self.row, in_view(offset, self.is_transposed)),
         )
     }
 }
@@ -114,7 +116,7 @@ impl<S: Simd, L: WideLane + FromWeight> Surroundings<L::Row<S>> for AroundRow<'_
 #[derive(Clone, Copy)]
 pub(crate) struct Pricer<'a, L> {
     pub graph: Graph<'a>,
-    /// The table's, or one that gives the same costs.
+    /// The charge of the graph's table of moves, or another that gives the same costs on this ground.
     pub charge: Charge,
     pub tile: Tile,
     pub windows: &'a Windows<L>,
@@ -125,7 +127,8 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
     /// The costs of a move from one row.
     #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, index: usize, row: usize) -> L::Row<S> {
-        let (rule, known) = (self.rule(index), &self.graph.table.moves[index]);
+        let rule = self.rule(index);
+        let known = &self.graph.table.moves[index];
         if rule.slopes.is_none() && known.has_one_length() && !known.is_restricted() {
             let length = Row::splat(simd, L::from_f64(known.length));
             return StepRule {
@@ -154,7 +157,8 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
     /// Writes the costs of a move from every row.
     #[inline(always)]
     pub fn table<S: Simd>(&self, simd: S, index: usize, out: &mut [L; AREA]) {
-        let (rule, known) = (self.rule(index), &self.graph.table.moves[index]);
+        let rule = self.rule(index);
+        let known = &self.graph.table.moves[index];
         // Each arm gives the loop its rule as constants, which takes the branches out of it.
         macro_rules! fill {
             (|$row:pat_param| $length:expr, $($field:ident: $value:expr),*) => {{
@@ -192,7 +196,7 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
             }
             _ => fill!(|_| length, slopes: None),
         }
-        self.bar(simd, index, out);
+        self.forbid_barred(simd, index, out);
     }
 
     /// Writes the costs of a move from every row, and those of the steps back to them. The move must
@@ -209,7 +213,9 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
         macro_rules! fill {
             ($rule:expr) => {
                 outlined!(simd, {
-                    let (this, rule, mut hint) = (*self, $rule, 0);
+                    let this = *self;
+                    let rule = $rule;
+                    let mut hint = 0;
                     for row in 0..SIDE {
                         let costs = rule.costs::<L::Row<S>, true>(
                             this.lengths(simd, index, row, &mut hint),
@@ -231,7 +237,7 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
             _ => fill!(rule),
         }
         for out in [there, back] {
-            self.bar(simd, index, out);
+            self.forbid_barred(simd, index, out);
         }
     }
 
@@ -253,6 +259,7 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
         }
     }
 
+    /// The lengths of a move from one row. `hint` starts at 0, and speeds up the rows that follow.
     #[inline(always)]
     fn lengths<S: Simd>(&self, simd: S, index: usize, row: usize, hint: &mut usize) -> L::Row<S> {
         let known = &self.graph.table.moves[index];
@@ -271,18 +278,20 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
     /// The cell in the first lane of a row of this view.
     #[inline(always)]
     fn first_cell(&self, row: usize) -> Cell {
-        (self.tile.corner()).offset(seen((row as isize, 0), self.is_transposed))
+        (self.tile.corner()).offset(in_view((row as isize, 0), self.is_transposed))
     }
 
     /// The lanes of a row whose cells may not take a move.
     #[inline(always)]
     fn barred(&self, index: usize, row: usize) -> u16 {
-        let (table, first) = (self.graph.table, self.first_cell(row));
+        let table = self.graph.table;
+        let first = self.first_cell(row);
         table.moves[index].barred(table.shape, first, self.is_transposed, table.is_backward)
     }
 
+    /// Makes the [barred](Self::barred) steps in a table of costs illegal.
     #[inline(always)]
-    fn bar<S: Simd>(&self, simd: S, index: usize, costs: &mut [L; AREA]) {
+    fn forbid_barred<S: Simd>(&self, simd: S, index: usize, costs: &mut [L; AREA]) {
         if self.graph.table.moves[index].is_restricted() {
             for (row, costs) in costs.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
                 L::Row::<S>::load(simd, costs)

@@ -14,8 +14,8 @@ use crate::search::run::Run;
 use crate::search::tile_queue::Lines;
 use crate::simd::{Lane, SIDE, WideLane};
 
-/// The most cells in the ripple from one visit.
-const LONGEST: usize = 16;
+/// The most cells that may join the ripple after one visit.
+const RIPPLE_CAPACITY: usize = 16;
 /// The work of one cell.
 const CELL_UNITS: u64 = 30;
 
@@ -25,7 +25,8 @@ pub(super) struct Front<'a, L> {
     pub pages: &'a mut Vec<Square<L>>,
     /// If distances can grow too large for the lanes, the lowest that is not safe to step from.
     pub ceiling: L,
-    ripple: [Cell; LONGEST],
+    ripple: [Cell; RIPPLE_CAPACITY],
+    /// How many cells the ripple has, and how many it may have in this search.
     len: usize,
     longest: usize,
 }
@@ -42,18 +43,19 @@ where
         };
         // On even ground a gain runs far, and is better swept.
         let is_even = query.range.least == query.range.most && run.graph.table.slopes.is_none();
-        let longest = if is_even { 0 } else { LONGEST };
+        let longest = if is_even { 0 } else { RIPPLE_CAPACITY };
         Self {
             run,
             pages,
             ceiling,
-            ripple: [Cell::new(0, 0); LONGEST],
+            ripple: [Cell::new(0, 0); RIPPLE_CAPACITY],
             len: 0,
             longest,
         }
     }
 
-    /// Whether a gain in this tile may join the ripple. Only visits look for goals.
+    /// Whether a gain in this tile may join the ripple. A tile with goals must be visited instead,
+    /// since only a visit notes their distances.
     #[inline(always)]
     pub fn takes_ripple(&self, tile: Tile, slot: usize) -> bool {
         self.len < self.longest
@@ -69,7 +71,8 @@ where
             return Ok(());
         }
         // A heuristic can be dear, and until a goal is reached only a tile's key needs it.
-        let (heuristic, cutoff) = (self.run.heuristic, self.run.queue.cutoff);
+        let heuristic = self.run.heuristic;
+        let cutoff = self.run.queue.cutoff;
         let key = || distance.into() + heuristic.at(cell);
         if cutoff < f64::INFINITY && key() > cutoff {
             return Ok(());
@@ -78,7 +81,7 @@ where
             slot = self.run.tiles.touch(tile_of(cell), self.pages)?;
         }
         self.pages[slot].0[within(cell)] = distance;
-        // Only visits check the ceiling.
+        // A distance at the ceiling must wake its tile, since only a visit reports the lanes' range.
         if self.takes_ripple(tile_of(cell), slot) && distance < self.ceiling {
             self.ripple[self.len] = cell;
             self.len += 1;
@@ -92,14 +95,16 @@ where
     /// an edge of the grid that joins another.
     #[cold]
     pub fn relax_remote(&mut self, tile: Tile, fallen: Lines) -> Result<(), Stop> {
-        let (graph, table) = (self.run.graph, self.run.graph.table);
+        let graph = self.run.graph;
+        let table = self.run.graph.table;
         for step in table.links_in(tile) {
             let from = table.link(step).expect("the step is a link").from;
             if fallen.contains(from) && self.distance(from) < f64::UNREACHED {
                 relax_steps(self, graph, from, [step].into_iter())?;
             }
         }
-        let near_ends = |first: usize, size: usize| {
+        // Of a tile's lines from `first` on, those within a move's reach of either edge of the grid.
+        let near_edges = |first: usize, size: usize| {
             let lanes = (0..SIDE)
                 .filter(|lane| first + lane < table.reach || first + lane + table.reach >= size);
             lanes.fold(0, |lanes, lane| lanes | 1 << lane)
@@ -107,11 +112,11 @@ where
         let Cell { row, col } = tile.corner();
         let bands = [
             table.wrap.joins_rows().then(|| Lines {
-                rows: fallen.rows & near_ends(row, table.shape.rows),
+                rows: fallen.rows & near_edges(row, table.shape.rows),
                 ..fallen
             }),
             table.wrap.joins_cols().then(|| Lines {
-                cols: fallen.cols & near_ends(col, table.shape.cols),
+                cols: fallen.cols & near_edges(col, table.shape.cols),
                 ..fallen
             }),
         ];

@@ -15,6 +15,11 @@ use crate::search::tile_queue::Heading;
 use crate::simd::{AREA, Row, SIDE, WideLane, on_level, outlined};
 use crate::weights::{FromWeight, prefetch_page, prefetch_rows};
 use fearless_simd::Simd;
+use std::ops::Range;
+
+/// The rows of the next tile and its rim, in three parts that are prefetched at different stages of
+/// a visit. The processor drops prefetches that come in one burst.
+const PREFETCHED_ROWS: [Range<usize>; 3] = [0..6, 6..12, 12..SIDE + 2];
 
 /// The memory of a visit, which is kept from one search to the next.
 pub(in crate::search) struct Scratch<L>(Option<Box<Prices<L>>>);
@@ -45,30 +50,34 @@ where
 {
     #[inline(always)]
     fn visit_all<S: Simd>(&mut self, simd: S, prices: &mut Prices<L>) -> Result<(), Stop> {
-        let (graph, table) = (self.run.graph, self.run.graph.table);
-        let (sides, squares) = (Side::all(table), &mut [Square([L::UNREACHED; AREA]); 2]);
+        let graph = self.run.graph;
+        let table = self.run.graph.table;
+        let sides = Side::all(table);
+        let squares = &mut [Square([L::UNREACHED; AREA]); 2];
         let has_remote_steps = table.wrap != Wrap::None || !table.links.is_empty();
         // The work of relaxing one row by one move, in quarters of a unit.
         let row_quarters = if L::IS_FLOAT { 7 } else { 4 };
         while let Some(slot) = self.run.queue.next() {
             let tile = self.run.tiles.touched[slot];
             prices.load(simd, graph, tile);
-            // The processor drops what it is asked to fetch in one burst, so the asking is spread out.
+            let [early_rows, middle_rows, late_rows] = PREFETCHED_ROWS;
             let upcoming = self.run.queue.upcoming().unwrap_or(slot);
             let next = self.run.tiles.touched[upcoming];
-            prefetch_rows::<S, 1>(simd, graph, next, 0..6);
+            prefetch_rows::<S, 1>(simd, graph, next, early_rows);
             let status = &mut self.run.queue.status[slot];
             let dirty = std::mem::take(&mut status.dirty);
+            // With no border to go by, the front is taken to run away from the longer dirty line.
             let heading = status.heading.take().unwrap_or(Heading {
                 is_across: dirty.cols.count_ones() < dirty.rows.count_ones(),
                 is_back: false,
             });
             outlined!(simd, prices.price_all(simd, graph, tile, heading.is_across));
+            // The next tile that is touched gets its page here.
             prefetch_page(simd, graph, self.pages.as_ptr_range().end);
 
-            prefetch_rows::<S, 1>(simd, graph, next, 6..12);
+            prefetch_rows::<S, 1>(simd, graph, next, middle_rows);
             let page = &mut self.pages[slot];
-            let (fallen, rows) = match prices.spread {
+            let (fallen, row_relaxations) = match prices.spread {
                 0 => outlined!(
                     simd,
                     settle::<S, L, 0>(simd, page, squares, prices, dirty, heading)
@@ -82,9 +91,10 @@ where
                     settle::<S, L, 2>(simd, page, squares, prices, dirty, heading)
                 ),
             };
-            prefetch_rows::<S, 1>(simd, graph, next, 12..SIDE + 2);
+            prefetch_rows::<S, 1>(simd, graph, next, late_rows);
             let reached = self.count_reached(simd, slot)?;
-            let known = std::mem::replace(&mut self.run.queue.status[slot].reached, reached);
+            let reached_before =
+                std::mem::replace(&mut self.run.queue.status[slot].reached, reached);
             self.run.check_goals(tile, &self.pages[slot]);
 
             let settled = &Settled {
@@ -101,10 +111,12 @@ where
             }
             prefetch_page(simd, graph, &self.pages[upcoming]);
             self.spread_ripple()?;
-            let cells = reached.saturating_sub(known).into();
-            self.run
-                .budget
-                .visit(rows * row_quarters / 4, cells, self.run.queue.len())?;
+            let cells = reached.saturating_sub(reached_before).into();
+            self.run.budget.visit(
+                row_relaxations * row_quarters / 4,
+                cells,
+                self.run.queue.len(),
+            )?;
         }
         Ok(())
     }
@@ -112,7 +124,8 @@ where
     /// Counts the cells reached, and checks that none is too far for the lanes.
     #[inline(always)]
     fn count_reached<S: Simd>(&self, simd: S, slot: usize) -> Result<u16, Stop> {
-        let (cells, unreached) = (&self.pages[slot].0, L::Row::<S>::splat(simd, L::UNREACHED));
+        let cells = &self.pages[slot].0;
+        let unreached = L::Row::<S>::splat(simd, L::UNREACHED);
         if !L::IS_FLOAT && self.ceiling < L::UNREACHED {
             let mut too_far = 0;
             for row in cells.chunks_exact(SIDE) {
