@@ -36,7 +36,8 @@ impl Route {
             mut steps,
             source,
         } = path;
-        let (back, forward) = (query.back(), &query.model.forward);
+        let back = query.back();
+        let forward = &query.model.forward;
         if !query.is_towards {
             steps.reverse();
             match forward.compass {
@@ -78,16 +79,15 @@ impl Route {
         }
     }
 
-    /// A route of [compass](MoveTable::compass) moves whose times are already summed. So many of its
-    /// steps are `upright`, and so many `diagonal`.
+    /// A route of [compass](MoveTable::compass) moves whose times are already summed.
     pub(crate) fn of_parts(
         model: &Model,
         cells: Vec<Cell>,
         times: Times,
-        [upright, diagonal]: [u32; 2],
+        counts: StepCounts,
     ) -> Self {
         Self {
-            length: compass_length(&model.forward, cells.len() - 1, upright, diagonal),
+            length: compass_length(&model.forward, cells.len() - 1, counts),
             lattice: model.lattice,
             cells,
             times,
@@ -143,17 +143,34 @@ pub(crate) fn length_of(
             .filter_map(|(&step, cell)| Some(table.moves.get(step as usize)?.length_from(*cell)));
         return lengths.fold(0.0, |sum, length| sum + length);
     }
-    // Counting runs in vectors, where a sum of floats would not.
-    let (mut upright, mut diagonal) = (0u32, 0u32);
+    // The compiler turns these counts into vector code, which it may not do for a sum of floats.
+    let mut counts = StepCounts {
+        vertical: 0,
+        diagonal: 0,
+    };
     for &step in steps {
-        upright += u32::from(step & 5 == 1);
-        diagonal += step >> 2;
+        counts.vertical += u32::from(step & (DIAGONAL_BIT | VERTICAL_BIT) == VERTICAL_BIT);
+        counts.diagonal += step / DIAGONAL_BIT;
     }
-    compass_length(table, steps.len(), upright, diagonal)
+    compass_length(table, steps.len(), counts)
 }
 
-fn compass_length(table: &MoveTable, steps: usize, upright: u32, diagonal: u32) -> f64 {
-    let across = steps as u32 - upright - diagonal;
-    let of = |count: u32, index: usize| f64::from(count) * table.moves[index].length;
-    of(across, 0) + of(upright, 1) + of(diagonal, table.compass - 1)
+/// Of the first eight indices of [`COMPASS`], the diagonals are those with this bit set.
+const DIAGONAL_BIT: Step = 0b100;
+/// Of the straight moves, down and up are those with this bit set.
+const VERTICAL_BIT: Step = 0b001;
+
+/// How many of a route's compass steps are of each kind. The rest are horizontal.
+#[derive(Clone, Copy)]
+pub(crate) struct StepCounts {
+    pub vertical: u32,
+    pub diagonal: u32,
+}
+
+fn compass_length(table: &MoveTable, steps: usize, counts: StepCounts) -> f64 {
+    let StepCounts { vertical, diagonal } = counts;
+    let horizontal = steps as u32 - vertical - diagonal;
+    let length = |count: u32, index: usize| f64::from(count) * table.moves[index].length;
+    // A compass starts with a horizontal and a vertical move. If it has diagonals, it ends with one.
+    length(horizontal, 0) + length(vertical, 1) + length(diagonal, table.compass - 1)
 }

@@ -26,7 +26,7 @@ impl Forest {
         node
     }
 
-    /// The root, with the way to it halved.
+    /// The root, with path halving: each node passed is pointed at its grandparent.
     #[inline(always)]
     fn find(&mut self, mut node: usize) -> usize {
         while self.0[node] as usize != node {
@@ -49,6 +49,7 @@ impl Forest {
 pub(super) struct Components {
     /// Each cell's component, in as few bytes as hold them all. Zero is for walls.
     numbers: Vec<u8>,
+    /// The bytes in each number.
     width: usize,
     /// The components that edits have joined.
     merged: Forest,
@@ -60,10 +61,11 @@ pub(super) struct Components {
 
 impl Components {
     pub fn new(model: &Model, graph: Graph<'_>, reporter: &Reporter) -> Result<Self, Error> {
-        let (table, shape) = (graph.table, graph.table.shape);
+        let table = graph.table;
+        let shape = graph.table.shape;
         let is_two_way = model.has_symmetric_moves() && table.links.is_empty();
-        // A step that goes both ways is seen from its later end. One that needs an open cell beside
-        // it joins nothing new where straight steps go everywhere.
+        // If all steps go both ways, half of the moves will do: those to an earlier cell. A move that
+        // needs an open cell beside it is left out too, since straight steps join the same cells.
         let moves = (0..table.moves.len() as Step).filter(|&step| {
             let known = &table.moves[step as usize];
             !is_two_way || (known.offset < (0, 0) && known.crossing == Crossing::Free)
@@ -97,7 +99,8 @@ impl Components {
         }
 
         // Parents come first, so one pass turns each into its component's number.
-        let (Forest(mut numbers), mut count) = (forest, 0u32);
+        let Forest(mut numbers) = forest;
+        let mut count = 0u32;
         for index in 0..numbers.len() {
             numbers[index] = match numbers[index] as usize {
                 _ if !open[index] => 0,
@@ -117,6 +120,7 @@ impl Components {
             are_exact: is_two_way,
             is_edited: false,
         };
+        // Each write is four bytes. The next overwrites the excess, and the last has padding.
         for (index, number) in numbers.into_iter().enumerate() {
             components.numbers[index * width..][..size_of::<u32>()]
                 .copy_from_slice(&number.to_le_bytes());
@@ -134,7 +138,8 @@ impl Components {
     pub fn number(&self, index: usize) -> usize {
         let bytes = self.numbers[index * self.width..].first_chunk();
         let word = u32::from_le_bytes(*bytes.expect("the list is padded"));
-        (word & u32::MAX >> (u32::BITS as usize - 8 * self.width)) as usize
+        let own_bytes = u32::MAX >> (u32::BITS as usize - 8 * self.width);
+        (word & own_bytes) as usize
     }
 
     /// False if two open cells have no route between them, either way.
@@ -145,14 +150,17 @@ impl Components {
 
     /// Notes that a cell has become a wall.
     pub fn close(&mut self) {
-        (self.is_edited, self.are_exact) = (true, false);
+        self.is_edited = true;
+        self.are_exact = false;
     }
 
     /// Takes in the steps that a wall's opening has made legal.
     pub fn open(&mut self, model: &Model, graph: Graph<'_>, cell: Cell) {
-        let (shape, backward) = (graph.table.shape, graph.with_table(&model.backward));
+        let shape = graph.table.shape;
+        let backward = graph.with_table(&model.backward);
         self.is_edited = true;
-        let (index, width) = (shape.index(cell), self.width);
+        let index = shape.index(cell);
+        let width = self.width;
         match neighbours(graph, cell)
             .chain(neighbours(backward, cell))
             .next()
@@ -162,7 +170,7 @@ impl Components {
                 self.numbers
                     .copy_within(first..first + width, index * width);
             }
-            // It keeps a number that it may share with cells that it does not reach.
+            // With no neighbour it keeps its old number, which cells that it cannot reach may share.
             None => self.are_exact = false,
         }
         // The moves that pass over a cell or beside it start next to it.

@@ -4,11 +4,17 @@ use super::even::{EvenGround, EvenScratch, HEADINGS, Lengths};
 use super::reporter::{self, Reporter};
 use crate::grid::Grid;
 use crate::model::{Cell, Corners, Cost, Crossing, Error, Model, Offset, Total, flat_cost, memory};
-use crate::route::Route;
+use crate::route::{Route, StepCounts};
 use crate::search::Search;
 use crate::simd::EXACT_IN_F64;
 use crate::trace::Times;
 use std::sync::Arc;
+
+/// Cheaper steps come near the subnormal floats, where a cost no longer rounds in proportion to its
+/// length. Then the shortest route need not be the cheapest.
+const CHEAPEST_STEP: f64 = 1e-290;
+/// Float totals up to this are far enough from overflow to be summed without a check.
+const HIGHEST_FLOAT_TOTAL: f64 = 1e300;
 
 /// A grid whose open cells all have one weight.
 pub(super) struct EvenMap {
@@ -24,6 +30,7 @@ enum Prices {
 }
 
 struct StepCosts<T> {
+    /// The charge for the first cell, or zero.
     start: T,
     /// By heading.
     steps: [T; 8],
@@ -35,8 +42,10 @@ pub(super) struct EvenRouteScratch {
     steps: Vec<u8>,
 }
 
+/// [`HEADINGS`] as offsets between cells.
 const OFFSETS: [Offset; 8] = {
-    let (mut offsets, mut heading) = ([(0, 0); 8], 0);
+    let mut offsets = [(0, 0); 8];
+    let mut heading = 0;
     while heading < 8 {
         offsets[heading] = (HEADINGS[heading].0 as isize, HEADINGS[heading].1 as isize);
         heading += 1;
@@ -47,8 +56,11 @@ const OFFSETS: [Offset; 8] = {
 impl EvenMap {
     /// The map with its labels, or `None` if they cannot serve this grid or would pass a cap.
     pub fn new(grid: &Grid, reporter: &Reporter) -> Result<Option<Self>, Error> {
-        let (model, range) = (grid.model()?, grid.weights.range());
-        let (table, weight, is_exact) = (&model.forward, range.most, grid.has_exact_routes(model));
+        let model = grid.model()?;
+        let range = grid.weights.range();
+        let table = &model.forward;
+        let weight = range.most;
+        let is_exact = grid.has_exact_routes(model);
         let length = |offset| {
             table
                 .moves
@@ -56,9 +68,12 @@ impl EvenMap {
                 .find(|known| known.offset == offset)
                 .map(|known| known.length)
         };
-        let is_regular =
+        let is_as_long_as_mirror =
             |offset: Offset| length(offset) == length((offset.0.abs(), offset.1.abs()));
-        if table.compass == 0 || range.least != weight || !OFFSETS.into_iter().all(is_regular) {
+        if table.compass == 0
+            || range.least != weight
+            || !OFFSETS.into_iter().all(is_as_long_as_mirror)
+        {
             return Ok(None);
         }
         let lengths = Lengths {
@@ -66,12 +81,17 @@ impl EvenMap {
             width: table.moves[0].length,
             diagonal: length((1, 1)),
         };
-        // The tile search takes the totals that may overflow, the integers that the range has
-        // rounded, and the steps that are too small to round in proportion to their lengths.
+        // Three cases are left to the tile search: totals that may overflow, steps that are too cheap,
+        // and an integer weight so large that `range`, being floats, may have rounded it.
         let farthest = weight.max(1.0) * (model.longest_move * grid.shape.len() as f64 + 1.0);
-        let is_tiny = weight > 0.0 && weight * lengths.height.min(lengths.width) < 1e-290;
+        let is_tiny = weight > 0.0 && weight * lengths.height.min(lengths.width) < CHEAPEST_STEP;
         let is_rounded = grid.weights.is_integer() && weight >= EXACT_IN_F64;
-        if farthest > if is_exact { i64::MAX as f64 } else { 1e300 } || is_tiny || is_rounded {
+        let highest_total = if is_exact {
+            i64::MAX as f64
+        } else {
+            HIGHEST_FLOAT_TOTAL
+        };
+        if farthest > highest_total || is_tiny || is_rounded {
             return Ok(None);
         }
         let corners = match table.moves[table.compass - 1].crossing {
@@ -91,8 +111,10 @@ impl EvenMap {
             weight: f64,
             lengths: [f64; 8],
         ) -> Result<StepCosts<T>, Error> {
-            let (model, weight) = (grid.model()?, T::from_f64(weight));
-            let (charge, share) = (model.forward.charge, model.forward.rule(0).share());
+            let model = grid.model()?;
+            let weight = T::from_f64(weight);
+            let charge = model.forward.charge;
+            let share = model.forward.rule(0).share();
             Ok(StepCosts {
                 start: if model.charge_start {
                     T::ZERO.plus(weight)
@@ -137,8 +159,8 @@ impl EvenQuery<'_> {
             return Ok(None);
         }
         Ok(Some(match &self.map.prices {
-            Prices::Exact(costs) => self.written(costs, |a, b| a + b, Times::Exact)?,
-            Prices::Float(costs) => self.written(costs, |a, b| a + b, Times::Float)?,
+            Prices::Exact(costs) => self.write_route(costs, |a, b| a + b, Times::Exact)?,
+            Prices::Float(costs) => self.write_route(costs, |a, b| a + b, Times::Float)?,
         }))
     }
 
@@ -146,7 +168,8 @@ impl EvenQuery<'_> {
     pub fn cells(mut self, cells: &mut Vec<Cell>) -> Result<Option<Cost>, Error> {
         let cost = self.find(true)?;
         if cost.is_some() {
-            let (mut cell, steps) = (self.ends.0, &self.scratch.steps);
+            let mut cell = self.ends.0;
+            let steps = &self.scratch.steps;
             cells.try_reserve(steps.len() + 1)?;
             cells.push(cell);
             cells.extend(steps.iter().map(move |&step| {
@@ -164,7 +187,8 @@ impl EvenQuery<'_> {
             let mut cell = self.ends.0;
             memory::push(waypoints, cell)?;
             for run in self.scratch.steps.chunk_by(u8::eq) {
-                let ((down, right), count) = (OFFSETS[usize::from(run[0]) % 8], run.len() as isize);
+                let (down, right) = OFFSETS[usize::from(run[0]) % 8];
+                let count = run.len() as isize;
                 cell = cell.offset((down * count, right * count));
                 memory::push(waypoints, cell)?;
             }
@@ -172,15 +196,14 @@ impl EvenQuery<'_> {
         Ok(cost)
     }
 
+    /// The cost of a cheapest route. If `with_steps`, its steps are left in the scratch.
     #[inline(always)]
     fn find(&mut self, with_steps: bool) -> Result<Option<Cost>, Error> {
-        let (
-            EvenRouteScratch {
-                ground: scratch,
-                steps,
-            },
-            map,
-        ) = (&mut *self.scratch, self.map);
+        let EvenRouteScratch {
+            ground: scratch,
+            steps,
+        } = &mut *self.scratch;
+        let map = self.map;
         let steps = with_steps.then_some(steps);
         let length = if self.is_edited {
             let monitor = &mut |share| reporter::call(&mut self.search.monitor, share);
@@ -198,44 +221,48 @@ impl EvenQuery<'_> {
 
     /// The route just found. No sum can overflow, so `add` need not saturate.
     #[inline(always)]
-    fn written<T: Copy>(
+    fn write_route<T: Copy>(
         &self,
         costs: &StepCosts<T>,
         add: impl Fn(T, T) -> T,
         times: fn(Vec<T>) -> Times,
     ) -> Result<Route, Error> {
-        let (steps, mut lists) = (&self.scratch.steps, (Vec::new(), Vec::new()));
+        let steps = &self.scratch.steps;
+        let mut lists = (Vec::new(), Vec::new());
         lists.0.try_reserve_exact(steps.len() + 1)?;
         lists.1.try_reserve_exact(steps.len() + 1)?;
-        let (mut cell, mut time) = (self.ends.0, costs.start);
+        let mut cell = self.ends.0;
+        let mut time = costs.start;
         lists.extend([(cell, time)]);
-        // One loop, in which the cells are written while each sum waits for the last.
+        // One loop fills both lists, so that writing the cells hides the latency of the sums.
         lists.extend(steps.iter().map(move |&step| {
             let heading = usize::from(step) % 8;
-            (cell, time) = (
-                cell.offset(OFFSETS[heading]),
-                add(time, costs.steps[heading]),
-            );
+            cell = cell.offset(OFFSETS[heading]);
+            time = add(time, costs.steps[heading]);
             (cell, time)
         }));
-        let kinds = [
-            count(steps, |heading| heading % 4 == 2),
-            count(steps, |heading| heading % 2 == 1),
-        ];
+        // Headings count clockwise from east, so south and north are 2 and 6, and diagonals are odd.
+        let counts = StepCounts {
+            vertical: count(steps, |heading| heading % 4 == 2),
+            diagonal: count(steps, |heading| heading % 2 == 1),
+        };
+        let (cells, totals) = lists;
         Ok(Route::of_parts(
             &self.map.model,
-            lists.0,
-            times(lists.1),
-            kinds,
+            cells,
+            times(totals),
+            counts,
         ))
     }
 }
 
-/// Counts steps in vectors of bytes, as many at a time as a byte can count.
+/// Counts steps with sums of one byte, so that the compiler can use vectors of bytes.
 #[inline(always)]
 fn count(steps: &[u8], is_counted: impl Fn(u8) -> bool) -> u32 {
+    /// The most whole vectors of 32 steps whose count fits a byte.
+    const CHUNK: usize = 7 * 32;
     let mut total = 0;
-    for chunk in steps.chunks(224) {
+    for chunk in steps.chunks(CHUNK) {
         let mut in_chunk = 0u8;
         for &step in chunk {
             in_chunk = in_chunk.wrapping_add(is_counted(step).into());

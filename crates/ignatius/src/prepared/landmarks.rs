@@ -3,7 +3,8 @@
 //! A *potential* gives each cell a number that no step raises by more than the step's cost. The cost
 //! from a landmark is one, and so is the cost to a landmark, negated. A route then costs at least the
 //! rise of any potential between its ends. That stays true if the numbers are capped, if cells get
-//! dearer or become walls, and, but for one unit, if the numbers are rounded to 16 bits.
+//! dearer or become walls. The numbers are rounded to 16-bit *levels*, which can overstate a rise by
+//! about one level, so that is taken off.
 //!
 //! The search asks mostly about the borders of tiles, so those have a second copy, in which the
 //! sixteen numbers of a border lie together.
@@ -12,10 +13,11 @@ use crate::model::{Cell, Error, Shape, memory};
 use crate::search::{LowerBound, Query};
 use crate::simd::{Level, SIDE, on_level};
 use fearless_simd::{prelude::*, u16x16};
+use std::cmp::Reverse;
 
-/// The most potentials.
-pub(super) const MOST: usize = 32;
-/// What they may take for each cell of a grid, in bytes. Finding them takes the rest of 80.
+const MAX_POTENTIALS: usize = 32;
+/// The bytes that the potentials may take for each cell. A prepared map may take 80, and the rest
+/// goes to the searches that measure them.
 const BYTES_A_CELL: usize = 66;
 /// How many potentials steer a search in 16-bit lanes, whose visits are too quick to repay them all.
 const STEERING_NARROW: usize = 14;
@@ -23,6 +25,7 @@ const STEERING_NARROW: usize = 14;
 /// reach the landmark.
 pub(super) const UNREACHED: u16 = u16::MAX;
 
+/// The levels along one border of a tile.
 type Line = [u16; SIDE];
 
 /// How costs become levels.
@@ -44,6 +47,7 @@ pub(super) struct Landmarks {
     potentials: Vec<Vec<u16>>,
     /// For each border of each tile, room for every potential's line.
     borders: Vec<Line>,
+    /// How many potentials fit: an even number, since they may come in pairs.
     room: usize,
 }
 
@@ -51,9 +55,9 @@ impl Landmarks {
     /// With no potentials yet.
     pub fn new(shape: Shape, scale: Scale, asymmetry: Option<u16>) -> Result<Self, Error> {
         let borders = 4 * shape.rows.div_ceil(SIDE) * shape.cols.div_ceil(SIDE);
-        let bytes = 2 * (shape.len() as u64 + (borders * SIDE) as u64);
-        let room =
-            (BYTES_A_CELL as u64 * shape.len() as u64 / bytes).clamp(2, MOST as u64) as usize & !1;
+        let bytes_each = size_of::<u16>() as u64 * (shape.len() as u64 + (borders * SIDE) as u64);
+        let fitting = BYTES_A_CELL as u64 * shape.len() as u64 / bytes_each;
+        let room = fitting.clamp(2, MAX_POTENTIALS as u64) as usize / 2 * 2;
         Ok(Self {
             shape,
             scale,
@@ -97,17 +101,19 @@ impl Landmarks {
 
     /// Whether there was a route between two cells of one component, if the landmarks tell.
     pub fn had_route(&self, from: usize, to: usize) -> Option<bool> {
-        let pairs = self
+        let mut pairs = self
             .potentials
             .as_chunks()
             .0
             .iter()
             .filter(|_| self.asymmetry.is_none());
-        pairs.into_iter().find_map(|[outwards, inwards]| {
+        pairs.find_map(|[outwards, inwards]| {
             let is_reached = [from, to].map(|cell| outwards[cell] != UNREACHED);
             let reaches = [from, to].map(|cell| inwards[cell] != !UNREACHED);
             match (is_reached, reaches) {
+                // A route would lead on from the landmark to `to`, or from `from` to the landmark.
                 ([true, false], _) | (_, [false, true]) => Some(false),
+                // There is a route by way of the landmark.
                 ([_, true], [true, _]) => Some(true),
                 _ => None,
             }
@@ -119,7 +125,7 @@ impl Landmarks {
     pub fn towards(&self, start: Cell, goal: Cell, query: &Query) -> Bound<'_> {
         let is_backward = query.ahead().is_backward;
         let (start, goal) = (self.shape.index(start), self.shape.index(goal));
-        let mut gauges = [Gauge::default(); MOST];
+        let mut gauges = [Gauge::default(); MAX_POTENTIALS];
         for (potential, (gauge, levels)) in gauges.iter_mut().zip(&self.potentials).enumerate() {
             let (at_start, at_goal) = (levels[start], levels[goal]);
             let counts_falls = if self.asymmetry.is_some() {
@@ -128,17 +134,19 @@ impl Landmarks {
                 is_backward
             };
             let flip = if counts_falls { u16::MAX } else { 0 };
+            // Read against its own direction, a potential bounds the reverse route's cost instead.
             let allowance = self.asymmetry.filter(|_| counts_falls != is_backward);
             let goal = (at_goal ^ flip).saturating_sub(allowance.unwrap_or(0));
             *gauge = Gauge {
                 potential: potential as u8,
                 flip,
                 goal,
-                at_start: goal.saturating_sub(at_start ^ flip),
+                rise_from_start: goal.saturating_sub(at_start ^ flip),
             };
         }
         let count = self.potentials.len();
-        gauges[..count].sort_unstable_by_key(|gauge| (!gauge.at_start, gauge.potential));
+        gauges[..count]
+            .sort_unstable_by_key(|gauge| (Reverse(gauge.rise_from_start), gauge.potential));
         Bound {
             landmarks: self,
             gauges,
@@ -158,14 +166,16 @@ struct Gauge {
     potential: u8,
     /// All ones to negate the potential.
     flip: u16,
+    /// The goal's level after the flip, less any allowance for asymmetry.
     goal: u16,
-    at_start: u16,
+    /// The bound that it gives at the start, in levels. The higher, the better it steers.
+    rise_from_start: u16,
 }
 
 pub(super) struct Bound<'a> {
     landmarks: &'a Landmarks,
     /// The best first, of which `count` are used.
-    gauges: [Gauge; MOST],
+    gauges: [Gauge; MAX_POTENTIALS],
     count: usize,
     level: Level,
 }
@@ -191,6 +201,7 @@ impl Bound<'_> {
             return None;
         }
         let tile = cell.row / SIDE * shape.cols.div_ceil(SIDE) + cell.col / SIDE;
+        // A tile's borders are in the order top, bottom, left, right.
         let border = 4 * tile + 2 * usize::from(is_column) + usize::from(across > 0);
         let lines = &borders[border * room..][..*room];
         Some(on_level!(self.level, simd => {

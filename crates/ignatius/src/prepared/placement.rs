@@ -10,15 +10,29 @@ use crate::grid::Grid;
 use crate::model::{Cell, Charge, Direction, Error, FieldOptions, Source, memory};
 use crate::search::{Problem, Query, Search};
 use crate::simd::{AREA, EXACT_IN_F64, Level, on_level};
+use std::ops::Range;
 
 /// One cell in so many may become a landmark. A prime does not fall in step with a map's pattern.
 const SPACING: usize = 13;
-/// A loss from a bound is negligible if the usual cost is this many times as much.
+/// What a bound loses to asymmetry is negligible if the mean cost is this many times as much.
 const NEGLIGIBLE: f64 = 32.0;
 /// The highest level of a cell that is reached.
 const TOP: f64 = (UNREACHED - 1) as f64;
+/// The levels reach this many times the first search's usual cost, since landmarks lie further out.
+const HEADROOM: f64 = 4.0;
+/// The costs of one level for which both it and its inverse stay far from underflow and overflow,
+/// even when multiplied by any level. Beyond them the grid gets no landmarks.
+const SAFE_UNITS: Range<f64> = 1e-280..1e280;
+/// The levels by which a rise may be overstated: a half for rounding each end, and an eighth for the
+/// float costs themselves, which are off by at most 2^-22 of their size.
+const ROUNDING_LEVELS: f64 = 1.125;
+/// The first search's share of the progress that is reported.
+const FIRST_SEARCH_SHARE: f64 = 0.04;
+/// So many rounds prefer the cells that no landmark reaches.
+const SEEKING_ROUNDS: usize = 2;
 
 /// A cell that may become a landmark.
+#[derive(Clone, Copy)]
 struct Candidate {
     index: u32,
     component: u32,
@@ -36,7 +50,7 @@ pub(super) fn place(
     if candidates.is_empty() {
         return Ok(None);
     }
-    // A potential may hold no charge but those of steps.
+    // A potential must be a sum of step costs alone, with no charge for the first cell.
     let grid = &match grid.rules().charge_start() {
         true => grid
             .clone()
@@ -52,7 +66,11 @@ pub(super) fn place(
     let middles = candidates
         .chunk_by(|a, b| a.component == b.component)
         .map(|own| &own[own.len() / 2]);
-    let query = surveyor.search(middles, Direction::From, &reporter.stage(0.04))?;
+    let query = surveyor.search(
+        middles,
+        Direction::From,
+        &reporter.stage(FIRST_SEARCH_SHARE),
+    )?;
     let Some(scale) = surveyor.scale(&query, &candidates)? else {
         return Ok(None);
     };
@@ -63,17 +81,24 @@ pub(super) fn place(
     drop(levels);
 
     let asymmetry = asymmetry(&query, scale, &candidates);
-    let ways = &[Direction::From, Direction::Towards][..1 + usize::from(asymmetry.is_none())];
+    let ways: &[Direction] = match asymmetry {
+        Some(_) => &[Direction::From],
+        None => &[Direction::From, Direction::Towards],
+    };
     let mut landmarks = Landmarks::new(grid.shape, scale, asymmetry)?;
     for round in 0..landmarks.missing() / ways.len() {
         // With one-way steps, some cells have no route from or to any landmark. The first rounds
         // seek them out, in case they are most of the map; the later ones leave them be.
-        let remoteness =
-            |candidate: &&Candidate| candidate.nearest.wrapping_add(u16::from(round >= 2));
+        // Adding one does that, by wrapping `UNREACHED` round to zero.
+        let remoteness = |candidate: &&Candidate| {
+            candidate
+                .nearest
+                .wrapping_add(u16::from(round >= SEEKING_ROUNDS))
+        };
         let groups = candidates.chunk_by(|a, b| a.component == b.component);
         let mut chosen = Vec::new();
         for candidate in groups.filter_map(|own| own.iter().max_by_key(remoteness)) {
-            memory::push(&mut chosen, Candidate { ..*candidate })?;
+            memory::push(&mut chosen, *candidate)?;
         }
         if round == 0 {
             candidates
@@ -99,11 +124,12 @@ pub(super) fn place(
 /// The most levels by which a route's cost differs from its reverse's, if that is little beside the
 /// levels of the `candidates`. Then one field serves each landmark, and there can be twice as many.
 fn asymmetry(query: &Query, scale: Scale, candidates: &[Candidate]) -> Option<u16> {
-    let (model, range) = (&query.model, query.range);
+    let model = &query.model;
+    let range = query.range;
     if !model.has_symmetric_moves() || !model.forward.links.is_empty() {
         return None;
     }
-    // The range rounds larger integers.
+    // The range is in floats, so two larger integers may look equal in it.
     let is_range_exact = range.most < EXACT_IN_F64;
     if model.forward.charge == Charge::Mean || (is_range_exact && range.least == range.most) {
         return Some(0);
@@ -129,7 +155,8 @@ fn candidates(grid: &Grid, components: &Components) -> Result<Vec<Candidate>, Er
         let component = components.number(index);
         sizes[component] += 1;
         if component > 0 && sizes[component] as usize % SPACING == 1 {
-            let (index, component) = (index as u32, component as u32);
+            let index = index as u32;
+            let component = component as u32;
             memory::push(
                 &mut candidates,
                 Candidate {
@@ -154,7 +181,8 @@ struct Surveyor<'a> {
 
 impl Surveyor<'_> {
     fn cell(&self, candidate: &Candidate) -> Cell {
-        let (index, cols) = (candidate.index as usize, self.grid.cols());
+        let index = candidate.index as usize;
+        let cols = self.grid.cols();
         Cell::new(index / cols, index % cols)
     }
 
@@ -185,25 +213,30 @@ impl Surveyor<'_> {
         costs.try_reserve_exact(candidates.len())?;
         let raw = |candidate| self.search.distances.get(self.cell(candidate));
         costs.extend(candidates.iter().filter_map(raw).map(|cost| cost.to_f64()));
-        let most = costs.len() * 15 / 16;
-        let usual = *costs.select_nth_unstable_by(most, f64::total_cmp).1;
-        // One-way steps may have kept that search in a corner.
-        let crossing = query.model.forward.least_rate(query.range.least) * query.model.longest_move;
-        let crossing = crossing * self.grid.rows().max(self.grid.cols()) as f64;
-        let unit =
-            4.0 * if 2 * costs.len() < candidates.len() {
-                usual.max(crossing)
-            } else {
-                usual
-            } / TOP;
+        // The usual cost is the highest but for the dearest sixteenth.
+        let rank = costs.len() * 15 / 16;
+        let (_, &mut usual, _) = costs.select_nth_unstable_by(rank, f64::total_cmp);
+        // One-way steps may have kept that search in a corner. Then the cost of crossing the whole
+        // grid on its cheapest ground is a better guess.
+        let step = query.model.forward.least_rate(query.range.least) * query.model.longest_move;
+        let crossing = step * self.grid.rows().max(self.grid.cols()) as f64;
+        let was_confined = 2 * costs.len() < candidates.len();
+        let typical = if was_confined {
+            usual.max(crossing)
+        } else {
+            usual
+        };
+        let unit = HEADROOM * typical / TOP;
         Ok(match unit {
-            _ if !(1e-280..1e280).contains(&unit) => None,
+            _ if !SAFE_UNITS.contains(&unit) => None,
             ..=1.0 if query.is_integral() => Some(Scale {
                 unit: 1.0,
                 error: 0.0,
             }),
-            // A float cost is off by at most 2^-22 of itself, which is a small part of a level.
-            _ => Some(Scale { unit, error: 1.125 }),
+            _ => Some(Scale {
+                unit,
+                error: ROUNDING_LEVELS,
+            }),
         })
     }
 
@@ -211,17 +244,20 @@ impl Surveyor<'_> {
     fn levels(&mut self, query: &Query, scale: Scale) -> Result<Vec<u16>, Error> {
         /// Adding this rounds a number to a whole one, which is then the float's low bits.
         const WHOLE: f64 = (3u64 << 51) as f64;
-        let (graph, mut levels) = (self.grid.graph()?, Vec::new());
+        let graph = self.grid.graph()?;
+        let mut levels = Vec::new();
         levels.try_reserve_exact(self.grid.shape.len())?;
         for row in 0..self.grid.rows() {
             self.search.distances.copy_row(row, &mut self.row);
-            // It declines only for costs beyond 2^53, and from one source those are their own totals.
+            // This turns raw distances into totals. It declines only beyond 2^53, and from one source
+            // such distances are the totals already.
             query
                 .totals
                 .in_place(&mut self.row, |col| graph.number(Cell::new(row, col)));
             let per_cost = 1.0 / scale.unit;
             on_level!(Level::new(), _simd => levels.extend(self.row.iter().map(|&cost| {
                 let level = if cost * per_cost < TOP { cost * per_cost } else { TOP };
+                // An infinite cost is one above `TOP`: `UNREACHED`.
                 (level + WHOLE).to_bits() as u16 + u16::from(cost == f64::INFINITY)
             })));
         }

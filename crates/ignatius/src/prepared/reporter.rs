@@ -1,4 +1,5 @@
-//! Gives a solver's monitor one rising share for all the stages of preparing.
+//! Combines the progress of all the stages of preparing into one share, which never falls, for a
+//! solver's monitor.
 
 use crate::model::Error;
 use crate::search::{Monitor, Search};
@@ -16,16 +17,19 @@ struct Shared {
 pub(super) struct Reporter {
     shared: Arc<Mutex<Shared>>,
     /// The shares of the whole at which the stage starts and ends.
-    span: (f64, f64),
+    start: f64,
+    end: f64,
 }
 
 impl Reporter {
     /// Lends a search's monitor to some work.
     pub fn lend<T>(search: &mut Search, work: impl FnOnce(&Self) -> T) -> T {
-        let (monitor, done) = (search.monitor.take(), 0.0);
+        let monitor = search.monitor.take();
+        let done = 0.0;
         let reporter = Self {
             shared: Arc::new(Mutex::new(Shared { monitor, done })),
-            span: (0.0, 1.0),
+            start: 0.0,
+            end: 1.0,
         };
         let outcome = work(&reporter);
         search.monitor = reporter.lock().monitor.take();
@@ -37,14 +41,15 @@ impl Reporter {
         let done = self.lock().done;
         Self {
             shared: Arc::clone(&self.shared),
-            span: (done, done + (1.0 - done) * share),
+            start: done,
+            end: done + (1.0 - done) * share,
         }
     }
 
     pub fn report(&self, share: f64) -> ControlFlow<()> {
         let Shared { monitor, done } = &mut *self.lock();
         *done = done
-            .max(self.span.0 + (self.span.1 - self.span.0) * share)
+            .max(self.start + (self.end - self.start) * share)
             .min(1.0);
         call(monitor, *done)
     }

@@ -6,12 +6,16 @@ use crate::model::Error;
 use std::collections::TryReserveError;
 use std::ops::ControlFlow;
 
-/// What the labels may take for each cell. The bit grid and the components take the rest of 80.
+/// The bytes that the labels may take for each cell. A prepared map may take 80, and the rest goes
+/// to the bit grid and the components.
 const BYTES_A_CELL: u64 = 75;
-/// A unit of work takes one or two nanoseconds.
+/// The work that building may take for each cell. A unit takes one or two nanoseconds.
 const WORK_A_CELL: u64 = 1400;
 /// A smaller map is allowed as much as one of this many cells.
 const FEWEST_CELLS: u64 = 200_000;
+/// Labels are indexed in 31 bits, and an entry takes more than eight bytes.
+const MOST_BYTES: u64 = 8 << 31;
+/// The work between two calls of the monitor.
 const REPORT_EVERY: u64 = 1_000_000;
 
 /// Why there are no labels.
@@ -34,7 +38,9 @@ impl From<TryReserveError> for Stop {
 }
 
 pub(super) struct Allowance<'a> {
+    /// The bytes that are not yet set aside.
     bytes: u64,
+    /// The cap on the work, and the work done so far.
     work: u64,
     spent: u64,
     next_report: u64,
@@ -46,8 +52,7 @@ impl<'a> Allowance<'a> {
     pub fn new(cells: usize, monitor: &'a mut dyn FnMut(f64) -> ControlFlow<()>) -> Self {
         let cells = (cells as u64).max(FEWEST_CELLS);
         Self {
-            // Labels are indexed in 31 bits, and an entry takes more than eight bytes.
-            bytes: (cells * BYTES_A_CELL).min(8 << 31),
+            bytes: (cells * BYTES_A_CELL).min(MOST_BYTES),
             work: cells * WORK_A_CELL,
             spent: 0,
             next_report: 0,
@@ -56,8 +61,8 @@ impl<'a> Allowance<'a> {
         }
     }
 
-    /// Declines if so many bytes are too many.
-    pub fn hold(&self, bytes: u64) -> Result<(), Stop> {
+    /// Declines if fewer than so many bytes are left. It sets none aside.
+    pub fn check_room(&self, bytes: u64) -> Result<(), Stop> {
         if bytes > self.bytes {
             return Err(Stop::Declined);
         }
@@ -66,7 +71,7 @@ impl<'a> Allowance<'a> {
 
     /// Sets so many bytes aside for good, or declines.
     pub fn keep(&mut self, bytes: u64) -> Result<(), Stop> {
-        self.hold(bytes)?;
+        self.check_room(bytes)?;
         self.bytes -= bytes;
         Ok(())
     }

@@ -1,13 +1,14 @@
 //! The open cells of even ground, and the scans for jump points on them.
 
 use super::allowance::{Allowance, Stop};
-use super::compass::{Compass, EAST, Heading, Point, Walk, each_heading};
+use super::compass::{Compass, DogLeg, EAST, Heading, Point, each_heading, has};
 use super::planes::{Frame, Mark, Plane};
 use crate::model::{Cell, Shape, memory};
 
+/// The work of [surveying](BitGrid::survey) one cell.
 const SURVEY_WORK: usize = 8;
 
-/// For each lead, the steps from a cell to a wall's side or to a jump point.
+/// For each lead, how many steps a cell can take before a wall stops it, or it is on a jump point.
 pub(super) type Reach = [u32; 8];
 
 /// Which cells are open, in three bytes a cell. An edit takes O(1) time.
@@ -20,7 +21,7 @@ pub(super) struct BitGrid {
     open: Vec<bool>,
     /// The open neighbours of each open cell. A wall has none.
     surroundings: Vec<u8>,
-    /// Their targets are the jump points.
+    /// One for each straight heading. Their targets are the jump points.
     planes: [Plane; 4],
 }
 
@@ -68,7 +69,7 @@ impl BitGrid {
         }
     }
 
-    /// Works out all that follows from `open` for one cell.
+    /// Works out one cell's surroundings, and its marks in the planes, from `open`.
     #[inline(always)]
     fn survey(&mut self, at: Point) {
         let index = self.frame.index(at);
@@ -77,11 +78,12 @@ impl BitGrid {
         let around = (0..8).fold(0, |set, to| set | u8::from(is_open & neighbour(to)) << to);
         self.surroundings[index] = around;
         let jumps = self.compass.jumps(around);
-        for (half, plane) in self.planes.iter_mut().enumerate() {
-            let mark = match (is_open, jumps >> (2 * half) & 1) {
+        for (index, plane) in self.planes.iter_mut().enumerate() {
+            let heading = 2 * index;
+            let mark = match (is_open, has(jumps, heading)) {
                 (false, _) => Mark::Wall,
-                (true, 0) => Mark::Clear,
-                (true, _) => Mark::Target,
+                (true, false) => Mark::Clear,
+                (true, true) => Mark::Target,
             };
             plane.set(at, mark);
         }
@@ -107,17 +109,19 @@ impl BitGrid {
         self.compass.jumps(self.surroundings(at)) != 0
     }
 
-    /// Reports each walk that starts with one of the legal `moves` and ends on its first jump point.
+    /// Reports each dog-leg that starts with one of the legal `moves` and ends on its first jump point.
     #[inline(always)]
-    pub fn jumps(&self, from: Point, moves: u8, mut found: impl FnMut(Walk)) -> Reach {
+    pub fn jumps(&self, from: Point, moves: u8, mut found: impl FnMut(DogLeg)) -> Reach {
         for trail in each_heading(moves & self.compass.trails) {
             if let (trails, true) = self.scan(from, trail) {
-                found(Walk::new(trail, 0, trail, trails));
+                found(DogLeg::new(trail, 0, trail, trails));
             }
         }
         let mut reach = [0; 8];
         for lead in each_heading(moves & self.compass.leads) {
-            let (mut index, step) = (self.frame.index(from), self.frame.step(lead));
+            let mut index = self.frame.index(from);
+            let step = self.frame.step(lead);
+            // For each trail: its plane, the cell's index there, and what a lead step adds to that.
             let mut sides = self.compass.trails_of(lead).map(|trail| {
                 let plane = &self.planes[trail / 2];
                 (
@@ -131,17 +135,17 @@ impl BitGrid {
                 reach[lead] = leads;
                 index = index.wrapping_add_signed(step);
                 let around = self.surroundings[index];
-                if self.compass.jumps(around) >> lead & 1 == 1 {
-                    found(Walk::new(lead, leads, lead, 0));
+                if has(self.compass.jumps(around), lead) {
+                    found(DogLeg::new(lead, leads, lead, 0));
                     break;
                 }
                 for (trail, plane, index, step) in &mut sides {
                     *index = index.wrapping_add_signed(*step);
                     if let (trails, true) = plane.scan(*index) {
-                        found(Walk::new(lead, leads, *trail, trails));
+                        found(DogLeg::new(lead, leads, *trail, trails));
                     }
                 }
-                if self.compass.legal(around) >> lead & 1 == 0 {
+                if !has(self.compass.legal(around), lead) {
                     break;
                 }
             }
@@ -149,22 +153,27 @@ impl BitGrid {
         reach
     }
 
-    /// Whether a walk to an open cell is legal. If it passes a jump point, the answer may be no.
+    /// Whether a dog-leg to an open cell is legal. If it passes a jump point, the answer may be no.
     #[inline(always)]
-    pub fn is_clear(&self, from: Point, walk: Walk) -> bool {
-        let may_lead = |steps| self.legal_moves(from.ahead(walk.lead, steps)) >> walk.lead & 1 == 1;
-        (0..walk.leads).all(may_lead) && self.trail_is_clear(from, walk)
+    pub fn is_clear(&self, from: Point, dog_leg: DogLeg) -> bool {
+        let may_lead = |steps| {
+            has(
+                self.legal_moves(from.ahead(dog_leg.lead, steps)),
+                dog_leg.lead,
+            )
+        };
+        (0..dog_leg.leads).all(may_lead) && self.trail_is_clear(from, dog_leg)
     }
 
     /// As [`Self::is_clear`], in O(1) lead steps for a cell whose reach is known.
     #[inline(always)]
-    pub fn is_in_reach(&self, from: Point, reach: &Reach, walk: Walk) -> bool {
-        walk.leads <= reach[walk.lead % 8] && self.trail_is_clear(from, walk)
+    pub fn is_in_reach(&self, from: Point, reach: &Reach, dog_leg: DogLeg) -> bool {
+        dog_leg.leads <= reach[dog_leg.lead % 8] && self.trail_is_clear(from, dog_leg)
     }
 
     #[inline(always)]
-    fn trail_is_clear(&self, from: Point, walk: Walk) -> bool {
-        self.scan(walk.elbow(from), walk.trail).0 >= walk.trails
+    fn trail_is_clear(&self, from: Point, dog_leg: DogLeg) -> bool {
+        self.scan(dog_leg.elbow(from), dog_leg.trail).0 >= dog_leg.trails
     }
 
     /// The steps to the next wall or jump point, and whether it is a jump point.

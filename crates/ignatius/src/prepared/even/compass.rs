@@ -1,14 +1,14 @@
 //! Where a shortest route on even ground can turn: the rules of jump point search.
 //!
-//! A *walk* takes some *lead* steps and then some *trail* steps. With eight moves the lead is a
+//! A *dog-leg* takes some *lead* steps and then some *trail* steps. With eight moves the lead is a
 //! diagonal and the trail one of its two parts; with four, the lead is vertical and the trail
-//! horizontal. No route is shorter than the walk between its ends, provided that a diagonal is at
+//! horizontal. No route is shorter than the dog-leg between its ends, provided that a diagonal is at
 //! least as long as either of its parts and no longer than both.
 //!
-//! **Lemma.** Some shortest route from `s` to `t` is a chain of walks, of which each but the last
+//! **Lemma.** Some shortest route from `s` to `t` is a chain of dog-legs, of which each but the last
 //! ends on a *jump point*, where the next starts with a *forced* move.
 //!
-//! Take the shortest route whose lead steps come earliest, and a turn `u`, `v`, `w` that no walk
+//! Take the shortest route whose lead steps come earliest, and a turn `u`, `v`, `w` that no dog-leg
 //! makes. A turn of 135 degrees or more has a shortcut. The others are, up to symmetry:
 //!
 //! | Moves | Turn | Shorter, or lead first, unless | So `v` has |
@@ -32,6 +32,12 @@ pub(super) type Heading = usize;
 pub(super) const EAST: Heading = 0;
 pub(super) const SOUTH: Heading = 2;
 
+/// Sets of headings.
+const HORIZONTAL: u8 = 0b0001_0001;
+const VERTICAL: u8 = 0b0100_0100;
+const STRAIGHT: u8 = HORIZONTAL | VERTICAL;
+const DIAGONAL: u8 = !STRAIGHT;
+
 /// The rows and columns that a step in each heading gains.
 pub(crate) const HEADINGS: [(i32, i32); 8] = [
     (0, 1),
@@ -48,6 +54,12 @@ pub(crate) const HEADINGS: [(i32, i32); 8] = [
 #[inline(always)]
 pub(super) fn turned(heading: Heading, eighths: isize) -> Heading {
     heading.wrapping_add_signed(eighths) % 8
+}
+
+/// Whether a set of headings has this one.
+#[inline(always)]
+pub(super) fn has(set: u8, heading: Heading) -> bool {
+    set >> heading & 1 == 1
 }
 
 /// The members of a set of headings.
@@ -89,14 +101,14 @@ impl From<Cell> for Point {
 
 /// `leads` steps towards `lead`, and then `trails` steps towards `trail`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Walk {
+pub(super) struct DogLeg {
     pub lead: Heading,
     pub leads: u32,
     pub trail: Heading,
     pub trails: u32,
 }
 
-impl Walk {
+impl DogLeg {
     #[inline(always)]
     pub fn new(lead: Heading, leads: u32, trail: Heading, trails: u32) -> Self {
         Self {
@@ -157,8 +169,8 @@ impl Compass {
     /// For eight moves under a corner rule, or for four if there is none.
     pub fn new(diagonals: Option<Corners>) -> Self {
         let (leads, trails, fan) = match diagonals {
-            Some(_) => (0b1010_1010, 0b0101_0101, 1),
-            None => (0b0100_0100, 0b0001_0001, 2),
+            Some(_) => (DIAGONAL, STRAIGHT, 1),
+            None => (VERTICAL, HORIZONTAL, 2),
         };
         let mut compass = Self {
             diagonals,
@@ -170,12 +182,14 @@ impl Compass {
             onward: [[0; 8]; 256],
         };
         for open in 0..=u8::MAX {
-            compass.table(open);
+            compass.tabulate(open);
         }
         compass
     }
 
-    fn table(&mut self, open: u8) {
+    /// Fills the tables for a cell whose `open` neighbours are these.
+    fn tabulate(&mut self, open: u8) {
+        // For each heading, whether the neighbour an eighth to its left, or right, is open.
         let (left, right) = (open.rotate_left(1), open.rotate_right(1));
         let passable = match self.diagonals {
             None => 0,
@@ -183,14 +197,17 @@ impl Compass {
             Some(Corners::OneOpen) => left | right,
             Some(Corners::Allow) => u8::MAX,
         };
-        let legal = open & (0b0101_0101 | passable);
+        let legal = open & (STRAIGHT | passable);
         let cuts = matches!(self.diagonals, Some(Corners::Allow | Corners::OneOpen));
         self.legal[usize::from(open)] = legal;
+        // A step can arrive in a heading if the opposite move is legal.
         for arrival in each_heading(legal.rotate_left(4)) {
-            let is_lead = self.leads >> arrival & 1 == 1;
-            let (mut natural, mut forced) = (1 << arrival, 0);
+            let is_lead = has(self.leads, arrival);
+            let mut natural = 1 << arrival;
+            let mut forced = 0;
             for side in [-1, 1] {
                 let at = |eighths: isize| 1u8 << turned(arrival, side * eighths);
+                // The lemma's table: which wall forces which moves.
                 let (wall, moves) = match (cuts, is_lead) {
                     (false, false) => (at(3), at(2) | at(1)),
                     (false, true) => (0, 0),
@@ -221,14 +238,15 @@ impl Compass {
         self.onward[usize::from(surroundings)][arrival % 8]
     }
 
-    /// Whether a turn at a cell has a shortcut past the cell, where steps are so many `units` long.
+    /// Whether a turn at a cell has a shortcut past the cell, given the `units` in a step of each
+    /// heading.
     pub fn is_detour(
         &self,
         surroundings: u8,
         [arrival, next]: [Heading; 2],
         units: &[u128; 8],
     ) -> bool {
-        let is_open = |heading: Heading| surroundings >> heading & 1 == 1;
+        let is_open = |heading: Heading| has(surroundings, heading);
         let side = match (next + 8 - arrival) % 8 {
             0 | 1 | 7 => return false,
             2 => 1,
@@ -236,7 +254,8 @@ impl Compass {
             _ => return true,
         };
         // The shortcut of a right angle heads between its two moves, past the cell on its inside.
-        let (between, inside) = (turned(arrival, side), turned(arrival, 3 * side));
+        let between = turned(arrival, side);
+        let inside = turned(arrival, 3 * side);
         let both = units[arrival] + units[next];
         match (self.diagonals, arrival % 2) {
             (None, _) => false,
@@ -251,19 +270,21 @@ impl Compass {
         [turned(lead, -self.fan), turned(lead, self.fan)]
     }
 
-    /// The walk between two cells, whatever is in its way.
+    /// The dog-leg between two cells, whatever is in its way.
     #[inline(always)]
-    pub fn walk(&self, from: Point, to: Point) -> Walk {
+    pub fn dog_leg(&self, from: Point, to: Point) -> DogLeg {
         let (rows, cols) = (from.row.abs_diff(to.row), from.col.abs_diff(to.col));
         let (up, left) = (
             usize::from(to.row < from.row),
             usize::from(to.col < from.col),
         );
         let (vertical, horizontal) = (SOUTH + 4 * up, EAST + 4 * left);
-        if self.fan == 2 {
-            return Walk::new(vertical, rows, horizontal, cols);
+        let has_four_moves = self.fan == 2;
+        if has_four_moves {
+            return DogLeg::new(vertical, rows, horizontal, cols);
         }
-        Walk {
+        DogLeg {
+            // South-east is 1, south-west 3, north-west 5 and north-east 7.
             lead: 1 + 4 * up + 2 * (up ^ left),
             leads: rows.min(cols),
             trail: std::hint::select_unpredictable(rows > cols, vertical, horizontal),

@@ -1,15 +1,15 @@
 //! The corners of a map, and a graph on them whose distances are the map's.
 //!
-//! By the lemma of [`compass`](super::compass), clear walks between corners make up a shortest route
-//! between any two. Most such walks are not needed. Sweep a walk's trail along its lead, and you
+//! By the lemma of [`compass`](super::compass), clear dog-legs between corners make up a shortest route
+//! between any two. Most such dog-legs are not needed. Sweep a dog-leg's trail along its lead, and you
 //! have a parallelogram of routes that are all as long. If it holds a third corner, the one nearest
-//! to the start splits the walk in two at no cost. It holds a wall only if it holds such a corner,
+//! to the start splits the dog-leg in two at no cost. It holds a wall only if it holds such a corner,
 //! since a trail that passes the start of a wall beside it meets one under every rule. So an edge is
-//! a walk whose parallelogram is empty, and it can be walked from either end.
+//! a dog-leg whose parallelogram is empty, and it can be walked from either end.
 
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::BitGrid;
-use super::compass::{Heading, Point, Walk, each_heading};
+use super::compass::{DogLeg, Heading, Point, each_heading, has};
 use super::key::{Key, Layout};
 use super::planes::{Frame, Mark, Plane};
 use crate::model::{Error, memory};
@@ -20,20 +20,32 @@ pub(super) const STEP_WORK: usize = 12;
 /// The cells that are a jump point for some arrival.
 pub(super) struct CornerSet {
     pub points: Vec<Point>,
-    /// Their numbers, which are their places in `points`, row by row.
+    /// For each corner, row by row, its *number*: its index in `points`.
     numbers: Vec<u32>,
     frame: Frame,
-    /// For each 32 cells: a bit for each corner among them, and the number of corners before.
-    words: Vec<(u32, u32)>,
+    /// For each 32 cells of the frame.
+    words: Vec<RankWord>,
+}
+
+/// Tells in O(1) time how many corners come before a corner, row by row.
+#[derive(Clone, Copy, Default)]
+struct RankWord {
+    /// A bit for each corner among its cells.
+    bits: u32,
+    /// The corners before its first cell. Only set if it has any itself.
+    before: u32,
 }
 
 impl CornerSet {
     pub fn new(grid: &BitGrid) -> Result<Self, Error> {
         let mut points = Vec::new();
-        let mut words = memory::filled(Frame::len(grid.rows, grid.cols).div_ceil(32), (0, 0))?;
+        let mut words = memory::filled(
+            Frame::len(grid.rows, grid.cols).div_ceil(32),
+            RankWord::default(),
+        )?;
         for at in grid.points().filter(|&at| grid.is_corner(at)) {
             let index = grid.frame.index(at);
-            let (bits, before) = &mut words[index / 32];
+            let RankWord { bits, before } = &mut words[index / 32];
             if *bits == 0 {
                 *before = points.len() as u32;
             }
@@ -53,14 +65,16 @@ impl CornerSet {
     #[inline(always)]
     pub fn number(&self, at: Point) -> u32 {
         let index = self.frame.index(at);
-        let (bits, before) = self.words[index / 32];
-        self.numbers[(before + (bits & ((1 << (index % 32)) - 1)).count_ones()) as usize]
+        let RankWord { bits, before } = self.words[index / 32];
+        let earlier_bits = bits & ((1 << (index % 32)) - 1);
+        self.numbers[(before + earlier_bits.count_ones()) as usize]
     }
 
     /// Numbers the corners depth first, so that a search along a corridor runs through memory.
     fn renumber<K: Key>(&mut self, old: &Lists<K>, layout: &Layout<K>) -> Result<Lists<K>, Error> {
         const UNSEEN: u32 = u32::MAX;
-        let (mut order, mut stack) = (Vec::new(), Vec::new());
+        let mut order = Vec::new();
+        let mut stack = Vec::new();
         order.try_reserve_exact(old.len())?;
         self.numbers.fill(UNSEEN);
         for root in 0..old.len() {
@@ -76,7 +90,8 @@ impl CornerSet {
             }
         }
         self.points = memory::collect(order.iter().map(|&corner| self.points[corner]))?;
-        let (mut starts, mut items) = (memory::filled(old.len() + 1, 0)?, Vec::new());
+        let mut starts = memory::filled(old.len() + 1, 0)?;
+        let mut items = Vec::new();
         items.try_reserve_exact(old.items.len())?;
         for (&corner, end) in order.iter().zip(&mut starts[1..]) {
             let renamed = |&edge| layout.distance(edge) + self.numbers[layout.index(edge)].into();
@@ -122,33 +137,37 @@ pub(super) fn graph<K: Key>(
         planes.iter_mut().for_each(|plane| plane.set(at, mark));
         allowance.spend(STEP_WORK)?;
     }
-    let (mut starts, mut items) = (memory::filled(1, 0)?, Vec::new());
+    let mut starts = memory::filled(1, 0)?;
+    let mut items = Vec::new();
     for &from in &corners.points {
-        let steps = edges(grid, &planes, from, |walk| {
-            let to = corners.number(walk.end(from));
-            memory::push(&mut items, layout.of(walk) + to.into())
+        let steps = edges(grid, &planes, from, |dog_leg| {
+            let to = corners.number(dog_leg.end(from));
+            memory::push(&mut items, layout.of(dog_leg) + to.into())
         })?;
         allowance.spend(STEP_WORK * steps)?;
-        allowance.hold(items.len() as u64 * size_of::<K>() as u64)?;
+        allowance.check_room(items.len() as u64 * size_of::<K>() as u64)?;
         memory::push(&mut starts, items.len() as u32)?;
     }
     Ok(corners.renumber(&Lists { starts, items }, layout)?)
 }
 
-/// Reports the walks from a corner whose parallelograms are empty, and counts the steps looked at.
+/// Reports the dog-legs from a corner whose parallelograms are empty, and counts the steps looked at.
 fn edges(
     grid: &BitGrid,
     planes: &[Plane; 4],
     from: Point,
-    mut found: impl FnMut(Walk) -> Result<(), Error>,
+    mut found: impl FnMut(DogLeg) -> Result<(), Error>,
 ) -> Result<usize, Error> {
     let scan = |at, trail: Heading| planes[trail / 2].scan(planes[trail / 2].frame.index(at));
-    let (mut clearances, mut steps) = ([0; 8], 2);
+    // For each trail, the steps to the first wall or corner, which bound the parallelograms.
+    let mut clearances = [0; 8];
+    // The scans from the corner itself count as two steps.
+    let mut steps = 2;
     for trail in each_heading(grid.compass.trails) {
         let (trails, is_corner) = scan(from, trail);
         clearances[trail] = trails;
         if is_corner {
-            found(Walk::new(trail, 0, trail, trails))?;
+            found(DogLeg::new(trail, 0, trail, trails))?;
         }
     }
     for lead in each_heading(grid.compass.leads) {
@@ -156,17 +175,20 @@ fn edges(
             .compass
             .trails_of(lead)
             .map(|trail| (trail, clearances[trail]));
-        let (mut at, mut leads) = (from, 0);
-        while grid.legal_moves(at) >> lead & 1 == 1 {
-            (at, leads, steps) = (at.ahead(lead, 1), leads + 1, steps + 1);
+        let mut at = from;
+        let mut leads = 0;
+        while has(grid.legal_moves(at), lead) {
+            at = at.ahead(lead, 1);
+            leads += 1;
+            steps += 1;
             if grid.is_corner(at) {
-                found(Walk::new(lead, leads, lead, 0))?;
+                found(DogLeg::new(lead, leads, lead, 0))?;
                 break;
             }
             for (trail, clearance) in &mut sides {
                 let (trails, is_corner) = scan(at, *trail);
                 if is_corner && trails < *clearance {
-                    found(Walk::new(lead, leads, *trail, trails))?;
+                    found(DogLeg::new(lead, leads, *trail, trails))?;
                 }
                 *clearance = trails.min(*clearance);
             }

@@ -53,15 +53,16 @@ impl EvenGround {
         let Some(metric) = Metric::new(lengths, shape.len() as u64) else {
             return Ok(None);
         };
-        let (compass, allowance) = (
-            Compass::new(lengths.diagonal.map(|_| corners)),
-            &mut Allowance::new(shape.len(), monitor),
-        );
+        let compass = Compass::new(lengths.diagonal.map(|_| corners));
+        let allowance = &mut Allowance::new(shape.len(), monitor);
         let mut build = || {
             let grid = BitGrid::new(shape, compass.clone(), &is_open, allowance)?;
             let corners = CornerSet::new(&grid)?;
-            let (ground, count) = ((&grid, &metric), corners.points.len());
-            let labels = match (Layout::new(&metric, count), Layout::new(&metric, count)) {
+            let ground = (&grid, &metric);
+            let count = corners.points.len();
+            let narrow = Layout::<u64>::new(&metric, count);
+            let wide = Layout::<u128>::new(&metric, count);
+            let labels = match (narrow, wide) {
                 (Some(layout), _) => {
                     AnyLabels::Narrow(Box::new(Labels::new(ground, corners, layout, allowance)?))
                 }
@@ -96,7 +97,8 @@ impl EvenGround {
         scratch: &mut EvenScratch,
         steps: Option<&mut Vec<u8>>,
     ) -> Result<Option<Cost>, Error> {
-        let (grid, ends) = (&self.grid, (from.into(), to.into()));
+        let grid = &self.grid;
+        let ends = (from.into(), to.into());
         scratch.bends.clear();
         let bends = steps.is_some().then_some(&mut scratch.bends);
         let units = match &self.labels {
@@ -116,7 +118,9 @@ impl EvenGround {
         steps: Option<&mut Vec<u8>>,
         monitor: &mut dyn FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Option<Cost>, Error> {
-        let (grid, ends, mut expanded) = (&self.grid, (from.into(), to.into()), 0);
+        let grid = &self.grid;
+        let ends = (from.into(), to.into());
+        let mut expanded = 0;
         scratch.bends.clear();
         if from == to {
             return self.finish(0, ends, &[], steps).map(Some);
@@ -136,7 +140,7 @@ impl EvenGround {
         self.finish(units, ends, &scratch.bends, steps).map(Some)
     }
 
-    /// Writes the steps of the walks through `bends`, and returns their length.
+    /// Writes the steps of the dog-legs through `bends`, and returns their length.
     fn finish(
         &self,
         units: u128,
@@ -148,9 +152,9 @@ impl EvenGround {
             steps.clear();
             let mut at = from;
             for &next in bends.iter().chain([&to]) {
-                let walk = self.grid.compass.walk(at, next);
-                repeat(steps, walk.lead as u8, walk.leads as usize)?;
-                repeat(steps, walk.trail as u8, walk.trails as usize)?;
+                let dog_leg = self.grid.compass.dog_leg(at, next);
+                repeat(steps, dog_leg.lead as u8, dog_leg.leads as usize)?;
+                repeat(steps, dog_leg.trail as u8, dog_leg.trails as usize)?;
                 at = next;
             }
         }

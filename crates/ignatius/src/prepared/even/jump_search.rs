@@ -1,17 +1,18 @@
-//! Jump point search: A* over the chains of walks that [`compass`](super::compass) describes.
+//! Jump point search: A* over the chains of dog-legs that [`compass`](super::compass) describes.
 //!
 //! A jump point that is reached at the same distance by several arrivals goes on as each of them
 //! would, so the lemma's route is among those tried. The search ends at the first jump point with a
-//! clear walk to the goal, because that walk's length is the heuristic itself.
+//! clear dog-leg to the goal, because that dog-leg's length is the heuristic itself.
 
 use super::bit_grid::BitGrid;
-use super::compass::Point;
+use super::compass::{Point, has};
 use super::metric::{MOST_BITS, Metric};
 use super::planes::Frame;
 use crate::model::{Error, memory};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// The low bits of a queue's entry, which name its node.
 const NODE_BITS: u32 = u128::BITS - MOST_BITS;
 
 #[derive(Clone, Copy)]
@@ -28,9 +29,11 @@ struct Node {
 #[derive(Default)]
 pub(super) struct JumpSearch {
     nodes: Vec<Node>,
-    /// Each cell's place in `nodes`, if the node there agrees. So it is never cleared.
+    /// Each cell's place in `nodes`. It counts only if the node there is at that cell, so this list
+    /// need not be cleared between searches.
     places: Vec<u32>,
-    /// Estimates, each above the complement of its node's place: of equals, the newest is first.
+    /// Each entry has an estimate of the whole route in its high bits, and the complement of its node's
+    /// place in the low bits. So of equal estimates, the newest node comes first.
     queue: BinaryHeap<Reverse<u128>>,
     /// Nodes whose estimate is the least, and which so need no sorting.
     ready: Vec<u32>,
@@ -65,26 +68,26 @@ impl JumpSearch {
                 continue;
             }
             self.nodes[place as usize].untried = 0;
-            let rest = grid.compass.walk(node.at, to);
+            let rest = grid.compass.dog_leg(node.at, to);
             let least = node.distance + metric.of(rest);
-            let may_start = node.untried >> rest.first() & 1 == 1;
+            let may_start = has(node.untried, rest.first());
             if may_start && grid.is_clear(node.at, rest) {
                 self.last = place;
                 return Ok(Some(least));
             }
             let mut outcome = expanded();
-            grid.jumps(node.at, node.untried, |walk| {
-                let at = walk.end(node.at);
-                let moves = grid.compass.onward(grid.surroundings(at), walk.last());
+            grid.jumps(node.at, node.untried, |dog_leg| {
+                let at = dog_leg.end(node.at);
+                let moves = grid.compass.onward(grid.surroundings(at), dog_leg.last());
                 let next = Node {
-                    distance: node.distance + metric.of(walk),
+                    distance: node.distance + metric.of(dog_leg),
                     at,
                     parent: place,
                     moves,
                     untried: moves,
                 };
                 let estimate = || {
-                    let estimate = next.distance + metric.of(grid.compass.walk(at, to));
+                    let estimate = next.distance + metric.of(grid.compass.dog_leg(at, to));
                     (estimate > least).then_some(estimate)
                 };
                 if let Err(error) = self.relax(grid, next, estimate) {
@@ -98,7 +101,8 @@ impl JumpSearch {
 
     /// Appends the jump points of the route just found, in the order of travel.
     pub fn bends(&self, bends: &mut Vec<Point>) -> Result<(), Error> {
-        let (first, mut place) = (bends.len(), self.last as usize);
+        let first = bends.len();
+        let mut place = self.last as usize;
         while place != 0 {
             memory::push(bends, self.nodes[place].at)?;
             place = self.nodes[place].parent as usize;

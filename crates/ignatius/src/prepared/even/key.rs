@@ -1,7 +1,7 @@
 //! A distance and an index in one integer, so that one addition extends it and one comparison
 //! picks the nearest, and of those the lowest index.
 
-use super::compass::Walk;
+use super::compass::DogLeg;
 use super::metric::Metric;
 use std::ops::{Add, BitAnd, Not, Shl, Shr, Sub};
 
@@ -21,6 +21,7 @@ pub(super) trait Key:
     const ZERO: Self;
     /// Above every real key, with room to add one. Its index is zero.
     const UNREACHED: Self;
+    /// The low bits of a value.
     fn truncated(value: u128) -> Self;
     fn times(self, count: u32) -> Self;
 }
@@ -32,7 +33,8 @@ macro_rules! keys {
             const ZERO: Self = 0;
             const UNREACHED: Self = 1 << (Self::BITS - 1);
             #[inline(always)]
-            fn truncated(value: u128) -> Self {
+            /// The low bits of a value.
+    fn truncated(value: u128) -> Self {
                 value as Self
             }
             #[inline(always)]
@@ -65,10 +67,11 @@ impl<K: Key> Layout<K> {
         })
     }
 
-    /// A walk's length, as a key whose index is zero.
+    /// A dog-leg's length, as a key whose index is zero.
     #[inline(always)]
-    pub fn of(&self, walk: Walk) -> K {
-        self.steps[walk.lead % 8].times(walk.leads) + self.steps[walk.trail % 8].times(walk.trails)
+    pub fn of(&self, dog_leg: DogLeg) -> K {
+        self.steps[dog_leg.lead % 8].times(dog_leg.leads)
+            + self.steps[dog_leg.trail % 8].times(dog_leg.trails)
     }
 
     #[inline(always)]
@@ -82,6 +85,7 @@ impl<K: Key> Layout<K> {
         key & !K::from(self.mask)
     }
 
+    /// The key's distance, in the metric's units.
     pub fn units(&self, key: K) -> u128 {
         (key >> self.index_bits).into()
     }

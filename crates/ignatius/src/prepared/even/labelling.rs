@@ -12,7 +12,8 @@ use std::collections::BinaryHeap;
 
 /// The work of taking a corner from the queue, beside a unit for each edge and each of its hubs.
 const POP_WORK: usize = 80;
-const WORD: u64 = size_of::<u32>() as u64;
+/// The size of a place in a hub's tree.
+const PLACE_BYTES: u64 = size_of::<u32>() as u64;
 
 /// Each corner's label, as keys of distances and hubs in the order of the hubs; and their trees.
 pub(super) fn label<K: Key>(
@@ -22,9 +23,11 @@ pub(super) fn label<K: Key>(
 ) -> Result<(Lists<K>, Trees), Stop> {
     let corners = graph.len();
     let mut search = PrunedSearch::new(graph, layout)?;
-    let (mut samples, mut trees) = (Samples::new(corners)?, Trees::default());
+    let mut samples = Samples::new(corners)?;
+    let mut trees = Trees::default();
     // An entry is a key and a place in its hub's tree.
-    let (mut entries, entry_bytes) = (0, size_of::<K>() as u64 + WORD);
+    let mut entries = 0;
+    let entry_bytes = size_of::<K>() as u64 + PLACE_BYTES;
     for hub in 0..corners as u32 {
         if samples.are_spent() {
             samples.clear();
@@ -37,10 +40,13 @@ pub(super) fn label<K: Key>(
         trees.add(search.run(root, allowance)?)?;
         entries += search.enter(root, hub)? as u64;
 
-        // Even on a line, a corner needs about one more hub for each halving of its tree.
+        // Even on a line, a corner needs about one more hub for each halving of its tree. Three
+        // quarters of that is a low estimate of the entries to come, by which to decline early.
         let halvings = u64::from(samples.mean_tree().ilog2());
         let to_come = (corners as u64 - u64::from(hub)) * halvings * 3 / 4;
-        allowance.hold((entries + to_come) * entry_bytes + trees.bytes() + to_come * WORD)?;
+        allowance.check_room(
+            (entries + to_come) * entry_bytes + trees.bytes() + to_come * PLACE_BYTES,
+        )?;
         allowance.reach(1.0 - halvings as f64 / f64::from(corners.ilog2() + 1));
     }
     drop(samples);
@@ -94,16 +100,21 @@ impl<K: Key> PrunedSearch<K> {
         self.tree.clear();
         self.pruned.clear();
         self.distances.clear();
-        (least[root as usize], self.parents[root as usize]) = (root.into(), 0);
+        least[root as usize] = root.into();
+        self.parents[root as usize] = 0;
         self.queue.try_reserve(1)?;
         self.queue.push(Reverse(root.into()));
         while let Some(Reverse(key)) = self.queue.pop() {
-            let (corner, distance) = (layout.index(key), layout.distance(key));
+            let corner = layout.index(key);
+            let distance = layout.distance(key);
             if key > least[corner] {
                 continue;
             }
-            let (label, edges) = (&self.labels[corner], self.graph.get(corner));
+            let label = &self.labels[corner];
+            let edges = self.graph.get(corner);
             allowance.spend(POP_WORK + label.len())?;
+            // The highest key at this distance, whatever its hub. If a hub that the root and the corner
+            // share gives one no higher, the route is covered already.
             let enough = distance + layout.mask.into();
             if label
                 .iter()
@@ -115,14 +126,17 @@ impl<K: Key> PrunedSearch<K> {
             }
             allowance.spend(edges.len())?;
             let place = self.tree.len() as u32;
-            let (corner, parent) = (corner as u32, self.parents[corner]);
+            let parent = self.parents[corner];
+            let corner = corner as u32;
             memory::push(&mut self.tree, Branch { corner, parent })?;
             memory::push(&mut self.distances, distance)?;
             self.queue.try_reserve(edges.len())?;
             for &edge in edges {
-                let (next, key) = (layout.index(edge), distance + edge);
+                let next = layout.index(edge);
+                let key = distance + edge;
                 if key < least[next] {
-                    (least[next], self.parents[next]) = (key, place);
+                    least[next] = key;
+                    self.parents[next] = place;
                     self.queue.push(Reverse(key));
                 }
             }
@@ -146,7 +160,8 @@ impl<K: Key> PrunedSearch<K> {
         for (branch, &distance) in self.tree.iter().zip(&self.distances) {
             let label = &mut self.labels[branch.corner as usize];
             if label.len() == label.capacity() {
-                // Doubling would leave a third of the largest thing that is built unused.
+                // Grow by a quarter. The labels take most of the memory, and doubling would waste a
+                // third of it.
                 label.try_reserve_exact(6 + label.len() / 4)?;
             }
             label.push(distance + hub.into());
@@ -156,7 +171,8 @@ impl<K: Key> PrunedSearch<K> {
     }
 
     fn into_labels(self, entries: usize) -> Result<Lists<K>, Error> {
-        let (mut starts, mut items) = (self.graph.starts, Vec::new());
+        let mut starts = self.graph.starts;
+        let mut items = Vec::new();
         drop((self.graph.items, self.to_hubs, self.least));
         items.try_reserve_exact(entries)?;
         for (label, end) in self.labels.into_iter().zip(&mut starts[1..]) {

@@ -5,12 +5,12 @@
 //! best hub that the two sides share. Linking every corner in sight was 14 times slower on a city.
 //!
 //! That is exact with two more cases. By the lemma of [`compass`](super::compass), the start has a
-//! clear walk to the goal, or else one of its links is on a shortest route. In turn the goal has a
-//! clear walk to that link, or else one of its own links is on a shortest route to it.
+//! clear dog-leg to the goal, or else one of its links is on a shortest route. In turn the goal has a
+//! clear dog-leg to that link, or else one of its own links is on a shortest route to it.
 
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::{BitGrid, Reach};
-use super::compass::{Point, Walk};
+use super::compass::{DogLeg, Point};
 use super::corners::{self, CornerSet};
 use super::key::{Key, Layout};
 use super::labelling;
@@ -36,13 +36,14 @@ pub(super) struct Labels<K> {
 struct Link<K> {
     at: Point,
     distance: K,
-    /// The entries of its label that can follow the walk.
+    /// The start and the end of the entries of its label that can follow the dog-leg.
     entries: (u32, u32),
 }
 
 /// A query's working memory.
 #[derive(Default)]
 pub(super) struct Merge<K> {
+    /// The start's links, and the goal's.
     links: [Vec<Link<K>>; 2],
     /// For each hub, the key of the start's distance to it and the link that gives that.
     hubs: Vec<K>,
@@ -51,8 +52,8 @@ pub(super) struct Merge<K> {
 /// How the best route gets from the start's links to the goal.
 #[derive(Clone, Copy)]
 enum Meeting {
-    /// By the goal's walk to this corner.
-    Walk(Point),
+    /// By the goal's dog-leg to this corner.
+    DogLeg(Point),
     /// From the start's link through the hub to the goal's link.
     Hub { hub: usize, links: [usize; 2] },
 }
@@ -84,7 +85,7 @@ impl<K: Key> Labels<K> {
         })
     }
 
-    /// The units of a shortest route between open cells. The cells at which its walks join are
+    /// The units of a shortest route between open cells. The cells at which its dog-legs join are
     /// appended to `bends`.
     pub fn route(
         &self,
@@ -95,19 +96,20 @@ impl<K: Key> Labels<K> {
     ) -> Result<Option<u128>, Error> {
         let layout = &self.layout;
         memory::grow(&mut merge.hubs, layout.mask as usize + 1, K::UNREACHED)?;
-        let [ours, theirs] = &mut merge.links;
-        let (our_reach, direct) = (self.link(grid, from, ours)?, grid.compass.walk(from, to));
-        if grid.is_in_reach(from, &our_reach, direct) {
+        let [start_links, goal_links] = &mut merge.links;
+        let start_reach = self.link(grid, from, start_links)?;
+        let direct = grid.compass.dog_leg(from, to);
+        if grid.is_in_reach(from, &start_reach, direct) {
             return Ok(Some(layout.units(layout.of(direct))));
         }
-        let their_reach = self.link(grid, to, theirs)?;
+        let goal_reach = self.link(grid, to, goal_links)?;
         let mut best = self.best_hub(merge);
         for link in &merge.links[0] {
-            let walk = grid.compass.walk(to, link.at);
-            if grid.is_in_reach(to, &their_reach, walk) {
-                let distance = link.distance + layout.of(walk);
-                if best.is_none_or(|best| distance < best.0) {
-                    best = Some((distance, Meeting::Walk(link.at)));
+            let dog_leg = grid.compass.dog_leg(to, link.at);
+            if grid.is_in_reach(to, &goal_reach, dog_leg) {
+                let distance = link.distance + layout.of(dog_leg);
+                if best.is_none_or(|(least, _)| distance < least) {
+                    best = Some((distance, Meeting::DogLeg(link.at)));
                 }
             }
         }
@@ -117,7 +119,7 @@ impl<K: Key> Labels<K> {
         if let Some(bends) = bends {
             bends.try_reserve(2 * self.corners.points.len() + 2)?;
             match meeting {
-                Meeting::Walk(corner) => bends.push(corner),
+                Meeting::DogLeg(corner) => bends.push(corner),
                 Meeting::Hub { hub, links } => {
                     bends.extend(self.to_hub(merge.links[0][links[0]], hub));
                     bends.pop();
@@ -126,8 +128,8 @@ impl<K: Key> Labels<K> {
                     bends[half..].reverse();
                 }
             }
-            // The last walk is known to be clear only from the goal's end.
-            bends.push(grid.compass.walk(to, bends[bends.len() - 1]).elbow(to));
+            // The last dog-leg is known to be clear only from the goal's end.
+            bends.push(grid.compass.dog_leg(to, bends[bends.len() - 1]).elbow(to));
         }
         Ok(Some(layout.units(distance)))
     }
@@ -137,42 +139,47 @@ impl<K: Key> Labels<K> {
     fn link(&self, grid: &BitGrid, end: Point, links: &mut Vec<Link<K>>) -> Result<Reach, Error> {
         links.clear();
         links.try_reserve(self.corners.points.len())?;
-        let mut add = |corner: u32, at, walk: Walk| {
+        let mut add = |corner: u32, at, dog_leg: DogLeg| {
             links.push(Link {
                 at,
-                distance: self.layout.of(walk),
-                entries: self.spans[corner as usize].after(walk.last()),
+                distance: self.layout.of(dog_leg),
+                entries: self.spans[corner as usize].after(dog_leg.last()),
             });
         };
         Ok(match &self.links {
             Some(table) => table.links(end, |corner| {
                 let at = self.corners.points[corner as usize];
-                add(corner, at, grid.compass.walk(end, at));
+                add(corner, at, grid.compass.dog_leg(end, at));
             }),
-            None => grid.jumps(end, grid.legal_moves(end), |walk| {
-                let at = walk.end(end);
-                add(self.corners.number(at), at, walk);
+            None => grid.jumps(end, grid.legal_moves(end), |dog_leg| {
+                let at = dog_leg.end(end);
+                add(self.corners.number(at), at, dog_leg);
             }),
         })
     }
 
     #[inline(always)]
     fn label(&self, link: &Link<K>) -> &[K] {
-        &self.entries[link.entries.0 as usize..link.entries.1 as usize]
+        let (start, end) = link.entries;
+        &self.entries[start as usize..end as usize]
     }
 
+    /// The shortest route from one of the start's links, through a hub, to one of the goal's. It
+    /// leaves `merge.hubs` all unreached, as it found them.
     fn best_hub(&self, merge: &mut Merge<K>) -> Option<(K, Meeting)> {
-        let (layout, [ours, theirs]) = (self.layout, &merge.links);
+        let layout = self.layout;
+        let [start_links, goal_links] = &merge.links;
         let hubs = &mut merge.hubs[..=layout.mask as usize];
-        for (index, link) in (0u32..).zip(ours) {
+        for (index, link) in (0u32..).zip(start_links) {
             let start = link.distance + index.into();
             for &entry in self.label(link) {
                 let known = &mut hubs[layout.index(entry)];
                 *known = (start + layout.distance(entry)).min(*known);
             }
         }
-        let (mut best, mut their_link) = (K::UNREACHED, 0);
-        for (index, link) in theirs.iter().enumerate() {
+        let mut best = K::UNREACHED;
+        let mut goal_link = 0;
+        for (index, link) in goal_links.iter().enumerate() {
             let through = |&entry| layout.distance(hubs[layout.index(entry)]) + entry;
             let least = self
                 .label(link)
@@ -180,12 +187,13 @@ impl<K: Key> Labels<K> {
                 .map(through)
                 .fold(K::UNREACHED, K::min);
             if least + link.distance < best {
-                (best, their_link) = (least + link.distance, index);
+                best = least + link.distance;
+                goal_link = index;
             }
         }
         let hub = layout.index(best);
-        let links = [layout.index(hubs[hub]), their_link];
-        for link in ours {
+        let links = [layout.index(hubs[hub]), goal_link];
+        for link in start_links {
             for &entry in self.label(link) {
                 hubs[layout.index(entry)] = K::UNREACHED;
             }
@@ -193,6 +201,7 @@ impl<K: Key> Labels<K> {
         (best < K::UNREACHED).then_some((layout.distance(best), Meeting::Hub { hub, links }))
     }
 
+    /// The corners from a link to one of its hubs, both included.
     #[inline(always)]
     fn to_hub(&self, link: Link<K>, hub: usize) -> impl Iterator<Item = Point> {
         let before = self
@@ -200,7 +209,8 @@ impl<K: Key> Labels<K> {
             .iter()
             .take_while(|&&entry| self.layout.index(entry) != hub)
             .count();
-        let corners = self.trees.to_hub(link.entries.0 as usize + before);
+        let (start, _) = link.entries;
+        let corners = self.trees.to_hub(start as usize + before);
         corners.map(|corner| self.corners.points[corner as usize])
     }
 }

@@ -1,11 +1,12 @@
-//! Every cell's links, which over open ground take longer to scan for than the rest of a query.
+//! Every cell's *links*: the jump points that one dog-leg leads to. Over open ground, scanning for them
+//! takes longer than the rest of a query.
 //!
 //! The cells along one lead share them: a cell's are the jump points that its own trails meet, and
 //! then those of the next cell. So each run of lead steps has one list, and a cell points into it.
 
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::{BitGrid, Reach};
-use super::compass::{Heading, Point, each_heading, turned};
+use super::compass::{Heading, Point, each_heading, has, turned};
 use super::corners::{CornerSet, STEP_WORK};
 use crate::model::memory;
 
@@ -37,15 +38,14 @@ impl LinkTable {
             words: Vec::new(),
         };
         for at in grid.points().filter(|&at| grid.is_open(at)) {
-            let (moves, jumps) = (
-                grid.legal_moves(at),
-                grid.compass.jumps(grid.surroundings(at)),
-            );
-            for which in 0..table.leads.len() {
-                let lead = table.leads[which];
-                if moves >> turned(lead, 4) & 1 == 0 || jumps >> lead & 1 == 1 {
-                    allowance.spend(STEP_WORK * table.add_run(grid, corners, at, which)?)?;
-                    allowance.hold(size_of_val(&table.words[..]) as u64)?;
+            let moves = grid.legal_moves(at);
+            let jumps = grid.compass.jumps(grid.surroundings(at));
+            for lead_index in 0..table.leads.len() {
+                let lead = table.leads[lead_index];
+                // A run starts where no lead step arrives, or at a jump point.
+                if !has(moves, turned(lead, 4)) || has(jumps, lead) {
+                    allowance.spend(STEP_WORK * table.add_run(grid, corners, at, lead_index)?)?;
+                    allowance.check_room(size_of_val(&table.words[..]) as u64)?;
                 }
             }
         }
@@ -59,25 +59,28 @@ impl LinkTable {
         grid: &BitGrid,
         corners: &CornerSet,
         mut at: Point,
-        which: usize,
+        lead_index: usize,
     ) -> Result<usize, Stop> {
-        let (lead, mut cells) = (self.leads[which], 1);
+        let lead = self.leads[lead_index];
+        let mut cells = 1;
         loop {
             for (side, trail) in grid.compass.trails_of(lead).into_iter().enumerate() {
-                // A cell's own trails are each shared by two leads, of which one skips it.
+                // Each trail from the cell itself belongs to two leads. So that it is listed once,
+                // the cell's list for each lead starts after the first of its two trails.
                 if side == 1 {
-                    let slot = self.slot(at) + which;
+                    let slot = self.slot(at) + lead_index;
                     self.starts[slot] = u32::try_from(self.words.len()).or(Err(Stop::Declined))?;
                 }
                 if let (steps, true) = grid.scan(at, trail) {
                     memory::push(&mut self.words, corners.number(at.ahead(trail, steps)))?;
                 }
             }
-            if grid.legal_moves(at) >> lead & 1 == 0 {
+            if !has(grid.legal_moves(at), lead) {
                 break;
             }
-            (at, cells) = (at.ahead(lead, 1), cells + 1);
-            if grid.compass.jumps(grid.surroundings(at)) >> lead & 1 == 1 {
+            at = at.ahead(lead, 1);
+            cells += 1;
+            if has(grid.compass.jumps(grid.surroundings(at)), lead) {
                 memory::push(&mut self.words, corners.number(at))?;
                 break;
             }

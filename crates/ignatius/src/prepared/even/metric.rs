@@ -7,7 +7,7 @@
 //! diagonal's way down the Stern-Brocot tree whose denominator is above `n` compares with all of
 //! those as the diagonal itself does.
 
-use super::compass::{HEADINGS, Walk};
+use super::compass::{DogLeg, HEADINGS};
 use crate::model::Cost;
 
 /// The lengths of the steps.
@@ -45,7 +45,7 @@ enum Scale {
 }
 
 impl Metric {
-    /// The metric for a grid of `cells`, or `None` if walks are not the shortest routes over open
+    /// The metric for a grid of `cells`, or `None` if dog-legs are not the shortest routes over open
     /// ground, or if the lengths are too far apart for [`MOST_BITS`].
     pub fn new(lengths: Lengths, cells: u64) -> Option<Self> {
         let Lengths { height, width, .. } = lengths;
@@ -56,8 +56,8 @@ impl Metric {
         }
         let mut scale = Scale::Unit(unit);
         if down == across && down > cells.into() && unit.fract() != 0.0 {
-            let (numerator, denominator, inverse) = stand_in(diagonal, down, cells);
-            units = [denominator, denominator, numerator].map(u128::from);
+            let (ratio, inverse) = stand_in(diagonal, down, cells);
+            units = [ratio.denominator, ratio.denominator, ratio.numerator].map(u128::from);
             scale = Scale::Fraction {
                 side: width,
                 diagonal: lengths.diagonal?,
@@ -78,9 +78,9 @@ impl Metric {
     }
 
     #[inline(always)]
-    pub fn of(&self, walk: Walk) -> u128 {
-        self.units[walk.lead % 8] * u128::from(walk.leads)
-            + self.units[walk.trail % 8] * u128::from(walk.trails)
+    pub fn of(&self, dog_leg: DogLeg) -> u128 {
+        self.units[dog_leg.lead % 8] * u128::from(dog_leg.leads)
+            + self.units[dog_leg.trail % 8] * u128::from(dog_leg.trails)
     }
 
     /// The length of a shortest route of so many units. It is exact, or `i128::MAX`, if the steps'
@@ -97,6 +97,7 @@ impl Metric {
                 inverse,
             } => {
                 let [of_side, of_diagonal, ..] = self.units;
+                // Modulo a side's units, only the diagonals are left, and `inverse` counts them.
                 let diagonals = (units % of_side) * u128::from(inverse) % of_side;
                 let sides = (units - diagonals * of_diagonal) / of_side;
                 (sides as u64 as f64 * side + diagonals as u64 as f64 * diagonal).into()
@@ -105,16 +106,24 @@ impl Metric {
     }
 }
 
-/// Positive normal floats as multiples of the largest unit that divides them all.
+/// Positive normal floats as multiples of the largest unit that divides them all, and that unit.
 fn in_units(lengths: [f64; 3]) -> Option<([u128; 3], f64)> {
     const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
+    /// The leading one of a mantissa, which a float does not store.
+    const HIDDEN_BIT: u64 = 1 << FRACTION_BITS;
+    /// A mantissa that is shifted by up to this still fits a `u128`.
+    const WIDEST_SHIFT: u32 = 64;
     let parts = lengths.map(|length| {
         let bits = length.to_bits();
-        let mantissa = bits & ((1 << FRACTION_BITS) - 1) | 1 << FRACTION_BITS;
-        (u128::from(mantissa), (bits >> FRACTION_BITS) as u32)
+        let mantissa = bits & (HIDDEN_BIT - 1) | HIDDEN_BIT;
+        let exponent = (bits >> FRACTION_BITS) as u32;
+        (u128::from(mantissa), exponent)
     });
-    let (mantissa, least) = parts.into_iter().min_by_key(|part| part.1)?;
-    if parts.iter().any(|part| part.1 - least > 64) {
+    let (mantissa, least) = parts.into_iter().min_by_key(|&(_, exponent)| exponent)?;
+    if parts
+        .iter()
+        .any(|&(_, exponent)| exponent - least > WIDEST_SHIFT)
+    {
         return None;
     }
     let whole = parts.map(|(mantissa, exponent)| mantissa << (exponent - least));
@@ -133,23 +142,54 @@ pub(super) fn greatest_common_divisor(a: u128, b: u128) -> u128 {
     }
 }
 
-/// For a fraction in lowest terms whose denominator is above `most`: the first such fraction on the
-/// way to it, and the inverse of that one's numerator modulo its denominator.
-fn stand_in(numerator: u128, denominator: u128, most: u64) -> (u64, u64, u64) {
+/// A node of the Stern-Brocot tree.
+#[derive(Clone, Copy)]
+struct Fraction {
+    numerator: u64,
+    denominator: u64,
+}
+
+impl Fraction {
+    const ZERO: Self = Self {
+        numerator: 0,
+        denominator: 1,
+    };
+    const INFINITY: Self = Self {
+        numerator: 1,
+        denominator: 0,
+    };
+
+    /// The result of taking the mediant with `other` so many `times`.
+    fn towards(self, other: Self, times: u64) -> Self {
+        Self {
+            numerator: self.numerator + times * other.numerator,
+            denominator: self.denominator + times * other.denominator,
+        }
+    }
+}
+
+/// Takes a fraction in lowest terms whose denominator is above `most`. Returns the first fraction on
+/// the way down to it whose denominator is also above `most`, and the inverse of that one's numerator
+/// modulo its denominator.
+fn stand_in(numerator: u128, denominator: u128, most: u64) -> (Fraction, u64) {
     // Neighbours in the tree, one on each side of the fraction. Euclid's quotients say how many
     // times in a row the one moves towards the other.
-    let (mut moving, mut fixed, mut moving_is_below) = ((0, 1), (1, 0), true);
+    let (mut moving, mut fixed) = (Fraction::ZERO, Fraction::INFINITY);
+    let mut moving_is_below = true;
     let (mut dividend, mut divisor) = (numerator, denominator);
     loop {
-        let room = (most - moving.1).checked_div(fixed.1).unwrap_or(u64::MAX);
+        let room = (most - moving.denominator)
+            .checked_div(fixed.denominator)
+            .unwrap_or(u64::MAX);
         let quotient = dividend / divisor;
         let times = quotient.min(room.into()) as u64;
-        moving = (moving.0 + times * fixed.0, moving.1 + times * fixed.1);
+        moving = moving.towards(fixed, times);
         if quotient > room.into() {
             let below = if moving_is_below { moving } else { fixed };
-            return (moving.0 + fixed.0, moving.1 + fixed.1, below.1);
+            return (moving.towards(fixed, 1), below.denominator);
         }
         (dividend, divisor) = (divisor, dividend % divisor);
-        (moving, fixed, moving_is_below) = (fixed, moving, !moving_is_below);
+        (moving, fixed) = (fixed, moving);
+        moving_is_below = !moving_is_below;
     }
 }

@@ -9,6 +9,7 @@ const BITS_A_READ: usize = 56;
 /// Numbers the cells of a grid, and of a rim around it, so that one heading counts up by one.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
+    /// The index of the top left cell, and what a row down and a column right add to an index.
     origin: usize,
     down: isize,
     right: isize,
@@ -20,6 +21,7 @@ impl Frame {
             (0, right) => (cols as isize + 2, right as isize),
             (down, _) => (down as isize, rows as isize + 2),
         };
+        // What one axis adds to the origin. An axis that counts downwards starts from its far end.
         let first = |step: isize, cells| if step < 0 { cells } else { step as usize };
         Self {
             origin: first(down, rows) + first(right, cols),
@@ -64,13 +66,16 @@ pub(super) enum Mark {
 /// The marks of all cells for scans in one straight heading.
 pub(super) struct Plane {
     pub frame: Frame,
+    /// A bit for each cell that is not clear.
     stops: Vec<u8>,
+    /// A bit for each target.
     targets: Vec<u8>,
 }
 
 impl Plane {
     /// Planes of walls for east, south, west and north: a heading's is at half its number.
     pub fn all(rows: usize, cols: usize) -> Result<[Self; 4], Error> {
+        // With room for a read of eight bytes from the last cell.
         let bytes = Frame::len(rows, cols) / 8 + size_of::<u64>() + 1;
         let plane = |heading| {
             Ok::<_, Error>(Self {

@@ -11,11 +11,15 @@ use std::collections::BinaryHeap;
 
 /// A sample holds this many nodes for each corner.
 const NODES_A_CORNER: usize = 3;
-/// It is spent when one node in so many is left.
+/// A sample is spent when only one node in so many is still uncovered.
 const SPENT: usize = 4;
 /// 2^32 over the golden ratio, whose multiples spread most evenly.
 const GOLDEN: u32 = 2_654_435_769;
 const NO_PARENT: u32 = u32::MAX;
+/// A score divides by this many more trees than a corner is in, to damp the luck of one that is in few.
+const PRIOR_TREES: u64 = 2;
+/// Scores count in sixteenths, so that the division keeps some of its fraction.
+const SCORE_SCALE: u64 = 16;
 
 /// A corner in a tree that is listed parents first. The root is its own parent.
 #[derive(Clone, Copy)]
@@ -37,6 +41,24 @@ struct Node {
     depth: u32,
 }
 
+/// Where a branch's subtree goes among the nodes.
+#[derive(Clone, Copy)]
+struct Subtree {
+    size: u32,
+    /// The place of its top, and the place for the top's next child.
+    place: u32,
+    next_child: u32,
+}
+
+/// A corner that waits to become a hub. The fields are in their order of priority.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    /// It may be out of date.
+    score: u64,
+    tie: u32,
+    corner: u32,
+}
+
 pub(super) struct Samples {
     nodes: Vec<Node>,
     /// The corner of each node.
@@ -44,17 +66,16 @@ pub(super) struct Samples {
     /// The nodes of each corner.
     places: Lists<u32>,
     is_hub: Vec<bool>,
-    /// Corners under their scores, which may be out of date, and their tie-breaks.
-    queue: BinaryHeap<(u64, u32, u32)>,
+    queue: BinaryHeap<Candidate>,
     uncovered: usize,
     trees: usize,
     /// Roots are drawn this far apart, which visits every corner before any comes again.
     stride: usize,
-    /// The last corner drawn, and how many were for this sample.
+    /// The last corner drawn, and how many have been drawn for this sample.
     drawn: usize,
     drawn_now: usize,
-    /// For each branch of the tree being added: its subtree's size, its place, and its next child's.
-    layout: Vec<[u32; 3]>,
+    /// For each branch of the tree being added.
+    layout: Vec<Subtree>,
 }
 
 impl Samples {
@@ -94,15 +115,16 @@ impl Samples {
     pub fn clear(&mut self) {
         self.nodes.clear();
         self.corners.clear();
-        (self.trees, self.drawn_now) = (0, 0);
+        self.trees = 0;
+        self.drawn_now = 0;
     }
 
     /// The root of the next tree to add, until the sample is full.
     pub fn next_root(&mut self) -> Option<u32> {
         let corners = self.is_hub.len();
         while self.drawn_now < corners && self.nodes.len() / NODES_A_CORNER < corners {
-            (self.drawn, self.drawn_now) =
-                ((self.drawn + self.stride) % corners, self.drawn_now + 1);
+            self.drawn = (self.drawn + self.stride) % corners;
+            self.drawn_now += 1;
             if !self.is_hub[self.drawn] {
                 return Some(self.drawn as u32);
             }
@@ -120,18 +142,31 @@ impl Samples {
         self.nodes.resize(first + tree.len(), Node::default());
         self.corners.resize(first + tree.len(), 0);
         self.layout.clear();
-        memory::grow(&mut self.layout, tree.len(), [1, 0, 0])?;
+        let leaf = Subtree {
+            size: 1,
+            place: 0,
+            next_child: 0,
+        };
+        memory::grow(&mut self.layout, tree.len(), leaf)?;
         for (index, branch) in tree.iter().enumerate().skip(1).rev() {
-            self.layout[branch.parent as usize][0] += self.layout[index][0];
+            self.layout[branch.parent as usize].size += self.layout[index].size;
         }
         for (index, branch) in tree.iter().enumerate() {
-            let size = self.layout[index][0];
-            let [_, above, next] = &mut self.layout[branch.parent as usize];
+            let size = self.layout[index].size;
+            let Subtree {
+                place: above,
+                next_child: next,
+                ..
+            } = &mut self.layout[branch.parent as usize];
             let (parent, place) = match index {
                 0 => (NO_PARENT, first as u32),
                 _ => (*above, std::mem::replace(next, *next + size)),
             };
-            self.layout[index] = [size, place, place + 1];
+            self.layout[index] = Subtree {
+                size,
+                place,
+                next_child: place + 1,
+            };
             let end = place + size;
             let depth = self
                 .nodes
@@ -153,6 +188,7 @@ impl Samples {
     /// hubs taken in order along a corridor would each enter the labels of all the rest.
     pub fn rank(&mut self, degree: impl Fn(usize) -> usize) -> Result<(), Error> {
         let Lists { starts, items } = &mut self.places;
+        // A counting sort of the nodes by corner.
         starts.fill(0);
         self.corners
             .iter()
@@ -171,8 +207,13 @@ impl Samples {
         scores.try_reserve_exact(self.is_hub.len())?;
         for corner in (0..self.is_hub.len()).filter(|&corner| !self.is_hub[corner]) {
             let scattered = (corner as u32).wrapping_mul(GOLDEN);
+            // The degree takes the top byte, and the scattered number the other three.
             let tie = (degree(corner).min(255) as u32) << 24 | scattered >> 8;
-            scores.push((self.score(corner), tie, corner as u32));
+            scores.push(Candidate {
+                score: self.score(corner),
+                tie,
+                corner: corner as u32,
+            });
         }
         self.queue = scores.into();
         Ok(())
@@ -183,32 +224,35 @@ impl Samples {
     /// A route from any ancestor to any descendant counts. Counting only those from the root would
     /// overrate the corners near it, and take four times the sample to rank as well.
     fn score(&self, corner: usize) -> u64 {
-        // Two more trees than there are damp the luck of a corner that is in few.
-        let (mut routes, mut trees) = (0u64, 2);
+        let mut routes = 0u64;
+        let mut trees = PRIOR_TREES;
         for &place in self.places.get(corner) {
             let node = self.nodes[place as usize];
             let through = u64::from(node.size) * u64::from(node.depth);
-            (routes, trees) = (
-                routes.saturating_add(through),
-                trees + u64::from(through > 0),
-            );
+            routes = routes.saturating_add(through);
+            trees += u64::from(through > 0);
         }
-        routes.saturating_mul(16) / trees
+        routes.saturating_mul(SCORE_SCALE) / trees
     }
 
     /// The next hub. The routes through it count as covered from now on.
     pub fn take_best(&mut self) -> u32 {
         loop {
-            let (stale, tie, corner) = self.queue.pop().expect("a corner is not yet a hub");
+            let Candidate {
+                score: stale,
+                tie,
+                corner,
+            } = self.queue.pop().expect("a corner is not yet a hub");
             let score = self.score(corner as usize);
-            if score == stale || self.queue.peek().is_none_or(|next| next.0 < score) {
+            if score == stale || self.queue.peek().is_none_or(|next| next.score < score) {
                 self.cover(corner as usize);
                 return corner;
             }
-            self.queue.push((score, tie, corner));
+            self.queue.push(Candidate { score, tie, corner });
         }
     }
 
+    /// Makes a corner a hub. In each tree, its subtree is emptied and taken from its ancestors' sizes.
     fn cover(&mut self, corner: usize) {
         self.is_hub[corner] = true;
         for &top in self.places.get(corner) {

@@ -1,12 +1,13 @@
 //! Sorts each label by the heading in which its routes set out, so that a query can skip most of it.
 //!
-//! A walk that arrives at a corner cannot be part of a shortest route that then turns back, or turns
-//! where there is a shortcut. The headings that remain are an arc. Counted from a wall, their entries
-//! lie side by side; and where they do not, taking those between as well does no harm.
+//! A dog-leg that arrives at a corner cannot be part of a shortest route that then turns back, or turns
+//! where there is a shortcut. The headings that remain are an arc. Entries are sorted clockwise from
+//! a wall beside the corner, so that the arc's entries usually lie side by side. Where they do not, a
+//! query also reads those between them, which does no harm.
 
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::BitGrid;
-use super::compass::{Heading, Walk, each_heading};
+use super::compass::{DogLeg, Heading, each_heading};
 use super::corners::{CornerSet, Lists};
 use super::key::Key;
 use super::metric::Metric;
@@ -26,7 +27,20 @@ pub(super) struct Spans {
     skips: [[u8; 2]; 8],
 }
 
+/// A label's entry while it is sorted.
+#[derive(Clone, Copy)]
+struct Entry<K> {
+    /// The sector in which its route sets out, counted from the wall.
+    sector: u8,
+    key: K,
+    /// Its place in its hub's tree.
+    place: u32,
+    /// The headings in which its route may set out.
+    headings: u8,
+}
+
 impl Spans {
+    /// The start and the end of the entries that can follow an arrival.
     #[inline(always)]
     pub fn after(&self, arrival: Heading) -> (u32, u32) {
         let [first, last] = self.skips[arrival % 8].map(u32::from);
@@ -34,6 +48,7 @@ impl Spans {
     }
 }
 
+/// Sorts every label in place, and returns each corner's spans.
 pub(super) fn sort<K: Key>(
     (grid, metric): (&BitGrid, &Metric),
     corners: &CornerSet,
@@ -41,33 +56,37 @@ pub(super) fn sort<K: Key>(
     trees: &mut Trees,
     allowance: &mut Allowance,
 ) -> Result<Vec<Spans>, Stop> {
-    let (mut spans, mut sorted) = (Vec::new(), Vec::new());
+    let mut spans = Vec::new();
+    let mut sorted = Vec::new();
     spans.try_reserve_exact(labels.len())?;
     for (corner, &at) in corners.points.iter().enumerate() {
         let (start, end) = (labels.starts[corner], labels.starts[corner + 1]);
-        let (entries, around) = (start as usize..end as usize, grid.surroundings(at));
+        let entries = start as usize..end as usize;
+        let around = grid.surroundings(at);
         allowance.spend(ENTRY_WORK * entries.len())?;
+        // The sector of the first wall, clockwise from east.
         let wall = 2 * around.trailing_ones() as usize;
         sorted.clear();
         sorted.try_reserve(entries.len())?;
         sorted.extend(entries.clone().map(|entry| {
             // The corner's own entry follows every arrival, so it goes in the middle.
             let (sector, headings) = trees.to_hub(entry).nth(1).map_or((SECTORS / 2, 0), |next| {
-                let edge = grid.compass.walk(at, corners.points[next as usize]);
+                let edge = grid.compass.dog_leg(at, corners.points[next as usize]);
                 // An edge may be walked with either of its headings first.
                 let headings = 1u8 << edge.first() | 1 << edge.last();
                 ((sector(edge) + SECTORS - wall) % SECTORS, headings)
             });
-            (
-                sector as u8,
-                labels.items[entry],
-                trees.places[entry],
+            Entry {
+                sector: sector as u8,
+                key: labels.items[entry],
+                place: trees.places[entry],
                 headings,
-            )
+            }
         }));
-        sorted.sort_unstable_by_key(|&(sector, _, place, _)| (sector, place));
-        for (entry, &(_, key, place, _)) in entries.zip(&sorted) {
-            (labels.items[entry], trees.places[entry]) = (key, place);
+        sorted.sort_unstable_by_key(|entry| (entry.sector, entry.place));
+        for (entry, &Entry { key, place, .. }) in entries.zip(&sorted) {
+            labels.items[entry] = key;
+            trees.places[entry] = place;
         }
         let mut skips = [[0; 2]; 8];
         for arrival in each_heading(grid.compass.jumps(around)) {
@@ -76,7 +95,7 @@ pub(super) fn sort<K: Key>(
                     .is_detour(around, [arrival, next], &metric.units)
             };
             let detours = (0..8).fold(0, |set, next| set | u8::from(is_detour(next)) << next);
-            let is_useless = |entry: &&(u8, K, u32, u8)| entry.3 & detours != 0;
+            let is_useless = |entry: &&Entry<K>| entry.headings & detours != 0;
             let first = sorted.iter().take_while(is_useless).count();
             let last = sorted.iter().rev().take_while(is_useless).count();
             skips[arrival] = [first, last].map(|count| u8::try_from(count).unwrap_or(u8::MAX));
@@ -86,9 +105,9 @@ pub(super) fn sort<K: Key>(
     Ok(spans)
 }
 
-/// The sector midway between a walk's headings.
-fn sector(walk: Walk) -> usize {
-    let (first, last) = (walk.first(), walk.last());
+/// The sector midway between a dog-leg's headings.
+fn sector(dog_leg: DogLeg) -> usize {
+    let (first, last) = (dog_leg.first(), dog_leg.last());
     let passes_east = first.abs_diff(last) > 4;
     (first + last + if passes_east { SECTORS / 2 } else { 0 }) % SECTORS
 }

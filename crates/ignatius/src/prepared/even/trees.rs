@@ -18,8 +18,17 @@ pub(super) struct Trees {
     words: Vec<u32>,
     /// For each entry of the labels, the place in `words` of its corner in its hub's tree.
     pub places: Vec<u32>,
-    /// For each branch of the tree being added: its chain's length from there down, and its place.
-    layout: Vec<(u32, u32)>,
+    /// For each branch of the tree being added.
+    layout: Vec<Chain>,
+}
+
+/// A branch's part of its chain.
+#[derive(Clone, Copy)]
+struct Chain {
+    /// The corners from the branch down to its deepest leaf, or 0 once a child has joined its chain.
+    height: u32,
+    /// The branch's place in [`Trees::words`].
+    place: u32,
 }
 
 impl Trees {
@@ -30,27 +39,38 @@ impl Trees {
     /// Adds the next hub's tree.
     pub fn add(&mut self, tree: &[Branch]) -> Result<(), Error> {
         self.layout.clear();
-        memory::grow(&mut self.layout, tree.len(), (1, 0))?;
+        let leaf = Chain {
+            height: 1,
+            place: 0,
+        };
+        memory::grow(&mut self.layout, tree.len(), leaf)?;
         for (index, branch) in tree.iter().enumerate().skip(1).rev() {
-            let height = self.layout[index].0 + 1;
-            let above = &mut self.layout[branch.parent as usize].0;
-            *above = height.max(*above);
+            let height = self.layout[index].height + 1;
+            let parent_height = &mut self.layout[branch.parent as usize].height;
+            *parent_height = height.max(*parent_height);
         }
         self.words.try_reserve(2 * tree.len())?;
         for (index, branch) in tree.iter().enumerate() {
-            let height = self.layout[index].0;
-            let (above, parent) = &mut self.layout[branch.parent as usize];
-            let place = if *above == height + 1 {
+            let height = self.layout[index].height;
+            let Chain {
+                height: parent_height,
+                place: parent_place,
+            } = &mut self.layout[branch.parent as usize];
+            let place = if *parent_height == height + 1 {
                 // No other child may carry on the parent's chain.
-                *above = 0;
-                *parent - 1
+                *parent_height = 0;
+                *parent_place - 1
             } else {
                 let place = self.words.len() as u32 + height - 1;
-                let end = if index == 0 { END } else { JOIN | *parent };
+                let end = if index == 0 {
+                    END
+                } else {
+                    JOIN | *parent_place
+                };
                 self.words.resize(place as usize + 2, end);
                 place
             };
-            self.layout[index].1 = place;
+            self.layout[index].place = place;
             self.words[place as usize] = branch.corner;
         }
         Ok(())
