@@ -36,23 +36,23 @@ impl StraightLine {
     #[inline(always)]
     pub fn choose(self, table: &MoveTable, cell: Cell, moves: u32) -> Step {
         debug_assert!(moves != 0);
-        if moves & (moves - 1) == 0 {
+        let is_only_move = moves & (moves - 1) == 0;
+        if is_only_move {
             return moves.trailing_zeros();
         }
-        let ((down, right), (row, col)) = (
-            self.displacement(table, self.end),
-            self.displacement(table, cell),
-        );
+        let (down, right) = self.displacement(table, self.end);
+        let (row, col) = self.displacement(table, cell);
+        // One integer ranks the moves: by the distance from the line, then from the source, then
+        // by index.
         let mut best = u128::MAX;
         for index in each_bit(moves) {
             let offset = table.moves[index].offset;
             let (row, col) = (row + offset.0 as i64, col + offset.1 as i64);
-            let (aside, away) = (
-                (row * right - col * down).unsigned_abs(),
-                (row * row + col * col) as u64,
-            );
-            best = best
-                .min(u128::from(aside) << 64 | u128::from(away * MAX_MOVES as u64 + index as u64));
+            // The cross product is in proportion to the distance from the line.
+            let off_line = (row * right - col * down).unsigned_abs();
+            let squared_distance = (row * row + col * col) as u64;
+            let tie_break = squared_distance * MAX_MOVES as u64 + index as u64;
+            best = best.min(u128::from(off_line) << u64::BITS | u128::from(tie_break));
         }
         best as Step % MAX_MOVES as Step
     }

@@ -7,20 +7,21 @@
 use crate::model::{Cell, Error, Rectangle, Ruler, Shape, Tile, memory};
 use crate::simd::SIDE;
 
-/// Parts up to this many rows and columns are looked through.
+/// A part with at most this many rows and columns is not halved again, but read cell by cell.
 const SMALLEST: usize = 4;
 
-/// The nearest of the cells that `counts`, row by row. If `tiles` are given, all such cells are in them.
+/// Of the cells that are candidates, all those nearest to a goal, row by row. If `tiles` are given,
+/// they must hold every candidate.
 pub(crate) fn nearest_cells(
     ruler: &Ruler<'_>,
     shape: Shape,
     goals: &[Cell],
     tiles: Option<&[Tile]>,
-    counts: &dyn Fn(Cell) -> bool,
+    is_candidate: &dyn Fn(Cell) -> bool,
 ) -> Result<Vec<Cell>, Error> {
     let mut nearest = Nearest {
         ruler,
-        counts,
+        is_candidate,
         gap: f64::INFINITY,
         cells: Vec::new(),
     };
@@ -39,13 +40,14 @@ pub(crate) fn nearest_cells(
 
 struct Nearest<'a> {
     ruler: &'a Ruler<'a>,
-    counts: &'a dyn Fn(Cell) -> bool,
-    /// The least so far, and the cells that have it.
+    is_candidate: &'a dyn Fn(Cell) -> bool,
+    /// The least distance so far from a candidate to a goal, and the candidates at that distance.
     gap: f64,
     cells: Vec<Cell>,
 }
 
 impl Nearest<'_> {
+    /// Searches an area, given the tiles in it and the goals that may be nearest. It reorders both.
     fn look_in(
         &mut self,
         area: Rectangle,
@@ -61,7 +63,7 @@ impl Nearest<'_> {
         if goals.is_empty() {
             return Ok(());
         } else if rows.max(cols) <= SMALLEST {
-            return self.look_through(area, goals);
+            return self.read_cells(area, goals);
         }
         // Halving at a power of two splits no tile, until there is only one.
         let half = rows.max(cols).next_power_of_two() / 2;
@@ -88,10 +90,10 @@ impl Nearest<'_> {
             .try_for_each(|(area, tiles)| self.look_in(area, tiles, goals))
     }
 
-    fn look_through(&mut self, area: Rectangle, goals: &[Cell]) -> Result<(), Error> {
+    fn read_cells(&mut self, area: Rectangle, goals: &[Cell]) -> Result<(), Error> {
         for row in area.first.row..=area.last.row {
             for cell in (area.first.col..=area.last.col).map(|col| Cell::new(row, col)) {
-                if !(self.counts)(cell) {
+                if !(self.is_candidate)(cell) {
                     continue;
                 }
                 let gap = self.gap_to(Rectangle::of(cell), goals);
