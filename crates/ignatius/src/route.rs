@@ -1,6 +1,8 @@
 //! Routes.
 
-use crate::model::{COMPASS, Cell, Cost, Error, Lattice, Model, MoveTable, Step, opposite};
+use crate::model::{
+    COMPASS, Cell, Compass, Cost, Error, Lattice, Model, MoveTable, Step, opposite,
+};
 use crate::search::Query;
 use crate::trace::{ReversedPath, Times};
 use crate::weights::Graph;
@@ -41,7 +43,7 @@ impl Route {
         if !query.is_towards {
             steps.reverse();
             match forward.compass {
-                0 => steps
+                Compass::None => steps
                     .iter_mut()
                     .for_each(|step| *step = back.reverse(*step)),
                 _ => steps
@@ -53,7 +55,7 @@ impl Route {
         cells.try_reserve_exact(steps.len() + 1)?;
         let mut cell = if query.is_towards { end } else { source };
         cells.push(cell);
-        let is_compass = forward.compass != 0;
+        let is_compass = forward.compass != Compass::None;
         cells.extend(steps.iter().map(move |&step| {
             cell = if is_compass {
                 cell.offset(COMPASS[step as usize % 8])
@@ -172,5 +174,5 @@ fn compass_length(table: &MoveTable, steps: usize, counts: StepCounts) -> f64 {
     let horizontal = steps as u32 - vertical - diagonal;
     let length = |count: u32, index: usize| f64::from(count) * table.moves[index].length;
     // A compass starts with a horizontal and a vertical move. If it has diagonals, it ends with one.
-    length(horizontal, 0) + length(vertical, 1) + length(diagonal, table.compass - 1)
+    length(horizontal, 0) + length(vertical, 1) + length(diagonal, table.compass.moves() - 1)
 }

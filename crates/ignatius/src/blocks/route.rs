@@ -3,7 +3,7 @@
 use super::block::Block;
 use super::plan::Plan;
 use super::window::Window;
-use crate::model::{Cell, Cost, Error, Ruler, Step, Total, memory};
+use crate::model::{Cell, Compass, Cost, Error, Ruler, Step, Total, memory};
 use crate::route::{Route, length_of};
 use crate::search::{Query, overflows};
 use crate::trace::{Parents, ReversedPath, Times, Trail, nearest_cells, walk_straight};
@@ -126,8 +126,10 @@ impl BlockTrail<'_> {
             false => Times::Float(self.times(&cells, |time: f64| time)?),
         };
         // Only a window knows of slopes and blocked moves.
-        let is_plain = self.at(end, |_, query, _| Some(query.ahead().compass != 0));
-        let is_compass = query.ahead().compass != 0 && is_plain == Some(true);
+        let is_plain = self.at(end, |_, query, _| {
+            Some(query.ahead().compass != Compass::None)
+        });
+        let is_compass = query.ahead().compass != Compass::None && is_plain == Some(true);
         Ok(Some(Route {
             length: length_of(query.ahead(), is_compass, &cells, &steps),
             lattice: query.model.lattice,

@@ -10,7 +10,7 @@ use super::moves::{COMPASS, CellBits, MAX_MOVES, Move, Parity};
 use super::rules::{self, Charge, Corners, Moves, Rules, Wrap};
 use super::slopes::{Elevation, Slopes};
 use super::step::{Crossing, share};
-use super::table::{Link, MoveTable, Step};
+use super::table::{Compass, Link, MoveTable, Step};
 use super::tile::tile_of;
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -109,27 +109,20 @@ impl Model {
             link_tables(layers.links.as_deref().map_or(&[], Vec::as_slice))?;
 
         let has_fixed_lengths = slopes.is_none() && moves.iter().all(Move::has_one_length);
-        let is_compass = has_fixed_lengths
-            && matches!(moves.len(), 4 | 8)
-            && moves
-                .iter()
-                .zip(COMPASS)
-                .all(|(known, offset)| known.offset == offset && !known.is_restricted())
-            && (0..moves.len())
-                .all(|index| moves[index].length == moves[[0, 1, 0, 1, 4, 4, 4, 4][index]].length)
-            && links.is_empty()
-            && rules.wrap() == Wrap::None;
-        let reach = |known: &Move| {
+        let is_plain = has_fixed_lengths && links.is_empty() && rules.wrap() == Wrap::None;
+        let compass = if is_plain {
+            compass_of(&moves)
+        } else {
+            Compass::None
+        };
+        let lines = |known: &Move| {
             known
                 .offset
                 .0
                 .unsigned_abs()
                 .max(known.offset.1.unsigned_abs())
         };
-        let (reach, compass) = (
-            moves.iter().map(reach).fold(0, usize::max),
-            if is_compass { moves.len() } else { 0 },
-        );
+        let reach = moves.iter().map(lines).fold(0, usize::max);
         let link_costs = || links.iter().map(|link| link.cost.to_f64());
         let table = |moves: Vec<Move>, links, charge, is_backward| MoveTable {
             shape,
@@ -226,6 +219,27 @@ impl Model {
     }
 }
 
+fn compass_of(moves: &[Move]) -> Compass {
+    /// For each move of a compass, the first of its mirror images.
+    const MIRRORED: [usize; 8] = [0, 1, 0, 1, 4, 4, 4, 4];
+    let compass = match moves.len() {
+        4 => Compass::Four,
+        8 => Compass::Eight,
+        _ => return Compass::None,
+    };
+    let fits = |(index, known): (usize, &Move)| {
+        known.offset == COMPASS[index]
+            && !known.is_restricted()
+            && known.length == moves[MIRRORED[index]].length
+    };
+    if moves.iter().enumerate().all(fits) {
+        compass
+    } else {
+        Compass::None
+    }
+}
+
+/// A move's place in a table: those of [`COMPASS`] in its order, and then any others.
 fn rank(offset: Offset) -> (usize, Offset) {
     let known = COMPASS.iter().position(|&known| known == offset);
     (known.unwrap_or(COMPASS.len()), offset)

@@ -42,6 +42,6 @@ pub use slopes::Walk;
 pub(crate) use slopes::{Elevation, Heights};
 pub use source::{Direction, FieldOptions, Source};
 pub(crate) use step::{Crossing, StepRule, Surroundings, flat_cost};
-pub(crate) use table::{MoveTable, Step};
+pub(crate) use table::{Compass, MoveTable, Step};
 pub(crate) use tile::{BLANK, Tile, TileIndex, beside, is_inner, tile_of, within};
 pub(crate) use total::Total;

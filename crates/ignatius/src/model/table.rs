@@ -24,6 +24,23 @@ pub(crate) struct Link {
     pub(super) reverse: Step,
 }
 
+/// The plainest tables, which have loops of their own. Their moves are the first of [`COMPASS`], each as
+/// long as its mirror images, and only weights and corners decide what a step costs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Compass {
+    /// Any other table.
+    None = 0,
+    Four = 4,
+    Eight = 8,
+}
+
+impl Compass {
+    #[inline(always)]
+    pub fn moves(self) -> usize {
+        self as usize
+    }
+}
+
 /// The steps that lead out of each cell; or, in a *backward* table, into it. A backward step costs
 /// what the travel from its end to its start does.
 pub(crate) struct MoveTable {
@@ -41,9 +58,7 @@ pub(crate) struct MoveTable {
     pub reach: usize,
     /// Some move changes both the row and the column.
     pub has_diagonals: bool,
-    /// 4 or 8 if the moves are that many of [`COMPASS`], as long as their mirror images, and only
-    /// weights and corners matter; else 0.
-    pub compass: usize,
+    pub compass: Compass,
     /// For each move of a compass, the factor that [`flat_cost`] takes.
     pub compass_factors: [f64; 8],
 }
@@ -172,7 +187,7 @@ impl MoveTable {
     /// Where a step that is known to exist leads.
     #[inline(always)]
     pub fn after(&self, from: Cell, step: Step) -> Cell {
-        if self.compass != 0 {
+        if self.compass != Compass::None {
             return from.offset(COMPASS[step as usize % 8]);
         }
         match self.link(step) {
@@ -185,7 +200,7 @@ impl MoveTable {
     #[inline(always)]
     pub fn target(&self, from: Cell, step: Step) -> Option<Cell> {
         let to = self.after(from, step);
-        if self.compass != 0 {
+        if self.compass != Compass::None {
             return self.shape.contains(to).then_some(to);
         }
         let exists = self
@@ -262,7 +277,7 @@ impl MoveTable {
     /// overflow.
     #[inline(always)]
     pub fn compass_cost<T: Total>(&self, index: usize, from: T, to: T) -> T {
-        debug_assert!(index < self.compass);
+        debug_assert!(index < self.compass.moves());
         flat_cost(
             self.charge,
             from,

@@ -27,3 +27,8 @@ pub(crate) const SHORTCUT: f64 = 1e-12;
 /// The least rate of a model of slopes is lowered by this, since a difference near zero keeps the
 /// rounding error of its larger terms.
 pub(crate) const SLOPE_RATE: f64 = 1e-12;
+
+/// No share holds for steps that cost less than this, since floats near the subnormal ones do not round
+/// in proportion to their size. A search then goes without a heuristic, and a prepared map without its
+/// tables for even ground.
+pub(crate) const CHEAPEST_STEP: f64 = 1e-290;

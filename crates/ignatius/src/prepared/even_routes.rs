@@ -3,19 +3,18 @@
 use super::even::{EvenGround, EvenScratch, HEADINGS, Lengths};
 use super::reporter::{self, Reporter};
 use crate::grid::Grid;
-use crate::model::{Cell, Corners, Cost, Crossing, Error, Model, Offset, Total, flat_cost, memory};
+use crate::model::tolerance::CHEAPEST_STEP;
+use crate::model::{
+    Cell, Compass, Corners, Cost, Crossing, Error, Model, Offset, Total, flat_cost, memory,
+};
 use crate::route::{Route, StepCounts};
 use crate::search::Search;
 use crate::simd::EXACT_IN_F64;
 use crate::trace::Times;
 use std::sync::Arc;
 
-/// Cheaper steps come near the subnormal floats, where a cost no longer rounds in proportion to its
-/// length. Then the shortest route need not be the cheapest.
-const CHEAPEST_STEP: f64 = 1e-290;
 /// Float totals up to this are far enough from overflow to be summed without a check.
 const HIGHEST_FLOAT_TOTAL: f64 = 1e300;
-
 /// A grid whose open cells all have one weight.
 pub(super) struct EvenMap {
     pub ground: EvenGround,
@@ -70,7 +69,7 @@ impl EvenMap {
         };
         let is_as_long_as_mirror =
             |offset: Offset| length(offset) == length((offset.0.abs(), offset.1.abs()));
-        if table.compass == 0
+        if table.compass == Compass::None
             || range.least != weight
             || !OFFSETS.into_iter().all(is_as_long_as_mirror)
         {
@@ -94,7 +93,7 @@ impl EvenMap {
         if farthest > highest_total || is_tiny || is_rounded {
             return Ok(None);
         }
-        let corners = match table.moves[table.compass - 1].crossing {
+        let corners = match table.moves[table.compass.moves() - 1].crossing {
             Crossing::Free => Corners::Allow,
             Crossing::OneOpen => Corners::OneOpen,
             Crossing::BothOpen | Crossing::Paid => Corners::Forbid,

@@ -2,7 +2,7 @@
 
 use crate::edits::SpareWeights;
 use crate::grid::Grid;
-use crate::model::{Cell, Cost, Error, FieldOptions, Source};
+use crate::model::{Cell, Cost, Error};
 use crate::route::Route;
 use crate::search::{Query, Search, overflows};
 use crate::trace::{Backtracker, ReversedPath};
@@ -139,8 +139,13 @@ impl Solver {
 }
 
 impl Grid {
-    pub(crate) fn route_query(&self, sources: &[Source], goals: &[Cell]) -> Result<Query, Error> {
-        self.query(sources, FieldOptions::new())?
+    #[cfg(any(test, feature = "maze"))]
+    pub(crate) fn route_query(
+        &self,
+        sources: &[crate::model::Source],
+        goals: &[Cell],
+    ) -> Result<Query, Error> {
+        self.query(sources, Default::default())?
             .with_goals(&self.weights, goals)
     }
 

@@ -6,6 +6,7 @@
 //! this, never a clock: the choice is the same on every machine.
 
 use super::query::Query;
+use crate::model::Compass;
 use crate::model::Error;
 use std::ops::ControlFlow;
 
@@ -93,9 +94,9 @@ impl<'a> Progress<'a> {
 fn allowance(query: &Query) -> u64 {
     let table = query.ahead();
     match table.compass {
-        4 if query.is_node_weighted => 5,
-        4 => 12,
-        8 => 22,
+        Compass::Four if query.is_node_weighted => 5,
+        Compass::Four => 12,
+        Compass::Eight => 22,
         // Here a queue prices each move by the general rule.
         _ => 16 + 5 * table.moves.len() as u64,
     }

@@ -4,21 +4,19 @@
 //! One that is not consistent costs time, never exactness.
 
 use super::query::Query;
-use crate::model::{Cell, MAX_SIDE, Move};
+use crate::model::tolerance::CHEAPEST_STEP;
+use crate::model::{Cell, Compass, MAX_SIDE, Move};
 use crate::simd::SIDE;
 
+/// Above this one too: times the rows of a grid, it comes near overflow, and infinity is no bound.
+const DEAREST_STEP: f64 = 1e290;
+/// A [period](Span::period) so long that going round is never shorter.
+const NO_PERIOD: i32 = 4 * MAX_SIDE as i32;
 /// Up to this many links are each checked for being a shortcut. With more, that would slow a short
 /// query, so the bound is simply capped at the cheapest link's cost.
 const MEASURED_LINKS: usize = 256;
 /// A factor that takes more off a bound than a few roundings can add, so that it stays admissible.
 const ROUND_DOWN: f64 = 1.0 - 1.0 / (1u64 << 40) as f64;
-/// Below this cost of a step, the search goes without a bound: products near the subnormal floats
-/// round too coarsely for the cutoff's margin.
-const CHEAPEST_STEP: f64 = 1e-290;
-/// Above this one too: times the rows of a grid, it comes near overflow, and infinity is no bound.
-const DEAREST_STEP: f64 = 1e290;
-/// A [period](Span::period) so long that going round is never shorter.
-const NO_PERIOD: i32 = 4 * MAX_SIDE as i32;
 
 /// A heuristic that knows more than the distance on the grid.
 ///
@@ -190,7 +188,7 @@ impl GridDistance {
         this.across = across;
         this.saving = (down + across - diagonal).max(0.0);
         let mut rate = table.least_rate(query.range.least);
-        if table.compass == 0 {
+        if table.compass == Compass::None {
             // Other moves, such as a knight's, can be shorter than the octile distance that they cover.
             let gaps = |known: &Move| {
                 this.of_gaps(known.offset.0.abs() as i32, known.offset.1.abs() as i32)

@@ -8,7 +8,7 @@ use super::goals::Goals;
 use super::totals::{Totals, overflows};
 use crate::model::tolerance;
 use crate::model::{
-    Cell, Charge, Cost, Direction, Error, FieldOptions, Model, MoveTable, Source, memory,
+    Cell, Charge, Compass, Cost, Direction, Error, FieldOptions, Model, MoveTable, Source, memory,
 };
 use crate::simd::EXACT_IN_F64;
 use crate::weights::{Range, Weights};
@@ -158,8 +158,10 @@ impl Query {
         }
         let small = f64::from(SMALL_STEP);
         let length = model.only_length.filter(|&length| length <= small);
-        let is_node_weighted =
-            is_integral && model.forward.compass == 4 && length.is_some() && dearest_step <= small;
+        let is_node_weighted = is_integral
+            && model.forward.compass == Compass::Four
+            && length.is_some()
+            && dearest_step <= small;
 
         // The opposite table has the same moves and pays on entering, so a prepaid search follows that.
         let is_prepaid = is_node_weighted && model.table(towards).charge == Charge::Leave;
@@ -300,11 +302,11 @@ impl Query {
 
     /// [`MoveTable::compass`], unless weights are too near overflow for its shortcut.
     #[inline(always)]
-    pub fn compass(&self) -> usize {
+    pub fn compass(&self) -> Compass {
         if self.is_integral() || !self.totals.may_overflow() {
             self.ahead().compass
         } else {
-            0
+            Compass::None
         }
     }
 

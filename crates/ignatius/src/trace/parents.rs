@@ -1,6 +1,6 @@
 //! The parents of a cell, by the distances and the weights around it.
 
-use crate::model::{COMPASS, Cell, Step, Total};
+use crate::model::{COMPASS, Cell, Compass, Step, Total};
 use crate::search::{DistanceTable, Page, Query};
 use crate::simd::{Arithmetic, Lane, each_bit};
 use crate::weights::Graph;
@@ -38,7 +38,7 @@ pub(super) struct Tracer<'a, P: Page> {
     /// not mean equal costs, and only a parent's weight tells whether it is level.
     pub hides_plateaus: bool,
     minds_rounding: bool,
-    compass: usize,
+    compass: Compass,
 }
 
 /// The sets from which [`Parents`] are made.
@@ -130,8 +130,8 @@ impl<'a, P: Page> Tracer<'a, P> {
     #[inline(never)]
     fn parents_by_cost(&self, cell: Cell, distance: P::Total) -> Parents {
         let tally = match self.compass {
-            4 => self.tally_compass::<4>(cell, distance),
-            8 => self.tally_compass::<8>(cell, distance),
+            Compass::Four => self.tally_compass::<4>(cell, distance),
+            Compass::Eight => self.tally_compass::<8>(cell, distance),
             _ => self.tally(cell, distance),
         };
         let lower = tally.tight & tally.lower;

@@ -1,7 +1,7 @@
 //! Checking a route's steps, and summing their costs.
 
 use crate::model::{
-    Cell, Cost, Crossing, Error, MAX_MOVES, Model, Step, StepFault, Total, flat_cost,
+    Cell, Compass, Cost, Crossing, Error, MAX_MOVES, Model, Step, StepFault, Total, flat_cost,
 };
 use crate::weights::{FromWeight, Graph};
 
@@ -41,7 +41,7 @@ impl Times {
         steps: &[Step],
     ) -> Result<Self, Error> {
         let times = match (model.forward.compass, is_exact) {
-            (0, _) => None,
+            (Compass::None, _) => None,
             (_, true) => sum_on_compass(model, graph, cells, steps)?.map(Self::Exact),
             (_, false) => sum_on_compass(model, graph, cells, steps)?.map(Self::Float),
         };

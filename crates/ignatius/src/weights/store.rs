@@ -220,6 +220,7 @@ impl Weights {
     }
 
     /// The weights as they are stored, if that is in bytes.
+    #[cfg(feature = "maze")]
     pub(crate) fn as_bytes(&self) -> Option<&[u8]> {
         match &self.store {
             Stores::U8(store) => Some(&store.values),

@@ -1,7 +1,9 @@
 //! A* on a binary heap: the engine of last resort, which takes any search.
 
 use super::walls::Walls;
-use crate::model::{BLANK, COMPASS, Cell, Error, TileIndex, Total, opposite, tile_of, within};
+use crate::model::{
+    BLANK, COMPASS, Cell, Compass, Error, TileIndex, Total, opposite, tile_of, within,
+};
 use crate::search::budget::Stop;
 use crate::search::distances::DistanceTable;
 use crate::search::heuristic::Heuristic;
@@ -203,7 +205,7 @@ pub(in crate::search) fn run_heap<T: HeapTotal>(
 where
     Square<T>: Page,
 {
-    if size_of::<T>() == size_of::<f64>() && run.query.compass() != 0 {
+    if size_of::<T>() == size_of::<f64>() && run.query.compass() != Compass::None {
         expand_all::<T, true>(run, pages)
     } else {
         expand_all::<T, false>(run, pages)

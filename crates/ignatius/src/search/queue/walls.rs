@@ -86,7 +86,7 @@ impl Walls {
 fn legal_moves(table: &MoveTable, neighbourhood: usize) -> u8 {
     let is_open =
         |(down, right): (isize, isize)| neighbourhood >> (MIDDLE_BIT + 3 * down + right) & 1 == 1;
-    (0..table.compass).fold(0, |moves, index| {
+    (0..table.compass.moves()).fold(0, |moves, index| {
         moves | u8::from(is_open(COMPASS[index]) && table.rule(index).may_pass(is_open)) << index
     })
 }

@@ -3,7 +3,7 @@
 use super::pricer::in_view;
 use super::prices::Prices;
 use super::ripple::Front;
-use crate::model::{BLANK, MoveTable, Tile};
+use crate::model::{BLANK, Compass, MoveTable, Tile};
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
 use crate::search::tile_queue::{Heading, Lines};
@@ -111,7 +111,7 @@ where
                 SIDE as isize + depth
             };
             let (offers, corners) = match graph.table.compass {
-                0 => self.offers(simd, settled, side, fallen, beyond),
+                Compass::None => self.offers(simd, settled, side, fallen, beyond),
                 _ => self.compass_offers(simd, settled, side),
             };
             // Steps into the diagonal tiles are taken with the top and bottom sides only.
@@ -187,7 +187,7 @@ where
         }
         let straight = totals!(0);
         let none = L::UNREACHED;
-        if graph.table.compass == 4 {
+        if graph.table.compass == Compass::Four {
             return (straight, [none; 4]);
         }
         let (lower, higher) = (totals!(-1), totals!(1));

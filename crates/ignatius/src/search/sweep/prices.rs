@@ -8,7 +8,7 @@
 //! tables, of which the second is also read at the cell entered.
 
 use super::pricer::{AroundRow, Pricer, Windows, in_view};
-use crate::model::{Charge, Crossing, Error, MAX_MOVES, Offset, StepRule, Tile, memory};
+use crate::model::{Charge, Compass, Crossing, Error, MAX_MOVES, Offset, StepRule, Tile, memory};
 use crate::search::query::Query;
 use crate::simd::{AREA, Row, SIDE, WideLane};
 use crate::weights::{FromWeight, Graph};
@@ -187,7 +187,7 @@ impl<L: WideLane + FromWeight> Prices<L> {
         // On even ground, diagonals that need all four cells of their square open share one table.
         if is_symmetric
             && is_uniform
-            && table.compass == 8
+            && table.compass == Compass::Eight
             && table.moves[DOWN_LEFT].crossing == Crossing::BothOpen
         {
             self.jobs.retain(|job| job.index != DOWN_LEFT);

@@ -5,7 +5,7 @@
 //! joins a *ripple*, and offers its neighbours their distances in turn. The ripple is short; once it
 //! is full, gains wake their tiles as usual.
 
-use crate::model::{BLANK, Cell, Tile, tile_of, within};
+use crate::model::{BLANK, Cell, Compass, Tile, tile_of, within};
 use crate::search::budget::Stop;
 use crate::search::distances::DistanceTable;
 use crate::search::page::{Page, Square};
@@ -141,8 +141,8 @@ where
     pub fn spread_ripple(&mut self) -> Result<(), Stop> {
         match self.run.graph.table.compass {
             _ if self.len == 0 => Ok(()),
-            4 => self.spread::<4>(),
-            8 => self.spread::<8>(),
+            Compass::Four => self.spread::<4>(),
+            Compass::Eight => self.spread::<8>(),
             _ => self.spread::<0>(),
         }
     }
