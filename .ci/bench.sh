@@ -9,4 +9,4 @@ cargo fmt --manifest-path bench/Cargo.toml --check
 cargo clippy --manifest-path bench/Cargo.toml --all-targets -- -D warnings
 cargo test --manifest-path bench/Cargo.toml --release
 python bench/run.py --smoke --venv "$VIRTUAL_ENV"
-mypy bench/run.py bench/suite
+mypy bench/compare.py bench/run.py bench/suite

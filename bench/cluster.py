@@ -216,7 +216,7 @@ def predict(args: argparse.Namespace, folder: Path) -> None:
     print(f"\nA solve's round trip: {latency * 1e3:.0f} ms. Dask's share: {pace * 1e3:.0f} ms.\n")
     (rows, cols), scale = np.multiply(GLOBE, args.model_chunk).tolist(), CHUNK / args.model_chunk
     weights = opened(terrain(folder, cols))[(cols - rows) // 2 :][:rows].values
-    rules = _rules.checked(8, "mean", False, CELL, None, "allow")
+    rules = _rules.Rules(_native.Rulebook(RULES))
     print("| Sources | Chunk | Workers | Solves a chunk | Borders, MB | Seconds |")
     print("|--:|--:|--:|--:|--:|--:|")
     for count in 1, 200:
@@ -224,7 +224,7 @@ def predict(args: argparse.Namespace, folder: Path) -> None:
         sources[0] = rows // 2, cols // 2
         right, query = (
             ignatius.field(weights, sources, **RULES).costs,
-            FieldQuery(sources, None, None, "from"),
+            FieldQuery(sources, None, {}),
         )
         for chunk, workers in (2 * CHUNK, 2), (CHUNK, 100), (2 * CHUNK, 100):
             side = int(chunk / scale)

@@ -12,6 +12,7 @@ mod messages;
 mod output;
 mod overlay;
 mod pool;
+mod settings;
 mod target;
 
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};

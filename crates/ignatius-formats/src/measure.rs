@@ -2,7 +2,7 @@
 
 use crate::error::{Result, bail};
 use crate::{ErrorKind, Georeference, Map, Observer};
-use ignatius::{Cell, Corners, Grid, Moves};
+use ignatius::{Cell, Corners, Grid};
 use ignatius_geo::{Ground, Measuring, System, Topic, defaults};
 
 impl Map {
@@ -24,12 +24,9 @@ impl Map {
         if let Some(cause) = self.unplaced.as_ref().filter(|_| asked.cell_size.is_none()) {
             bail!(ErrorKind::Ground(Topic::CellSize) => "{cause}, so the size of its cells is not known");
         }
-        // With the knight's moves measured too, the rules may change to any moves on squares.
         let rules = self.grid.rules();
-        let moves = Grid::new(1, 1, vec![1_u8])?
-            .with_rules(ignatius::Rules::new().with_moves(Moves::Sixteen));
         let mut notes = Vec::new();
-        let ground = Ground::new(self.frame.as_ref(), &moves.offsets()?, asked, &mut notes)?;
+        let ground = Ground::new(self.frame.as_ref(), &[], asked, &mut notes)?;
         let (height, width) = ground.cell_size;
         self.grid = self.grid.with_rules(rules.with_cell_size(height, width)?);
         let lengths = ground.lengths.clone();

@@ -1,6 +1,7 @@
 //! The rules that a raster has unless the user says otherwise.
 
 use crate::remark::{Remark, Result, Topic, ensure};
+use ignatius::settings::Value;
 use ignatius::{Cell, Charge, Corners, Moves, Rules, Walk};
 use std::collections::HashSet;
 
@@ -42,6 +43,22 @@ pub fn walk(named: Option<Walk>, has_weights: bool, are_speeds: bool) -> Result<
         "speeds are times already, so a model of walking that gives seconds would count them twice"
     );
     Ok(walk)
+}
+
+/// Refuses a bare number above 1 for a steepest slope. People who type 30 mean degrees or per cent.
+pub fn check_slope(given: &Value) -> Result<()> {
+    let Value::Number(slope) = given else {
+        return Ok(());
+    };
+    let slope = slope.to_f64();
+    ensure!(
+        slope <= 1.0 || !slope.is_finite(),
+        Invalid,
+        "a bare {slope} would be a rise of {slope} for each 1 along, which is no limit on most ground; \
+         write {slope}deg or {slope}%, or {}% if that is meant",
+        slope * 100.0
+    );
+    Ok(())
 }
 
 /// The weight of all ground where there are only heights. Naismith's rule adds the weight, where the

@@ -5,7 +5,7 @@ use crate::frame::Frame;
 use crate::remark::{Remark, Result, Topic, ensure};
 use crate::survey::Survey;
 use crate::system::System;
-use ignatius::{Cell, CellShape, Ellipsoid, StepLengths};
+use ignatius::{Cell, CellShape, Ellipsoid, Grid, Moves, Rules, StepLengths};
 
 /// A map whose lengths are off by no more than this share anywhere keeps them. So UTM and national
 /// grids give the numbers that a GIS does.
@@ -45,10 +45,11 @@ impl Default for Ground {
 }
 
 impl Ground {
-    /// Measures the steps of a raster that has these `moves`, and perhaps a place on the map.
+    /// Measures the steps of a raster, which may have a place on the map. Those are the sixteen moves on
+    /// squares, so that its rules may change among them, and any `own_moves`.
     pub fn new(
         frame: Option<&Frame>,
-        moves: &[(isize, isize)],
+        own_moves: &[(isize, isize)],
         asked: Measuring,
         notes: &mut Vec<Remark>,
     ) -> Result<Self> {
@@ -68,6 +69,9 @@ impl Ground {
                 false => Ok(Self::flat((1.0, 1.0), None, asked)),
             };
         };
+        let knight =
+            Grid::new(1, 1, vec![1_u8])?.with_rules(Rules::new().with_moves(Moves::Sixteen));
+        let moves = &[&knight.offsets()?[..], own_moves].concat();
         let is_plan = match frame.system {
             System::Unnamed => frame.degrees_a_unit().is_none(),
             System::Local { .. } => true,

@@ -1,7 +1,7 @@
 //! The decisions at their edges. The command's tests compare the lengths with pyproj's.
 
 use crate::columns::{self, Axes};
-use crate::units::{Speed, parse_slope};
+use crate::units::Speed;
 use crate::values::{Scaling, check_palette, is_nodata_f32};
 use crate::*;
 use ignatius::{Cell, Ellipsoid, Rules, Walk};
@@ -117,12 +117,12 @@ fn stored_numbers_become_those_that_a_user_would_type() {
 
 #[test]
 fn slopes_and_speeds_have_units() {
-    assert_eq!(parse_slope("30 %", true), Ok(0.3));
-    assert!((1.0..1.0 + 1e-12).contains(&parse_slope("45°", true).unwrap()));
-    assert_eq!(parse_slope("30", false), Ok(30.0));
-    for text in ["30", "91deg", "30rad", ""] {
-        assert!(parse_slope(text, true).is_err(), "{text}");
-    }
+    let is_taken =
+        |text| crate::defaults::check_slope(&ignatius::settings::Value::parse(text)).is_ok();
+    assert_eq!(
+        ["30%", "0.3", "inf", "30"].map(is_taken),
+        [true, true, true, false]
+    );
     let knots = Speed::parse("knots").unwrap();
     assert!((knots.weight(2.0) * 1852.0 - 1800.0).abs() < 1e-9);
     assert!(knots.weight(0.0).is_nan());

@@ -1,4 +1,4 @@
-//! The units of heights, speeds and slopes, by the names that files and people give them.
+//! The units of heights and speeds, by the names that files and people give them.
 
 use crate::remark::{Remark, Result, ensure, quoted};
 
@@ -86,41 +86,5 @@ impl Speed {
             true => self.seconds_a_metre / speed,
             false => f64::NAN,
         }
-    }
-}
-
-/// A steepest slope as rise over run, from `30deg`, `30%`, or a bare `0.3`. On a raster that
-/// `is_georeferenced` a bare number above 1 is refused, since people who type 30 mean one of the two.
-pub fn parse_slope(text: &str, is_georeferenced: bool) -> Result<f64> {
-    let text = text.trim().to_lowercase();
-    let digits =
-        text.trim_end_matches(|symbol: char| symbol.is_alphabetic() || "%° ".contains(symbol));
-    let number = digits.parse::<f64>().ok();
-    match (number, text[digits.len()..].trim()) {
-        (None, "inf") => Ok(f64::INFINITY),
-        (Some(percent), "%") => Ok(percent / 100.0),
-        (Some(degrees), "deg" | "degree" | "degrees" | "°") => {
-            ensure!(
-                (0.0..=90.0).contains(&degrees),
-                Invalid,
-                "a slope is from 0 to 90 degrees, not {degrees}"
-            );
-            // The tangent of 45 degrees rounds to just below 1, which would forbid that very slope.
-            Ok(degrees.to_radians().tan() * (1.0 + 4.0 * f64::EPSILON))
-        }
-        (Some(slope), "") => {
-            ensure!(
-                slope <= 1.0 || !is_georeferenced,
-                Invalid,
-                "a bare {slope} would be a rise of {slope} for each 1 along, which is no limit on most \
-                 ground; write {slope}deg or {slope}%, or {}% if that is meant",
-                slope * 100.0
-            );
-            Ok(slope)
-        }
-        _ => Err(Remark::invalid(format_args!(
-            "expected a slope such as 30deg, 30% or 0.3, not {}",
-            quoted(&text)
-        ))),
     }
 }

@@ -5,9 +5,9 @@ use crate::convert::{self, Number, Pair, Total, Totals, raise};
 use crate::geo::{code_of, joined_edges};
 use crate::grid::Grid;
 use crate::ground::Ground;
-use crate::options::ForField;
+use crate::settings::Keywords;
 use ignatius::blocks;
-use ignatius::{Error, Rules};
+use ignatius::{Error, FieldOptions, Rules};
 use ignatius_geo::{Affine, DirectionCodes, Remark};
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
@@ -41,7 +41,7 @@ impl Plan {
         links: Vec<(Pair, Pair, Number)>,
         ground: Option<&Ground>,
         sources: (PyReadonlyArray2<i64>, Option<Bound<PyAny>>),
-        options: ForField,
+        options: Keywords<FieldOptions>,
     ) -> PyResult<Self> {
         let (like, (heights, widths)) = (like.snapshot(py), chunks);
         let sources = convert::sources(&sources.0, sources.1.as_ref())?;
@@ -58,7 +58,7 @@ impl Plan {
                     .map_err(refuse)?;
             }
             Ok(Self {
-                plan: Arc::new(plan.with_sources(sources, options.into()).map_err(raise)?),
+                plan: Arc::new(plan.with_sources(sources, options.0).map_err(raise)?),
                 offsets: like.offsets().map_err(raise)?,
                 affine: ground.and_then(Ground::affine),
                 shape: (heights.iter().sum(), widths.iter().sum()),

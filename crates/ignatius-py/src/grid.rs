@@ -4,12 +4,12 @@ use crate::convert::{self, Number, Pair, Total, Totals, raise};
 use crate::field::{Field, Kind};
 use crate::history::History;
 use crate::meaning::MaskCensus;
-use crate::options::{ForField, ForRoute};
 use crate::route::Route;
-use crate::rules::Settings;
+use crate::rules::Rules;
 use crate::search::{CORES, Pool, lock, signal_monitor};
+use crate::settings::Keywords;
 use crate::weights::{self, Copied};
-use ignatius::{Census, Cost, Error, Solver};
+use ignatius::{Census, Cost, Error, FieldOptions, RouteOptions, Solver};
 use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
 use pyo3::prelude::*;
@@ -105,7 +105,7 @@ impl Grid {
         weights: &Bound<'py, PyUntypedArray>,
         mask: Option<PyReadonlyArray2<bool>>,
         walls: Vec<Bound<'py, PyAny>>,
-        rules: Settings,
+        rules: Rules,
         narrow: bool,
     ) -> PyResult<Self> {
         let Copied { mut grid, ceiling } = weights::copy(weights, &walls, narrow)?;
@@ -204,13 +204,12 @@ impl Grid {
         py: Python,
         starts: PyReadonlyArray2<i64>,
         goals: PyReadonlyArray2<i64>,
-        options: Option<ForRoute>,
+        options: Keywords<RouteOptions>,
     ) -> PyResult<Option<Route>> {
         let (starts, goals) = (convert::cells(&starts)?, convert::cells(&goals)?);
         let grid = self.snapshot(py);
-        let route = self.solvers().run(py, |solver| match options {
-            None => solver.route_any(&grid, starts, goals),
-            Some(options) => solver.route_any_with(&grid, starts, goals, options.into()),
+        let route = self.solvers().run(py, |solver| {
+            solver.route_any_with(&grid, starts, goals, options.0)
         })?;
         Ok(Route::wrap(route, self.totals))
     }
@@ -221,19 +220,16 @@ impl Grid {
         py: Python,
         ends: PyReadonlyArray2<i64>,
         threads: Option<usize>,
-        options: Option<ForRoute>,
+        options: Keywords<RouteOptions>,
     ) -> PyResult<Vec<Option<Route>>> {
-        let options = options.map(Into::into);
+        let options = options.0;
         let (grid, ends) = (self.snapshot(py), convert::cells(&ends)?);
         let threads = threads.map_or(*CORES, |threads| threads.min(*CORES));
         let routes = self
             .solvers()
             .run_all(py, ends.len() / 2, threads, |solver, index| {
                 let (start, goal) = (ends[2 * index], ends[2 * index + 1]);
-                match options {
-                    None => solver.route(&grid, start, goal),
-                    Some(options) => solver.route_with(&grid, start, goal, options),
-                }
+                solver.route_with(&grid, start, goal, options)
             })?;
         convert::collect(routes.map(|route| Route::wrap(route, self.totals))).map_err(raise)
     }
@@ -243,11 +239,11 @@ impl Grid {
         py: Python,
         sources: PyReadonlyArray2<i64>,
         start_values: Option<Bound<PyAny>>,
-        options: ForField,
+        options: Keywords<FieldOptions>,
     ) -> PyResult<Field> {
         let sources = convert::sources(&sources, start_values.as_ref())?;
         self.search_field(py, |solver, grid| {
-            solver.field_with(grid, sources, options.into())
+            solver.field_with(grid, sources, options.0)
         })
     }
 
@@ -255,11 +251,11 @@ impl Grid {
     fn field_from_starts(
         &self,
         starts: PyReadonlyArray2<f64>,
-        options: ForField,
+        options: Keywords<FieldOptions>,
     ) -> PyResult<Field> {
         let (py, starts) = (starts.py(), starts.as_slice()?);
         self.search_field(py, |solver, grid| {
-            solver.field_from_starts(grid, starts, options.into())
+            solver.field_from_starts(grid, starts, options.0)
         })
     }
 
@@ -268,13 +264,13 @@ impl Grid {
         py: Python,
         sources: PyReadonlyArray2<i64>,
         start_values: Option<Bound<PyAny>>,
-        options: ForField,
+        options: Keywords<FieldOptions>,
     ) -> PyResult<Field> {
         let (grid, sources) = (
             self.snapshot(py),
             convert::sources(&sources, start_values.as_ref())?,
         );
-        let live = py.detach(|| grid.live_field(sources, options.into()));
+        let live = py.detach(|| grid.live_field(sources, options.0));
         Ok(Field {
             kind: Kind::Live(Box::new(RwLock::new(live.map_err(raise)?))),
             totals: self.totals,

@@ -1,10 +1,9 @@
 //! The lengths of a raster's steps, and its heights in the unit of those.
 
 use crate::advice::{after_callbacks, refuse, worded};
-use crate::convert::raise;
 use crate::frame::Frame;
-use crate::rules::{GivenWalk, walk_of};
-use ignatius::{Moves, Rules};
+use crate::rulebook::Rulebook;
+use ignatius::Walk;
 use ignatius_geo::values::Scaling;
 use ignatius_geo::{Affine, Measuring, Remark, Topic, check_steepness};
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
@@ -14,6 +13,7 @@ use pyo3::prelude::*;
 pub struct Ground {
     pub ground: ignatius_geo::Ground,
     frame: Option<ignatius_geo::Frame>,
+    walk: Walk,
     notes: Vec<Remark>,
 }
 
@@ -25,19 +25,19 @@ impl Ground {
 
 #[pymethods]
 impl Ground {
-    /// The knight's sixteen moves are measured, and any `own_moves`.
+    /// The rulebook's cell size counts only if the user gave it.
     #[new]
     fn new(
         py: Python,
         frame: Option<&Frame>,
-        own_moves: Vec<(isize, isize)>,
-        cell_size: Option<(f64, f64)>,
+        rulebook: &Rulebook,
+        has_cell_size: bool,
         geodesic: Option<bool>,
         in_metres: bool,
     ) -> PyResult<Self> {
-        let cell = ignatius::Grid::new(1, 1, vec![1_u8]).map_err(raise)?;
-        let knight = cell.with_rules(Rules::new().with_moves(Moves::Sixteen));
-        let moves = [knight.offsets().map_err(raise)?, own_moves].concat();
+        let moves = rulebook.0.own_offsets().unwrap_or_default();
+        let cell_size = has_cell_size.then_some(rulebook.0.rules().cell_size());
+        let walk = rulebook.0.walk().cloned().unwrap_or_default();
         let mut asked = Measuring::default();
         (asked.cell_size, asked.geodesic, asked.in_metres) = (cell_size, geodesic, in_metres);
         let (frame, mut notes) = (frame.map(|frame| frame.0.clone()), Vec::new());
@@ -48,6 +48,7 @@ impl Ground {
         Ok(Self {
             ground,
             frame,
+            walk,
             notes,
         })
     }
@@ -63,7 +64,7 @@ impl Ground {
     }
 
     /// `sample` gives the heights of some rows, one after another.
-    fn check_steepness(&self, walk: Option<GivenWalk>, sample: &Bound<PyAny>) -> PyResult<()> {
+    fn check_steepness(&self, sample: &Bound<PyAny>) -> PyResult<()> {
         let py = sample.py();
         let heights = || {
             let call = || {
@@ -78,7 +79,7 @@ impl Ground {
                 Remark::invalid("the heights could not be read")
             })
         };
-        after_callbacks(py, check_steepness(&self.ground, &walk_of(walk)?, heights))
+        after_callbacks(py, check_steepness(&self.ground, &self.walk, heights))
     }
 }
 
@@ -98,20 +99,14 @@ impl Heights {
         ground: &Ground,
         scaling: (f64, f64),
         metres_a_height: Option<f64>,
-        walk: Option<GivenWalk>,
         keep_voids: bool,
     ) -> PyResult<Self> {
         let (scaling, place) = (
             Scaling::new(scaling.0, scaling.1).map_err(refuse)?,
             (ground.frame.as_ref(), &ground.ground),
         );
-        let heights = ignatius_geo::Heights::new(
-            scaling,
-            metres_a_height,
-            place,
-            &walk_of(walk)?,
-            keep_voids,
-        );
+        let heights =
+            ignatius_geo::Heights::new(scaling, metres_a_height, place, &ground.walk, keep_voids);
         heights.map(Self).map_err(refuse)
     }
 

@@ -14,11 +14,12 @@ mod ground;
 mod history;
 mod maze;
 mod meaning;
-mod options;
 mod prepared;
 mod route;
+mod rulebook;
 mod rules;
 mod search;
+mod settings;
 mod snap;
 mod weights;
 
@@ -41,9 +42,12 @@ mod _native {
     #[pymodule_export]
     use crate::meaning::{
         apply_scale, apply_speed, are_nodata, check_walk, corners_note, find_column, is_in_degrees,
-        metres_in, name_column, palette_refusal, parse_slope, place_columns, raster_corners,
-        shared_end_note, unused_start_note, zeros_cost_one,
+        metres_in, name_column, palette_refusal, place_columns, shared_end_note, unused_start_note,
+        zeros_cost_one,
     };
+
+    #[pymodule_export]
+    use crate::{rulebook::Rulebook, settings::field_options, settings::option_names};
 
     #[pymodule_export]
     use crate::prepared::PreparedMap;

@@ -2,8 +2,8 @@
 
 use crate::advice::{refuse, worded};
 use crate::convert::cells;
-use crate::rules::{GivenWalk, counted_moves, walk_of};
-use ignatius::{Census, Corners};
+use crate::rulebook::Rulebook;
+use ignatius::Census;
 use ignatius_geo::columns::{self, Axes};
 use ignatius_geo::units::{self, Speed};
 use ignatius_geo::{defaults, values};
@@ -98,30 +98,16 @@ pub fn is_in_degrees(name: &str, unit: Option<&str>) -> bool {
     units::is_in_degrees(name, unit)
 }
 
-#[pyfunction]
-pub fn parse_slope(text: &str, is_georeferenced: bool) -> PyResult<f64> {
-    units::parse_slope(text, is_georeferenced).map_err(refuse)
-}
-
 /// Checks the walk on a raster. Gives whether it is in seconds, and the weight of even ground.
 #[pyfunction]
 pub fn check_walk(
-    named: Option<GivenWalk>,
+    rulebook: &Rulebook,
     has_weights: bool,
     are_speeds: bool,
 ) -> PyResult<(bool, u8)> {
-    let named = named.map(|walk| walk_of(Some(walk))).transpose()?;
+    let named = rulebook.0.walk().cloned();
     let walk = defaults::walk(named, has_weights, are_speeds).map_err(refuse)?;
     Ok((walk.gives_seconds(), defaults::even_weight(&walk)))
-}
-
-/// The rule for corners on a raster with 4, 8 or 16 moves.
-#[pyfunction]
-pub fn raster_corners(moves: u8) -> &'static str {
-    match defaults::corners(counted_moves(moves)) {
-        Corners::OneOpen => "one-open",
-        _ => "allow",
-    }
 }
 
 #[pyfunction]

@@ -2,10 +2,10 @@
 
 use crate::convert::{self, Number, Pair, Total, Totals, raise};
 use crate::grid::Grid;
-use crate::options::ForRoute;
 use crate::route::Route;
 use crate::search::{CORES, Pool, lock};
-use ignatius::{Cell, Error, Solver};
+use crate::settings::Keywords;
+use ignatius::{Cell, Error, RouteOptions, Solver};
 use numpy::{PyReadonlyArray2, PyReadwriteArray1};
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
@@ -131,9 +131,9 @@ impl PreparedMap {
         py: Python,
         start: Pair,
         goal: Pair,
-        options: Option<ForRoute>,
+        options: Keywords<RouteOptions>,
     ) -> PyResult<Option<Route>> {
-        let options = options.map(Into::into).unwrap_or_default();
+        let options = options.0;
         let route = self.solvers.run(py, |solver| {
             self.read().route_with(solver, start, goal, options)
         })?;
@@ -156,9 +156,9 @@ impl PreparedMap {
         &self,
         ends: PyReadonlyArray2<i64>,
         threads: Option<usize>,
-        options: Option<ForRoute>,
+        options: Keywords<RouteOptions>,
     ) -> PyResult<Vec<Option<Route>>> {
-        let options = options.map(Into::into).unwrap_or_default();
+        let options = options.0;
         self.each(&ends, threads, |map, solver, start, goal| {
             Ok(Route::wrap(
                 map.route_with(solver, start, goal, options)?,

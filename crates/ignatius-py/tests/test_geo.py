@@ -251,7 +251,7 @@ def test_refusals(land):
         ({"raster": turned.rio.write_crs(4326)}, ValueError, "no cell of the grid is on the map"),
         ({"raster": land.rio.write_crs(4326)}, ValueError, "past a pole"),
         ({"moves": "hex-odd-r", "geodesic": True}, ValueError, "geodesic=False"),
-        ({"move": 4}, TypeError, "unexpected keyword 'move'"),
+        ({"move": 4}, TypeError, "move is not known"),
         ({"lonlat": degrees}, TypeError, "one of"),
         ({"xy": []}, ValueError, "there is no source"),
         ({"xy": "clinics.csv"}, ValueError, "places must be"),

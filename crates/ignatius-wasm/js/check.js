@@ -52,30 +52,18 @@ export function weight(value, name) {
   return value === true ? 1 : cost(value, name);
 }
 
-/** @type {(value: unknown, name: string) => boolean} */
-export function flag(value = false, name) {
-  if (typeof value !== "boolean") throw badType(name, "true or false", value);
-  return value;
-}
-
-/**
- * The first choice is the default.
- * @template T
- * @param {unknown} value @param {string} name @param {readonly T[]} choices
- */
-export function choice(value, name, choices) {
-  const found = value === undefined ? choices[0] : choices.find((known) => known === value);
-  if (found !== undefined) return found;
-  throw badValue(`${name} must be one of ${choices.map((known) => show(known)).join(", ")}, not ${show(value)}`);
+/** @type {(value: unknown, name: string) => Record<string, unknown>} */
+export function object(value = {}, name) {
+  if (kindOf(value) !== "Object") throw badType(name, "an object", value);
+  return /** @type {Record<string, unknown>} */ (value);
 }
 
 /**
  * Options with no name but the known ones, since a misspelt rule would give a wrong route.
  * @type {(value: unknown, name: string, known: readonly string[]) => Record<string, unknown>}
  */
-export function record(value = {}, name, known) {
-  if (kindOf(value) !== "Object") throw badType(name, "an object", value);
-  const given = /** @type {Record<string, unknown>} */ (value);
+export function record(value, name, known) {
+  const given = object(value, name);
   const unknown = Object.keys(given).find((key) => !known.includes(key));
   if (unknown === undefined) return given;
   throw new TypeError(`${show(unknown)} is not among the ${name}, which are ${known.join(", ")}`);

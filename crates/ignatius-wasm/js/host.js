@@ -5,6 +5,15 @@
 /** @type {(message: string, code: string) => RangeError} */
 export const rangeError = (message, code) => Object.assign(new RangeError(message), { code });
 
+/**
+ * The library spells names with underscores. What it quotes is the user's own.
+ * @type {(message: string, isWrongKind: boolean) => Error}
+ */
+export function settingError(message, isWrongKind) {
+  const respelt = message.replace(/"(?:\\.|[^"\\])*"|_([a-z])/g, (quoted, letter) => letter?.toUpperCase() ?? quoted);
+  return isWrongKind ? new TypeError(respelt) : rangeError(respelt, "value");
+}
+
 export class MazeError extends SyntaxError {
   name = "MazeError";
 

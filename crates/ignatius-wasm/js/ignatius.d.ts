@@ -61,7 +61,7 @@ export interface Rules {
   /** How slope counts. `"tobler"`, the default, gives seconds. `"tobler-factor"` keeps the weights' unit. */
   walk?: "tobler" | "tobler-factor" | "naismith" | "surface" | Naismith | ReadonlyArray<readonly [slope: number, factor: number]>;
   /** Forbids steeper steps, up or down. */
-  maxSlope?: number;
+  maxSlope?: number | `${number}deg` | `${number}%`;
 }
 
 export interface RouteOptions {

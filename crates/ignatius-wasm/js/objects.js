@@ -112,16 +112,16 @@ export class Grid extends Resource {
   field(sources, given) {
     const chosen = options.ofField(given);
     if (sources !== null || chosen.startValues === undefined) {
-      return new Field(handleOf(this).field(...options.sources(sources, chosen.startValues, this), chosen), this);
+      return new Field(handleOf(this).field(...options.sources(sources, chosen.startValues, this), chosen.settings), this);
     }
     const starts = layers.numbers(chosen.startValues, "startValues", this, Infinity);
-    return new Field(handleOf(this).fieldFromStarts(starts, chosen), this);
+    return new Field(handleOf(this).fieldFromStarts(starts, chosen.settings), this);
   }
 
   /** @param {unknown} sources @param {unknown} [given] */
   liveField(sources, given) {
     const chosen = options.ofField(given);
-    return new LiveField(handleOf(this).liveField(...options.sources(sources, chosen.startValues, this), chosen), this, this[IS_MASK]);
+    return new LiveField(handleOf(this).liveField(...options.sources(sources, chosen.startValues, this), chosen.settings), this, this[IS_MASK]);
   }
 
   prepare() {

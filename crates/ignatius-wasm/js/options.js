@@ -1,32 +1,15 @@
 // The arguments of queries and edits, as the module takes them.
 import * as check from "./check.js";
+import { named } from "./settings.js";
 /** @import { Shape } from "./check.js" */
 
-/** @type {(given: Record<string, unknown>) => {budget: number | bigint | undefined, openEnds: boolean}} */
-const shared = ({ budget, openEnds }) => ({
-  budget: budget === undefined ? undefined : check.cost(budget, "budget"),
-  openEnds: check.flag(openEnds, "openEnds"),
-});
-
-/** @param {unknown} options */
-export function ofRoute(options) {
-  if (options === undefined) return undefined;
-  const given = check.record(options, "options of a route", ["partial", "budget", "openEnds", "ties"]);
-  return {
-    ...shared(given),
-    partial: check.flag(given.partial, "partial"),
-    fewestTurns: check.choice(given.ties, "ties", ["straight", "fewest-turns"]) === "fewest-turns",
-  };
-}
+/** @type {(options: unknown) => unknown} */
+export const ofRoute = (options) => (options === undefined ? undefined : named(check.object(options, "options of a route")));
 
 /** @param {unknown} options */
 export function ofField(options) {
-  const given = check.record(options, "options of a field", ["budget", "direction", "startValues", "openEnds"]);
-  return {
-    ...shared(given),
-    towards: check.choice(given.direction, "direction", ["from", "towards"]) === "towards",
-    startValues: given.startValues,
-  };
+  const { startValues, ...others } = check.object(options, "options of a field");
+  return { startValues, settings: named(others) };
 }
 
 /** @type {(cells: unknown, startValues: unknown, shape: Shape) => [number[], (number | bigint)[] | undefined]} */

@@ -2,7 +2,7 @@
 
 use crate::host::{self, List};
 use crate::memory::{collect, copy_in, filled};
-use ignatius::{Cell, Cost, Error, Route};
+use ignatius::{Cell, Cost, Error, Route, Source};
 use wasm_bindgen::prelude::*;
 
 /// What a call throws.
@@ -117,4 +117,15 @@ pub fn rows_out<T: Copy + Default>(
         write(top * cols, batch);
     }
     Ok(())
+}
+
+pub fn sources(pairs: &List, starts: Option<List>) -> Result<Vec<Source>> {
+    let cells = cells(pairs)?.into_iter();
+    match starts {
+        None => collect(cells.map(Source::from)),
+        Some(starts) => {
+            let sources = cells.zip(costs(&starts)?);
+            collect(sources.map(|(cell, start)| Source::new(cell, start)))
+        }
+    }
 }

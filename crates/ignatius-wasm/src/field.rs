@@ -4,7 +4,6 @@ use crate::convert::{Result, cells_out, edits, route_out, rows_out};
 use crate::grid::Grid;
 use crate::host::{self, List};
 use crate::memory::check_headroom;
-use crate::options;
 use ignatius::{Cost, LiveField};
 use wasm_bindgen::prelude::*;
 
@@ -114,7 +113,9 @@ impl Field {
 
     #[wasm_bindgen(js_name = setSources)]
     pub fn set_sources(&mut self, pairs: &List, starts: Option<List>) -> Result<()> {
-        Ok(self.live()?.set_sources(options::sources(pairs, starts)?)?)
+        Ok(self
+            .live()?
+            .set_sources(crate::convert::sources(pairs, starts)?)?)
     }
 
     #[wasm_bindgen(js_name = toGrid)]

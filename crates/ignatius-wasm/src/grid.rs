@@ -4,8 +4,8 @@ use crate::convert::{Result, cells, cells_out, cost, edits, route_out, rows_out}
 use crate::field::{Field, Kind};
 use crate::host::{self, List};
 use crate::memory::{check_headroom, copy_in, search};
-use crate::options::{self, Options};
 use crate::prepared::PreparedMap;
+use crate::settings::{self, Record};
 use ignatius::Cost;
 use wasm_bindgen::prelude::*;
 
@@ -41,29 +41,45 @@ impl Grid {
         })
     }
 
-    pub fn route(&self, starts: &List, goals: &List, given: Option<Options>) -> Result<JsValue> {
-        let (starts, goals, options) = (cells(starts)?, cells(goals)?, options::of_route(given));
+    pub fn route(&self, starts: &List, goals: &List, given: Option<Record>) -> Result<JsValue> {
+        let (starts, goals, options) = (cells(starts)?, cells(goals)?, settings::read(given)?);
         route_out(search(|solver| {
             solver.route_any_with(&self.0, starts, goals, options)
         })?)
     }
 
-    pub fn field(&self, pairs: &List, starts: Option<List>, given: &Options) -> Result<Field> {
-        let (sources, options) = (options::sources(pairs, starts)?, options::of_field(given));
+    pub fn field(
+        &self,
+        pairs: &List,
+        starts: Option<List>,
+        given: Option<Record>,
+    ) -> Result<Field> {
+        let (sources, options) = (
+            crate::convert::sources(pairs, starts)?,
+            settings::read(given)?,
+        );
         let field = search(|solver| solver.field_with(&self.0, sources, options))?;
         Ok(Field(Kind::Snapshot(Box::new(field))))
     }
 
     #[wasm_bindgen(js_name = fieldFromStarts)]
-    pub fn field_from_starts(&self, starts: &List, given: &Options) -> Result<Field> {
-        let (starts, options) = (copy_in::<f64>(starts)?, options::of_field(given));
+    pub fn field_from_starts(&self, starts: &List, given: Option<Record>) -> Result<Field> {
+        let (starts, options) = (copy_in::<f64>(starts)?, settings::read(given)?);
         let field = search(|solver| solver.field_from_starts(&self.0, &starts, options))?;
         Ok(Field(Kind::Snapshot(Box::new(field))))
     }
 
     #[wasm_bindgen(js_name = liveField)]
-    pub fn live_field(&self, pairs: &List, starts: Option<List>, given: &Options) -> Result<Field> {
-        let (sources, options) = (options::sources(pairs, starts)?, options::of_field(given));
+    pub fn live_field(
+        &self,
+        pairs: &List,
+        starts: Option<List>,
+        given: Option<Record>,
+    ) -> Result<Field> {
+        let (sources, options) = (
+            crate::convert::sources(pairs, starts)?,
+            settings::read(given)?,
+        );
         let live = self.0.live_field(sources, options)?;
         Ok(Field(Kind::Live(Box::new(live))))
     }

@@ -16,6 +16,8 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(js_name = rangeError)]
     pub fn range_error(message: &str, code: &str) -> JsValue;
+    #[wasm_bindgen(js_name = settingError)]
+    pub fn setting_error(message: &str, is_wrong_kind: bool) -> JsValue;
     #[wasm_bindgen(js_name = mazeError)]
     pub fn maze_error(message: &str, case: f64, line: f64, column: f64) -> JsValue;
 

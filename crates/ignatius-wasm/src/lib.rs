@@ -15,6 +15,6 @@ mod grid;
 mod host;
 mod maze;
 mod memory;
-mod options;
 mod prepared;
 mod rules;
+mod settings;

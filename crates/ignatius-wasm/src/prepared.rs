@@ -4,7 +4,7 @@ use crate::convert::{Result, edits, route_out};
 use crate::grid::Grid;
 use crate::host::List;
 use crate::memory::{check_headroom, reserved, search};
-use crate::options::{self, Options};
+use crate::settings::{self, Record};
 use ignatius::Cost;
 use wasm_bindgen::prelude::*;
 
@@ -19,9 +19,9 @@ impl PreparedMap {
         c0: usize,
         r1: usize,
         c1: usize,
-        given: Option<Options>,
+        given: Option<Record>,
     ) -> Result<JsValue> {
-        let options = options::of_route(given);
+        let options = settings::read(given)?;
         route_out(search(|solver| {
             self.0.route_with(solver, (r0, c0), (r1, c1), options)
         })?)

@@ -1,82 +1,34 @@
-//! Making a grid: its weights, and then each of its rules. `js/rules.js` gives the order.
+//! Making a grid: its weights, its walls and its rules.
 
 use crate::convert::{Result, cells, cost, costs};
 use crate::grid::Grid;
-use crate::host::{self, Element, List};
+use crate::host::{Element, List};
 use crate::memory::{collect, copy_in};
-use ignatius::{Census, Charge, Corners, Moves, Rules, Walk, Weight, Wrap};
+use crate::settings::{self, Record};
+use ignatius::{Census, Rulebook, Weight};
 use wasm_bindgen::prelude::*;
 
-const MOVES: [(&str, Moves); 8] = [
-    ("4", Moves::Four),
-    ("8", Moves::Eight),
-    ("16", Moves::Sixteen),
-    ("hex-odd-r", Moves::HexOddR),
-    ("hex-even-r", Moves::HexEvenR),
-    ("hex-odd-q", Moves::HexOddQ),
-    ("hex-even-q", Moves::HexEvenQ),
-    ("hex-axial", Moves::HexAxial),
-];
-const CHARGES: [(&str, Charge); 3] = [
-    ("enter", Charge::Enter),
-    ("leave", Charge::Leave),
-    ("mean", Charge::Mean),
-];
-const CORNERS: [(&str, Corners); 3] = [
-    ("allow", Corners::Allow),
-    ("one-open", Corners::OneOpen),
-    ("forbid", Corners::Forbid),
-];
-const WRAPS: [(&str, Wrap); 4] = [
-    ("none", Wrap::None),
-    ("cols", Wrap::Cols),
-    ("rows", Wrap::Rows),
-    ("both", Wrap::Both),
-];
-
-fn unknown<T>(name: &str) -> Result<T> {
-    Err(host::range_error(&format!("unknown rule {name}"), "value").into())
-}
-
-fn named<T: Copy>(choices: &[(&str, T)], name: &str) -> Result<T> {
-    let found = choices.iter().find(|choice| choice.0 == name);
-    found.map_or_else(|| unknown(name), |choice| Ok(choice.1))
+#[wasm_bindgen]
+extern "C" {
+    /// The rules that are data, as `js/rules.js` has checked them.
+    pub type Layers;
+    /// The rows down and the columns right of each move that has one of the masks.
+    #[wasm_bindgen(method, getter, js_name = blockedMoves)]
+    fn blocked_moves(this: &Layers) -> List;
+    #[wasm_bindgen(method, getter, js_name = blockedMasks)]
+    fn blocked_masks(this: &Layers) -> List;
+    /// Two cells for each of the costs.
+    #[wasm_bindgen(method, getter, js_name = linkEnds)]
+    fn link_ends(this: &Layers) -> List;
+    #[wasm_bindgen(method, getter, js_name = linkCosts)]
+    fn link_costs(this: &Layers) -> List;
+    #[wasm_bindgen(method, getter)]
+    fn heights(this: &Layers) -> Option<List>;
 }
 
 fn grid_of<W: Element + Weight>(rows: usize, cols: usize, weights: &List) -> Result<Grid> {
     let weights = copy_in::<W>(weights)?;
     Ok(Grid(ignatius::Grid::new(rows, cols, weights)?))
-}
-
-/// `numbers` are a table's pairs, or Naismith's coefficients with NaN for the usual ones.
-fn walk(name: &str, numbers: &List) -> Result<Walk> {
-    let numbers = copy_in::<f64>(numbers)?;
-    let mut walk = match name {
-        "tobler" => Walk::Tobler,
-        "tobler-factor" => Walk::ToblerFactor,
-        "naismith" => Walk::NAISMITH,
-        "surface" => Walk::Surface,
-        "table" => Walk::Table(collect(
-            numbers.as_chunks::<2>().0.iter().map(|&pair| pair.into()),
-        )?),
-        other => return unknown(other),
-    };
-    if let Walk::Naismith {
-        level,
-        up,
-        down,
-        steep_down,
-        steep_slope,
-    } = &mut walk
-    {
-        let coefficients = [level, up, down, steep_down, steep_slope];
-        for (coefficient, given) in coefficients.into_iter().zip(numbers) {
-            if !given.is_nan() {
-                *coefficient = given;
-            }
-        }
-    }
-    Ok(walk)
 }
 
 /// A grid that is refused a rule is dropped.
@@ -100,32 +52,6 @@ impl Grid {
         make(rows, cols, weights)
     }
 
-    #[wasm_bindgen(js_name = withRules)]
-    pub fn with_rules(self, moves: &str, charge: &str, corners: &str, wrap: &str) -> Result<Self> {
-        let rules = Rules::new()
-            .with_moves(named(&MOVES, moves)?)
-            .with_charge(named(&CHARGES, charge)?)
-            .with_corners(named(&CORNERS, corners)?)
-            .with_wrap(named(&WRAPS, wrap)?);
-        Ok(Self(self.0.with_rules(rules)))
-    }
-
-    #[wasm_bindgen(js_name = withLengths)]
-    pub fn with_lengths(
-        self,
-        height: f64,
-        width: f64,
-        diagonal: Option<f64>,
-        charge_start: bool,
-    ) -> Result<Self> {
-        let rules = self.0.rules().with_charge_start(charge_start);
-        let mut rules = rules.with_cell_size(height, width)?;
-        if let Some(length) = diagonal {
-            rules = rules.with_diagonal(length)?;
-        }
-        Ok(Self(self.0.with_rules(rules)))
-    }
-
     #[wasm_bindgen(js_name = withWall)]
     pub fn with_wall(self, weight: JsValue) -> Self {
         Self(self.0.with_wall(cost(weight)))
@@ -143,47 +69,24 @@ impl Grid {
         Ok(Self(self.0.with_open_cells_at_one()?))
     }
 
-    /// `lengths` has a number or `undefined` for each pair of `offsets`.
-    #[wasm_bindgen(js_name = withOwnMoves)]
-    pub fn with_own_moves(self, offsets: &List, lengths: &List) -> Result<Self> {
-        let offsets = copy_in::<i32>(offsets)?;
-        let moves = offsets.as_chunks().0.iter().enumerate();
-        let moves = moves.map(|(index, &[down, right])| {
-            let offset = (down as isize, right as isize);
-            (offset, lengths.item(index).as_f64())
-        });
-        Ok(Self(self.0.with_own_moves(moves)?))
-    }
-
-    #[wasm_bindgen(js_name = withBlocked)]
-    pub fn with_blocked(self, down: isize, right: isize, mask: &List) -> Result<Self> {
-        let mask = collect(copy_in::<u8>(mask)?.into_iter().map(|flag| flag != 0))?;
-        Ok(Self(self.0.with_blocked((down, right), &mask)?))
-    }
-
-    #[wasm_bindgen(js_name = withElevation)]
-    pub fn with_elevation(self, heights: &List, model: &str, numbers: &List) -> Result<Self> {
-        let (heights, walk) = (copy_in::<f64>(heights)?, walk(model, numbers)?);
-        Ok(Self(self.0.with_elevation(heights, walk)?))
-    }
-
-    #[wasm_bindgen(js_name = withMaxSlope)]
-    pub fn with_max_slope(self, slope: f64) -> Result<Self> {
-        Ok(Self(self.0.with_max_slope(slope)?))
-    }
-
-    /// `ends` has two cells for each of the `prices`.
-    #[wasm_bindgen(js_name = withLinks)]
-    pub fn with_links(self, ends: &List, prices: &List) -> Result<Self> {
-        let ends = cells(ends)?;
-        let links = ends.as_chunks().0.iter().zip(costs(prices)?);
+    #[wasm_bindgen(js_name = withRules)]
+    pub fn with_rules(self, named: Record, layers: &Layers) -> Result<Self> {
+        let ends = cells(&layers.link_ends())?;
+        let links = ends.as_chunks().0.iter().zip(costs(&layers.link_costs())?);
         let links = links.map(|(&[from, to], price)| (from, to, price));
-        Ok(Self(self.0.with_links(links)?))
-    }
-
-    /// Refuses rules that make no sense together now, and not at the first query.
-    pub fn checked(self) -> Result<Self> {
-        self.0.offsets()?;
-        Ok(self)
+        let mut book = settings::read::<Rulebook>(Some(named))?.with_links(links)?;
+        let (moves, masks) = (
+            copy_in::<i32>(&layers.blocked_moves())?,
+            layers.blocked_masks(),
+        );
+        for (index, &[down, right]) in moves.as_chunks().0.iter().enumerate() {
+            let flags = copy_in::<u8>(&masks.item(index).unchecked_into())?;
+            let mask = collect(flags.into_iter().map(|flag| flag != 0))?;
+            book = book.with_blocked((down as isize, right as isize), &mask)?;
+        }
+        if let Some(heights) = layers.heights() {
+            book = book.with_elevation(copy_in::<f64>(&heights)?)?;
+        }
+        Ok(Self(self.0.with_rulebook(book)?))
     }
 }

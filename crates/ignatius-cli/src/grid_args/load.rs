@@ -11,7 +11,6 @@ use ignatius::{Census, Walk};
 use ignatius_formats::large::Scratch;
 use ignatius_formats::{Error, Format, GridFile, Layer, Map, Measuring, Options, Place, lists};
 use ignatius_geo::defaults;
-use ignatius_geo::units::parse_slope;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -142,7 +141,10 @@ impl GridArgs {
         let rules = self.rules.over(&map)?;
         map.grid = map.grid.with_rules(rules);
         let mut asked = Measuring::default();
-        (asked.cell_size, asked.geodesic) = (self.rules.cell_size, self.terrain.geodesic());
+        (asked.cell_size, asked.geodesic) = (
+            self.rules.has("cell_size").then_some(rules.cell_size()),
+            self.terrain.geodesic(),
+        );
         asked.in_metres = self.weights.speed.is_some()
             || elevation
                 .as_ref()
@@ -153,11 +155,14 @@ impl GridArgs {
             map = (layer.raise(map, walk, reporter).map_err(advise))
                 .with_context(|| format!("--elevation {}", name_of(path)))?;
         }
-        if let Some(text) = &self.terrain.max_slope {
-            let slope = parse_slope(text, map.geo.is_some()).context("--max-slope")?;
+        if let Some(slope) = self
+            .terrain
+            .max_slope(map.geo.is_some())
+            .context("--max-slope")?
+        {
             map = map.with_max_slope(slope).context("--max-slope")?;
         }
-        if !self.rules.has_corners() {
+        if !self.rules.has("corners") {
             map.note_corner_gaps(reporter);
         }
         if let Some(path) = &self.rules.links {

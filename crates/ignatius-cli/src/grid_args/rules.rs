@@ -1,148 +1,109 @@
 //! The rules of movement as flags, over the defaults that a format brings.
 
 use crate::messages::warn;
-use anyhow::{Context, Result, bail};
-use clap::ValueEnum;
-use ignatius::{Charge, Corners, Moves, Rules, Wrap};
+use crate::settings::Setting;
+use anyhow::Result;
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use ignatius::settings::{Settings, Value};
+use ignatius::{Moves, Rulebook, Rules};
 use ignatius_formats::Map;
 use std::path::PathBuf;
+
+/// Each flag, what the help calls its value unless it is a switch, and its help. The library's setting
+/// has the same name, with underscores.
+#[rustfmt::skip]
+const FLAGS: &[(&str, Option<&str>, &str)] = &[
+    ("moves", Some("MOVES"), "Where a step may go: 16 adds the knight's moves, and hexagons have six neighbours [default: 4; 8 for GIS rasters and Moving AI maps]"),
+    ("charge", Some("RULE"), "Whose weight a step pays, times its length: the cell entered, the cell left or their mean [default: enter; mean for GIS rasters]"),
+    ("charge-start", None, "Pay the start cell's weight too"),
+    ("cell-size", Some("H[,W]"), "A cell's side, or its height and width [default: the file's, or 1]"),
+    ("diagonal", Some("L"), "The length of a diagonal step [default: from the cell size]"),
+    ("corners", Some("RULE"), "When a diagonal may pass walls beside it [default: allow; one-open on a georeferenced raster; forbid for Moving AI maps]"),
+    ("wrap", Some("EDGES"), "Join opposite edges of the grid"),
+];
+
+fn setting_of(flag: &str) -> &'static str {
+    let mut names = Rulebook::TABLE.iter().map(|setting| setting.name);
+    names
+        .find(|name| *name == flag.replace('-', "_"))
+        .expect("each flag is a setting")
+}
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleArgs {
-    /// Where a step may go: 4, 8, or 16 with knight's moves; or to six hexagons: hex-odd-r,
-    /// hex-even-r, hex-odd-q, hex-even-q, hex-axial [default: 4; 8 for GIS rasters and Moving AI maps]
-    #[arg(long, value_name = "MOVES", hide_possible_values = true)]
-    moves: Option<MovesFlag>,
-
-    /// Whose weight a step pays, times its length: the cell entered, the cell left or their mean
-    /// [default: enter; mean for GIS rasters]
-    #[arg(long, value_name = "RULE")]
-    charge: Option<ChargeFlag>,
-
-    /// Pay the start cell's weight too
-    #[arg(long)]
-    charge_start: bool,
-
-    /// A cell's side, or its height and width [default: the file's, or 1]
-    #[arg(long, value_name = "H[,W]", value_parser = parse_cell_size)]
-    pub cell_size: Option<(f64, f64)>,
-
-    /// The length of a diagonal step [default: from the cell size]
-    #[arg(long, value_name = "L")]
-    diagonal: Option<f64>,
-
-    /// When a diagonal may pass walls beside it [default: allow; one-open on a georeferenced
-    /// raster; forbid for Moving AI maps]
-    #[arg(long, value_name = "RULE")]
-    corners: Option<CornersFlag>,
-
-    /// Join opposite edges of the grid
-    #[arg(long, value_name = "EDGES")]
-    wrap: Option<WrapFlag>,
+    #[command(flatten)]
+    given: Given,
 
     /// One-way stairs, portals or ferries: a table of from_row,from_col,to_row,to_col,cost
     #[arg(long, value_name = "FILE")]
     pub links: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum MovesFlag {
-    #[value(name = "4")]
-    Four,
-    #[value(name = "8")]
-    Eight,
-    #[value(name = "16")]
-    Sixteen,
-    HexOddR,
-    HexEvenR,
-    HexOddQ,
-    HexEvenQ,
-    HexAxial,
+/// The settings of those [`FLAGS`] that were given.
+#[derive(Default, PartialEq)]
+struct Given(Vec<(&'static str, Value)>);
+
+impl clap::Args for Given {
+    fn augment_args(command: Command) -> Command {
+        command.args(FLAGS.iter().map(|&(flag, value_name, help)| {
+            let name = setting_of(flag);
+            let arg = Arg::new(name).long(flag).help(help);
+            match value_name {
+                Some(value_name) => arg
+                    .value_name(value_name)
+                    .value_parser(Setting::<Rulebook>::named(name)),
+                None => arg.action(ArgAction::SetTrue),
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum WrapFlag {
-    Cols,
-    Rows,
-    Both,
-}
+impl clap::FromArgMatches for Given {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = FLAGS.iter().filter_map(|&(flag, value_name, _)| {
+            let name = setting_of(flag);
+            let value = match value_name {
+                Some(_) => matches.get_one::<Value>(name).cloned(),
+                None => matches.get_flag(name).then_some(Value::Flag(true)),
+            };
+            Some((name, value?))
+        });
+        Ok(Self(given.collect()))
+    }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum ChargeFlag {
-    Enter,
-    Leave,
-    Mean,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum CornersFlag {
-    Allow,
-    OneOpen,
-    Forbid,
-}
-
-fn parse_cell_size(text: &str) -> Result<(f64, f64)> {
-    let (height, width) = text.split_once(',').unwrap_or((text, text));
-    match (height.trim().parse(), width.trim().parse()) {
-        (Ok(height), Ok(width)) => Ok((height, width)),
-        _ => bail!("expected a number, or a height and a width such as 30,25"),
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|given| *self = given)
     }
 }
 
 impl RuleArgs {
-    pub fn has_corners(&self) -> bool {
-        self.corners.is_some()
+    /// Whether the flag for a setting was given.
+    pub fn has(&self, setting: &str) -> bool {
+        self.given.0.iter().any(|(name, _)| *name == setting)
     }
 
     /// The rules of a map, as the flags change them.
     pub fn over(&self, map: &Map) -> Result<Rules> {
-        let rules = map.grid.rules();
-        let mut rules = rules
-            .with_moves(match self.moves {
-                Some(MovesFlag::Four) => Moves::Four,
-                Some(MovesFlag::Eight) => Moves::Eight,
-                Some(MovesFlag::Sixteen) => Moves::Sixteen,
-                Some(MovesFlag::HexOddR) => Moves::HexOddR,
-                Some(MovesFlag::HexEvenR) => Moves::HexEvenR,
-                Some(MovesFlag::HexOddQ) => Moves::HexOddQ,
-                Some(MovesFlag::HexEvenQ) => Moves::HexEvenQ,
-                Some(MovesFlag::HexAxial) => Moves::HexAxial,
-                None => rules.moves(),
-            })
-            .with_wrap(match self.wrap {
-                Some(WrapFlag::Cols) => Wrap::Cols,
-                Some(WrapFlag::Rows) => Wrap::Rows,
-                Some(WrapFlag::Both) => Wrap::Both,
-                None => rules.wrap(),
-            })
-            .with_charge(match self.charge {
-                Some(ChargeFlag::Enter) => Charge::Enter,
-                Some(ChargeFlag::Leave) => Charge::Leave,
-                Some(ChargeFlag::Mean) => Charge::Mean,
-                None => rules.charge(),
-            })
-            .with_corners(match self.corners {
-                Some(CornersFlag::Allow) => Corners::Allow,
-                Some(CornersFlag::OneOpen) => Corners::OneOpen,
-                Some(CornersFlag::Forbid) => Corners::Forbid,
-                None => rules.corners(),
-            })
-            .with_charge_start(self.charge_start);
+        let mut rulebook = Rulebook::new().with_rules(map.grid.rules().with_charge_start(false));
+        for (name, value) in &self.given.0 {
+            rulebook.set(name, value)?;
+        }
+        if let Some((name, reason)) = rulebook.idle_setting().filter(|(name, _)| self.has(name)) {
+            warn(format!("--{name} {reason}"));
+        }
+        let rules = rulebook.rules();
         let is_square = matches!(rules.moves(), Moves::Four | Moves::Eight | Moves::Sixteen);
         // A format's rule for corners is not the user's, so on hexagons it gives way.
-        if self.corners.is_none() && (map.geo.is_some() || !is_square) {
-            rules = rules.with_corners(ignatius_geo::defaults::corners(rules.moves()));
-        }
-        if let Some((height, width)) = self.cell_size {
-            rules = rules.with_cell_size(height, width).context("--cell-size")?;
-        }
-        if let Some(diagonal) = self.diagonal {
-            rules = rules.with_diagonal(diagonal).context("--diagonal")?;
-        }
-        if rules.moves() == Moves::Four && (self.diagonal.is_some() || self.corners.is_some()) {
-            warn("--diagonal and --corners have no effect without --moves 8");
-        }
-        Ok(rules)
+        Ok(
+            match !self.has("corners") && (map.geo.is_some() || !is_square) {
+                true => rules.with_corners(ignatius_geo::defaults::corners(rules.moves())),
+                false => rules,
+            },
+        )
     }
 }

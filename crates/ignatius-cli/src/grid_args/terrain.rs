@@ -1,10 +1,12 @@
 //! The flags that make slopes count, and that say how steps are measured.
 
 use crate::input;
-use anyhow::{Result, bail};
-use ignatius::Walk;
+use crate::settings::Setting;
+use anyhow::{Result, anyhow};
+use ignatius::settings::Value;
+use ignatius::{Rulebook, Walk};
 use ignatius_formats::Decimal;
-use ignatius_geo::units::{parse_length_unit, parse_slope};
+use ignatius_geo::units::parse_length_unit;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -28,8 +30,8 @@ pub struct TerrainArgs {
         requires = "elevation",
         allow_negative_numbers = true
     )]
-    #[arg(value_parser = |text: &str| parse_slope(text, false).map(|_| text.to_owned()))]
-    pub max_slope: Option<String>,
+    #[arg(value_parser = Setting::<Rulebook>::named("max_slope"))]
+    max_slope: Option<Value>,
 
     /// The unit of the heights, such as m or ft [default: the file's, or that of the cell size]
     #[arg(long, value_name = "UNIT", requires = "elevation", value_parser = parse_length_unit)]
@@ -54,45 +56,28 @@ enum WalkFlag {
     Table(PathBuf),
 }
 
-fn parse_walk(text: &str) -> Result<WalkFlag> {
-    let name = text.to_ascii_lowercase();
-    Ok(WalkFlag::Named(
-        match (&*name, name.strip_prefix("naismith:")) {
-            ("tobler", _) => Walk::Tobler,
-            ("tobler-factor", _) => Walk::ToblerFactor,
-            ("naismith", _) => Walk::NAISMITH,
-            ("surface", _) => Walk::Surface,
-            (_, Some(list)) => naismith(list)?,
-            _ if text == "-" || Path::new(text).exists() => {
-                return Ok(WalkFlag::Table(text.into()));
-            }
-            _ => bail!(
-                "expected tobler, tobler-factor, naismith, surface, naismith:A,B,C,D or a file, but there is no such file"
-            ),
-        },
-    ))
-}
-
-/// The numbers are in the order of r.walk's `walk_coeff` and `slope_factor`.
-fn naismith(list: &str) -> Result<Walk> {
-    let numbers: Result<Vec<f64>, _> = list
-        .split(',')
-        .map(|number| number.trim().parse())
-        .collect();
-    match (numbers.as_deref(), Walk::NAISMITH) {
-        (Ok(&[level, up, down, steep_down]), Walk::Naismith { steep_slope, .. })
-        | (Ok(&[level, up, down, steep_down, steep_slope]), _) => Ok(Walk::Naismith {
-            level,
-            up,
-            down,
-            steep_down,
-            steep_slope,
-        }),
-        _ => bail!("expected four or five numbers, such as naismith:0.72,6,1.9998,-1.9998,-0.2125"),
+fn parse_walk(text: &str) -> Result<WalkFlag, String> {
+    let named = Setting::<Rulebook>::named("walk").alone(&Value::Text(text.to_owned()));
+    match named.map(|rulebook| rulebook.walk().cloned()) {
+        Ok(walk) => Ok(WalkFlag::Named(walk.expect("it was set"))),
+        Err(_) if text == "-" || Path::new(text).exists() => Ok(WalkFlag::Table(text.into())),
+        Err(refusal) => Err(format!("{refusal}, and there is no such file")),
     }
 }
 
 impl TerrainArgs {
+    /// As rise over run.
+    pub fn max_slope(&self, is_georeferenced: bool) -> Result<Option<f64>> {
+        let Some(given) = &self.max_slope else {
+            return Ok(None);
+        };
+        if is_georeferenced {
+            ignatius_geo::defaults::check_slope(given)?;
+        }
+        let rulebook = Setting::<Rulebook>::named("max_slope").alone(given);
+        Ok(rulebook.map_err(|refusal| anyhow!(refusal))?.max_slope())
+    }
+
     /// The one that was named.
     pub fn walk(&self, decimal: Option<Decimal>) -> Result<Option<Walk>> {
         let named = |flag: &WalkFlag| match flag {

@@ -37,8 +37,7 @@ def of_given(
     if dtype.kind == "b":
         return grid, dtype, walls
     missing = 0 if mask is None else int(np.count_nonzero(mask))
-    layers = rules[6]
-    if hasattr(weights, "attrs") or layers and (layers.ground or layers.elevation is not None):
+    if hasattr(weights, "attrs") or rules.ground or rules.elevation is not None:
         missing = ANY_NUMBER
     if is_mask(grid, array, named, missing):
         return grid.with_open_cells_at_one(), dtype, MaskWalls(walls)

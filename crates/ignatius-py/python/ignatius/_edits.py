@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _build, _cells, _labels, _native, _pickles, _rules, _weights
+from . import _build, _cells, _checks, _labels, _native, _pickles, _rules, _weights
 from ._cells import Cell, CellsLike
 
 Index: TypeAlias = int | np.integer[Any] | slice | EllipsisType | list[int] | NDArray[Any]
@@ -62,7 +62,7 @@ def held(
 ) -> Held:
     """What `_weights.weight` gives for each cell of a selection of this shape."""
     count = int(np.prod(shape))
-    if shape == () or not (_rules.is_many(value) or getattr(value, "ndim", 0) > 0):
+    if shape == () or not (_checks.is_many(value) or getattr(value, "ndim", 0) > 0):
         weight = _weights.weight(value, dtype, walls)
         return [weight] * count if weight >= 1 << 63 else np.full(count, weight)
     array, mask = _weights.read_values(value)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from . import _build, _cells, _native, _pickles, _weights
 from ._cells import Cell, CellLike
+from ._keywords import FIELD_OPTIONS, split
 from ._native import Grid as NativeGrid
 from ._route import Route, wrap_route
 from ._rules import Rules
@@ -19,14 +20,13 @@ BAND = 1 << 22
 
 
 class FieldQuery(NamedTuple):
-    """What a field is asked for with, all checked. Pickles hold these names."""
+    """What a field is asked for with, all checked."""
 
     sources: NDArray[np.int64] | None
     """None if `start_values` has the grid's shape, with inf where there is no source."""
     start_values: NDArray[Any] | list[float] | None
-    budget: float | None
-    direction: str
-    open_ends: bool = False
+    options: dict[str, Any]
+    """Those that are left out have their defaults."""
 
     def listed(self) -> tuple[NDArray[np.int64], NDArray[Any] | list[float] | None]:
         """The sources, and a start value for each if they have any."""
@@ -41,8 +41,8 @@ class FieldQuery(NamedTuple):
         parts: list[Any] = [_weights.native(p) if isinstance(p, np.ndarray) else p for p in self]
         return FieldQuery(*parts)
 
-    def options(self) -> tuple[float | None, bool, bool]:
-        return self.budget, self.direction == "towards", self.open_ends
+    def within(self, budget: float | None) -> FieldQuery:
+        return self._replace(options=self.options | {"budget": budget})
 
 
 class Field:
@@ -141,28 +141,30 @@ class Field:
         return self._native.nearest_source(_cells.one(cell, self._shape))
 
     def __repr__(self) -> str:
-        cells, (budget, direction) = self._query.listed()[0], self._query[2:4]
+        cells, options = self._query.listed()[0], self._query.options
+        budget, direction = options.get("budget"), options.get("direction", "from")
         sources = "1 source" if len(cells) == 1 else f"{len(cells)} sources"
         limit = "" if budget is None else f", budget {budget}"
         return f"<{type(self).__name__} of shape {self._shape} {direction} {sources}{limit}>"
 
     def __getstate__(self) -> dict[str, Any]:
         grid = _pickles.pack(self._native.grid(), self._dtype, self._rules, self._walls)
-        return dict(self._query._asdict(), grid=grid)
+        sources, start_values, options = self._query
+        return {"grid": grid, "sources": sources, "start_values": start_values, **options}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         array, mask, rules, self._walls = _pickles.unpack(state["grid"])
         grid = _build.of_costs(array, mask, self._walls, rules, array.dtype.kind != "f")
-        query = FieldQuery(*(state[key] for key in FieldQuery._fields if key in state))
+        query = FieldQuery(state["sources"], state["start_values"], split(state, FIELD_OPTIONS)[0])
         self._search(grid, array.dtype, rules, query.aligned())
 
     def _search(
         self, grid: NativeGrid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery
     ) -> None:
         if query.sources is None:
-            self._native = grid.field_from_starts(np.asarray(query.start_values), query.options())
+            self._native = grid.field_from_starts(np.asarray(query.start_values), query.options)
         else:
-            self._native = grid.field(query.sources, query.start_values, query.options())
+            self._native = grid.field(query.sources, query.start_values, query.options)
         self._shape, self._dtype, self._rules, self._query = grid.shape, dtype, rules, query
         self._arrays = {}
 

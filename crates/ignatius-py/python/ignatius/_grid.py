@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import (
     _build,
     _cells,
+    _checks,
     _edits,
     _labels,
     _layers,
@@ -22,16 +23,20 @@ from . import (
     _weights,
 )
 from ._cells import CellLike, CellsLike
+from ._checks import Number, Numbers
 from ._edits import Selection
 from ._field import Field, search_field
+from ._keywords import FieldKeywords, RouteKeywords, RuleKeywords
 from ._labels import Labels
-from ._layers import Blocked, Links, Walk, Wrap
 from ._live import LiveField, live_field
 from ._native import Grid as NativeGrid
 from ._prepared import PreparedMap
 from ._route import Route, wrap_route
-from ._rules import Charge, Corners, Direction, Moves, Number, Numbers, Rules, Ties
+from ._rules import Rules
 from ._weights import NewWeights, Walls, WeightsLike
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _editing = threading.RLock()
 """Keeps an edit from being lost while another moves the weights to a wider type."""
@@ -60,12 +65,12 @@ class Grid:
         and None cells are walls. In a boolean array True is open and costs 1. A DataArray's scale
         and offset are applied, and other DataArrays are paired with it by their labels.
     moves
-        4; 8 to allow diagonal steps; or 16 for the knight's moves too. For hexagons, "hex-odd-r",
-        "hex-even-r", "hex-odd-q", "hex-even-q" or "hex-axial". Or up to 32 one-way moves of your
-        own, each (dr, dc) or (dr, dc, length), of which only the two ends matter.
+        4, by default; 8 to allow diagonal steps; or 16 for the knight's moves too. For hexagons,
+        "hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q" or "hex-axial". Or up to 32 one-way
+        moves of your own, each (dr, dc) or (dr, dc, length), of which only the ends matter.
     charge
-        Whose weight a step pays, times its length: the cell that it does "enter", the cell that
-        it does "leave", or the "mean" of the two.
+        Whose weight a step pays, times its length: the cell that it does "enter", by default; the
+        cell that it does "leave"; or the "mean" of the two.
     charge_start
         Whether a route also pays its first cell's weight.
     cell_size
@@ -88,7 +93,7 @@ class Grid:
     elevation
         The cells' heights, in the unit of the cell size. Slope then counts. A cell whose height
         is NaN, infinite, masked or nodata is a wall, and stays one whatever weight it is given.
-        So is a void such as -9999, with a warning, unless `wall=[]`.
+        So is a void such as -9999, with a warning, unless `keep_voids=True`.
     walk
         What a slope costs: "tobler" (the default) or "naismith", in seconds from metres;
         "tobler-factor", which changes nothing on the flat; the distance over the "surface"; a table
@@ -115,30 +120,10 @@ class Grid:
     _native: NativeGrid
     _labels: Labels = None
 
-    def __init__(
-        self,
-        weights: WeightsLike,
-        *,
-        moves: Moves = 4,
-        charge: Charge = "enter",
-        charge_start: bool = False,
-        cell_size: Number | Numbers = 1,
-        diagonal: Number | None = None,
-        corners: Corners = "allow",
-        wall: Number | Numbers | None = None,
-        blocked: Blocked | None = None,
-        links: Links | None = None,
-        wrap: Wrap | None = None,
-        elevation: WeightsLike | None = None,
-        walk: Walk | None = None,
-        max_slope: Number | str | None = None,
-    ) -> None:
-        rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
+    def __init__(self, weights: WeightsLike, **rules: Unpack[RuleKeywords]) -> None:
         self._labels = _labels.of(weights)
-        if not (blocked is links is wrap is elevation is walk is max_slope is None):  # type: ignore[comparison-overlap]
-            layers = blocked, links, wrap, elevation, walk, max_slope
-            weights, rules = _layers.attach(weights, rules, wall, *layers)
-        self._set_up(*_build.of_given(weights, wall, rules), rules)
+        array, wall, checked = _layers.read(weights, rules)
+        self._set_up(*_build.of_given(array, wall, checked), checked)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -163,11 +148,7 @@ class Grid:
         self,
         start: CellsLike,
         goal: CellsLike,
-        *,
-        partial: bool = False,
-        budget: Number | None = None,
-        open_ends: bool = False,
-        ties: Ties = "straight",
+        **options: Unpack[RouteKeywords],
     ) -> Route | None:
         """The cheapest route from `start` to `goal`, or None if there is none or an end is a wall.
 
@@ -194,7 +175,6 @@ class Grid:
         >>> Grid([[1] * 9]).route((0, 4), [(0, 0), (0, 6)])
         <Route from (0, 4) to (0, 6): cost 2, 3 cells>
         """
-        options = _queries.route_options(partial, budget, open_ends, ties)
         return _queries.route(self._native, self._shape, start, goal, options, self._labels)
 
     def routes(
@@ -202,10 +182,7 @@ class Grid:
         pairs: Iterable[Sequence[CellLike] | CellLike] | NDArray[np.integer[Any]],
         *,
         threads: int | None = None,
-        partial: bool = False,
-        budget: Number | None = None,
-        open_ends: bool = False,
-        ties: Ties = "straight",
+        **options: Unpack[RouteKeywords],
     ) -> list[Route | None]:
         """The `route` for each (start, goal) pair, found on all cores or on at most `threads`.
 
@@ -216,7 +193,6 @@ class Grid:
         [2, None]
         """
         ends, threads = _queries.batch(pairs, self._shape, threads)
-        options = _queries.route_options(partial, budget, open_ends, ties)
         return [wrap_route(found) for found in self._native.routes(ends, threads, options)]
 
     def prepare(self, *, progress: Callable[[float], object] | None = None) -> PreparedMap:
@@ -234,10 +210,8 @@ class Grid:
         self,
         sources: CellsLike | None = None,
         *,
-        budget: Number | None = None,
-        direction: Direction = "from",
         start_values: Number | Numbers | None = None,
-        open_ends: bool = False,
+        **options: Unpack[FieldKeywords],
     ) -> Field:
         """The cost between the nearest source and every cell.
 
@@ -261,24 +235,18 @@ class Grid:
         >>> Grid([[2, 3, 7]]).field((0, 0), direction="towards").costs
         array([[0., 2., 5.]])
         """
-        query = _queries.field_query(
-            self._shape, sources, budget, direction, start_values, open_ends, self._labels
-        )
+        query = _queries.field_query(self._shape, sources, start_values, options, self._labels)
         return search_field(self._native, self._dtype, self._rules, query)
 
     def live_field(
         self,
         sources: CellsLike | None = None,
         *,
-        budget: Number | None = None,
-        direction: Direction = "from",
         start_values: Number | Numbers | None = None,
-        open_ends: bool = False,
+        **options: Unpack[FieldKeywords],
     ) -> LiveField:
         """A `field` that has its own copy of this grid, and is repaired after each edit of that."""
-        query = _queries.field_query(
-            self._shape, sources, budget, direction, start_values, open_ends, self._labels
-        )
+        query = _queries.field_query(self._shape, sources, start_values, options, self._labels)
         return live_field(self._native, self._dtype, self._rules, self._walls, self._labels, query)
 
     def line_of_sight(self, a: CellLike, b: CellLike) -> bool:
@@ -318,7 +286,7 @@ class Grid:
         >>> np.asarray(Grid([[1, 2, 1], [1, 1, 3]]).for_size(2, 2)).tolist()
         [[2, 3, -1], [-1, -1, -1]]
         """
-        size = _rules.integer(height, "height"), _rules.integer(width, "width")
+        size = _checks.integer(height, "height"), _checks.integer(width, "width")
         if min(size) < 1:
             raise ValueError(f"a unit must cover at least 1 x 1 cells, not {height} x {width}")
         size = min(size[0], self._shape[0] + 1), min(size[1], self._shape[1] + 1)

@@ -8,19 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _native, _rules
+from . import _arrays, _checks, _native
 from ._cells import Cell
 from ._ground import Ground, Heights
-from ._rules import PlainWalk
 
 
-def model(
-    elevation: Any, ground: Ground, walk: PlainWalk | None, wall: Any, unit: float | None = None
-) -> Heights:
+def model(elevation: Any, ground: Ground, keep_voids: Any, unit: float | None = None) -> Heights:
     """`unit` is the metres in a height, if something else than the array says so."""
-    unit = unit or stated_unit(elevation)
-    keeps_voids = _rules.is_many(wall) and len(wall) == 0
-    return Heights(ground, _arrays.scaling(elevation), unit, walk, keeps_voids)
+    unit, scaling = unit or stated_unit(elevation), _arrays.scaling(elevation)
+    return Heights(ground, scaling, unit, _checks.flag(keep_voids, "keep_voids"))
 
 
 def stated_unit(elevation: Any) -> float | None:
@@ -40,7 +36,9 @@ def stored(elevation: Any, shape: Cell) -> NDArray[np.floating[Any]]:
         ) from None
     if given.dtype.kind == "O" and given.ndim:
         name = "every height"
-        values = [math.nan if h is None else _rules.number(h, name) for h in given.ravel().tolist()]
+        values = [
+            math.nan if h is None else _checks.number(h, name) for h in given.ravel().tolist()
+        ]
         given = np.array(values, np.float64).reshape(given.shape)
     if given.dtype.kind not in "iuf":
         kind = given.dtype if given.ndim else type(elevation).__name__

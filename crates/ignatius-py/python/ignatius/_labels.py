@@ -17,7 +17,7 @@ SAME_LABEL = 0.01
 
 
 def of(array: Any) -> Labels:
-    if not _arrays.is_labelled(array) or array.ndim != 2:
+    if type(array) is np.ndarray or not _arrays.is_labelled(array) or array.ndim != 2:
         return None
     return tuple((dim, array[dim].values if dim in array.coords else None) for dim in array.dims)
 

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from . import _edits, _labels, _native, _queries
 from ._cells import CellsLike
+from ._checks import Number, Numbers
 from ._edits import Selection
 from ._field import Field, FieldQuery
 from ._labels import Labels
-from ._rules import Number, Numbers, Rules
+from ._rules import Rules
 from ._weights import NewWeights
 
 
@@ -51,10 +52,8 @@ class LiveField(Field):
     ) -> None:
         """Replaces the sources and their start values, and repairs the field."""
         with self._lock:
-            budget, direction, open_ends = self._query[2:]
-            query = _queries.field_query(
-                self._shape, sources, budget, direction, start_values, open_ends, self._labels
-            )
+            options = self._query.options
+            query = _queries.field_query(self._shape, sources, start_values, options, self._labels)
             self._native.set_sources(*query.listed())
             self._query, self._arrays = query, {}
 
@@ -104,7 +103,7 @@ class LiveField(Field):
 
 
 def _live(grid: _native.Grid, query: FieldQuery) -> _native.Field:
-    return grid.live_field(*query.listed(), query.options())
+    return grid.live_field(*query.listed(), query.options)
 
 
 def live_field(

@@ -2,44 +2,28 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _build, _labels, _layers, _native, _queries, _rules
+from . import _build, _labels, _layers, _native, _queries
 from ._cells import CellsLike
+from ._checks import Number, Numbers
 from ._field import Field, search_field
-from ._layers import Blocked, Links, Walk, Wrap
+from ._keywords import FIELD_OPTIONS, ROUTE_OPTIONS, RulesAndField, RulesAndRoute, split
 from ._route import Route
-from ._rules import Charge, Corners, Direction, Moves, Number, Numbers, Rules, Ties
+from ._rules import Rules
 from ._weights import WeightsLike
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 LONGEST_SAFE_STEP = 8192
 """With weights below 256, no total of steps this long reaches 2**53, where floats would round."""
 
 
 def route(
-    weights: WeightsLike,
-    start: CellsLike,
-    goal: CellsLike,
-    *,
-    partial: bool = False,
-    budget: Number | None = None,
-    open_ends: bool = False,
-    ties: Ties = "straight",
-    moves: Moves = 4,
-    charge: Charge = "enter",
-    charge_start: bool = False,
-    cell_size: Number | Numbers = 1,
-    diagonal: Number | None = None,
-    corners: Corners = "allow",
-    wall: Number | Numbers | None = None,
-    blocked: Blocked | None = None,
-    links: Links | None = None,
-    wrap: Wrap | None = None,
-    elevation: WeightsLike | None = None,
-    walk: Walk | None = None,
-    max_slope: Number | str | None = None,
+    weights: WeightsLike, start: CellsLike, goal: CellsLike, **keywords: Unpack[RulesAndRoute]
 ) -> Route | None:
     """The cheapest route from `start` to `goal`, or None if there is none.
 
@@ -54,37 +38,17 @@ def route(
     >>> ignatius.route(weights, (0, 0), (0, 2), wall=0, moves=8).cost
     2.8284271247461903
     """
-    rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
-    labels = None if type(weights) is np.ndarray else _labels.of(weights)
-    if not (blocked is links is wrap is elevation is walk is max_slope is None):  # type: ignore[comparison-overlap]
-        layers = blocked, links, wrap, elevation, walk, max_slope
-        weights, rules = _layers.attach(weights, rules, wall, *layers)
-    grid, _ = _grid(weights, wall, rules, from_zero=True)
-    options = _queries.route_options(partial, budget, open_ends, ties)
-    return _queries.route(grid, grid.shape, start, goal, options, labels)
+    options, rules = split(keywords, ROUTE_OPTIONS)
+    grid, _ = _grid(*_layers.read(weights, rules), from_zero=True)
+    return _queries.route(grid, grid.shape, start, goal, options, _labels.of(weights))
 
 
 def field(
     weights: WeightsLike,
     sources: CellsLike | None = None,
     *,
-    budget: Number | None = None,
-    direction: Direction = "from",
     start_values: Number | Numbers | None = None,
-    open_ends: bool = False,
-    moves: Moves = 4,
-    charge: Charge = "enter",
-    charge_start: bool = False,
-    cell_size: Number | Numbers = 1,
-    diagonal: Number | None = None,
-    corners: Corners = "allow",
-    wall: Number | Numbers | None = None,
-    blocked: Blocked | None = None,
-    links: Links | None = None,
-    wrap: Wrap | None = None,
-    elevation: WeightsLike | None = None,
-    walk: Walk | None = None,
-    max_slope: Number | str | None = None,
+    **keywords: Unpack[RulesAndField],
 ) -> Field:
     """The cost from the nearest source to every cell.
 
@@ -95,15 +59,10 @@ def field(
     >>> ignatius.field([[2, 3, 7]], [(0, 0)], budget=5).costs
     array([[ 0.,  3., inf]])
     """
-    rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
-    labels = None if type(weights) is np.ndarray else _labels.of(weights)
-    if not (blocked is links is wrap is elevation is walk is max_slope is None):  # type: ignore[comparison-overlap]
-        layers = blocked, links, wrap, elevation, walk, max_slope
-        weights, rules = _layers.attach(weights, rules, wall, *layers)
-    grid, dtype = _grid(weights, wall, rules, from_zero=start_values is None)
-    query = _queries.field_query(
-        grid.shape, sources, budget, direction, start_values, open_ends, labels
-    )
+    options, given = split(keywords, FIELD_OPTIONS)
+    array, wall, rules = _layers.read(weights, given)
+    grid, dtype = _grid(array, wall, rules, from_zero=start_values is None)
+    query = _queries.field_query(grid.shape, sources, start_values, options, _labels.of(weights))
     return search_field(grid, dtype, rules, query)
 
 
@@ -112,11 +71,8 @@ def _grid(
 ) -> tuple[_native.Grid, np.dtype[Any]]:
     """The grid, and the type of the array that it was copied from."""
     # Floats may be kept as bytes only where integer sums are sure to give the same totals.
-    moves, _, _, (height, width), diagonal, _, layers = rules
-    narrow = from_zero and height + width + (diagonal or 0) <= LONGEST_SAFE_STEP
-    if type(moves) is not int or layers:
-        narrow = False  # Moves of one's own and links may be of any length.
-    if type(weights) is np.ndarray and wall is None and narrow:
+    narrow = from_zero and not rules.links and rules.rulebook.longest_step() <= LONGEST_SAFE_STEP
+    if type(weights) is np.ndarray and wall is None and narrow and rules.elevation is None:
         try:
             grid = _native.Grid(weights, None, (), rules, narrow)
         except (TypeError, ValueError):
@@ -124,4 +80,4 @@ def _grid(
         else:
             _build.is_mask(grid, weights, None, 0)  # With no wall named, it can only refuse.
             return grid, weights.dtype
-    return _build.of_given(weights, wall, rules, narrow)[:2]
+    return _build.of_given(weights, wall, rules, narrow and rules.elevation is None)[:2]

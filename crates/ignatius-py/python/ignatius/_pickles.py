@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _layers, _native, _rules
-from ._rules import RULE_NAMES, Rules
+from ._keywords import split
+from ._rules import Rules
 from ._weights import MaskWalls, Walls
 
 
@@ -44,6 +45,6 @@ def unpack(state: dict[str, Any]) -> tuple[NDArray[Any], NDArray[np.bool_], Rule
     mask = np.unpackbits(state["walls"], count=array.size).reshape(array.shape)
     keywords = dict(state["rules"])
     wall = (MaskWalls if state.get("is_mask") else tuple)(keywords.pop("wall"))
-    plain = _rules.checked(*(keywords.pop(name) for name in RULE_NAMES))
-    rules = (*plain[:6], _layers.checked(array.shape, **keywords))
+    layers, settings = split(keywords, _layers.LAYERS)
+    rules = _layers.checked(array.shape, _native.Rulebook(settings), **layers)
     return array, mask.view(np.bool_), rules, wall

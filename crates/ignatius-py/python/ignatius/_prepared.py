@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 from . import _cells, _edits, _labels, _native, _queries, _weights
 from ._cells import CellLike
 from ._edits import Selection
+from ._keywords import RouteKeywords
 from ._route import Route, wrap_route
-from ._rules import Number, Ties
 from ._weights import NewWeights
 
 if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
     from ._grid import Grid
 
 Pairs: TypeAlias = "Iterable[Sequence[CellLike] | CellLike] | NDArray[np.integer[Any]]"
@@ -70,18 +72,13 @@ class PreparedMap:
         self,
         start: CellLike,
         goal: CellLike,
-        *,
-        partial: bool = False,
-        budget: Number | None = None,
-        open_ends: bool = False,
-        ties: Ties = "straight",
+        **options: Unpack[RouteKeywords],
     ) -> Route | None:
         """The cheapest route between two cells, or None if there is none or an end is a wall.
 
         The options are those of `Grid.route`. Where they change the route, the grid searches.
         """
         start, goal = _cells.one(start, self._shape), _cells.one(goal, self._shape)
-        options = _queries.route_options(partial, budget, open_ends, ties)
         return wrap_route(self._native.route(start, goal, options))
 
     def cost(self, start: CellLike, goal: CellLike) -> int | float | None:
@@ -97,14 +94,10 @@ class PreparedMap:
         pairs: Pairs,
         *,
         threads: int | None = None,
-        partial: bool = False,
-        budget: Number | None = None,
-        open_ends: bool = False,
-        ties: Ties = "straight",
+        **options: Unpack[RouteKeywords],
     ) -> list[Route | None]:
         """The `route` for each (start, goal) pair, as `Grid.routes` takes them."""
         ends, threads = _queries.batch(pairs, self._shape, threads)
-        options = _queries.route_options(partial, budget, open_ends, ties)
         return [wrap_route(found) for found in self._native.routes(ends, threads, options)]
 
     def costs(self, pairs: Pairs, *, threads: int | None = None) -> NDArray[np.float64]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _cells, _labels, _native, _rules
+from . import _arrays, _cells, _checks, _labels, _native
 from ._cells import Cell
 from ._field import FieldQuery
 from ._labels import Labels
@@ -15,25 +16,17 @@ from ._route import Route, wrap_route
 
 WIDEST = {"b": np.int64, "i": np.int64, "u": np.uint64, "f": np.float64}
 
-RouteOptions: TypeAlias = tuple[bool, float | None, bool, bool] | None
-
 MANY = 8
 """If one cell in this many is a source, start values are quicker as an array than as a list."""
 
 
-def route_options(partial: bool, budget: Any, open_ends: bool, ties: str) -> RouteOptions:
-    """None for the defaults."""
-    if partial is open_ends is False and budget is None and ties == "straight":
-        return None
-    _rules.choice(ties, "ties", ("straight", "fewest-turns"))
-    if budget is not None:
-        budget = _rules.number(budget, "budget")
-    partial, open_ends = _rules.flag(partial, "partial"), _rules.flag(open_ends, "open_ends")
-    return partial, budget, open_ends, ties == "fewest-turns"
-
-
 def route(
-    grid: _native.Grid, shape: Cell, start: Any, goal: Any, options: RouteOptions, labels: Labels
+    grid: _native.Grid,
+    shape: Cell,
+    start: Any,
+    goal: Any,
+    options: Mapping[str, Any],
+    labels: Labels,
 ) -> Route | None:
     if (
         not options
@@ -51,39 +44,27 @@ def batch(pairs: Any, shape: Cell, threads: int | None) -> tuple[NDArray[np.int6
     ends = _cells.pairs(pairs, shape)
     if threads is None:
         return ends, None
-    threads = _rules.integer(threads, "threads")
+    threads = _checks.integer(threads, "threads")
     if threads < 1:
         raise ValueError(f"threads must be at least 1, or None for all, not {threads}")
     return ends, min(threads, len(ends))
 
 
 def field_query(
-    shape: Cell,
-    sources: Any,
-    budget: Any,
-    direction: str,
-    start_values: Any,
-    open_ends: bool = False,
-    labels: Labels = None,
+    shape: Cell, sources: Any, start_values: Any, given: Mapping[str, Any], labels: Labels = None
 ) -> FieldQuery:
+    options = _native.field_options(given) if given else {}
     if labels:
         sources = _labels.paired(sources, labels, "sources")
         start_values = _labels.paired(start_values, labels, "start_values")
-    _rules.choice(direction, "direction", ("from", "towards"))
-    if budget is not None:
-        budget = _rules.number(budget, "budget")
-    if open_ends is not False:
-        open_ends = _rules.flag(open_ends, "open_ends")
     if start_values is None:
-        cells = _cells.many(sources, shape, "sources")
-        return FieldQuery(cells, None, budget, direction, open_ends)
-    options = budget, direction, open_ends
+        return FieldQuery(_cells.many(sources, shape, "sources"), None, options)
     if sources is None:
         start_values, sources = _with_values(start_values, shape)
     if type(start_values) is np.ndarray and getattr(sources, "dtype", None) == np.bool_:
         sources = _cells.mask(sources, shape, "sources")
         if (spread := _spread(start_values, sources)) is not None:
-            return FieldQuery(None, spread, *options)
+            return FieldQuery(None, spread, options)
     cells = _cells.many(sources, shape, "sources")
     start_values = _start_values(start_values, cells, shape)
     if len(start_values) != len(cells):
@@ -96,8 +77,8 @@ def field_query(
             mask = np.zeros(shape, np.bool_)
             mask.ravel()[places] = True
             if (spread := _spread(start_values, mask)) is not None:
-                return FieldQuery(None, spread, *options)
-    return FieldQuery(cells, start_values, *options)
+                return FieldQuery(None, spread, options)
+    return FieldQuery(cells, start_values, options)
 
 
 def _with_values(given: Any, shape: Cell) -> tuple[NDArray[Any], NDArray[np.bool_]]:
@@ -130,8 +111,8 @@ def _spread(values: NDArray[Any], sources: NDArray[np.bool_]) -> NDArray[np.floa
 def _start_values(given: Any, cells: NDArray[np.int64], shape: Cell) -> NDArray[Any] | list[float]:
     """A copy: an array of a 64-bit type, or a list, in which each number keeps its own type."""
     name = "each of start_values"
-    if not _rules.is_many(given):
-        return [_rules.number(given, name)] * len(cells)
+    if not _checks.is_many(given):
+        return [_checks.number(given, name)] * len(cells)
     if hasattr(given, "__array__"):
         given = _arrays.masked(given)
         if given.shape == shape:
@@ -145,4 +126,4 @@ def _start_values(given: Any, cells: NDArray[np.int64], shape: Cell) -> NDArray[
             if np.ma.is_masked(given):
                 raise TypeError(f"{name} must be a number, not masked or nodata")
             return np.array(given, WIDEST[given.dtype.kind])
-    return [_rules.number(value, name) for value in given]
+    return [_checks.number(value, name) for value in given]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays
-from ._rules import is_many, number
+from ._checks import is_many, number
 
 WeightsLike: TypeAlias = ArrayLike | Sequence[Sequence[float | None]]
 NewWeights: TypeAlias = WeightsLike | Sequence[float | None] | None

@@ -8,7 +8,8 @@ use crate::model::tolerance::CHEAPEST_STEP;
 use crate::model::{Cell, Compass, MAX_SIDE, Move};
 use crate::simd::SIDE;
 
-/// Above this one too: times the rows of a grid, it comes near overflow, and infinity is no bound.
+/// Above this cost of a step the search goes without a bound, as it does below [`CHEAPEST_STEP`]. Times
+/// the rows of a grid it comes near overflow, and infinity is no bound.
 const DEAREST_STEP: f64 = 1e290;
 /// A [period](Span::period) so long that going round is never shorter.
 const NO_PERIOD: i32 = 4 * MAX_SIDE as i32;

@@ -1,6 +1,5 @@
 //! Setting and reading by name, from a table that lists each setting once.
 
-use super::choice::either;
 use super::value::{Fault, Value};
 use std::fmt;
 
@@ -33,7 +32,7 @@ pub trait Settings: Sized + 'static {
         let Some(setting) = Self::TABLE.iter().find(|setting| setting.name == name) else {
             let names = Vec::from_iter(Self::TABLE.iter().map(|setting| setting.name));
             return Err(refusal(
-                format!("is not known; expected {}", either(&names)),
+                format!("is not known; some that are: {}", names.join(", ")),
                 true,
             ));
         };

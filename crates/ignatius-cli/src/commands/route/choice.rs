@@ -1,6 +1,8 @@
 //! The flags that say which route is wanted.
 
-use ignatius::{RouteOptions, Ties};
+use crate::settings::Setting;
+use clap::builder::TypedValueParser;
+use ignatius::RouteOptions;
 
 #[derive(Clone, Copy, Default, clap::Args)]
 pub struct Choice {
@@ -8,31 +10,23 @@ pub struct Choice {
     #[arg(long, conflicts_with = "price")]
     pub partial: bool,
 
-    /// Which of several equally cheap routes to take
-    #[arg(long, value_enum, default_value_t, conflicts_with = "price")]
-    ties: TiesFlag,
+    /// Which of several equally cheap routes to take: one that keeps close to the straight line, or one
+    /// with the fewest changes of direction
+    #[arg(long, default_value = "straight", conflicts_with = "price")]
+    #[arg(value_parser = ties().try_map(|value| ties().alone(&value)))]
+    ties: RouteOptions,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum TiesFlag {
-    /// One that keeps close to the straight line
-    #[default]
-    Straight,
-    /// One with the fewest changes of direction
-    FewestTurns,
+fn ties() -> Setting<RouteOptions> {
+    Setting::named("ties")
 }
 
 impl Choice {
     pub fn minds_turns(self) -> bool {
-        matches!(self.ties, TiesFlag::FewestTurns)
+        self.ties != RouteOptions::new()
     }
 
     pub fn options(self) -> RouteOptions {
-        RouteOptions::new()
-            .with_partial(self.partial)
-            .with_ties(match self.ties {
-                TiesFlag::Straight => Ties::Straight,
-                TiesFlag::FewestTurns => Ties::FewestTurns,
-            })
+        self.ties.with_partial(self.partial)
     }
 }

@@ -2,42 +2,31 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import dask.array as da
 import numpy as np
 
-from .. import _arrays, _cells, _labels, _queries, _rules
+from .. import _arrays, _cells, _labels, _layers, _queries
 from .._cells import Cell, CellsLike
-from .._layers import Blocked, Links, Walk, Wrap
-from .._rules import Charge, Corners, Direction, Moves, Number, Numbers
+from .._checks import Number, Numbers
+from .._keywords import FIELD_OPTIONS, RulesAndField, split
 from .._weights import WeightsLike
 from ._grid import ChunkedGrid
 from ._progress import ProgressLike
 from ._raster import Raster
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 def field(
     weights: WeightsLike,
     sources: CellsLike | None = None,
     *,
-    budget: Number | None = None,
-    direction: Direction = "from",
     start_values: Number | Numbers | None = None,
-    moves: Moves = 4,
-    charge: Charge = "enter",
-    charge_start: bool = False,
-    cell_size: Number | Numbers = 1,
-    diagonal: Number | None = None,
-    corners: Corners = "allow",
-    wall: Number | Numbers | None = None,
-    blocked: Blocked | None = None,
-    links: Links | None = None,
-    wrap: Wrap | None = None,
-    elevation: WeightsLike | None = None,
-    walk: Walk | None = None,
-    max_slope: Number | str | None = None,
     progress: ProgressLike = None,
+    **keywords: Unpack[RulesAndField],
 ) -> da.Array:
     """The bits of `ignatius.field(...).costs`, as a Dask array with the chunks of the weights.
 
@@ -55,14 +44,14 @@ def field(
     array([[0., 1., 2., 3.],
            [1., 2., 3., 4.]])
     """
-    rules = _rules.rules(moves, charge, charge_start, cell_size, diagonal, corners)
-    layers = blocked, links, wrap, elevation, walk, max_slope
+    options, rules = split(keywords, FIELD_OPTIONS)
+    rulebook, others = _layers.parsed(rules)
     labels = _labels.of(weights)
     sources = _labels.paired(sources, labels, "sources")
     start_values = _labels.paired(start_values, labels, "start_values")
-    with ChunkedGrid(weights, rules, wall, *layers, progress) as grid:
+    with ChunkedGrid(weights, rulebook, progress, **others) as grid:
         sources, start_values = _listed(sources, start_values, grid.shape)
-        query = _queries.field_query(grid.shape, sources, budget, direction, start_values)
+        query = _queries.field_query(grid.shape, sources, start_values, options)
         return grid.search(query).costs(np.inf)
 
 

@@ -17,7 +17,6 @@ from .._cells import Cell
 from .._field import FieldQuery
 from .._ground import Ground, Heights
 from .._notes import warn
-from .._rules import Rules
 from .._weights import MaskWalls
 from . import _problem
 from ._problem import LIKE, Problem, Seen
@@ -27,7 +26,7 @@ from ._search import Search
 from ._windows import Windows
 from ._workers import present_workers
 
-NO_SOURCES = FieldQuery(np.empty((0, 2), np.int64), None, None, "from")
+NO_SOURCES = FieldQuery(np.empty((0, 2), np.int64), None, {})
 SAMPLE_SIDE = 256
 """Of the square in the middle by which the heights' unit is checked."""
 
@@ -38,20 +37,17 @@ class ChunkedGrid:
     def __init__(
         self,
         weights: Any,
-        rules: Rules,
-        wall: Any,
-        blocked: Any,
-        links: Any,
-        wrap: Any,
-        elevation: Any,
-        walk: Any,
-        max_slope: Any,
+        rulebook: _native.Rulebook,
         progress: ProgressLike,
+        wall: Any = None,
+        blocked: Any = None,
+        links: Any = None,
+        elevation: Any = None,
+        keep_voids: bool = False,
         ground: Ground | None = None,
         heights: Heights | None = None,
     ) -> None:
-        """The arguments are those of a `Grid`, with the plain rules already checked. A
-        georeferenced raster has a `ground`, and `heights` for its elevation."""
+        """A georeferenced raster has a `ground`, and `heights` for its elevation."""
         labels = _labels.of(weights)
         blocked = _labels.paired_masks(blocked, labels)
         elevation = _labels.paired(elevation, labels, "elevation")
@@ -68,14 +64,13 @@ class ChunkedGrid:
         if isinstance(blocked, Mapping):
             blocked = {move: stand_in(mask, f"blocked[{move}]") for move, mask in blocked.items()}
         slopes = None if elevation is None else stand_in(elevation, "elevation", True)
-        no_links = None if links is None else ()
-        layers = _layers.checked(LIKE, blocked, no_links, wrap, slopes, walk, max_slope, ground)
-        if layers and links is not None:
-            layers = layers._replace(links=_layers.checked_links(links, self.shape))
-        if layers and elevation is not None:
-            measured = ground or _layers.plain_ground(rules)
-            heights = heights or _heights.model(elevation, measured, layers.walk, wall)
-            measured.check_steepness(layers.walk, partial(_middle, rasters[-1], heights))
+        rules = _layers.checked(LIKE, rulebook, blocked, None, slopes, ground)
+        if links is not None:
+            rules = rules._replace(links=_layers.checked_links(links, self.shape))
+        if elevation is not None:
+            measured = ground or _layers.plain_ground(rulebook)
+            heights = heights or _heights.model(elevation, measured, keep_voids)
+            measured.check_steepness(partial(_middle, rasters[-1], heights))
         dtype, named = _weights.read(np.ones(LIKE, first.dtype))[0].dtype, _weights.named(wall)
         walls = _weights.walls(named, dtype)
         census = partial(_problem.census, walls, hasattr(weights, "attrs"))
@@ -84,9 +79,7 @@ class ChunkedGrid:
             walls = MaskWalls(walls)
         self._is_in_doubt = named is None
         self.has_corner_gaps = self._has_voids = False
-        self.problem = Problem(
-            first.chunks, dtype, walls, (*rules[:6], layers), heights, NO_SOURCES
-        )
+        self.problem = Problem(first.chunks, dtype, walls, rules, heights, NO_SOURCES)
         self._progress = Progress(progress, first.array.npartitions)
         self._windows = Windows(present_workers(), rasters, self.problem)
 
@@ -150,7 +143,7 @@ class ChunkedGrid:
         else:
             return first
         del first
-        return self.search(query._replace(budget=budget), is_traced)
+        return self.search(query.within(budget), is_traced)
 
     def are_open(self, cells: Cells) -> NDArray[np.bool_]:
         groups, found = [*by_block(cells, self.problem.chunks)], np.zeros(len(cells), np.bool_)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .. import _build, _heights, _layers, _native, _pickles, _weights
 from .._field import FieldQuery
 from .._ground import Heights
-from .._rules import DEFAULT_RULES, Layers, Rules
+from .._rules import DEFAULT_RULES, Rules
 from .._weights import Census, MaskWalls, Walls
 from ._raster import Cells, Chunks
 
@@ -21,7 +21,6 @@ Window: TypeAlias = NDArray[Any]
 
 LIKE = 2, 2
 """The shape of a grid that stands in for the raster. It suits all rules."""
-NO_LAYERS = Layers((), (), None, None, None, None, None)
 UNSOLVED = np.empty(0, np.uint8)
 
 
@@ -59,21 +58,25 @@ class Problem:
 
     @cached_property
     def plan(self) -> _native.Plan:
-        layers, query = self.rules[6] or NO_LAYERS, self.query.aligned()
-        others: list[Any] = [*(mask for _, mask in layers.blocked), layers.elevation]
-        like = self.grid(np.ones(LIKE, self.dtype), *others, wrap=layers.wrap)
-        sources, options = query.listed(), query.options()
-        return _native.Plan(like, self.chunks, layers.links, layers.ground, sources, options)
+        rules, query = self.rules, self.query.aligned()
+        # Checking them again copies them, since what a pickle kept out of band may not be aligned.
+        stand_ins = _layers.checked(
+            LIKE, rules.rulebook, dict(rules.blocked), None, rules.elevation
+        )
+        like = _grid_of(np.ones(LIKE, self.dtype), (), stand_ins)
+        return _native.Plan(
+            like, self.chunks, rules.links, rules.ground, query.listed(), query.options
+        )
 
-    def grid(self, weights: Window, *others: Window, wrap: str | None = None) -> _native.Grid:
+    def grid(self, weights: Window, *others: Window) -> _native.Grid:
         """The plan has the rules that concern the whole raster."""
-        layers = self.rules[6] or NO_LAYERS
-        blocked = {move: mask for (move, _), mask in zip(layers.blocked, others, strict=False)}
-        slopes = None if layers.elevation is None else others[-1], layers.walk, layers.max_slope
-        own = _layers.checked(weights.shape, blocked, None, wrap, *slopes)
-        if own and own.elevation is not None and self.heights:
-            own = own._replace(elevation=_heights.converted(own.elevation, self.heights)[0])
-        grid = _grid_of(weights, self.walls, (*self.rules[:6], own))
+        blocked = {move: mask for (move, _), mask in zip(self.rules.blocked, others, strict=False)}
+        elevation = None if self.heights is None else others[-1]
+        rulebook = self.rules.rulebook.changed({"wrap": "none"})
+        rules = _layers.checked(weights.shape, rulebook, blocked, None, elevation)
+        if rules.elevation is not None and self.heights:
+            rules = rules._replace(elevation=_heights.converted(rules.elevation, self.heights)[0])
+        grid = _grid_of(weights, self.walls, rules)
         return grid.with_open_cells_at_one() if isinstance(self.walls, MaskWalls) else grid
 
     def block(self, index: int, last: Solved, *windows: Window) -> _native.Block:
@@ -94,7 +97,7 @@ def start(index: int, mail: bytes, problem: Problem, *windows: Window) -> Solved
     grid, void_note = problem.grid(*windows), None
     if problem.heights:
         void_note = problem.heights.void_note(_heights.stored(windows[-1], grid.shape))
-    has_gaps = problem.rules[5] == "one-open" and grid.has_corner_gaps()
+    has_gaps = problem.rules.rulebook.keywords()["corners"] == "one-open" and grid.has_corner_gaps()
     seen = Seen(grid.census(_build.ANY_NUMBER), void_note, has_gaps)
     return Solved(*_native.Block(problem.plan, index, grid, UNSOLVED).solve(mail), seen)
 

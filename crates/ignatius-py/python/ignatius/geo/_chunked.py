@@ -14,7 +14,7 @@ from .. import _native
 from .._cells import Cell
 from .._field import FieldQuery
 from .._ground import Ground
-from ..dask._grid import NO_SOURCES, ChunkedGrid
+from ..dask._grid import ChunkedGrid
 from ..dask._raster import by_block
 from ..dask._search import Search
 from ._searcher import Cells, Path
@@ -78,11 +78,13 @@ class Chunked:
             least = min(_costs_at(grid.search_to(starts, [goals]), goals))
             limit = least * (1 + share) + margin if least < math.inf else 0
             limit *= 1 + ROUNDING * isinstance(least, float)
-        outwards = grid.search(NO_SOURCES._replace(sources=starts, budget=limit))
+        outwards = grid.search(FieldQuery(starts, None, {"budget": limit}))
         # A charged start is paid once, at the source.
-        moves, charge, _, *others = grid.problem.rules
-        rules = (moves, charge, False, *others)
-        onwards = grid.search(FieldQuery(goals, None, limit, "towards"), rules=rules)
+        rules = grid.problem.rules
+        rules = rules._replace(rulebook=rules.rulebook.changed({"charge_start": False}))
+        onwards = grid.search(
+            FieldQuery(goals, None, {"budget": limit, "direction": "towards"}), rules=rules
+        )
         costs = outwards.costs(np.nan) + onwards.costs(np.nan)
         has_route = min(_costs_at(outwards, goals)) < math.inf
         return costs if limit is None else da.where(costs <= limit, costs, np.nan), has_route

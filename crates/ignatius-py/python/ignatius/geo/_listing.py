@@ -12,7 +12,7 @@ import pandas as pd
 import pyproj
 from numpy.typing import NDArray
 
-from .. import _native, _rules
+from .. import _checks, _native
 from ._placement import Placement
 
 WGS84 = pyproj.CRS("OGC:CRS84")
@@ -48,7 +48,7 @@ class Listing:
         elif given is None:
             is_labelled = len(index) == count and index.is_unique and index.nlevels == 1
             return list(index.tolist() if is_labelled else range(count))
-        if not _rules.is_many(given):
+        if not _checks.is_many(given):
             raise TypeError("ids must be a list; to name a column, use id_field")
         ids = [id_.item() if isinstance(id_, np.generic) else id_ for id_ in given]
         if len(ids) != count:
@@ -73,7 +73,7 @@ def read(given: Any, crs: pyproj.CRS | None, placement: Placement) -> Listing:
         return _from_geojson(given)
     if hasattr(given, "__geo_interface__"):
         return Listing([_geometry(given)], getattr(given, "crs", crs))
-    if _rules.is_many(given) and not hasattr(given, "shape"):
+    if _checks.is_many(given) and not hasattr(given, "shape"):
         given = list(given)
     if np.iterable(given) and hasattr(next(iter(given), None), "__geo_interface__"):
         return Listing([_geometry(shape) for shape in given], crs)

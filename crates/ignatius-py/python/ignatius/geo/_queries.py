@@ -13,9 +13,10 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
-from .. import _native, _queries, _rules
+from .. import _checks, _native, _queries
+from .._checks import Number, Numbers
+from .._keywords import Direction
 from .._notes import warn
-from .._rules import Direction, Number, Numbers
 from . import _route
 from ._route import Route
 from ._sites import Finder, Sites
@@ -71,7 +72,9 @@ def field(
             _labels(sites.ids),
         )
         shape, per_cell = ground.placement.shape, sites.for_each_cell(labels).astype(np.float64)
-        query = _queries.field_query(shape, sites.all_cells(), budget, direction, starts)
+        query = _queries.field_query(
+            shape, sites.all_cells(), starts, {"budget": budget, "direction": direction}
+        )
         costs, nearest, codes = ground.searcher.field(query, per_cell)
     layers = [
         ground.placement.labelled(costs, "cost"),
@@ -193,7 +196,7 @@ def _within(given: Any) -> tuple[float, float]:
         return 0, math.inf
     is_share = isinstance(given, str) and given.strip().endswith("%")
     try:
-        amount = float(given.strip()[:-1] if is_share else _rules.number(given, "within"))
+        amount = float(given.strip()[:-1] if is_share else _checks.number(given, "within"))
     except (TypeError, ValueError):
         amount = math.nan
     if not 0 <= amount < math.inf:
@@ -207,13 +210,15 @@ def _start_values(sites: Sites, given: Any, column: str | None) -> Any:
         if given is not None or sites.listing is None:
             raise TypeError("start_field names a column of the sources, in place of start_values")
         given = [0 if pd.isna(value) else value for value in sites.listing.column(column)]
-        return sites.for_each_cell([_rules.number(value, f"each of {column!r}") for value in given])
+        return sites.for_each_cell(
+            [_checks.number(value, f"each of {column!r}") for value in given]
+        )
     if given is None and sites.listing:
         if note := _native.unused_start_note(sites.listing.columns):
             warn(note)
-    if not _rules.is_many(given):
+    if not _checks.is_many(given):
         return given
-    values = [_rules.number(value, "each of start_values") for value in given]
+    values = [_checks.number(value, "each of start_values") for value in given]
     if len(values) != len(sites.ids):
         raise ValueError(
             f"start_values needs one value a source: {len(sites.ids)}, not {len(values)}"

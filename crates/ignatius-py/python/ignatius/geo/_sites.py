@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from .. import _arrays, _rules
+from .. import _arrays, _checks
 from .._notes import warn
 from . import _listing
 from ._listing import WGS84, Listing
@@ -58,7 +58,7 @@ class Finder:
     skip_outside: bool
 
     def __post_init__(self) -> None:
-        if self.snap is not None and not _rules.number(self.snap, "snap") >= 0:
+        if self.snap is not None and not _checks.number(self.snap, "snap") >= 0:
             raise ValueError(f"snap must be a distance of zero or more, not {self.snap}")
 
     def sites(
@@ -75,7 +75,7 @@ class Finder:
         """The cells of a start, and those of a goal."""
         pairs = [pair for pair in (xy, lonlat) if pair is not None]
         if len(pairs) == 1 and start is goal is None:
-            if not _rules.is_many(pairs[0]) or len(pairs[0]) != 2:
+            if not _checks.is_many(pairs[0]) or len(pairs[0]) != 2:
                 raise ValueError(f"expected a start and a goal, not {reprlib.repr(pairs[0])}")
             start, goal = pairs[0]
         elif pairs or start is None or goal is None:

@@ -11,7 +11,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from .. import _arrays, _native, _rules, _source, _weights
+from .. import _arrays, _checks, _native, _source, _weights
 
 
 def weights_of(raster: xr.DataArray, wall: Any, costs: Any, speed: Any) -> tuple[Any, Any]:
@@ -42,8 +42,8 @@ def _checked(costs: Any) -> dict[float, float]:
             f"costs must be a dict from a class to its cost, not {type(costs).__name__}"
         )
     return {
-        _rules.number(code, "each class in costs"): (
-            math.nan if cost is None else _rules.number(cost, f"costs[{code}]")
+        _checks.number(code, "each class in costs"): (
+            math.nan if cost is None else _checks.number(cost, f"costs[{code}]")
         )
         for code, cost in costs.items()
     }
