@@ -10,7 +10,7 @@ SOURCE = Path(__file__).parent.parent / "crates/ignatius/src"
 # Each may import only from itself and those before it.
 ORDER = (
     "simd model weights search trace rulebook settings grid layers edits mask sight route field "
-    "query text live blocks interop prepared maze"
+    "jumps query text live blocks interop prepared maze"
 ).split()
 
 Module = tuple[str, ...]

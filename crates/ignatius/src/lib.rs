@@ -62,6 +62,7 @@ mod edits;
 mod field;
 mod grid;
 mod interop;
+mod jumps;
 mod layers;
 mod live;
 mod mask;

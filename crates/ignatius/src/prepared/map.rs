@@ -1,7 +1,8 @@
 //! The prepared map: which method answers a query, and what an edit leaves valid.
 
 use super::components::Components;
-use super::even_routes::{EvenMap, EvenQuery, EvenRouteScratch};
+use super::even::LabelScratch;
+use super::even_routes::{EvenMap, EvenQuery};
 use super::landmarks::Landmarks;
 use super::placement;
 use super::reporter::Reporter;
@@ -68,7 +69,7 @@ enum Tables {
 /// What a solver keeps for prepared maps.
 #[derive(Default)]
 struct Scratch {
-    even: EvenRouteScratch,
+    even: LabelScratch,
     steered: SteeredScratch,
 }
 
@@ -277,7 +278,7 @@ impl PreparedMap {
             [old, new].map(|now| match &self.tables {
                 Tables::Labels(even) => (
                     now.is_some() != original.is_some(),
-                    now.is_some_and(|now| now != even.weight),
+                    now.is_some_and(|now| now != even.ground.weight),
                 ),
                 _ => (
                     now.is_some_and(|now| original.is_none_or(|original| now < original)),
@@ -288,9 +289,6 @@ impl PreparedMap {
         self.uneven = self.uneven + usize::from(is_uneven) - usize::from(was_uneven);
 
         if old.is_some() != new.is_some() {
-            if let Tables::Labels(even) = &mut self.tables {
-                even.ground.set(cell, new.is_some());
-            }
             match new {
                 Some(_) => self
                     .components
@@ -368,6 +366,8 @@ impl PreparedMap {
         Ok(match &self.tables {
             Tables::Labels(map) if self.uneven == 0 => Method::Even(EvenQuery {
                 map,
+                grid: &self.grid,
+                jumps: &mut solver.jumps,
                 is_edited: self.spoiling > 0,
                 ends,
                 search,

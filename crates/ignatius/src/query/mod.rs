@@ -2,6 +2,7 @@
 
 mod corridor;
 mod field;
+mod jumps;
 mod route;
 mod sites;
 mod solver;
@@ -9,5 +10,6 @@ mod starts;
 mod trip;
 
 pub use corridor::Corridor;
+pub(crate) use jumps::Jumps;
 pub use sites::Sites;
 pub use solver::Solver;

@@ -1,5 +1,6 @@
 //! The working memory of queries, and what they all ask of a finished search.
 
+use super::jumps::Jumps;
 use crate::edits::SpareWeights;
 use crate::grid::Grid;
 use crate::model::{Cell, Cost, Error};
@@ -40,6 +41,7 @@ use std::sync::Mutex;
 #[derive(Default)]
 pub struct Solver {
     pub(crate) search: Search,
+    pub(crate) jumps: Jumps,
     pub(crate) spare_weights: SpareWeights,
     /// The working memory of prepared maps, whose type this module does not know.
     pub(crate) prepared: Option<Box<dyn Opaque>>,

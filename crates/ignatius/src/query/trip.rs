@@ -1,5 +1,6 @@
 //! The one way that a request for a route is answered.
 
+use super::jumps::Attempt;
 use super::solver::Solver;
 use crate::grid::Grid;
 use crate::model::memory::gather;
@@ -51,6 +52,11 @@ impl<'a> Request<'a> {
         )
     }
 
+    /// The cost at which a search may stop.
+    fn beyond_budget(self) -> Option<Cost> {
+        Some((self.options.budget?.to_f64() * (1.0 + BEYOND_BUDGET)).into())
+    }
+
     pub fn answer_alone(self, grid: &Grid) -> Result<Option<Route>, Error> {
         Self {
             is_alone: true,
@@ -71,10 +77,9 @@ impl Trip<'_> {
     fn route(&mut self) -> Result<Option<Route>, Error> {
         let grid = self.grid;
         let Request { goals, options, .. } = self.request;
-        let beyond = options
-            .budget
-            .map(|budget| Cost::from(budget.to_f64() * (1.0 + BEYOND_BUDGET)));
-        let mut query = self.query(beyond)?.with_goals(&grid.weights, goals)?;
+        let mut query = self
+            .query(self.request.beyond_budget())?
+            .with_goals(&grid.weights, goals)?;
         if query.seeds.is_empty() {
             return Ok(None);
         }
@@ -145,17 +150,34 @@ impl Trip<'_> {
     }
 
     fn search(&mut self, query: &Query, ends: &[Cell]) -> Result<Option<Route>, Error> {
-        if self.request.options.ties == Ties::Straight
-            && let Some(path) = without_search(self.grid.graph()?, query)?
-        {
-            let route = self.grid.route_of(query, path)?;
-            if self.affords(route.cost()) {
+        match self.without_tiles(query)? {
+            Attempt::Found(route) if self.affords(route.cost()) => {
                 self.solver.search.work = Default::default();
                 return Ok(Some(route));
             }
+            // A partial route is traced from the distances that a failed search leaves.
+            Attempt::NoRoute if !self.request.options.partial => return Ok(None),
+            _ => {}
         }
         self.solve(query)?;
         self.trace(query, ends)
+    }
+
+    /// Tries the quicker ways to a route between two cells.
+    fn without_tiles(&mut self, query: &Query) -> Result<Attempt, Error> {
+        let ([seed], &[goal], Ties::Straight) = (
+            &query.seeds[..],
+            &query.goals.cells[..],
+            self.request.options.ties,
+        ) else {
+            return Ok(Attempt::Declined);
+        };
+        if let Some(path) = without_search(self.grid.graph()?, query)? {
+            return self.grid.route_of(query, path).map(Attempt::Found);
+        }
+        let (budget, Solver { jumps, search, .. }) =
+            (self.request.beyond_budget(), &mut *self.solver);
+        jumps.attempt(self.grid, (seed.cell, goal), budget, search)
     }
 
     /// After a search, the route to the cheapest of `ends`, if that is within the budget.

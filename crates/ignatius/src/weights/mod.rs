@@ -5,6 +5,7 @@ mod number;
 mod range;
 mod snapshot;
 mod store;
+mod wall_bits;
 mod weight;
 mod window;
 
@@ -13,5 +14,6 @@ pub(crate) use number::FromWeight;
 pub(crate) use range::Range;
 pub(crate) use snapshot::WeightSnapshot;
 pub(crate) use store::Weights;
+pub(crate) use wall_bits::{PATCH_SIDE, Patch, WallBits};
 pub use weight::Weight;
 pub(crate) use window::{Window, load_tile, prefetch_page, prefetch_rows};

@@ -5,6 +5,7 @@
 
 use super::number::{FromWeight, Stored};
 use super::range::{Range, RangeTree};
+use super::wall_bits::PatchTable;
 use crate::model::{Cost, Error, Footprint, memory};
 use crate::simd::{EXACT_IN_F64, Level, on_level};
 use std::hint::select_unpredictable;
@@ -180,6 +181,30 @@ pub struct Weights {
     range: OnceLock<Range>,
     /// Locked only to set `range`.
     ranges: Mutex<RangeTree>,
+    /// Unset until a search needs wall bits.
+    pub(super) patches: OnceLock<PatchTable>,
+}
+
+/// What has been worked out from some weights, and must hear of their edits.
+struct Summaries<'a> {
+    ranges: &'a mut RangeTree,
+    patches: &'a mut OnceLock<PatchTable>,
+}
+
+impl Summaries<'_> {
+    #[inline]
+    fn note_edit(&mut self, index: usize) {
+        self.ranges.note_edit(index);
+        if let Some(patches) = self.patches.get_mut() {
+            patches.note_edit(index);
+        }
+    }
+
+    /// For an edit that may change any cell.
+    fn forget(self) {
+        *self.ranges = RangeTree::default();
+        self.patches.take();
+    }
 }
 
 impl Clone for Weights {
@@ -194,6 +219,7 @@ impl Weights {
             store,
             range: OnceLock::new(),
             ranges: Mutex::default(),
+            patches: OnceLock::new(),
         }
     }
 
@@ -251,20 +277,25 @@ impl Weights {
         })
     }
 
-    /// The tree of ranges, for noting an edit.
-    fn edited(&mut self) -> (&mut Stores, &mut RangeTree) {
+    /// The store, for an edit of which the summaries must be told.
+    fn edited(&mut self) -> (&mut Stores, Summaries<'_>) {
         self.range.take();
+        let ranges = self
+            .ranges
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
         (
             &mut self.store,
-            self.ranges
-                .get_mut()
-                .unwrap_or_else(PoisonError::into_inner),
+            Summaries {
+                ranges,
+                patches: &mut self.patches,
+            },
         )
     }
 
     pub(crate) fn name_wall(&mut self, value: Cost) {
-        let (store, ranges) = self.edited();
-        *ranges = RangeTree::default();
+        let (store, summaries) = self.edited();
+        summaries.forget();
         with_store!(store, store => store.name_wall(value));
     }
 
@@ -301,8 +332,8 @@ impl Weights {
             store.wall = store.wall.map(|_| wall);
             store.named.clear();
         }
-        let (store, ranges) = self.edited();
-        *ranges = RangeTree::default();
+        let (store, summaries) = self.edited();
+        summaries.forget();
         with_store!(store, store => level(store));
     }
 
@@ -338,12 +369,12 @@ impl Weights {
 
     pub(crate) fn set_walls(&mut self, indices: impl Iterator<Item = usize>) -> Result<(), Error> {
         self.prepare_walls()?;
-        let (store, ranges) = self.edited();
+        let (store, mut summaries) = self.edited();
         with_store!(store, store => {
             let wall = store.wall.or(Stored::NATURAL_WALL).expect("a wall value was prepared");
             for index in indices {
                 store.values[index] = wall;
-                ranges.note_edit(index);
+                summaries.note_edit(index);
             }
         });
         Ok(())
@@ -393,8 +424,8 @@ impl Weights {
 
     /// Gives each cell the dearest weight that a unit there covers, walls being dearest of all.
     pub(crate) fn take_dearest(&mut self, footprint: Footprint) -> Result<(), Error> {
-        let (store, ranges) = self.edited();
-        *ranges = RangeTree::default();
+        let (store, summaries) = self.edited();
+        summaries.forget();
         with_store!(store, store => {
             let is_wall = store.wall_test();
             footprint.gather(&mut store.values, |a, b| if is_wall(a) | (!is_wall(b) & (a > b)) { a } else { b })
@@ -404,7 +435,7 @@ impl Weights {
     /// Stores a weight that is finite and not negative, or a wall if the user named it as one.
     pub(crate) fn set(&mut self, index: usize, weight: Cost) -> Result<(), Error> {
         loop {
-            let (store, ranges) = self.edited();
+            let (store, mut summaries) = self.edited();
             with_store!(store, store => {
                 let value = store.fit(weight)?;
                 if store.named.contains(&value) {
@@ -412,7 +443,7 @@ impl Weights {
                 }
                 if store.wall != Some(value) {
                     store.values[index] = value;
-                    ranges.note_edit(index);
+                    summaries.note_edit(index);
                     return Ok(());
                 }
             });

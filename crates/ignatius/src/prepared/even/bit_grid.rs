@@ -1,8 +1,8 @@
 //! The open cells of even ground, and the scans for jump points on them.
 
 use super::allowance::{Allowance, Stop};
-use super::compass::{Compass, DogLeg, EAST, Heading, Point, each_heading, has};
 use super::planes::{Frame, Mark, Plane};
+use crate::jumps::turns::{DogLeg, EAST, Heading, Point, TurnRules, each_heading, has};
 use crate::model::{Cell, Shape, memory};
 
 /// The work of [surveying](BitGrid::survey) one cell.
@@ -11,11 +11,12 @@ const SURVEY_WORK: usize = 8;
 /// For each lead, how many steps a cell can take before a wall stops it, or it is on a jump point.
 pub(super) type Reach = [u32; 8];
 
-/// Which cells are open, in three bytes a cell. An edit takes O(1) time.
+/// Which cells are open, in three bytes a cell. It takes longer to make than wall bits, and
+/// less to scan, which suits the many scans of labelling.
 pub(super) struct BitGrid {
     pub rows: usize,
     pub cols: usize,
-    pub compass: Compass,
+    pub turns: TurnRules,
     /// Indexes `open` and `surroundings`.
     pub frame: Frame,
     open: Vec<bool>,
@@ -28,14 +29,14 @@ pub(super) struct BitGrid {
 impl BitGrid {
     pub fn new(
         Shape { rows, cols }: Shape,
-        compass: Compass,
+        turns: TurnRules,
         is_open: impl Fn(Cell) -> bool,
         allowance: &mut Allowance,
     ) -> Result<Self, Stop> {
         let mut grid = Self {
             rows,
             cols,
-            compass,
+            turns,
             frame: Frame::new(rows, cols, EAST),
             open: memory::filled(Frame::len(rows, cols), false)?,
             surroundings: memory::filled(Frame::len(rows, cols), 0)?,
@@ -59,16 +60,6 @@ impl BitGrid {
         (0..self.rows as i32).flat_map(move |row| (0..cols).map(move |col| Point { row, col }))
     }
 
-    pub fn set(&mut self, at: Point, is_open: bool) {
-        self.open[self.frame.index(at)] = is_open;
-        self.survey(at);
-        for heading in 0..8 {
-            if self.is_open(at.ahead(heading, 1)) {
-                self.survey(at.ahead(heading, 1));
-            }
-        }
-    }
-
     /// Works out one cell's surroundings, and its marks in the planes, from `open`.
     #[inline(always)]
     fn survey(&mut self, at: Point) {
@@ -77,7 +68,7 @@ impl BitGrid {
         let neighbour = |heading| self.open[index.wrapping_add_signed(self.frame.step(heading))];
         let around = (0..8).fold(0, |set, to| set | u8::from(is_open & neighbour(to)) << to);
         self.surroundings[index] = around;
-        let jumps = self.compass.jumps(around);
+        let jumps = self.turns.jumps(around);
         for (index, plane) in self.planes.iter_mut().enumerate() {
             let heading = 2 * index;
             let mark = match (is_open, has(jumps, heading)) {
@@ -101,28 +92,28 @@ impl BitGrid {
 
     #[inline(always)]
     pub fn legal_moves(&self, at: Point) -> u8 {
-        self.compass.legal(self.surroundings(at))
+        self.turns.legal(self.surroundings(at))
     }
 
     #[inline(always)]
     pub fn is_corner(&self, at: Point) -> bool {
-        self.compass.jumps(self.surroundings(at)) != 0
+        self.turns.jumps(self.surroundings(at)) != 0
     }
 
     /// Reports each dog-leg that starts with one of the legal `moves` and ends on its first jump point.
     #[inline(always)]
     pub fn jumps(&self, from: Point, moves: u8, mut found: impl FnMut(DogLeg)) -> Reach {
-        for trail in each_heading(moves & self.compass.trails) {
+        for trail in each_heading(moves & self.turns.trails) {
             if let (trails, true) = self.scan(from, trail) {
                 found(DogLeg::new(trail, 0, trail, trails));
             }
         }
         let mut reach = [0; 8];
-        for lead in each_heading(moves & self.compass.leads) {
+        for lead in each_heading(moves & self.turns.leads) {
             let mut index = self.frame.index(from);
             let step = self.frame.step(lead);
             // For each trail: its plane, the cell's index there, and what a lead step adds to that.
-            let mut sides = self.compass.trails_of(lead).map(|trail| {
+            let mut sides = self.turns.trails_of(lead).map(|trail| {
                 let plane = &self.planes[trail / 2];
                 (
                     trail,
@@ -135,7 +126,7 @@ impl BitGrid {
                 reach[lead] = leads;
                 index = index.wrapping_add_signed(step);
                 let around = self.surroundings[index];
-                if has(self.compass.jumps(around), lead) {
+                if has(self.turns.jumps(around), lead) {
                     found(DogLeg::new(lead, leads, lead, 0));
                     break;
                 }
@@ -145,7 +136,7 @@ impl BitGrid {
                         found(DogLeg::new(lead, leads, *trail, trails));
                     }
                 }
-                if !has(self.compass.legal(around), lead) {
+                if !has(self.turns.legal(around), lead) {
                     break;
                 }
             }
@@ -153,19 +144,8 @@ impl BitGrid {
         reach
     }
 
-    /// Whether a dog-leg to an open cell is legal. If it passes a jump point, the answer may be no.
-    #[inline(always)]
-    pub fn is_clear(&self, from: Point, dog_leg: DogLeg) -> bool {
-        let may_lead = |steps| {
-            has(
-                self.legal_moves(from.ahead(dog_leg.lead, steps)),
-                dog_leg.lead,
-            )
-        };
-        (0..dog_leg.leads).all(may_lead) && self.trail_is_clear(from, dog_leg)
-    }
-
-    /// As [`Self::is_clear`], in O(1) lead steps for a cell whose reach is known.
+    /// Whether a dog-leg to an open cell is legal, from a cell whose reach is known. If it passes a jump
+    /// point, the answer may be no.
     #[inline(always)]
     pub fn is_in_reach(&self, from: Point, reach: &Reach, dog_leg: DogLeg) -> bool {
         dog_leg.leads <= reach[dog_leg.lead % 8] && self.trail_is_clear(from, dog_leg)

@@ -1,6 +1,6 @@
 //! The corners of a map, and a graph on them whose distances are the map's.
 //!
-//! By the lemma of [`compass`](super::compass), clear dog-legs between corners make up a shortest route
+//! By the lemma of [`turns`](crate::jumps::turns), clear dog-legs between corners make up a shortest route
 //! between any two. Most such dog-legs are not needed. Sweep a dog-leg's trail along its lead, and you
 //! have a parallelogram of routes that are all as long. If it holds a third corner, the one nearest
 //! to the start splits the dog-leg in two at no cost. It holds a wall only if it holds such a corner,
@@ -9,9 +9,9 @@
 
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::BitGrid;
-use super::compass::{DogLeg, Heading, Point, each_heading, has};
 use super::key::{Key, Layout};
 use super::planes::{Frame, Mark, Plane};
+use crate::jumps::turns::{DogLeg, Heading, Point, each_heading, has};
 use crate::model::{Error, memory};
 
 /// The work of one lead step and its two scans.
@@ -163,16 +163,16 @@ fn edges(
     let mut clearances = [0; 8];
     // The scans from the corner itself count as two steps.
     let mut steps = 2;
-    for trail in each_heading(grid.compass.trails) {
+    for trail in each_heading(grid.turns.trails) {
         let (trails, is_corner) = scan(from, trail);
         clearances[trail] = trails;
         if is_corner {
             found(DogLeg::new(trail, 0, trail, trails))?;
         }
     }
-    for lead in each_heading(grid.compass.leads) {
+    for lead in each_heading(grid.turns.leads) {
         let mut sides = grid
-            .compass
+            .turns
             .trails_of(lead)
             .map(|trail| (trail, clearances[trail]));
         let mut at = from;

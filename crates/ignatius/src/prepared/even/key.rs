@@ -1,8 +1,8 @@
 //! A distance and an index in one integer, so that one addition extends it and one comparison
 //! picks the nearest, and of those the lowest index.
 
-use super::compass::DogLeg;
-use super::metric::Metric;
+use crate::jumps::Metric;
+use crate::jumps::turns::DogLeg;
 use std::ops::{Add, BitAnd, Not, Shl, Shr, Sub};
 
 pub(super) trait Key:

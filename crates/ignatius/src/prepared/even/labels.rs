@@ -4,20 +4,20 @@
 //! a shortest route. A query links each end to the jump points that it can walk to, and takes the
 //! best hub that the two sides share. Linking every corner in sight was 14 times slower on a city.
 //!
-//! That is exact with two more cases. By the lemma of [`compass`](super::compass), the start has a
+//! That is exact with two more cases. By the lemma of [`turns`](crate::jumps::turns), the start has a
 //! clear dog-leg to the goal, or else one of its links is on a shortest route. In turn the goal has a
 //! clear dog-leg to that link, or else one of its own links is on a shortest route to it.
 
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::{BitGrid, Reach};
-use super::compass::{DogLeg, Point};
 use super::corners::{self, CornerSet};
 use super::key::{Key, Layout};
 use super::labelling;
 use super::link_table::LinkTable;
-use super::metric::Metric;
 use super::spans::{self, Spans};
 use super::trees::Trees;
+use crate::jumps::Metric;
+use crate::jumps::turns::{DogLeg, Point};
 use crate::model::{Error, memory};
 
 pub(super) struct Labels<K> {
@@ -98,14 +98,14 @@ impl<K: Key> Labels<K> {
         memory::grow(&mut merge.hubs, layout.mask as usize + 1, K::UNREACHED)?;
         let [start_links, goal_links] = &mut merge.links;
         let start_reach = self.link(grid, from, start_links)?;
-        let direct = grid.compass.dog_leg(from, to);
+        let direct = grid.turns.dog_leg(from, to);
         if grid.is_in_reach(from, &start_reach, direct) {
             return Ok(Some(layout.units(layout.of(direct))));
         }
         let goal_reach = self.link(grid, to, goal_links)?;
         let mut best = self.best_hub(merge);
         for link in &merge.links[0] {
-            let dog_leg = grid.compass.dog_leg(to, link.at);
+            let dog_leg = grid.turns.dog_leg(to, link.at);
             if grid.is_in_reach(to, &goal_reach, dog_leg) {
                 let distance = link.distance + layout.of(dog_leg);
                 if best.is_none_or(|(least, _)| distance < least) {
@@ -129,7 +129,7 @@ impl<K: Key> Labels<K> {
                 }
             }
             // The last dog-leg is known to be clear only from the goal's end.
-            bends.push(grid.compass.dog_leg(to, bends[bends.len() - 1]).elbow(to));
+            bends.push(grid.turns.dog_leg(to, bends[bends.len() - 1]).elbow(to));
         }
         Ok(Some(layout.units(distance)))
     }
@@ -149,7 +149,7 @@ impl<K: Key> Labels<K> {
         Ok(match &self.links {
             Some(table) => table.links(end, |corner| {
                 let at = self.corners.points[corner as usize];
-                add(corner, at, grid.compass.dog_leg(end, at));
+                add(corner, at, grid.turns.dog_leg(end, at));
             }),
             None => grid.jumps(end, grid.legal_moves(end), |dog_leg| {
                 let at = dog_leg.end(end);

@@ -6,8 +6,8 @@
 
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::{BitGrid, Reach};
-use super::compass::{Heading, Point, each_heading, has, turned};
 use super::corners::{CornerSet, STEP_WORK};
+use crate::jumps::turns::{Heading, Point, each_heading, has, turned};
 use crate::model::memory;
 
 /// Marks the word that ends a list. Its other bits are the row of the run's last cell.
@@ -28,7 +28,7 @@ impl LinkTable {
         corners: &CornerSet,
         allowance: &mut Allowance,
     ) -> Result<Self, Stop> {
-        let leads: Vec<_> = each_heading(grid.compass.leads).collect();
+        let leads: Vec<_> = each_heading(grid.turns.leads).collect();
         let starts = (grid.rows * grid.cols).saturating_mul(leads.len());
         allowance.keep(starts as u64 * size_of::<u32>() as u64)?;
         let mut table = Self {
@@ -39,7 +39,7 @@ impl LinkTable {
         };
         for at in grid.points().filter(|&at| grid.is_open(at)) {
             let moves = grid.legal_moves(at);
-            let jumps = grid.compass.jumps(grid.surroundings(at));
+            let jumps = grid.turns.jumps(grid.surroundings(at));
             for lead_index in 0..table.leads.len() {
                 let lead = table.leads[lead_index];
                 // A run starts where no lead step arrives, or at a jump point.
@@ -64,7 +64,7 @@ impl LinkTable {
         let lead = self.leads[lead_index];
         let mut cells = 1;
         loop {
-            for (side, trail) in grid.compass.trails_of(lead).into_iter().enumerate() {
+            for (side, trail) in grid.turns.trails_of(lead).into_iter().enumerate() {
                 // Each trail from the cell itself belongs to two leads. So that it is listed once,
                 // the cell's list for each lead starts after the first of its two trails.
                 if side == 1 {
@@ -80,7 +80,7 @@ impl LinkTable {
             }
             at = at.ahead(lead, 1);
             cells += 1;
-            if has(grid.compass.jumps(grid.surroundings(at)), lead) {
+            if has(grid.turns.jumps(grid.surroundings(at)), lead) {
                 memory::push(&mut self.words, corners.number(at))?;
                 break;
             }

@@ -1,19 +1,16 @@
-//! Shortest routes on even ground, where all open cells weigh the same and only walls matter.
+//! Corner labels: the tables from which a prepared map answers on even ground.
 //!
-//! [`compass`] proves where such routes can turn, and [`bit_grid`] scans for those places.
-//! [`labels`] answers from tables, and [`jump_search`] stands in for them after an edit.
+//! [`bit_grid`] scans for the places where [routes can turn](crate::jumps::turns), and [`labels`] has the
+//! distances between those.
 
 mod allowance;
 mod bit_grid;
-mod compass;
 mod corners;
 mod ground;
-mod jump_search;
 mod key;
 mod labelling;
 mod labels;
 mod link_table;
-mod metric;
 mod planes;
 mod ranking;
 mod spans;
@@ -21,6 +18,4 @@ mod spans;
 mod tests;
 mod trees;
 
-pub(super) use compass::HEADINGS;
-pub(super) use ground::{EvenGround, EvenScratch};
-pub(super) use metric::Lengths;
+pub(super) use ground::{LabelScratch, LabelledGround};

@@ -1,6 +1,6 @@
 //! Bit planes on which a straight scan passes 56 cells at a time.
 
-use super::compass::{HEADINGS, Heading, Point};
+use crate::jumps::turns::{HEADINGS, Heading, Point};
 use crate::model::{Error, memory};
 
 /// The bits that an unaligned read of eight bytes is sure to hold, in whole bytes.

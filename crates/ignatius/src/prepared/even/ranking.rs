@@ -5,7 +5,7 @@
 //! Ranking by contraction took twenty times as long on a city map.
 
 use super::corners::Lists;
-use super::metric::greatest_common_divisor;
+use crate::jumps::greatest_common_divisor;
 use crate::model::{Error, memory};
 use std::collections::BinaryHeap;
 

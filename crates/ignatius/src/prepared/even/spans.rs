@@ -7,11 +7,11 @@
 
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::BitGrid;
-use super::compass::{DogLeg, Heading, each_heading};
 use super::corners::{CornerSet, Lists};
 use super::key::Key;
-use super::metric::Metric;
 use super::trees::Trees;
+use crate::jumps::Metric;
+use crate::jumps::turns::{DogLeg, Heading, each_heading};
 
 /// The eight headings and the eight gaps between them.
 const SECTORS: usize = 16;
@@ -71,7 +71,7 @@ pub(super) fn sort<K: Key>(
         sorted.extend(entries.clone().map(|entry| {
             // The corner's own entry follows every arrival, so it goes in the middle.
             let (sector, headings) = trees.to_hub(entry).nth(1).map_or((SECTORS / 2, 0), |next| {
-                let edge = grid.compass.dog_leg(at, corners.points[next as usize]);
+                let edge = grid.turns.dog_leg(at, corners.points[next as usize]);
                 // An edge may be walked with either of its headings first.
                 let headings = 1u8 << edge.first() | 1 << edge.last();
                 ((sector(edge) + SECTORS - wall) % SECTORS, headings)
@@ -89,11 +89,8 @@ pub(super) fn sort<K: Key>(
             trees.places[entry] = place;
         }
         let mut skips = [[0; 2]; 8];
-        for arrival in each_heading(grid.compass.jumps(around)) {
-            let is_detour = |next| {
-                grid.compass
-                    .is_detour(around, [arrival, next], &metric.units)
-            };
+        for arrival in each_heading(grid.turns.jumps(around)) {
+            let is_detour = |next| grid.turns.is_detour(around, [arrival, next], &metric.units);
             let detours = (0..8).fold(0, |set, next| set | u8::from(is_detour(next)) << next);
             let is_useless = |entry: &&Entry<K>| entry.headings & detours != 0;
             let first = sorted.iter().take_while(is_useless).count();

@@ -1,9 +1,13 @@
 //! Even ground against a plain Dijkstra search.
 
 use super::ground::AnyLabels;
-use super::metric::Metric;
-use super::{EvenGround, EvenScratch, HEADINGS, Lengths};
+use super::{LabelScratch, LabelledGround};
+use crate::grid::Grid;
+use crate::jumps::turns::HEADINGS;
+use crate::jumps::{JumpSearch, Lengths, Limits, Metric, Moves, Outcome, dog_legs, straight_lines};
 use crate::model::{Cell, Corners, Error, Shape};
+use crate::search::Progress;
+use crate::weights::WallBits;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
@@ -84,22 +88,32 @@ impl Map {
         at.row < self.rows && at.col < self.cols && self.open[at.row * self.cols + at.col]
     }
 
+    fn moves(&self) -> Option<Moves> {
+        Moves::new(self.lengths, self.corners, self.open.len())
+    }
+
     fn watched(
         &self,
         monitor: &mut dyn FnMut(f64) -> ControlFlow<()>,
-    ) -> Result<Option<EvenGround>, Error> {
-        let (rows, cols, is_open) = (self.rows, self.cols, |cell| self.is_open(cell));
-        EvenGround::new(
+    ) -> Result<Option<LabelledGround>, Error> {
+        let (rows, cols) = (self.rows, self.cols);
+        let Some(moves) = self.moves() else {
+            return Ok(None);
+        };
+        LabelledGround::new(
             Shape { rows, cols },
-            self.lengths,
-            self.corners,
-            is_open,
+            &moves,
+            |cell| self.is_open(cell),
             monitor,
         )
     }
 
-    fn ground(&self) -> Option<EvenGround> {
+    fn ground(&self) -> Option<LabelledGround> {
         self.watched(&mut unwatched).unwrap()
+    }
+
+    fn grid(&self) -> Grid {
+        Grid::new(self.rows, self.cols, self.open.clone()).unwrap()
     }
 
     /// Where a legal step ends, and its exact length.
@@ -130,23 +144,54 @@ impl Map {
         distances
     }
 
-    /// Checks the routes from one cell to every open cell, or to every third by jump points.
-    fn check(&self, ground: &EvenGround, scratch: &mut EvenScratch, from: Cell, by_jumps: bool) {
-        let (mut steps, nth) = (Vec::new(), if by_jumps { 3 } else { 1 });
+    /// Checks the routes by labels from one cell to every open cell.
+    fn check_labels(&self, ground: &LabelledGround, from: Cell) {
+        let (scratch, mut bends) = (&mut LabelScratch::default(), Vec::new());
+        self.check(from, 1, |to, steps| {
+            let units = ground.route((from, to), scratch, Some(&mut bends)).unwrap();
+            assert_eq!(ground.route((from, to), scratch, None).unwrap(), units);
+            dog_legs(self.moves().unwrap().turns, (from, to), &bends, steps).unwrap();
+            units
+        });
+    }
+
+    /// The same by jump points, to every `nth` cell, on a grid with the same walls.
+    fn check_jumps(&self, grid: &Grid, from: Cell, nth: usize) {
+        let (walls, moves) = (
+            WallBits::new(&grid.weights, grid.shape).unwrap(),
+            self.moves().unwrap(),
+        );
+        let (mut search, progress) = (JumpSearch::default(), &mut Progress::new(None, 1));
+        self.check(from, nth, |to, steps| {
+            let Outcome::Found(units) = search
+                .run((walls, &moves), (from, to), Limits::NONE, progress)
+                .unwrap()
+            else {
+                return None;
+            };
+            match to.col % 2 {
+                0 => dog_legs(moves.turns, (from, to), &search.bends, steps).unwrap(),
+                _ => straight_lines(walls, moves.turns, (from, to), &search.bends, steps).unwrap(),
+            }
+            Some(units)
+        });
+    }
+
+    /// `ask` writes the steps to a cell, and gives their units.
+    fn check(
+        &self,
+        from: Cell,
+        nth: usize,
+        mut ask: impl FnMut(Cell, &mut Vec<u8>) -> Option<u128>,
+    ) {
+        let (mut steps, metric) = (Vec::new(), self.moves().unwrap().metric);
         for (index, least) in self.distances(from).into_iter().enumerate().step_by(nth) {
             let to = Cell::new(index / self.cols, index % self.cols);
             if !self.is_open(from) || !self.is_open(to) {
                 continue;
             }
             let case = || format!("{from} to {to}, {:?}, {:?}", self.lengths, self.corners);
-            let mut ask = |steps| match by_jumps {
-                true => ground
-                    .by_jumps((from, to), scratch, steps, &mut unwatched)
-                    .unwrap(),
-                false => ground.by_labels((from, to), scratch, steps).unwrap(),
-            };
-            let (alone, length) = (ask(None), ask(Some(&mut steps)));
-            assert_eq!(alone, length, "{}", case());
+            let length = ask(to, &mut steps).map(|units| metric.length(units));
             assert_eq!(length.is_some(), least.is_some(), "{}", case());
             let Some((length, least)) = length.zip(least) else {
                 continue;
@@ -188,23 +233,55 @@ fn every_rule_agrees_with_dijkstra_before_and_after_edits() {
             .chain(limits)
             .map(|(h, w, diagonal)| lengths(h, w, Some(diagonal))),
     );
-    let (random, scratch) = (&mut Random(14), &mut EvenScratch::default());
+    let random = &mut Random(14);
     for round in 0..all.len() * RULES.len() * ROUNDS {
         let sides = [[12, 12], [24, 24], [6, 150], [150, 6]][random.below(4)];
         let [rows, cols] = sides.map(|most| 1 + random.below(most));
         let mut map = Map::empty(rows, cols, all[round / 3 % all.len()], RULES[round % 3]);
         map.scatter(random);
         for _ in 0..2 {
-            let mut ground = map.ground().unwrap();
+            let (ground, mut grid) = (map.ground().unwrap(), map.grid());
             for _ in 0..3 {
-                map.check(&ground, scratch, map.any_cell(random), false);
+                map.check_labels(&ground, map.any_cell(random));
             }
             for _ in 0..3 {
                 let cell = map.any_cell(random);
                 map.open[cell.row * cols + cell.col] ^= true;
-                ground.set(cell, map.is_open(cell));
-                map.check(&ground, scratch, map.any_cell(random), true);
+                grid.set(cell, if map.is_open(cell) { 1 } else { -1 })
+                    .unwrap();
+                map.check_jumps(&grid, map.any_cell(random), 3);
             }
+        }
+    }
+}
+
+/// Long walls send short routes far round, over the borders of patches and the search's fence.
+#[test]
+fn jump_points_agree_with_dijkstra_across_patches_and_under_edits() {
+    let random = &mut Random(3);
+    for round in 0..16 {
+        let [rows, cols] = [[124, 187], [125, 186], [250, 63], [62, 249]][round / 4];
+        let diagonal = (round % 4 < 3).then_some(ROOT_TWO);
+        let mut map = Map::empty(
+            rows,
+            cols,
+            lengths(1.0, 1.0, diagonal),
+            RULES[round % 4 % 3],
+        );
+        let mut grid = map.grid();
+        for _ in 0..5 {
+            for _ in 0..4 {
+                let (mut cell, way) = (map.any_cell(random), HEADINGS[random.below(8)]);
+                for _ in 0..random.below(200) {
+                    if cell.row < rows && cell.col < cols {
+                        map.open[cell.row * cols + cell.col] ^= true;
+                        grid.set(cell, if map.is_open(cell) { 1 } else { -1 })
+                            .unwrap();
+                    }
+                    cell = cell.offset((way.0 as isize, way.1 as isize));
+                }
+            }
+            map.check_jumps(&grid, map.any_cell(random), 101);
         }
     }
 }
@@ -220,7 +297,7 @@ fn lengths_for_which_routes_may_turn_anywhere_are_declined() {
         map.scatter(&mut Random(3));
         assert_eq!(map.ground().is_none(), corners == Corners::Allow);
         if let Some(ground) = map.ground() {
-            map.check(&ground, &mut EvenScratch::default(), Cell::new(9, 9), false);
+            map.check_labels(&ground, Cell::new(9, 9));
         }
     }
 }
@@ -271,12 +348,7 @@ fn labels_without_the_link_table_scan_for_their_links() {
         };
         labels.links.take().unwrap();
         for _ in 0..4 {
-            map.check(
-                &ground,
-                &mut EvenScratch::default(),
-                map.any_cell(random),
-                false,
-            );
+            map.check_labels(&ground, map.any_cell(random));
         }
     }
 }

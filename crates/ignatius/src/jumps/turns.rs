@@ -25,12 +25,13 @@
 //! "shorter" becomes "as short": then take a route that is shortest for lengths just inside it.
 
 use crate::model::{Cell, Corners};
+use std::sync::OnceLock;
 
 /// One of the eight directions, counted clockwise from east. A set of them is a `u8`.
-pub(super) type Heading = usize;
+pub(crate) type Heading = usize;
 
-pub(super) const EAST: Heading = 0;
-pub(super) const SOUTH: Heading = 2;
+pub(crate) const EAST: Heading = 0;
+pub(crate) const SOUTH: Heading = 2;
 
 /// Sets of headings.
 const HORIZONTAL: u8 = 0b0001_0001;
@@ -52,19 +53,19 @@ pub(crate) const HEADINGS: [(i32, i32); 8] = [
 
 /// `heading` turned clockwise by some eighths of a circle.
 #[inline(always)]
-pub(super) fn turned(heading: Heading, eighths: isize) -> Heading {
+pub(crate) fn turned(heading: Heading, eighths: isize) -> Heading {
     heading.wrapping_add_signed(eighths) % 8
 }
 
 /// Whether a set of headings has this one.
 #[inline(always)]
-pub(super) fn has(set: u8, heading: Heading) -> bool {
+pub(crate) fn has(set: u8, heading: Heading) -> bool {
     set >> heading & 1 == 1
 }
 
 /// The members of a set of headings.
 #[inline(always)]
-pub(super) fn each_heading(mut set: u8) -> impl Iterator<Item = Heading> {
+pub(crate) fn each_heading(mut set: u8) -> impl Iterator<Item = Heading> {
     std::iter::from_fn(move || {
         let member = (set != 0).then(|| set.trailing_zeros() as usize % 8);
         set &= set.wrapping_sub(1);
@@ -74,7 +75,7 @@ pub(super) fn each_heading(mut set: u8) -> impl Iterator<Item = Heading> {
 
 /// A cell in half the bytes of a [`Cell`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Point {
+pub(crate) struct Point {
     pub row: i32,
     pub col: i32,
 }
@@ -101,7 +102,7 @@ impl From<Cell> for Point {
 
 /// `leads` steps towards `lead`, and then `trails` steps towards `trail`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct DogLeg {
+pub(crate) struct DogLeg {
     pub lead: Heading,
     pub leads: u32,
     pub trail: Heading,
@@ -151,8 +152,9 @@ impl DogLeg {
 
 /// The moves of one rule, tabled by a cell's *surroundings*: the set of its open neighbours.
 #[derive(Clone)]
-pub(super) struct Compass {
-    diagonals: Option<Corners>,
+pub(crate) struct TurnRules {
+    /// The rule for corners, or `None` for four moves.
+    pub diagonals: Option<Corners>,
     /// The headings that lead, and those that trail.
     pub leads: u8,
     pub trails: u8,
@@ -165,14 +167,20 @@ pub(super) struct Compass {
     onward: [[u8; 8]; 256],
 }
 
-impl Compass {
+impl TurnRules {
     /// For eight moves under a corner rule, or for four if there is none.
-    pub fn new(diagonals: Option<Corners>) -> Self {
+    pub fn of(diagonals: Option<Corners>) -> &'static Self {
+        static ALL: [OnceLock<TurnRules>; 4] = [const { OnceLock::new() }; 4];
+        ALL[diagonals.map_or(0, |corners| 1 + corners as usize)]
+            .get_or_init(|| Self::new(diagonals))
+    }
+
+    fn new(diagonals: Option<Corners>) -> Self {
         let (leads, trails, fan) = match diagonals {
             Some(_) => (DIAGONAL, STRAIGHT, 1),
             None => (VERTICAL, HORIZONTAL, 2),
         };
-        let mut compass = Self {
+        let mut turns = Self {
             diagonals,
             leads,
             trails,
@@ -182,9 +190,9 @@ impl Compass {
             onward: [[0; 8]; 256],
         };
         for open in 0..=u8::MAX {
-            compass.tabulate(open);
+            turns.tabulate(open);
         }
-        compass
+        turns
     }
 
     /// Fills the tables for a cell whose `open` neighbours are these.

@@ -7,7 +7,7 @@
 //! diagonal's way down the Stern-Brocot tree whose denominator is above `n` compares with all of
 //! those as the diagonal itself does.
 
-use super::compass::{DogLeg, HEADINGS};
+use super::turns::{DogLeg, HEADINGS};
 use crate::model::Cost;
 
 /// The lengths of the steps.
@@ -20,10 +20,10 @@ pub(crate) struct Lengths {
 }
 
 /// The bits that hold the sum of any four shortest routes' units.
-pub(super) const MOST_BITS: u32 = 96;
+pub(crate) const MOST_BITS: u32 = 96;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Metric {
+pub(crate) struct Metric {
     /// The units in a step of each heading.
     pub units: [u128; 8],
     /// The sum of any four shortest routes' units is below two to this power.
@@ -134,7 +134,7 @@ fn in_units(lengths: [f64; 3]) -> Option<([u128; 3], f64)> {
     Some((units, lengths[shortest] / units[shortest] as f64))
 }
 
-pub(super) fn greatest_common_divisor(a: u128, b: u128) -> u128 {
+pub(crate) fn greatest_common_divisor(a: u128, b: u128) -> u128 {
     if b == 0 {
         a
     } else {

@@ -1,0 +1,221 @@
+//! Finds the next wall or jump point in a direction, up to 62 cells at a time.
+//!
+//! Whether a cell is a jump point for a straight arrival depends on the two lines beside it, as the table
+//! in [`turns`](super::turns) says. With each line in a word, a shift and a mask tell that for all its cells.
+
+use super::turns::{DogLeg, HEADINGS, Heading, Point, TurnRules, each_heading, has};
+use crate::model::Corners;
+use crate::weights::{PATCH_SIDE, Patch, WallBits};
+use std::ops::RangeInclusive;
+
+/// The bits of a line that are a patch's own cells.
+const OWN: u64 = !(1 | 1 << 63);
+const ROW: usize = 0;
+const COL: usize = 1;
+
+/// An open cell. Each array has the number for its row, and then that for its column.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    patch: &'a Patch,
+    /// Of the patch among all.
+    place: [usize; 2],
+    /// In the patch, from 1 to 62.
+    lines: [usize; 2],
+}
+
+impl Cursor<'_> {
+    /// The set of headings in which the neighbour is open.
+    #[inline(always)]
+    pub fn surroundings(&self) -> u8 {
+        /// For the bits of the three cells in the row below, or above, from the left: their headings.
+        const BELOW: [u8; 8] = [0, 8, 4, 12, 2, 10, 6, 14];
+        let three = |row: usize| (self.patch.rows[row % 64] >> (self.lines[COL] - 1) & 7) as u8;
+        let (above, here, below) = (
+            three(self.lines[ROW] - 1),
+            three(self.lines[ROW]),
+            three(self.lines[ROW] + 1),
+        );
+        let (east, west) = (here >> 2, here & 1);
+        east | BELOW[usize::from(below)] | west << 4 | above << 5
+    }
+}
+
+/// Scans the wall bits within a rectangle of patches.
+pub(super) struct Scanner<'a> {
+    pub walls: WallBits<'a>,
+    pub turns: &'a TurnRules,
+    /// The rows of patches that it may enter, and the columns.
+    pub fence: [RangeInclusive<usize>; 2],
+    /// Some scan has been stopped by the fence, since this was last cleared.
+    pub has_met_fence: bool,
+    /// How many cells have been passed over.
+    pub cells: u64,
+}
+
+impl<'a> Scanner<'a> {
+    #[inline(always)]
+    pub fn cursor(&self, at: Point) -> Cursor<'a> {
+        let at = [at.row as u32 as usize, at.col as u32 as usize];
+        let place = at.map(|line| line / PATCH_SIDE);
+        Cursor {
+            patch: self.walls.patch(place[ROW], place[COL]),
+            place,
+            lines: at.map(|line| line % PATCH_SIDE + 1),
+        }
+    }
+
+    /// Takes a legal step, unless it would cross the fence.
+    #[inline(always)]
+    pub fn step(&mut self, cursor: &mut Cursor<'a>, heading: Heading) -> bool {
+        let (down, right) = HEADINGS[heading % 8];
+        let by = [down as isize, right as isize];
+        let lines = [ROW, COL].map(|axis| cursor.lines[axis].wrapping_add_signed(by[axis]));
+        cursor.lines = lines;
+        if lines.iter().all(|line| (1..=PATCH_SIDE).contains(line)) {
+            return true;
+        }
+        for axis in [ROW, COL] {
+            if !(1..=PATCH_SIDE).contains(&lines[axis]) {
+                cursor.place[axis] = cursor.place[axis].wrapping_add_signed(by[axis]);
+                cursor.lines[axis] = if by[axis] > 0 { 1 } else { PATCH_SIDE };
+                if !self.fence[axis].contains(&cursor.place[axis]) {
+                    self.has_met_fence = true;
+                    return false;
+                }
+            }
+        }
+        cursor.patch = self.walls.patch(cursor.place[ROW], cursor.place[COL]);
+        true
+    }
+
+    /// The steps in a straight heading to the first jump point, or else as far as they can go, and
+    /// whether there is a jump point.
+    #[inline(always)]
+    pub fn scan(&mut self, from: &Cursor<'a>, heading: Heading) -> (u32, bool) {
+        let found = match heading / 2 % 4 {
+            0 => self.scan_along::<COL, true>(from),
+            1 => self.scan_along::<ROW, true>(from),
+            2 => self.scan_along::<COL, false>(from),
+            _ => self.scan_along::<ROW, false>(from),
+        };
+        self.cells += u64::from(found.0);
+        found
+    }
+
+    /// The number on `AXIS` rises if `IS_FORWARD`, and falls otherwise.
+    #[inline(always)]
+    fn scan_along<const AXIS: usize, const IS_FORWARD: bool>(
+        &mut self,
+        from: &Cursor<'a>,
+    ) -> (u32, bool) {
+        // Each moves the bit of the next cell, or of the one before, to a cell's own place.
+        let next = |word: u64| if IS_FORWARD { word >> 1 } else { word << 1 };
+        let before = |word: u64| if IS_FORWARD { word << 1 } else { word >> 1 };
+        let Cursor {
+            mut patch,
+            mut place,
+            lines,
+        } = *from;
+        let (line, mut bit, mut passed) = (lines[1 - AXIS], lines[AXIS] as u32, 0);
+        loop {
+            let words = if AXIS == COL {
+                &patch.rows
+            } else {
+                &patch.cols
+            };
+            let [one, open, other] = [line - 1, line, line + 1].map(|line| words[line % 64]);
+            let forced = match self.turns.diagonals {
+                None | Some(Corners::Forbid) => one & !before(one) | other & !before(other),
+                Some(Corners::Allow) => !one & next(one) | !other & next(other),
+                Some(Corners::OneOpen) => (!one & next(one) | !other & next(other)) & next(open),
+            };
+            let stops = !open | forced & OWN;
+            // The cells after `bit`, with the nearest at the end that is counted from.
+            let (ahead, are_open) = if IS_FORWARD {
+                (stops >> bit >> 1, open >> bit >> 1)
+            } else {
+                (stops << (63 - bit) << 1, open << (63 - bit) << 1)
+            };
+            if ahead != 0 {
+                let clear = if IS_FORWARD {
+                    ahead.trailing_zeros()
+                } else {
+                    ahead.leading_zeros()
+                };
+                let is_open = (if IS_FORWARD {
+                    are_open >> clear
+                } else {
+                    are_open >> (63 - clear)
+                }) & 1
+                    == 1;
+                return (passed + clear + u32::from(is_open), is_open);
+            }
+            // The rim is open too, so there is a next patch. Its own rim has this one's last cell.
+            passed += if IS_FORWARD {
+                PATCH_SIDE as u32 - bit
+            } else {
+                bit - 1
+            };
+            (place[AXIS], bit) = if IS_FORWARD {
+                (place[AXIS] + 1, 0)
+            } else {
+                (place[AXIS] - 1, 63)
+            };
+            if !self.fence[AXIS].contains(&place[AXIS]) {
+                self.has_met_fence = true;
+                return (passed, false);
+            }
+            patch = self.walls.patch(place[ROW], place[COL]);
+        }
+    }
+
+    /// Reports each dog-leg that starts with one of the legal `moves` and ends on its first jump point.
+    #[inline(always)]
+    pub fn jumps(&mut self, from: &Cursor<'a>, moves: u8, mut found: impl FnMut(DogLeg)) {
+        let turns = self.turns;
+        for trail in each_heading(moves & turns.trails) {
+            if let (trails, true) = self.scan(from, trail) {
+                found(DogLeg::new(trail, 0, trail, trails));
+            }
+        }
+        for lead in each_heading(moves & turns.leads) {
+            let (mut cursor, mut leads) = (*from, 0);
+            while self.step(&mut cursor, lead) {
+                leads += 1;
+                let around = cursor.surroundings();
+                if has(turns.jumps(around), lead) {
+                    found(DogLeg::new(lead, leads, lead, 0));
+                    break;
+                }
+                for trail in turns.trails_of(lead) {
+                    if let (trails, true) = self.scan(&cursor, trail) {
+                        found(DogLeg::new(lead, leads, trail, trails));
+                    }
+                }
+                if !has(turns.legal(around), lead) {
+                    break;
+                }
+            }
+            self.cells += u64::from(leads);
+        }
+    }
+
+    /// Takes some steps, and says whether all were legal.
+    #[inline(always)]
+    pub fn walk(
+        &mut self,
+        cursor: &mut Cursor<'a>,
+        mut steps: impl Iterator<Item = Heading>,
+    ) -> bool {
+        steps.all(|heading| {
+            has(self.turns.legal(cursor.surroundings()), heading) && self.step(cursor, heading)
+        })
+    }
+
+    /// Whether a dog-leg to an open cell is legal. If it passes a jump point, the answer may be no.
+    #[inline(always)]
+    pub fn is_clear(&mut self, mut cursor: Cursor<'a>, dog_leg: DogLeg) -> bool {
+        self.walk(&mut cursor, (0..dog_leg.leads).map(|_| dog_leg.lead))
+            && (dog_leg.trails == 0 || self.scan(&cursor, dog_leg.trail).0 >= dog_leg.trails)
+    }
+}

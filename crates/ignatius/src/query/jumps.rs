@@ -1,0 +1,81 @@
+//! A route by jump point search, where that is the quickest way to one.
+
+use crate::grid::Grid;
+use crate::jumps::{EvenGround, JumpSearch, Limits, Outcome, straight_lines};
+use crate::model::{Cell, Cost, Error};
+use crate::route::Route;
+use crate::search::{Progress, Search};
+use crate::weights::WallBits;
+use std::sync::PoisonError;
+
+/// The sweeps settle about so many cells in the time that a jump point takes: with four moves, and with
+/// diagonals. Where jump points are closer than that, as on noise, the search hands over to them.
+const CELLS_A_NODE: [u64; 2] = [24, 10];
+
+/// A solver's memory for routes on even ground.
+#[derive(Default)]
+pub(crate) struct Jumps {
+    pub search: JumpSearch,
+    /// Those of the last route, as headings.
+    pub steps: Vec<u8>,
+}
+
+pub(super) enum Attempt {
+    Found(Route),
+    /// There is none within the budget.
+    NoRoute,
+    /// The tile search must answer.
+    Declined,
+}
+
+impl Jumps {
+    /// Between two open cells. It calls the monitor of the `tiles`.
+    pub fn search(
+        &mut self,
+        grid: &Grid,
+        ground: &EvenGround,
+        ends: (Cell, Cell),
+        limits: Limits,
+        tiles: &mut Search,
+    ) -> Result<Outcome, Error> {
+        let monitor = tiles
+            .monitor
+            .as_mut()
+            .map(|lock| lock.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let (walls, progress) = (
+            WallBits::new(&grid.weights, grid.shape)?,
+            &mut Progress::new(monitor, grid.shape.len()),
+        );
+        self.search
+            .run((walls, &ground.moves), ends, limits, progress)
+    }
+
+    /// A route that keeps to straight lines. It may be a little over the `budget`.
+    pub(super) fn attempt(
+        &mut self,
+        grid: &Grid,
+        ends: (Cell, Cell),
+        budget: Option<Cost>,
+        tiles: &mut Search,
+    ) -> Result<Attempt, Error> {
+        // On free ground every route is a cheapest one, and the shortest may take long to find.
+        let Some(ground) = EvenGround::of(grid)?.filter(|ground| ground.weight > 0.0) else {
+            return Ok(Attempt::Declined);
+        };
+        let turns = ground.moves.turns;
+        let limits = Limits {
+            length: budget.map_or(f64::INFINITY, |budget| budget.to_f64() / ground.weight),
+            cells_a_node: CELLS_A_NODE[usize::from(turns.diagonals.is_some())],
+        };
+        match self.search(grid, &ground, ends, limits, tiles)? {
+            Outcome::Found(_) => {}
+            Outcome::NoRoute => return Ok(Attempt::NoRoute),
+            Outcome::GaveUp => return Ok(Attempt::Declined),
+        }
+        let walls = WallBits::new(&grid.weights, grid.shape)?;
+        straight_lines(walls, turns, ends, &self.search.bends, &mut self.steps)?;
+        ground
+            .route(grid.model()?, ends.0, &self.steps)
+            .map(Attempt::Found)
+    }
+}
