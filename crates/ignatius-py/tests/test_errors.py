@@ -168,7 +168,7 @@ def test_a_rule_for_diagonals_warns_with_four_moves(rule):
         lambda **rules: ignatius.field(ONES, (0, 0), **rules),
         lambda **rules: ignatius.Grid(ONES, **rules),
     ):
-        with pytest.warns(UserWarning, match=f"{next(iter(rule))} has no effect.*moves=8") as seen:
+        with pytest.warns(UserWarning, match=f"{next(iter(rule))} has no effect.*8 moves") as seen:
             made = call(**rule)
         assert [warning.filename for warning in seen] == [__file__]
         with warnings.catch_warnings():

@@ -70,8 +70,8 @@ def test_a_route_of_the_first_release_gains_its_shape():
 @pytest.mark.parametrize(
     ("call", "error", "cause"),
     [
-        (lambda g: g.route((0, 0), (0, 1), ties="few"), ValueError, "'fewest-turns'"),
-        (lambda g: g.route((0, 0), (0, 1), partial=1), TypeError, "True or False"),
+        (lambda g: g.route((0, 0), (0, 1), ties="few"), ValueError, "or fewest-turns"),
+        (lambda g: g.route((0, 0), (0, 1), partial=1), TypeError, "true or false"),
         (lambda g: g.route((0, 0), (0, 1), budget=np.nan), ValueError, "budget"),
         (lambda g: g.field(start_values=[1, 2]), TypeError, "grid's shape"),
         (lambda g: g.field(), TypeError, "sources"),

@@ -93,7 +93,7 @@ def test_totals_are_exact_where_every_step_is_whole():
 
 def test_repr_leaves_out_arrays():
     grid = ignatius.Grid(ONES, moves="hex-axial", wrap="cols", elevation=FLAT, walk="surface")
-    assert repr(grid).endswith("moves='hex-axial', wrap='cols', elevation=..., walk='surface'>")
+    assert repr(grid).endswith("moves='hex-axial', wrap='cols', walk='surface', elevation=...>")
 
 
 @pytest.mark.parametrize(

@@ -229,7 +229,7 @@ fn rules_for_diagonals_warn_with_four_moves() {
     let folder = grid("g.csv", "1,2 / 3,4");
     for flag in ["--diagonal 1", "--corners forbid"] {
         let warning = |moves| folder.run(&format!("route g.csv {flag} {moves}")).stderr;
-        assert!(warning("").contains("no effect without --moves 8"));
+        assert!(warning("").contains("no effect with four moves"));
         assert_eq!(warning("--moves 8"), "");
     }
 }
