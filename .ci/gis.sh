@@ -4,6 +4,6 @@ source .ci/needs.sh
 need_command
 need_apt grass-core gdal-bin
 need_pip mypy numpy pillow pyogrio pyproj pytest rasterio scipy shapely tifffile
-PYTHONPATH=bench pytest -q -p no:cacheprovider crates/ignatius-cli/tests/gis_*.py
+PYTHONPATH=bench pytest -q -p no:cacheprovider tests/command/gis_*.py
 mypy --strict bench/gis.py examples/gis/make.py
 python bench/gis.py --ignatius "$IGNATIUS" --side 100 --runs 1 --only layers matrix >/dev/null

@@ -89,5 +89,5 @@ need_browsers() {
 
 # browser_tests FILE...: runs tests that take their fixtures from browsers.py.
 browser_tests() {
-    PYTHONPATH=$root/crates/ignatius-cli/tests pytest -q -p no:cacheprovider -p browsers "$@"
+    PYTHONPATH=$root/tests/pages pytest -q -p no:cacheprovider -p browsers "$@"
 }

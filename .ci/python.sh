@@ -11,7 +11,7 @@ need_command
 (
     cd "$(mktemp -d -p "$CI_SCRATCH")"
     pytest=(python -m pytest --quiet -p no:cacheprovider)
-    "${pytest[@]}" "$crate/tests" "$root"/docs/{python,prepared,moves,games}.md --doctest-glob='*.md'
+    "${pytest[@]}" "$root/tests/python" "$root"/docs/{python,prepared,moves,games}.md --doctest-glob='*.md'
     "${pytest[@]}" --doctest-modules --pyargs ignatius
     python "$root/examples/hike.py"
     python "$root/examples/seam.py"
@@ -27,4 +27,4 @@ floors=$CI_SCRATCH/floors
 python -m venv "$floors"
 grep -E '^(dependencies|dask|geo) =' pyproject.toml | grep -oP '"\K[^" ]+>=[^"]+' | sed 's/>=/==/' >"$floors/pins"
 "$floors/bin/pip" install --quiet --no-compile "$IGNATIUS_WHEEL" --requirement "$floors/pins" pytest scipy matplotlib
-"$floors/bin/python" -m pytest --quiet -p no:cacheprovider "$crate"/tests/test_{geo,defaults,grid}.py
+"$floors/bin/python" -m pytest --quiet -p no:cacheprovider "$root"/tests/python/test_{geo,defaults,grid}.py

@@ -4,4 +4,4 @@ source .ci/needs.sh
 need_command
 need_browsers
 need_pip pyte
-browser_tests crates/ignatius-cli/tests/show_{live,page,controls}.py
+browser_tests tests/pages/show_{live,page,controls}.py

@@ -5,4 +5,4 @@ need_command
 need_browsers
 need_wasm_package
 node web/build.mjs "$IGNATIUS_NPM"
-browser_tests web/tests
+browser_tests tests/playground

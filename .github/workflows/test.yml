@@ -36,7 +36,7 @@ jobs:
       - if: matrix.package == 'python'
         run: |
           pip install '.[geo]' pytest scikit-image tcod pyastar2d dijkstra3d 'dask[distributed]' matplotlib
-          python -m pytest crates/ignatius-py/tests
+          python -m pytest tests/python
 
       - if: matrix.package == 'npm'
         uses: actions/setup-node@v5

@@ -26,7 +26,7 @@ from browsers import (
 from playwright.sync_api import expect
 from selenium.webdriver import ActionChains
 
-PAGE = Path(__file__).resolve().parents[1] / "dist/index.html"
+PAGE = Path(__file__).resolve().parents[2] / "web/dist/index.html"
 MAZE = "3 4\n.1X.\n..2.\nX9X1\n"
 MAZES = MAZE + "2 2\n.X\nX.\n1 3\n2..\n1 1\nX\n"
 LINE, SHARED = "maze=1x3:oao&from=0,0&to=0,2&moves=4", "1 3\n.1.\n"

@@ -23,7 +23,7 @@ from rasterio.transform import Affine
 from scipy.sparse.csgraph import minimum_spanning_tree
 from shapely.geometry import mapping
 
-ROOT = Path(__file__).resolve().parents[3]
+ROOT = Path(__file__).resolve().parents[2]
 
 
 def features(name):
