@@ -26,69 +26,63 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod codes;
 mod crs;
-mod detect;
 mod error;
-mod esri;
-mod fields;
-mod file;
-mod foreign;
-mod georeference;
-mod geotiff;
-mod json;
-#[doc(hidden)]
-pub mod large;
-mod layer;
-mod legend;
-mod lines;
-mod listing;
-pub mod lists;
-mod locator;
+mod grids;
 mod map;
-mod matrix;
-mod maze;
-mod meaning;
-mod measure;
-mod movingai;
-mod nodata;
-mod notation;
 mod note;
-mod npy;
-mod number;
-mod picture;
-mod reading;
-mod remedy;
-pub mod routes;
-mod sample;
-mod scenario;
-mod side;
-mod sites;
-mod slopes;
+mod places;
+mod raster;
+mod slope_table;
 mod source;
-mod surface;
-mod table;
 mod text;
-mod vector;
-mod weights;
+mod write;
 
-pub use detect::Format;
+pub use crs::georeference::Georeference;
 pub use error::{Error, ErrorKind, Setting};
-pub use esri::PrjChange;
-pub use fields::{Decimal, Delimiter};
-pub use file::{GridFile, read};
-pub use georeference::Georeference;
+pub use grids::file::{GridFile, read};
 pub use ignatius_geo::units::Speed;
 pub use ignatius_geo::{Measuring, Topic};
-pub use layer::Layer;
-pub use legend::Legend;
-pub use listing::Starts;
-pub use map::{Map, Place};
-pub use matrix::{MatrixWriter, NetworkWriter};
+pub use map::Map;
+pub use map::aligned_raster::Layer;
 pub use note::{Note, NoteKind, Observer};
-pub use reading::Options;
-pub use sites::{Placing, Site};
-pub use slopes::{read_slopes, read_slopes_with};
+pub use places::place::Place;
+pub use places::site::{Placing, Site};
+pub use places::table::Starts;
+pub use raster::format::Format;
+pub use raster::reading::Options;
+pub use raster::value_costs::Legend;
+pub use slope_table::{read_slopes, read_slopes_with};
 pub use source::Source;
-pub use surface::Surface;
-pub use vector::GeoJson;
+pub use text::decimal::Decimal;
+pub use text::delimiter::Delimiter;
+pub use write::cell_values::Surface;
+pub use write::esri::PrjChange;
+pub use write::geojson::GeoJson;
+pub use write::matrix::{MatrixWriter, NetworkWriter};
+
+/// Reads files that list cells of a map: queries, links and routes to price.
+pub mod lists {
+    pub use crate::places::cell_lists::{read_links, read_queries, read_route};
+    pub use crate::places::query::Query;
+}
+
+/// Writes routes as text, JSON, CSV and GeoJSON.
+pub mod routes {
+    pub use crate::places::place::At;
+    pub use crate::write::routes::{Answer, RouteFormat, RouteWriter, TimedRoute};
+}
+
+/// Rasters that are larger than memory: read a window at a time, and written a block at a time.
+///
+/// [`GridFile::read_large`](crate::GridFile::read_large) gives a [`Map`](crate::Map) whose cells stay
+/// in their file. Its [`plan`](crate::Map::plan) and its [`window`](crate::Map::window)s are what
+/// [`ignatius::blocks`] takes, and a [`BlockWriter`] takes the results.
+///
+/// It serves the command, and is no stable API.
+#[doc(hidden)]
+pub mod large {
+    pub use crate::map::large::Needs;
+    pub use crate::raster::scratch::Scratch;
+    pub use crate::write::blocks::{BlockWriter, Contents, Encoder, Piece};
+}

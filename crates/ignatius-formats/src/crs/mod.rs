@@ -6,6 +6,8 @@ mod datum;
 mod definition;
 mod dialects;
 mod esri_codes;
+pub mod gdal_commands;
+pub mod georeference;
 mod key_projection;
 mod keys;
 mod names;

@@ -5,7 +5,7 @@ use crate::large::{Aim, Allowance};
 use anyhow::Result;
 use ignatius::{Cell, Cost, FieldOptions, Route, Solver, Source};
 use ignatius_formats::Map;
-use ignatius_formats::routes::{Answer, Walk};
+use ignatius_formats::routes::{Answer, TimedRoute};
 
 /// The cheapest route from any of `starts` to any of `goals`. Neither is empty.
 pub fn find(
@@ -151,7 +151,7 @@ fn walked(
     Answer {
         from,
         to,
-        outcome: Ok(Walk {
+        outcome: Ok(TimedRoute {
             cells,
             times,
             length,

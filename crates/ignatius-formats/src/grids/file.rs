@@ -1,0 +1,195 @@
+//! Hands a grid file to the reader of its format.
+
+use crate::error::{Result, bail, ensure};
+use crate::grids::{esri, geotiff, json, maze, movingai, npy, picture, table, text_map};
+use crate::map::aligned_raster::Numbers;
+use crate::map::large::{Large, Named};
+use crate::raster::meaning::Meaning;
+use crate::raster::reading::{Raster, Reading};
+use crate::raster::scratch::Scratch;
+use crate::text::line_reader::Lines;
+use crate::{ErrorKind, Format, Layer, Map, Observer, Options, Setting, Source};
+use ignatius::Census;
+use ignatius::maze::Maze;
+use ignatius_geo::Measuring;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Reads the grid at `path` with the default [`Options`].
+pub fn read(path: impl AsRef<Path>, observer: &mut dyn Observer) -> Result<Map> {
+    GridFile::open(Source::open(path)?, Options::default(), observer)?.read(observer)
+}
+
+/// A grid file of a known format, not yet read.
+#[derive(Debug)]
+pub struct GridFile {
+    source: Source,
+    format: Format,
+    options: Options,
+}
+
+impl GridFile {
+    /// Tells the format from the first bytes, and checks that `options` apply to it.
+    pub fn open(source: Source, options: Options, observer: &mut dyn Observer) -> Result<Self> {
+        let format = match options.format {
+            Some(format) => format,
+            None if options.describes_table() => Format::Csv,
+            None => Format::detect(&source, &Reading::new(&options, observer))?,
+        };
+        let (band, case) = (options.band.unwrap_or(1), options.case.unwrap_or(1));
+        ensure!(
+            band == 1 || band > 1 && format == Format::Geotiff,
+            ErrorKind::Misapplied(Setting::Band) =>
+            "there is no band {band}; only a GeoTIFF has several, which count from 1"
+        );
+        ensure!(
+            case == 1 || case > 1 && format == Format::Maze,
+            ErrorKind::Misapplied(Setting::Case) =>
+            "there is no case {case}; only a file of HDU mazes has several, which count from 1"
+        );
+        ensure!(
+            options.threshold.is_none() || matches!(format, Format::Png | Format::Image | Format::Geotiff),
+            ErrorKind::Misapplied(Setting::Threshold) => "it is not a picture, so it takes no threshold"
+        );
+        ensure!(
+            options.speed.is_none() || format != Format::Maze,
+            ErrorKind::Misapplied(Setting::Speed) => "it is an HDU maze, whose cells are no speeds"
+        );
+        options.legend.check_walls(format)?;
+        Ok(Self {
+            source,
+            format,
+            options,
+        })
+    }
+
+    /// The format that it will be read as.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Reads the grid, and gives it its format's rules: eight moves and the mean weight for GIS
+    /// rasters, eight moves that cut no corner for Moving AI maps, and otherwise the defaults. On a
+    /// georeferenced grid no diagonal passes between two walls, and steps are [measured](Map::measured).
+    ///
+    /// A GeoTIFF is decoded on the threads of rayon's current pool.
+    pub fn read(self, observer: &mut dyn Observer) -> Result<Map> {
+        let mut asked = Measuring::default();
+        asked.in_metres = self.options.speed.is_some();
+        let mut map = self.read_unmeasured(observer)?.measured(asked, observer)?;
+        map.note_corner_gaps(observer);
+        Ok(map)
+    }
+
+    /// Like [`read`](Self::read), but all cells have size 1 until the map is [measured](Map::measured).
+    pub fn read_unmeasured(self, observer: &mut dyn Observer) -> Result<Map> {
+        let (format, options) = (self.format, &self.options);
+        let reading = Reading::new(options, observer);
+        if format == Format::Maze {
+            return Ok(Map::new(maze::read(self.source, &reading)?, format));
+        }
+        let raster = read_raster(self.source, format, &reading)?;
+        let meaning = Meaning::of(&raster, format, options);
+        let weights = raster.weights.timed(options.speed)?;
+        let zeros = (weights.has_zero())
+            .then(|| meaning.note_on_zeros(|| weights.are_all_free()))
+            .flatten();
+        let mut grid = weights.into_grid(raster.cols)?;
+        if meaning.zeros_cost_one(|| Ok(Census::of(&grid, meaning.missing)))? {
+            grid = grid.with_open_cells_at_one()?;
+        } else if let Some(note) = zeros {
+            observer.note(note);
+        }
+        let mut map = Map::new(grid.with_rules(format.rules()), format);
+        (map.marks, map.unplaced, map.decimal) = (raster.marks, raster.unplaced, options.decimal);
+        Ok(map.placed(raster.geo))
+    }
+
+    /// Reads the cells as plain numbers, which may be negative.
+    pub fn read_layer(mut self, observer: &mut dyn Observer) -> Result<Layer> {
+        self.options.legend.is_signed = true;
+        let path = self.source.path().map(Path::to_owned);
+        let raster = read_raster(
+            self.source,
+            self.format,
+            &Reading::new(&self.options, observer),
+        )?;
+        Ok(layer(raster.map(Numbers::Held), path, &self.options))
+    }
+
+    /// Like [`read_unmeasured`](Self::read_unmeasured), but leaves the cells in their file, to be read a
+    /// [window](Map::window) at a time. What has to be decoded is kept in `scratch`.
+    ///
+    /// The source must be a GeoTIFF or a .npy file, and no stream.
+    #[doc(hidden)]
+    pub fn read_large(self, scratch: &Arc<Scratch>, observer: &mut dyn Observer) -> Result<Map> {
+        let (format, options) = (self.format, self.options.clone());
+        let raster = self.windows(scratch, observer)?;
+        let meaning = Meaning::of(&raster, format, &options);
+        let large = Large::of(raster.weights, meaning, options.speed, Arc::clone(scratch))?;
+        let mut map = Map::of_large(large, format)?;
+        (map.unplaced, map.decimal) = (raster.unplaced, options.decimal);
+        Ok(map.placed(raster.geo))
+    }
+
+    /// Like [`read_layer`](Self::read_layer), for a [large](Self::read_large) map.
+    #[doc(hidden)]
+    pub fn read_large_layer(
+        mut self,
+        scratch: &Arc<Scratch>,
+        observer: &mut dyn Observer,
+    ) -> Result<Layer> {
+        self.options.legend.is_signed = true;
+        let path = self.source.path().map(Path::to_owned);
+        let options = self.options.clone();
+        let raster = self.windows(scratch, observer)?;
+        let raster = raster.map(|named| Numbers::InFile(named, Arc::clone(scratch)));
+        Ok(layer(raster, path, &options))
+    }
+
+    fn windows(self, scratch: &Arc<Scratch>, observer: &mut dyn Observer) -> Result<Raster<Named>> {
+        let Some(path) = self.source.path().map(Path::to_owned) else {
+            bail!(ErrorKind::NoWindows => "only a GeoTIFF or a .npy file can be read in parts, and no stream");
+        };
+        let reading = &Reading::new(&self.options, observer);
+        let raster = match self.format {
+            Format::Geotiff => geotiff::read_large(self.source, &path, scratch, reading),
+            Format::Npy => npy::read_large(&self.source, File::open(&path)?, reading),
+            _ => {
+                bail!(ErrorKind::NoWindows => "only a GeoTIFF or a .npy file can be read in parts")
+            }
+        };
+        Ok(raster?.map(|windows| (Arc::new(windows), path.display().to_string())))
+    }
+
+    /// Reads every case of a file of HDU mazes. There is at least one, and at least as many as
+    /// [`Options::case`] counts.
+    pub fn read_mazes(self, observer: &mut dyn Observer) -> Result<Vec<Maze>> {
+        maze::read_all(self.source, &Reading::new(&self.options, observer))
+    }
+}
+
+fn layer(raster: Raster<Numbers>, path: Option<PathBuf>, options: &Options) -> Layer {
+    Layer {
+        metres_a_height: raster.metres_a_value,
+        keeps_voids: false,
+        raster,
+        path,
+        decimal: options.decimal,
+    }
+}
+
+fn read_raster(source: Source, format: Format, reading: &Reading) -> Result<Raster> {
+    match format {
+        Format::Maze => bail!("it is a maze, not a raster of numbers"),
+        Format::Text => text_map::read(Lines::new(source)?, reading),
+        Format::Csv => table::read(Lines::new(source)?, reading),
+        Format::Movingai => movingai::read(Lines::new(source)?, reading),
+        Format::Asc => esri::read(source, reading),
+        Format::Npy => npy::read(source, reading),
+        Format::Json => json::read(Lines::new(source)?, reading),
+        Format::Png | Format::Image => picture::read(source, format, reading),
+        Format::Geotiff => geotiff::read(source, reading),
+    }
+}

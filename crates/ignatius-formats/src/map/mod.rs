@@ -1,0 +1,156 @@
+//! A grid as a file gave it, with where it lies and what has been added to it.
+
+pub mod aligned_raster;
+pub mod large;
+mod measure;
+mod windowed;
+
+use crate::error::{Result, bail};
+use crate::map::large::Large;
+use crate::raster::marks;
+use crate::{Decimal, ErrorKind, Format, Georeference};
+use ignatius::{Cell, Charge, Cost, Grid};
+use ignatius_geo::{Affine, Frame, Ground, System};
+use std::collections::BTreeMap;
+
+/// A grid as a file gave it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Map {
+    /// The weights, with the rules of their format.
+    pub grid: Grid,
+    /// What the file was.
+    pub format: Format,
+    /// Where the grid lies, if the file says.
+    pub geo: Option<Georeference>,
+    /// The two ends of each of the grid's links.
+    pub links: Vec<(Cell, Cell)>,
+    /// Whether steps are measured [on the globe](Self::measured).
+    pub is_geodesic: bool,
+    /// Whether slopes count.
+    pub has_elevation: bool,
+    /// Set if the cells stay in their files. `grid` is then a small stand-in that only holds the rules.
+    pub(crate) large: Option<Large>,
+    /// What `geo` means for a grid of this size.
+    pub(crate) frame: Option<Frame>,
+    /// Why the grid has no place, if its file or one beside it tries to give it one.
+    pub(crate) unplaced: Option<String>,
+    pub(crate) ground: Ground,
+    /// Whether it has been given new coordinates since its steps were measured.
+    pub(crate) needs_measuring: bool,
+    /// The cells of each symbol of a text map that marks a place.
+    pub(crate) marks: BTreeMap<char, Vec<Cell>>,
+    /// The decimal mark that was given, for the lists that go with the map.
+    pub(crate) decimal: Option<Decimal>,
+}
+
+impl Map {
+    /// A map with no map coordinates.
+    pub fn new(grid: Grid, format: Format) -> Self {
+        Self {
+            grid,
+            format,
+            geo: None,
+            links: Vec::new(),
+            is_geodesic: false,
+            has_elevation: false,
+            large: None,
+            frame: None,
+            unplaced: None,
+            ground: Ground::default(),
+            needs_measuring: false,
+            marks: BTreeMap::new(),
+            decimal: None,
+        }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        (self.large.as_ref()).map_or(self.grid.rows(), |large| large.shape[0])
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        (self.large.as_ref()).map_or(self.grid.cols(), |large| large.shape[1])
+    }
+
+    /// Whether a cell is on the map, and no wall.
+    pub fn is_open(&self, cell: Cell) -> bool {
+        match &self.large {
+            Some(large) => large.is_open(cell),
+            None => self.grid.get(cell).is_some(),
+        }
+    }
+
+    pub(crate) fn move_between(&self, from: Cell, to: Cell) -> Option<(isize, isize)> {
+        match &self.large {
+            Some(large) => large.move_between(&self.grid, from, to),
+            None => self.grid.move_between(from, to),
+        }
+    }
+
+    /// As [`Grid::with_max_slope`].
+    pub fn with_max_slope(mut self, slope: f64) -> Result<Self> {
+        self.grid = self.grid.with_max_slope(slope)?;
+        if let Some(large) = &mut self.large {
+            large.max_slope = Some(slope);
+        }
+        Ok(self)
+    }
+
+    /// The map's frame, or for one that has no place that of a picture.
+    pub(crate) fn frame_or_picture(&self) -> Frame {
+        self.frame.clone().unwrap_or_else(|| Frame {
+            rows: self.rows(),
+            cols: self.cols(),
+            affine: Affine::OF_PICTURE,
+            system: System::Local {
+                metres_a_unit: None,
+            },
+        })
+    }
+
+    /// The cells of a text map that have a symbol of [`Options::marks`](crate::Options::marks).
+    pub(crate) fn marked(&self, symbol: char) -> Result<&[Cell]> {
+        match self.marks.get(&symbol) {
+            Some(cells) => Ok(cells),
+            None if self.format == Format::Text => bail!("no cell has the symbol {symbol:?}"),
+            None => {
+                bail!(ErrorKind::Invalid => "only a text map has symbols such as {symbol:?}; give a row and a column")
+            }
+        }
+    }
+
+    /// The start and the goal of a text map that has one `S`, and one `E` or `G`.
+    pub fn marked_ends(&self) -> Option<[Cell; 2]> {
+        marks::ends(&self.marks).map(|symbols| symbols.map(|symbol| self.marks[&symbol][0]))
+    }
+
+    /// Adds one-way links, each at its cost.
+    pub fn with_links(mut self, links: &[(Cell, Cell, Cost)]) -> Result<Self> {
+        match &mut self.large {
+            Some(large) => large.links.extend(links),
+            None => self.grid = self.grid.with_links(links.iter().copied())?,
+        }
+        self.links
+            .extend(links.iter().map(|&(from, to, _)| (from, to)));
+        Ok(self)
+    }
+
+    /// `cost`, plus the fight with any monster on `start`: a maze's one rule that is not a weight.
+    pub fn with_first_fight(&self, start: Cell, cost: Cost) -> Cost {
+        let rules = self.grid.rules();
+        if self.format != Format::Maze || rules.charge_start() || rules.charge() != Charge::Enter {
+            return cost;
+        }
+        let seconds = self
+            .grid
+            .get(start)
+            .and_then(Cost::exact)
+            .map_or(0, |weight| weight - 1);
+        match cost.exact() {
+            Some(exact) => (exact + seconds).into(),
+            None => (cost.to_f64() + seconds as f64).into(),
+        }
+    }
+}

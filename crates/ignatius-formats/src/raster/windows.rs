@@ -1,0 +1,116 @@
+//! A raster whose cells are read a window at a time.
+
+use crate::Legend;
+use crate::error::Result;
+use crate::raster::chunks::Area;
+use crate::raster::sample::Sample;
+use crate::raster::weights::Weights;
+
+/// The samples of some cells, row by row and in this machine's byte order.
+pub struct Cells {
+    pub bytes: Vec<u8>,
+    /// Which are missing, unless their own values tell.
+    pub missing: Option<Vec<bool>>,
+}
+
+impl Cells {
+    /// Adds their weights. After an error, the number of weights is the cell at fault.
+    pub fn push_to(&self, weights: &mut Weights, sample: Sample, legend: &Legend) -> Result<()> {
+        let Some(missing) = &self.missing else {
+            return weights.extend(sample, &self.bytes, legend);
+        };
+        let mut missing = missing.iter();
+        sample.each(&self.bytes, |number| match missing.next() {
+            Some(true) => weights.push(None),
+            _ => weights.push(legend.number(number)?),
+        })
+    }
+}
+
+type ReadArea = dyn Fn(&Area) -> Result<Cells> + Send + Sync;
+
+pub struct Windows {
+    /// Rows and columns.
+    pub shape: [usize; 2],
+    /// Those of the areas in which it is quickest to read all, and the bytes that decoding one takes.
+    pub piece: [usize; 2],
+    pub decoding_bytes: usize,
+    pub sample: Sample,
+    pub legend: Legend,
+    pub read: Box<ReadArea>,
+}
+
+impl Windows {
+    /// The weights of some rows and columns, which may go round edges that join.
+    pub fn weights(&self, rows: &[usize], cols: &[usize]) -> Result<Weights> {
+        let runs = |lines: &[usize]| {
+            let runs = lines.chunk_by(|a, b| a + 1 == *b);
+            Vec::from_iter(runs.map(|run| run[0]..run[0] + run.len()))
+        };
+        let weights = Weights::for_shape(rows.len(), cols.len(), u64::MAX)?;
+        let (mut weights, col_runs) = (weights.stored_as(self.sample), runs(cols));
+        for run in runs(rows) {
+            let parts = col_runs
+                .iter()
+                .map(|cols| (self.read)(&[run.clone(), cols.clone()]));
+            let cells = side_by_side(parts.collect::<Result<_>>()?, run.len());
+            (cells.push_to(&mut weights, self.sample, &self.legend)).map_err(|error| {
+                error.at_cell(
+                    rows[weights.len() / cols.len()],
+                    cols[weights.len() % cols.len()],
+                )
+            })?;
+        }
+        Ok(weights)
+    }
+
+    pub fn area(&self, [rows, cols]: Area) -> Result<Weights> {
+        self.weights(&Vec::from_iter(rows), &Vec::from_iter(cols))
+    }
+
+    /// Areas that cover the raster.
+    pub fn pieces(&self) -> impl Iterator<Item = Area> + use<> {
+        let cut =
+            |len: usize, side: usize| (0..len).step_by(side).map(move |at| at..len.min(at + side));
+        let ([rows, cols], [height, width]) = (self.shape, self.piece);
+        cut(rows, height)
+            .flat_map(move |rows| cut(cols, width).map(move |cols| [rows.clone(), cols]))
+    }
+
+    /// Whether the file's type and the legend make every weight a whole number.
+    pub fn are_whole(&self) -> bool {
+        self.legend.makes_whole(self.sample)
+    }
+
+    /// The most that a weight takes once it is read.
+    pub fn weight_bytes(&self) -> usize {
+        match (
+            self.legend.has_table() || self.legend.is_scaled(),
+            self.sample.size(),
+        ) {
+            (true, _) => 8,
+            (_, 4) if self.sample.is_float() => 4,
+            (_, size) => 8.min(2 * size),
+        }
+    }
+}
+
+fn side_by_side(mut parts: Vec<Cells>, rows: usize) -> Cells {
+    fn join<T: Copy>(parts: &[&[T]], rows: usize) -> Vec<T> {
+        let mut joined = Vec::with_capacity(parts.iter().map(|part| part.len()).sum());
+        for row in 0..rows {
+            for part in parts {
+                joined.extend_from_slice(&part[row * part.len() / rows..][..part.len() / rows]);
+            }
+        }
+        joined
+    }
+    if parts.len() == 1 {
+        return parts.remove(0);
+    }
+    let missing: Option<Vec<_>> = parts.iter().map(|part| part.missing.as_deref()).collect();
+    Cells {
+        bytes: join(&Vec::from_iter(parts.iter().map(|part| &*part.bytes)), rows),
+        missing: missing.map(|missing| join(&missing, rows)),
+    }
+}

@@ -1,0 +1,12 @@
+//! Writes routes, fields and matrices.
+
+pub mod blocks;
+pub mod cell_values;
+mod codes;
+pub mod esri;
+pub mod geojson;
+mod geotiff;
+pub mod matrix;
+mod npy;
+pub mod routes;
+mod rows;

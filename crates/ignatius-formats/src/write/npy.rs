@@ -1,0 +1,29 @@
+//! Writes NumPy's .npy files.
+
+use crate::grids::npy::MAGIC;
+use crate::write::rows::{Pixel, Rows};
+use std::io::{self, Write};
+
+pub fn write_header<T: Pixel>(out: &mut dyn Write, rows: usize, cols: usize) -> io::Result<()> {
+    let header = format!(
+        "{{'descr': '{}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}",
+        T::DESCR
+    );
+    // The data starts on a multiple of 64 bytes, after 10 bytes of preamble and a newline.
+    let width = (header.len() + 11).next_multiple_of(64) - 11;
+    out.write_all(MAGIC)?;
+    out.write_all(&[1, 0])?;
+    out.write_all(&(width as u16 + 1).to_le_bytes())?;
+    writeln!(out, "{header:width$}")
+}
+
+pub fn write<T: Pixel>(out: &mut dyn Write, surface: Rows<T>) -> io::Result<()> {
+    let (rows, cols) = surface.shape();
+    write_header::<T>(out, rows, cols)?;
+    let mut bytes = Vec::new();
+    surface.each_row(|_, row| {
+        bytes.clear();
+        T::extend_le(row, &mut bytes);
+        out.write_all(&bytes)
+    })
+}

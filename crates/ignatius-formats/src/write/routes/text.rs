@@ -1,0 +1,110 @@
+//! A route for people: its cost, then its straight legs.
+
+use super::{Answer, RouteWriter};
+use crate::Map;
+use crate::places::place::At;
+use ignatius::{Cell, Cost, Moves};
+use std::io::{self, Write};
+
+pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Result<()> {
+    let (from, to) = (At(answer.from), At(answer.to));
+    let walk = match &answer.outcome {
+        Ok(walk) => walk,
+        Err(reason) => return writeln!(out, "no route from {from} to {to}: {reason}"),
+    };
+    let (steps, plural) = (walk.steps(), if walk.steps() == 1 { "" } else { "s" });
+    write!(
+        out,
+        "cost {} from {from} to {to} in {steps} step{plural}",
+        short(walk.cost())
+    )?;
+    if let Some(length) = walk.length.filter(|_| writer.with_length) {
+        write!(out, ", of length {}", short(length.into()))?;
+    }
+    if let Some(optimal) = answer.optimal {
+        write!(out, "; the cheapest route costs {}", short(optimal))?;
+    }
+    if answer.stops_short() {
+        write!(out, "; the goal cannot be reached")?;
+    }
+    writeln!(out)?;
+    if writer.cost_only {
+        return Ok(());
+    }
+
+    let headings: Vec<_> = walk
+        .cells
+        .windows(2)
+        .map(|pair| heading(writer.map, pair[0], pair[1]))
+        .collect();
+    let mut end = 0;
+    let mut legs = Vec::new();
+    let mut widths = [0; 3];
+    for leg in headings.chunk_by(|a, b| a == b) {
+        end += leg.len();
+        let columns = [
+            leg[0].to_owned(),
+            leg.len().to_string(),
+            At(walk.cells[end]).to_string(),
+        ];
+        widths = [0, 1, 2].map(|column| widths[column].max(columns[column].len()));
+        legs.push((columns, walk.times[end]));
+    }
+    let [a, b, c] = widths;
+    for ([heading, count, cell], time) in legs {
+        writeln!(
+            out,
+            "  {heading:a$} {count:>b$} to {cell:c$}  cost {}",
+            short(time)
+        )?;
+    }
+    Ok(())
+}
+
+/// Which way a step goes as the grid is drawn, so hexagons have six ways.
+fn heading(map: &Map, from: Cell, to: Cell) -> &'static str {
+    const NAMES: [[&str; 5]; 5] = [
+        ["", "up-up-left", "", "up-up-right", ""],
+        [
+            "up-left-left",
+            "up-left",
+            "up",
+            "up-right",
+            "up-right-right",
+        ],
+        ["", "left", "", "right", ""],
+        [
+            "down-left-left",
+            "down-left",
+            "down",
+            "down-right",
+            "down-right-right",
+        ],
+        ["", "down-down-left", "", "down-down-right", ""],
+    ];
+    let Some((down, right)) = map.move_between(from, to) else {
+        return "link";
+    };
+    // A step out of a shifted row or column goes half a cell back, and one into it half a cell on.
+    let lean = |at: usize, shifted: usize| if at % 2 == shifted { -1 } else { 1 };
+    let (down, right) = match map.grid.rules().moves() {
+        Moves::HexOddR if right == 0 => (down, lean(from.row, 1)),
+        Moves::HexEvenR if right == 0 => (down, lean(from.row, 0)),
+        Moves::HexOddQ if down == 0 => (lean(from.col, 1), right),
+        Moves::HexEvenQ if down == 0 => (lean(from.col, 0), right),
+        Moves::HexAxial if right == 0 => (down, down),
+        _ => (down, right),
+    };
+    let row = NAMES.get((down + 2) as usize);
+    row.and_then(|row| row.get((right + 2) as usize))
+        .map_or("jump", |name| name)
+}
+
+/// Floats to ten significant digits, which hides the rounding of their sums.
+fn short(cost: Cost) -> String {
+    let value = cost.to_f64();
+    if value.fract() == 0.0 || value >= 1e10 {
+        return cost.to_string();
+    }
+    format!("{value:.9e}").parse().unwrap_or(value).to_string()
+}
