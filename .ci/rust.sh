@@ -1,4 +1,4 @@
-# Checks the library's layout, lints the workspace, builds its docs, and runs its examples and its tests on public data.
+# Checks the layout of all the code, lints the workspace, builds its docs, and runs its examples and its tests on public data.
 
 if [ -n "${IGNATIUS_DATA:-}" ] && [ -n "${IGNATIUS_REFERENCE:-}" ]; then
     cargo test --workspace --tests -- --ignored public_data

@@ -27,7 +27,7 @@ function solve(drawing) {
   const arrivals = (place) => (times[place] < Infinity ? costText(times[place]) : "");
   /** @type {Texts} */
   const weights = (place) => (cells[place] === TRAP ? "" : String(cells[place]));
-  const walk = route && new Walk({
+  const walk = route && new TimedWalk({
     rows: places.map((place) => place / cols),
     cols: places.map((place) => place % cols),
     fights: isTimed ? new Uint8Array(places.length).map((_, step) => cells[places[step]] - 1) : null,

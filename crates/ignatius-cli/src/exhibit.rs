@@ -6,7 +6,7 @@ use crate::overlay;
 use anyhow::{Context, Result};
 use ignatius::maze::Maze;
 use ignatius::{Cell, Cost, Field, Grid, Route, Source};
-use ignatius_draw::{Attempt, Overlay, Scene, Subject, Walk, count, number};
+use ignatius_draw::{Attempt, Overlay, Scene, Subject, TimedWalk, count, number};
 use ignatius_formats::routes::Answer;
 use ignatius_formats::{Format, Map};
 use std::iter;
@@ -18,7 +18,7 @@ pub struct Exhibit {
     pub grid: Grid,
     /// Set if the file has several.
     pub case: Option<usize>,
-    pub route: Option<Walk>,
+    pub route: Option<TimedWalk>,
     /// A program's answer, and the verdict on it.
     pub attempt: Option<Attempt>,
     pub verdict: Option<String>,
@@ -37,7 +37,7 @@ impl Exhibit {
             let totals = route
                 .times()
                 .map(|time| map.with_first_fight(route.cells()[0], time));
-            Walk::by_the_step(route.cells().to_vec(), totals.collect())
+            TimedWalk::by_the_step(route.cells().to_vec(), totals.collect())
         });
         Ok(exhibit)
     }
@@ -46,7 +46,7 @@ impl Exhibit {
     pub fn of_answer(map: &Map, starts: &[Cell], goals: Vec<Cell>, answer: &Answer) -> Self {
         let walk = answer.outcome.as_ref().ok();
         Self {
-            route: walk.map(|walk| Walk::by_the_step(walk.cells.clone(), walk.times.clone())),
+            route: walk.map(|walk| TimedWalk::by_the_step(walk.cells.clone(), walk.times.clone())),
             ..Self::unsolved(map, starts, goals, None)
         }
     }
@@ -67,7 +67,7 @@ impl Exhibit {
         exhibit.subject = Subject::Maze;
         let route = exhibit.cheapest(&map)?;
         exhibit.route =
-            Walk::by_the_second(seconds(maze, route.iter().flat_map(Route::cells).copied()));
+            TimedWalk::by_the_second(seconds(maze, route.iter().flat_map(Route::cells).copied()));
         Ok(exhibit)
     }
 
@@ -76,7 +76,7 @@ impl Exhibit {
         let itinerary = maze.solve()?;
         Ok(Self {
             subject: Subject::Maze,
-            route: Walk::by_the_second(seconds(
+            route: TimedWalk::by_the_second(seconds(
                 maze,
                 itinerary.iter().flat_map(|route| route.cells()),
             )),
@@ -192,7 +192,7 @@ impl Exhibit {
     }
 }
 
-fn describe_seconds(walk: &Walk) -> String {
+fn describe_seconds(walk: &TimedWalk) -> String {
     let total = walk.last_beat();
     let seconds = count(total, "second");
     match (1..=total).filter(|&beat| walk.is_fight(beat)).count() {

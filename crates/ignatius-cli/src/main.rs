@@ -14,20 +14,13 @@ mod overlay;
 mod pool;
 mod target;
 
-use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser};
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
+use commands::Cli;
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 #[global_allocator]
 static ALLOCATOR: last_resort::Allocator = last_resort::Allocator;
-
-/// Exact least-time routes through mazes, maps and rasters
-#[derive(Parser)]
-#[command(name = "ignatius", version)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-}
 
 fn main() -> ExitCode {
     last_resort::report_limits(commands::ERROR);

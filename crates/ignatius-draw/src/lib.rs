@@ -36,7 +36,7 @@ mod words;
 
 pub use overlay::{Costs, MapFrame, Overlay, Regions};
 pub use page::Page;
-pub use scene::{Attempt, Scene, Shade, Subject, Walk};
+pub use scene::{Attempt, Scene, Shade, Subject, TimedWalk};
 pub use words::{count, number};
 
 use std::io::{Result, Write};

@@ -41,7 +41,7 @@ pub struct Scene<'a> {
     pub shade: Option<Shade>,
     pub starts: Vec<Cell>,
     pub goals: Vec<Cell>,
-    pub route: Option<Walk>,
+    pub route: Option<TimedWalk>,
     pub attempt: Option<Attempt>,
     pub overlay: Overlay<'a>,
 }
@@ -50,7 +50,7 @@ pub struct Scene<'a> {
 pub struct Attempt {
     /// What to call it, which says why if there is no walk.
     pub heading: &'static str,
-    pub walk: Option<Walk>,
+    pub walk: Option<TimedWalk>,
     pub fault: Option<Cell>,
     /// The second in which it goes wrong, unless the fault is in its opening line.
     pub second: Option<usize>,
@@ -65,7 +65,7 @@ pub struct Attempt {
 pub(crate) struct Panel<'a> {
     /// Set when there is another panel to tell this one from.
     pub heading: Option<&'static str>,
-    pub walk: Option<&'a Walk>,
+    pub walk: Option<&'a TimedWalk>,
     pub colour: Rgb,
     pub fault: Option<Cell>,
 }
@@ -126,7 +126,7 @@ impl<'a> Scene<'a> {
         let ends = self
             .panels()
             .into_iter()
-            .filter_map(|panel| panel.walk.map(Walk::last_beat));
+            .filter_map(|panel| panel.walk.map(TimedWalk::last_beat));
         ends.max().unwrap_or(0)
     }
 
@@ -201,14 +201,14 @@ impl<'a> Scene<'a> {
 }
 
 /// A route in beats. A beat is a step, or a second of a fight; beat 0 is the start.
-pub struct Walk {
+pub struct TimedWalk {
     /// Where the hero is after each beat. Never empty.
     places: Vec<Cell>,
     /// The cost so far after each beat. `None` in a maze, where a beat is a second.
     totals: Option<Vec<Cost>>,
 }
 
-impl Walk {
+impl TimedWalk {
     /// A walk of a step a beat, from its cells and the cost so far at each.
     pub fn by_the_step(places: Vec<Cell>, totals: Vec<Cost>) -> Self {
         Self {

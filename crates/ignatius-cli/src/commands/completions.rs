@@ -1,6 +1,5 @@
 //! `ignatius completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -17,15 +16,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, mut parser: clap::Command) -> anyhow::Result<ExitCode> {
     // The generator panics when a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(
-        args.shell,
-        &mut crate::Cli::command(),
-        "ignatius",
-        &mut script,
-    );
+    clap_complete::generate(args.shell, &mut parser, "ignatius", &mut script);
     io::stdout().write_all(&script)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -2,7 +2,6 @@
 
 use crate::output;
 use anyhow::{Context, Result};
-use clap::CommandFactory;
 use clap_mangen::Man;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -23,8 +22,8 @@ pub struct Args {
     dir: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
-    let mut root = crate::Cli::command().disable_help_subcommand(true);
+pub fn run(args: Args, parser: clap::Command) -> Result<ExitCode> {
+    let mut root = parser.disable_help_subcommand(true);
     root.build();
     if let Some(dir) = args.dir {
         std::fs::create_dir_all(&dir).with_context(|| format!("cannot make {}", dir.display()))?;

@@ -15,12 +15,20 @@ mod stress;
 mod validate;
 
 use crate::messages::say;
-use clap::Subcommand;
+use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 /// The exit code for bad input or usage.
 pub const ERROR: u8 = 2;
+
+/// Exact least-time routes through mazes, maps and rasters
+#[derive(Parser)]
+#[command(name = "ignatius", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -61,8 +69,8 @@ impl Command {
             Self::Matrix(args) => matrix::run(args),
             Self::Corridor(args) => corridor::run(args),
             Self::Show(args) => show::run(args),
-            Self::Completions(args) => completions::run(args),
-            Self::Man(args) => man::run(args),
+            Self::Completions(args) => completions::run(args, Cli::command()),
+            Self::Man(args) => man::run(args, Cli::command()),
         }
     }
 }

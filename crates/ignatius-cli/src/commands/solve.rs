@@ -5,6 +5,7 @@ mod pipeline;
 
 use crate::input::Input;
 use ignatius::maze;
+use pipeline::Format;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -41,14 +42,6 @@ enum Method {
     Bfs,
     /// Textbook priority queue, run from the target
     Heap,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// The official format
-    Text,
-    /// One object a line, with each case's seconds and events
-    Json,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

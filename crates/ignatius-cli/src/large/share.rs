@@ -1,6 +1,6 @@
 //! Shares out `--memory`: to the threads' work, to blocks that wait in memory, and to their mail.
 
-use super::Size;
+use super::size::Size;
 use anyhow::{Result, bail};
 use ignatius_formats::Map;
 

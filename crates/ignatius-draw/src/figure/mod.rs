@@ -3,10 +3,13 @@
 mod axes;
 mod board;
 mod cover;
+mod detail;
 mod legend;
 mod strokes;
 mod symbols;
 mod track;
+
+pub use detail::Detail;
 
 use super::font::Type;
 use super::ground::Ground;
@@ -24,17 +27,6 @@ const SUMMARY: Type = Type::regular(16.0);
 const HEADING: Type = Type::bold(16.0);
 /// Room for a heading or a line of the itinerary, under or over a narrow board.
 const NARROWEST_PANEL: f32 = 230.0;
-
-/// How much an output can hold, which bounds its size whatever the grid's.
-#[derive(Clone, Copy)]
-pub struct Detail {
-    /// Pixels of ground for each point.
-    pub density: f32,
-    /// The most points in a route's line.
-    pub points: usize,
-    /// Whether to leave room for a line of the itinerary under each board.
-    pub captions: bool,
-}
 
 pub struct Figure<'a> {
     pub size: Point,

@@ -6,7 +6,7 @@ use super::{Detail, symbols};
 use crate::font::Type;
 use crate::layout::Passage;
 use crate::palette::{self, Rgb};
-use crate::scene::{Panel, Scene, Shade, Subject, Walk};
+use crate::scene::{Panel, Scene, Shade, Subject, TimedWalk};
 use crate::shape::{Point, Shape};
 use ignatius::Cell;
 use std::ops::RangeInclusive;
@@ -93,7 +93,7 @@ impl<'a> Track<'a> {
     /// The ends and the fault; and the hero, at a `moment` in beats before the walk is over.
     pub fn marks(&self, moment: Option<f64>) -> Vec<Shape> {
         let (scene, radius) = (self.scene, self.mark_radius());
-        let places = self.panel.walk.map_or(&[][..], Walk::places);
+        let places = self.panel.walk.map_or(&[][..], TimedWalk::places);
         let walked = moment
             .and_then(|moment| places.get(..=moment.ceil() as usize))
             .unwrap_or(places);
@@ -137,7 +137,7 @@ impl<'a> Track<'a> {
         (self.board.unit() * 0.34).max(if is_crowded { 4.0 } else { 10.0 })
     }
 
-    fn hero(&self, walk: &Walk, moment: f64) -> Vec<Shape> {
+    fn hero(&self, walk: &TimedWalk, moment: f64) -> Vec<Shape> {
         let (beat, radius) = (moment.ceil() as usize, self.mark_radius());
         let progress = 1.0 - (beat as f64 - moment) as f32;
         let (from, to) = (walk.places()[beat.saturating_sub(1)], walk.places()[beat]);

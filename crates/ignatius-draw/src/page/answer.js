@@ -4,7 +4,7 @@
 class Answer {
   /**
    * @param {AnswerData} data
-   * @param {Walk | null} walk is the part that is sound
+   * @param {TimedWalk | null} walk is the part that is sound
    */
   constructor({ second, line, lines }, walk) {
     const sound = walk?.last ?? 0;

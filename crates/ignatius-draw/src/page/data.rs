@@ -1,12 +1,13 @@
 //! A scene as the page's JSON. `data.d.ts` describes it.
 
+use super::numbers::{DIGITS, list, pair};
 use super::walk;
 use crate::ground::{Block, Ground};
 use crate::layout::Layout;
 use crate::scene::{Attempt, Panel, Scene, Shade, Subject};
 use crate::words::{number, printable};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use ignatius::{Cell, Cost};
+use ignatius::Cell;
 use serde_json::{Value, json};
 
 /// A larger grid is described by one cell of each block, and by the cells of its route.
@@ -14,7 +15,6 @@ const MOST_SIDE: usize = 600;
 /// A larger maze is shaded by weight at first, as its monsters show only under a zoom.
 const MOST_SIDE_WITH_MONSTERS: usize = 128;
 const MOST_LINKS: usize = 200;
-pub const DIGITS: usize = 7;
 
 pub fn of(scene: &Scene) -> Value {
     let (rows, cols) = (scene.grid.rows(), scene.grid.cols());
@@ -106,19 +106,4 @@ fn answer(attempt: &Attempt) -> Value {
         "line": attempt.line,
         "lines": lines.collect::<Vec<_>>(),
     })
-}
-
-pub fn pair(cell: &Cell) -> [usize; 2] {
-    [cell.row, cell.col]
-}
-
-/// Numbers as text, which keeps every digit of a 64-bit total. A missing one is empty.
-pub fn list(costs: impl Iterator<Item = Option<Cost>>) -> String {
-    let mut text = String::new();
-    for cost in costs {
-        text.extend(cost.map(|cost| number(cost, DIGITS)));
-        text.push(',');
-    }
-    text.pop();
-    text
 }

@@ -5,6 +5,7 @@
 //! play them, for this page and for the playground.
 
 mod data;
+mod numbers;
 mod walk;
 
 use super::scene::Scene;

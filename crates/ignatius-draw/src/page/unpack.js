@@ -53,7 +53,7 @@ function walkOf({ start, ways, leaps, fights, weights, totals }) {
     [rows[step], cols[step]] = cell;
     if (ways[step - 1] !== "m") breaks.set(step, { move: ways[step - 1] === "w" ? move : null });
   }
-  return new Walk({
+  return new TimedWalk({
     rows,
     cols,
     breaks,

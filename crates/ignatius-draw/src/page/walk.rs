@@ -1,8 +1,8 @@
 //! A walk as the page's JSON: a few bytes a step, that repeat and so compress well.
 
-use super::data::{DIGITS, list, pair};
+use super::numbers::{DIGITS, list, pair};
 use crate::layout::Passage;
-use crate::scene::{Scene, Walk};
+use crate::scene::{Scene, TimedWalk};
 use ignatius::{Cell, Cost, Grid};
 use serde_json::{Value, json};
 use std::collections::{HashMap, HashSet};
@@ -14,7 +14,7 @@ const MOST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// The start, and a digit a step for which of the nine cells round it comes next, counted row by
 /// row. Any other step is a letter, and has its end and its move among the leaps.
-pub fn of(scene: &Scene, walk: &Walk) -> Value {
+pub fn of(scene: &Scene, walk: &TimedWalk) -> Value {
     let places = walk.places();
     let is_timed = walk.totals().is_none();
     let stays = || places.chunk_by(move |a, b| is_timed && a == b);

@@ -6,7 +6,7 @@ mod screen;
 
 pub use play::{Ending, can_play, play};
 
-use super::scene::{Scene, Subject, Walk};
+use super::scene::{Scene, Subject, TimedWalk};
 use super::words::wrap;
 use chart::Chart;
 use screen::{Line, Screen, plain};
@@ -98,7 +98,7 @@ fn flow(lines: &mut Vec<Line>, entry: Line, width: usize) {
 }
 
 /// The first fights of a walk, as a sentence.
-fn fights(walk: &Walk) -> String {
+fn fights(walk: &TimedWalk) -> String {
     const MOST: usize = 8;
     let stays = walk
         .places()

@@ -1,7 +1,5 @@
 //! Wrong submissions. Each is the right Python solution with one common mistake edited in.
 
-use super::File;
-
 pub const RIGHT: &str = include_str!("files/dijkstra.py");
 
 struct Mistake {
@@ -112,7 +110,7 @@ const MISTAKES: &[Mistake] = &[
     },
 ];
 
-pub fn submissions() -> impl Iterator<Item = File> {
+pub fn submissions() -> impl Iterator<Item = (String, Vec<u8>)> {
     MISTAKES.iter().map(|mistake| {
         // The right solution's first line is its docstring.
         let mut code = RIGHT.lines().skip(1).collect::<Vec<_>>().join("\n");

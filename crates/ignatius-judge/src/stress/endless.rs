@@ -3,8 +3,8 @@
 //! That it has read all the input proves little, since buffered input takes in a small test at
 //! once. So where its output does not tell, it is tried on other endings of the input.
 
+use super::failure::{Shrunk, Verdict};
 use super::process::{Ending, Run};
-use super::{Shrunk, Verdict};
 use ignatius::maze::{Checker, Reader};
 
 /// What Python and Java say when they read past the end.

@@ -6,19 +6,13 @@
 
 use super::probe;
 use super::runtime::Runtime;
+use super::usage::Sample;
 use std::fmt;
 use std::path::PathBuf;
 
 /// A run goes on until its processes together are this far over the limit, so that the report can
 /// give the true peak of a program that is merely too large.
 const RUNAWAY_MARGIN: u64 = 256 << 20;
-
-/// A running process, with its sizes in bytes.
-pub struct Sample {
-    pub executable: PathBuf,
-    pub resident: u64,
-    pub peak: u64,
-}
 
 /// The peak resident memory of a run's largest process, or of all of them if they ran away.
 #[derive(Clone, Default)]

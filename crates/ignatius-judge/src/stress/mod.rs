@@ -1,6 +1,7 @@
 //! Runs someone's solution on a test and gives a verdict.
 
 mod endless;
+mod failure;
 mod memory;
 #[cfg_attr(not(unix), path = "offspring_elsewhere.rs")]
 mod offspring;
@@ -14,77 +15,19 @@ mod process;
 mod report;
 mod runtime;
 mod shrink;
+mod usage;
 
+pub use failure::{Failure, Shrunk, Verdict};
 pub use process::Limits;
 pub use report::report;
 
 use super::case::{Case, to_text};
 use super::{advice, verdict};
-use ignatius::maze::{Checker, Rejection};
+use ignatius::maze::Checker;
 use memory::Peak;
 use process::{Ending, Run, Runner};
 use std::ffi::OsString;
-use std::process::ExitStatus;
 use std::time::{Duration, Instant};
-
-/// A smaller input counts as a time-out only past this many limits.
-const TIME_MARGIN: u32 = 2;
-
-pub enum Verdict {
-    WrongAnswer(Rejection),
-    Crash(ExitStatus),
-    TimeOut(Duration),
-    TooMuchMemory {
-        peak: Peak,
-        limit: u64,
-        /// Whether we stopped it, so that it might have taken more.
-        was_stopped: bool,
-    },
-    /// A JVM filled the heap that it gets under this limit.
-    FullHeap(u64),
-    TooMuchOutput(u64),
-}
-
-impl Verdict {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::WrongAnswer(_) => "wrong answer",
-            Self::Crash(_) => "crash",
-            Self::TimeOut(_) => "time-out",
-            Self::TooMuchMemory { .. } | Self::FullHeap(_) => "too much memory",
-            Self::TooMuchOutput(_) => "too much output",
-        }
-    }
-
-    /// The limits that a smaller input must break to count as the same failure. Shrinking stops at
-    /// the edge of whatever it tests for, and a run at the edge of a limit would pass the next time.
-    fn with_margin(&self, mut limits: Limits) -> Limits {
-        match self {
-            Self::TimeOut(_) => limits.time = limits.time.saturating_mul(TIME_MARGIN),
-            Self::TooMuchMemory { peak, limit, .. } => {
-                let allowed = peak.allowed(*limit);
-                limits.memory_bytes += (peak.bytes.saturating_sub(allowed) / 2).min(allowed / 8);
-            }
-            _ => {}
-        }
-        limits
-    }
-}
-
-pub struct Failure {
-    pub verdict: Verdict,
-    stdout: Vec<u8>,
-    /// Only its end.
-    stderr: Vec<u8>,
-}
-
-/// A failing input that has been made small.
-pub struct Shrunk {
-    pub input: Vec<u8>,
-    pub failure: Failure,
-    /// Whether shrinking ran out of time.
-    pub is_unfinished: bool,
-}
 
 pub struct Program {
     runner: Runner,

@@ -3,9 +3,9 @@
 //! The program gets a process group of its own, which is killed as a whole. On Linux we also adopt
 //! its orphans, which catches those that left the group, and the kernel kills it if we are killed.
 
-use super::memory::Sample;
 use super::probe;
-use super::process::Remains;
+use super::usage::Remains;
+use super::usage::Sample;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};

@@ -1,8 +1,8 @@
 //! Stops a tested program on systems without process groups.
 
-use super::memory::Sample;
 use super::probe;
-use super::process::Remains;
+use super::usage::Remains;
+use super::usage::Sample;
 use std::io;
 use std::process::{Child, Command, Stdio};
 

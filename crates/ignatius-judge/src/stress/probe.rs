@@ -1,6 +1,6 @@
 //! Reads the memory of running processes from Linux's `/proc`.
 
-use super::memory::Sample;
+use super::usage::Sample;
 use std::fs;
 
 /// Covers the pages of code that a child touches between its fork and its `exec`.

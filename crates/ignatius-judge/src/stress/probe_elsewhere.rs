@@ -1,6 +1,6 @@
 //! For systems on which we cannot read the memory of a process.
 
-use super::memory::Sample;
+use super::usage::Sample;
 
 /// `None` says that memory is not measured.
 pub fn inheritance() -> Option<u64> {

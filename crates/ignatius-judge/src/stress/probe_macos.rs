@@ -1,6 +1,6 @@
 //! Reads the memory of running processes from macOS's libproc.
 
-use super::memory::Sample;
+use super::usage::Sample;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 

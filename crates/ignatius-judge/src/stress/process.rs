@@ -36,13 +36,6 @@ pub enum Ending {
     RanAway,
 }
 
-/// What the system tells of a process that has ended.
-pub struct Remains {
-    pub status: ExitStatus,
-    /// The peak resident memory, its own or that of a child that it waited for; 0 if unknown.
-    pub peak_bytes: u64,
-}
-
 pub struct Run {
     pub ending: Ending,
     pub time: Duration,

@@ -6,7 +6,7 @@ use crate::input::{Input, name_of};
 use anyhow::{Context, Result};
 use ignatius::maze::{CheckError, Checker, Fault, Maze, Rejection};
 use ignatius::{Cell, Direction, FieldOptions, Solver};
-use ignatius_draw::{Attempt, Walk};
+use ignatius_draw::{Attempt, TimedWalk};
 use std::io::BufReader;
 use std::path::Path;
 
@@ -96,7 +96,7 @@ fn accuse(
         let found = attempt.lines.iter().find(|(_, text)| has_step(text));
         attempt.line = found.map_or(line, |&(number, _)| number);
     }
-    attempt.walk = Walk::by_the_second(places);
+    attempt.walk = TimedWalk::by_the_second(places);
     exhibit.attempt = Some(attempt);
     Ok(())
 }

@@ -7,7 +7,7 @@
 //! A batch is the cases that one read completes. A worker that holds a case never reads again, so
 //! a slow writer upstream cannot delay an answer, while a file goes by in large pieces.
 
-use super::{Format, json};
+use super::json;
 use crate::input::Input;
 use crate::messages;
 use anyhow::Context;
@@ -25,6 +25,14 @@ const READ_SIZE: usize = 128 << 10;
 const BATCH_CASES: usize = 512;
 /// The text that a worker gathers before it waits for its turn and writes.
 const WRITE_SIZE: usize = 256 << 10;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Format {
+    /// The official format
+    Text,
+    /// One object a line, with each case's seconds and events
+    Json,
+}
 
 pub fn run(input: Input, method: Method, format: Format, threads: usize) -> anyhow::Result<()> {
     let job = Arc::new(Job {

@@ -113,7 +113,7 @@ class Scene {
   }
 
   /**
-   * @param {Walk | null} route
+   * @param {TimedWalk | null} route
    * @param {Cell} cell
    * @param {number} reach
    */

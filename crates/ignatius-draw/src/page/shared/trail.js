@@ -7,7 +7,7 @@ const MOST_STEPS_UNDONE = 512;
 class Trail {
   /**
    * @param {Board} board
-   * @param {Walk} walk
+   * @param {TimedWalk} walk
    */
   constructor(board, walk) {
     this.board = board;

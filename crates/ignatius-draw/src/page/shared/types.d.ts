@@ -54,7 +54,7 @@ interface Panel {
   heading: string | null;
   colour: "route" | "attempt";
   fault: Cell | null;
-  walk: Walk | null;
+  walk: TimedWalk | null;
 }
 
 interface SceneParts {

@@ -7,7 +7,7 @@ const STRETCH = 64;
 const [LINK_TAIL, WRAP_TAIL] = [", by link", ", wraps"];
 
 /** @implements {Lines} */
-class Walk {
+class TimedWalk {
   /** @param {WalkParts} parts */
   constructor({ rows, cols, fights, totals, weights, breaks }) {
     this.rows = rows;
