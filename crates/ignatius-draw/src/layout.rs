@@ -108,31 +108,6 @@ impl Layout {
     }
 }
 
-/// How a route gets from one cell to the next.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Passage {
-    /// By a move of these rows and columns, or by none.
-    Move((isize, isize)),
-    /// By such a move, off one edge and in at the other.
-    Wrap((isize, isize)),
-    Link,
-}
-
-impl Passage {
-    pub fn between(grid: &Grid, from: Cell, to: Cell) -> Self {
-        let gap = (
-            to.row.wrapping_sub(from.row) as isize,
-            to.col.wrapping_sub(from.col) as isize,
-        );
-        match grid.move_between(from, to) {
-            _ if from == to => Self::Move(gap),
-            Some(offset) if offset == gap => Self::Move(offset),
-            Some(offset) => Self::Wrap(offset),
-            None => Self::Link,
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

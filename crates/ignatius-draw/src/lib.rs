@@ -26,6 +26,7 @@ mod layout;
 mod overlay;
 mod page;
 mod palette;
+mod passage;
 mod png;
 mod raster;
 mod scene;

@@ -2,12 +2,12 @@
 
 use super::board::Board;
 use crate::font::Type;
-use crate::layout::Passage;
 use crate::palette::{self, Rgb};
+use crate::passage::{Passage, Passages};
 use crate::scene::Scene;
 use crate::shape::{Anchor, Point, Shape};
 use crate::words::printable;
-use ignatius::{Cell, Grid};
+use ignatius::Cell;
 
 /// More links than this would hide the grid. Those that the route takes are drawn in any case.
 const MOST_LINKS: usize = 200;
@@ -24,13 +24,13 @@ pub struct Strokes {
 
 impl Strokes {
     /// Of the turns, it keeps those that are `spacing` apart.
-    pub fn new(grid: &Grid, board: &Board, places: &[Cell], spacing: f32) -> Self {
+    pub fn new(passages: &Passages, board: &Board, places: &[Cell], spacing: f32) -> Self {
         let mut strokes = Self::default();
         let mut line = vec![board.centre(places[0])];
         let mut heading = None;
         for pair in places.windows(2).filter(|pair| pair[0] != pair[1]) {
             let (turn, last) = (board.centre(pair[0]), line[line.len() - 1]);
-            let passage = Passage::between(grid, pair[0], pair[1]);
+            let passage = passages.between(pair[0], pair[1]);
             if let Passage::Move(offset) = passage {
                 let is_far = (turn[0] - last[0]).abs().max((turn[1] - last[1]).abs()) >= spacing;
                 // Among hexagons, the same move can lean either way.
@@ -138,6 +138,7 @@ pub fn arch(from: Point, to: Point, width: f32, colour: Rgb) -> Vec<Shape> {
 /// The links and the routes that lie under the one that is replayed.
 pub fn underlay(scene: &Scene, board: &Board, shapes: &mut Vec<Shape>) {
     let overlay = &scene.overlay;
+    let passages = Passages::new(scene);
     let walked = scene.route.as_ref().map_or(&[][..], |walk| walk.places());
     let radius = (board.unit() * 0.4).max(4.0);
     for &(from, to) in overlay
@@ -146,7 +147,9 @@ pub fn underlay(scene: &Scene, board: &Board, shapes: &mut Vec<Shape>) {
         .take_while(|_| overlay.links.len() <= MOST_LINKS)
     {
         let ends = [from, to].map(|end| board.centre(end));
-        if !walked.windows(2).any(|step| step == [from, to]) {
+        let is_taken = walked.windows(2).any(|step| step == [from, to])
+            && passages.between(from, to) == Passage::Link;
+        if !is_taken {
             shapes.extend(arch(ends[0], ends[1], 1.8, palette::LINK));
         }
         for centre in ends {
@@ -157,7 +160,7 @@ pub fn underlay(scene: &Scene, board: &Board, shapes: &mut Vec<Shape>) {
         }
     }
     let width = if overlay.routes.len() > 100 { 1.2 } else { 2.5 };
-    let strokes = |route: &Vec<Cell>| Strokes::new(scene.grid, board, route, 1.5);
+    let strokes = |route: &Vec<Cell>| Strokes::new(&passages, board, route, 1.5);
     shapes.extend(
         overlay
             .routes

@@ -4,8 +4,8 @@ use super::board::{self, Board};
 use super::strokes::Strokes;
 use super::{Detail, symbols};
 use crate::font::Type;
-use crate::layout::Passage;
 use crate::palette::{self, Rgb};
+use crate::passage::{Passage, Passages};
 use crate::scene::{Panel, Scene, Shade, Subject, TimedWalk};
 use crate::shape::{Point, Shape};
 use ignatius::Cell;
@@ -14,6 +14,7 @@ use std::rc::Rc;
 
 pub struct Track<'a> {
     scene: &'a Scene<'a>,
+    passages: Passages<'a>,
     pub panel: Panel<'a>,
     pub board: Board,
     /// The values that cells show, which the line must not hide.
@@ -34,6 +35,7 @@ impl<'a> Track<'a> {
     ) -> Self {
         let mut track = Self {
             scene,
+            passages: Passages::new(scene),
             panel,
             board,
             values: values.filter(|_| scene.subject != Subject::Maze),
@@ -144,10 +146,7 @@ impl<'a> Track<'a> {
         let gaze =
             [to.col.cmp(&from.col), to.row.cmp(&from.row)].map(|order| f32::from(order as i8));
         let start = self.board.centre(from);
-        let is_walked = matches!(
-            Passage::between(self.scene.grid, from, to),
-            Passage::Move(_)
-        );
+        let is_walked = matches!(self.passages.between(from, to), Passage::Move(_));
         let at = between(
             start,
             self.board.centre(to),
@@ -225,7 +224,7 @@ impl<'a> Track<'a> {
     }
 
     fn strokes(&self, places: &[Cell]) -> Strokes {
-        Strokes::new(self.scene.grid, &self.board, places, self.spacing)
+        Strokes::new(&self.passages, &self.board, places, self.spacing)
     }
 }
 

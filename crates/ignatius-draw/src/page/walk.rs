@@ -1,11 +1,10 @@
 //! A walk as the page's JSON: a few bytes a step, that repeat and so compress well.
 
 use super::numbers::{DIGITS, list, pair};
-use crate::layout::Passage;
+use crate::passage::{Passage, Passages};
 use crate::scene::{Scene, TimedWalk};
-use ignatius::{Cell, Cost, Grid};
+use ignatius::Cost;
 use serde_json::{Value, json};
-use std::collections::{HashMap, HashSet};
 
 /// A longer walk gives what each step adds, in place of its totals.
 const MOST_TOTALS: usize = 100_000;
@@ -19,7 +18,7 @@ pub fn of(scene: &Scene, walk: &TimedWalk) -> Value {
     let is_timed = walk.totals().is_none();
     let stays = || places.chunk_by(move |a, b| is_timed && a == b);
     let (mut ways, mut leaps) = (String::new(), Vec::new());
-    let mut passages = Passages::new(scene);
+    let passages = Passages::new(scene);
     for (from, to) in stays().zip(stays().skip(1)) {
         let (way, offset) = match passages.between(from[0], to[0]) {
             Passage::Move((down @ -1..=1, right @ -1..=1)) => {
@@ -42,44 +41,6 @@ pub fn of(scene: &Scene, walk: &TimedWalk) -> Value {
         "weights": list(stays().map(|stay| scene.grid.get(stay[0]))),
         "totals": walk.totals().map(totals),
     })
-}
-
-/// Tells a link from a move that joins the same two cells. A route takes the cheaper.
-struct Passages<'a> {
-    grid: &'a Grid,
-    links: HashSet<(Cell, Cell)>,
-    /// For a move, the grid on which it is blocked everywhere. Only a link can then take its place.
-    without_move: HashMap<(isize, isize), Option<Grid>>,
-}
-
-impl<'a> Passages<'a> {
-    fn new(scene: &Scene<'a>) -> Self {
-        Self {
-            grid: scene.grid,
-            links: scene.overlay.links.iter().copied().collect(),
-            without_move: HashMap::new(),
-        }
-    }
-
-    fn between(&mut self, from: Cell, to: Cell) -> Passage {
-        let grid = self.grid;
-        let passage = Passage::between(grid, from, to);
-        let (Passage::Move(offset) | Passage::Wrap(offset)) = passage else {
-            return passage;
-        };
-        if !self.links.contains(&(from, to)) {
-            return passage;
-        }
-        let without_move = self.without_move.entry(offset).or_insert_with(|| {
-            let everywhere = vec![true; grid.rows() * grid.cols()];
-            grid.clone().with_blocked(offset, &everywhere).ok()
-        });
-        let cost_on = |grid: &Grid| grid.cost_of(&[from, to]).ok();
-        match without_move.as_ref().and_then(cost_on) {
-            Some(by_link) if Some(by_link) == cost_on(grid) => Passage::Link,
-            _ => passage,
-        }
-    }
 }
 
 fn digit(value: usize) -> char {

@@ -2,8 +2,9 @@
 
 use super::screen::{Glyph, Line, Screen, coloured, plain};
 use crate::ground::{Block, Ground};
-use crate::layout::{Layout, Passage};
+use crate::layout::Layout;
 use crate::palette::{self, Rgb};
+use crate::passage::{Passage, Passages};
 use crate::scene::{Panel, Scene, Shade, Subject};
 use crate::words::number;
 use ignatius::Cell;
@@ -17,6 +18,7 @@ const MOST_LINES: usize = 500;
 
 pub struct Chart<'a> {
     scene: &'a Scene<'a>,
+    passages: Passages<'a>,
     has_colour: bool,
     /// Columns for each block.
     pitch: usize,
@@ -57,6 +59,7 @@ impl<'a> Chart<'a> {
         let shade = scene.shade(scene.subject == Subject::Maze);
         let mut chart = Self {
             scene,
+            passages: Passages::new(scene),
             has_colour,
             pitch: if fits { pitch } else { 1 },
             block,
@@ -185,7 +188,7 @@ impl<'a> Chart<'a> {
             .as_ref()
             .filter(|_| !scene.overlay.links.is_empty());
         let steps = walk.iter().flat_map(|walk| walk.places().windows(2));
-        let is_link = |&(from, to): &_| Passage::between(scene.grid, from, to) == Passage::Link;
+        let is_link = |&(from, to): &_| self.passages.between(from, to) == Passage::Link;
         let taken = steps
             .map(|step| (step[0], step[1]))
             .filter(is_link)
@@ -377,7 +380,13 @@ impl<'a> Chart<'a> {
                 self.padded(symbol, star, palette::PAPER, colour),
             );
         } else {
-            let ways = neighbours.map(|neighbour| self.way(cell, neighbour?));
+            let [before, after] = neighbours;
+            let arrival = before.and_then(|before| self.passages.between(before, cell).offset());
+            let departure = after.and_then(|after| self.passages.between(cell, after).offset());
+            let ways = [
+                arrival.map(|(down, right)| self.way(cell, (-down, -right))),
+                departure.map(|offset| self.way(cell, offset)),
+            ];
             let has = |way| self.has_colour && ways.contains(&Some(way));
             let paper = self.ground.bitmap.at(cell.col, cell.row);
             let mut glyphs = self.padded(self.turn(ways), has(RIGHT).then_some('━'), colour, paper);
@@ -388,18 +397,13 @@ impl<'a> Chart<'a> {
         }
     }
 
-    /// Which way a neighbour is drawn, among nine counted row by row: 1 is up. A link has no way.
-    fn way(&self, from: Cell, to: Cell) -> Option<usize> {
-        let (Passage::Move(offset) | Passage::Wrap(offset)) =
-            Passage::between(self.scene.grid, from, to)
-        else {
-            return None;
-        };
+    /// Which way the neighbour at `offset` is drawn, among nine counted row by row: 1 is up.
+    fn way(&self, from: Cell, offset: (isize, isize)) -> usize {
         let layout = Layout::of(self.scene.grid);
         let (here, there) = (layout.centre(from, (0, 0)), layout.centre(from, offset));
         let [across, down] =
             [0, 1].map(|axis| (there[axis].total_cmp(&here[axis]) as isize + 1) as usize);
-        Some(down * 3 + across)
+        down * 3 + across
     }
 
     /// A piece of line that joins two ways, or else an arrow.
