@@ -158,6 +158,17 @@ def test_a_wrong_answer(show, tmp_path):
     assert pixel(page, MARKS, *point(page, (3, 4), 2, 0)) == [255] * 4
 
 
+def test_extra_output_is_listed_as_the_fault(show, tmp_path):
+    answer, right = tmp_path / "answer.txt", ignatius("solve", stdin=MAZES)
+    answer.write_text(right + "debug 1\ndebug 2\n")
+    page = show(MAZES, "--check", answer)
+    line = len(right.splitlines()) + 1
+    expect(page.locator("#to-fault")).to_have_text(f"Go to the fault: line {line}")
+    page.click("#to-fault")
+    expect(page.locator("#itinerary .fault")).to_contain_text("debug 1")
+    expect(page.locator("#itinerary .unjudged")).to_contain_text("debug 2")
+
+
 def test_the_longest_route_costs_little_a_step(show):
     snake = ignatius("generate", "snake", "--rows", 100, "--cols", 100)
     page, lines = show(snake), ignatius("solve", stdin=snake).splitlines()

@@ -52,7 +52,7 @@ pub struct Attempt {
     pub heading: &'static str,
     pub walk: Option<TimedWalk>,
     pub fault: Option<Cell>,
-    /// The second in which it goes wrong, unless the fault is in its opening line.
+    /// The second in which it goes wrong, unless the fault is in its opening line or after its end.
     pub second: Option<usize>,
     /// The line on which it goes wrong, from 1.
     pub line: u64,

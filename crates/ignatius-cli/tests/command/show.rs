@@ -1,4 +1,4 @@
-//! `ignatius show`, as a user runs it. `show_live.py` has what needs a browser or a terminal.
+//! `ignatius show`, as a user runs it. `tests/pages` has what needs a browser or a terminal.
 
 use std::fs::{self, File};
 use std::io::Cursor;
@@ -255,6 +255,33 @@ fn only_an_answer_that_says_so_is_no_route() {
         let text = desk.text("show m.txt --check out.txt");
         assert!(text.contains(&format!("\n{heading} ")), "{text}");
     }
+}
+
+#[test]
+fn extra_output_is_shown_as_a_fault() {
+    let no_route = "God please help our poor hero.\nFINISH\n";
+    for (maze, right) in [(MAZE, &*answer(RIGHT)), (SHUT, no_route)] {
+        let desk = Desk::with(&[("m.txt", maze), ("out.txt", &format!("{right}debug 1\n"))]);
+        let text = desk.text("show m.txt --check out.txt");
+        assert!(text.contains("\nThe answer runs on "), "{text}");
+        assert_eq!(text.contains('!'), maze == MAZE, "{text}");
+    }
+}
+
+#[test]
+fn a_link_beside_a_wrapped_step_is_told_from_it() {
+    let draw = |price: u8, wrap: &str| {
+        let links = format!("0,1,0,2,9\n0,0,0,7,{price}\n");
+        let desk = Desk::with(&[("ring.csv", "5,5,5,5,5,5,5,5\n"), ("links.csv", &links)]);
+        let line = format!("show ring.csv --links links.csv --from 0,1 --to 0,6{wrap}");
+        let svg = String::from_utf8(desk.file(&format!("{line} -o a.svg"))).unwrap();
+        (desk.text(&line), svg)
+    };
+    // The edge plays no part in a route that takes the link, so it is drawn as if there were none.
+    let by_link = draw(2, " --wrap cols");
+    assert_eq!(by_link, draw(2, ""));
+    let row = |text: &str| text.lines().nth(3).unwrap().to_owned();
+    assert_ne!(row(&by_link.0), row(&draw(9, " --wrap cols").0));
 }
 
 #[test]

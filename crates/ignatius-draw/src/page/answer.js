@@ -11,10 +11,11 @@ class Answer {
     this.faultBeat = second ?? sound;
     /** @type {Line[]} */
     this.lines = [];
+    const isExtraOutput = second === null && line > lines[0]?.[0];
     let [beat, isJudged] = [0, walk !== null];
     for (const [number, text] of lines) {
       // A fault after the sound part ends the judging. One within it, or in the total, does not.
-      if (number > line && this.faultBeat > sound) isJudged = false;
+      if (number > line && (isExtraOutput || this.faultBeat > sound)) isJudged = false;
       if (!isJudged) {
         this.lines.push({ number, text, beat: null, kind: "unjudged" });
         continue;

@@ -38,11 +38,8 @@ pub fn first_fault(mazes: &[Maze], only: Option<usize>, output: &Path) -> Result
                     rejection.expected(),
                     rejection.found()
                 ));
-                // With extra output every route was right, so there is nothing to set beside it.
-                if rejection.fault() != Fault::ExtraOutput {
-                    let lines = text.end_answer().with_context(name)?;
-                    accuse(&mut exhibit, &mazes[index], &rejection, line, lines)?;
-                }
+                let lines = text.end_answer().with_context(name)?;
+                accuse(&mut exhibit, &mazes[index], &rejection, line, lines)?;
                 return Ok(exhibit);
             }
             Err(error) => return Err(error).with_context(name),
@@ -69,8 +66,10 @@ fn accuse(
     let sound = rejection.seconds() as usize;
     places.truncate(sound + 1);
     let is_in_opening = places.is_empty() || lines.first().is_some_and(|first| first.0 == line);
+    let is_in_a_second = !is_in_opening && fault != Fault::ExtraOutput;
     let mut attempt = Attempt {
         heading: match fault {
+            Fault::ExtraOutput => "The answer runs on",
             _ if !places.is_empty() => "The answer",
             _ if lines.is_empty() => "The answer is missing",
             Fault::MissingOutput => "The answer is cut short",
@@ -79,7 +78,7 @@ fn accuse(
             _ => "The answer cannot be read",
         },
         fault: rejection.cell().or(places.last().copied()),
-        second: (!is_in_opening).then_some(sound + 1),
+        second: is_in_a_second.then_some(sound + 1),
         walk: None,
         line,
         lines,
