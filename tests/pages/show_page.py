@@ -165,8 +165,8 @@ def test_extra_output_is_listed_as_the_fault(show, tmp_path):
     line = len(right.splitlines()) + 1
     expect(page.locator("#to-fault")).to_have_text(f"Go to the fault: line {line}")
     page.click("#to-fault")
-    expect(page.locator("#itinerary .fault")).to_contain_text("debug 1")
-    expect(page.locator("#itinerary .unjudged")).to_contain_text("debug 2")
+    expect(page.locator("#itinerary [data-kind=fault]")).to_contain_text("debug 1")
+    expect(page.locator("#itinerary [data-kind=unjudged]")).to_contain_text("debug 2")
 
 
 def test_the_longest_route_costs_little_a_step(show):

@@ -77,7 +77,7 @@ pub mod routes {
 ///
 /// [`GridFile::read_large`](crate::GridFile::read_large) gives a [`Map`](crate::Map) whose cells stay
 /// in their file. Its [`plan`](crate::Map::plan) and its [`window`](crate::Map::window)s are what
-/// [`ignatius::blocks`] takes, and a [`BlockWriter`] takes the results.
+/// [`ignatius::blocks`] takes, and a [`BlockWriter`](large::BlockWriter) takes the results.
 ///
 /// It serves the command, and is no stable API.
 #[doc(hidden)]
