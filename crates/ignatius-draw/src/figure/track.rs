@@ -4,9 +4,9 @@ use super::board::{self, Board};
 use super::strokes::Strokes;
 use super::{Detail, symbols};
 use crate::font::Type;
-use crate::layout::Passage;
 use crate::palette::{self, Rgb};
-use crate::scene::{Panel, Scene, Shade, Subject, Walk};
+use crate::passage::{Passage, Passages};
+use crate::scene::{Panel, Scene, Shade, Subject, TimedWalk};
 use crate::shape::{Point, Shape};
 use ignatius::Cell;
 use std::ops::RangeInclusive;
@@ -14,6 +14,7 @@ use std::rc::Rc;
 
 pub struct Track<'a> {
     scene: &'a Scene<'a>,
+    passages: Passages<'a>,
     pub panel: Panel<'a>,
     pub board: Board,
     /// The values that cells show, which the line must not hide.
@@ -34,6 +35,7 @@ impl<'a> Track<'a> {
     ) -> Self {
         let mut track = Self {
             scene,
+            passages: Passages::new(scene),
             panel,
             board,
             values: values.filter(|_| scene.subject != Subject::Maze),
@@ -93,7 +95,7 @@ impl<'a> Track<'a> {
     /// The ends and the fault; and the hero, at a `moment` in beats before the walk is over.
     pub fn marks(&self, moment: Option<f64>) -> Vec<Shape> {
         let (scene, radius) = (self.scene, self.mark_radius());
-        let places = self.panel.walk.map_or(&[][..], Walk::places);
+        let places = self.panel.walk.map_or(&[][..], TimedWalk::places);
         let walked = moment
             .and_then(|moment| places.get(..=moment.ceil() as usize))
             .unwrap_or(places);
@@ -137,17 +139,14 @@ impl<'a> Track<'a> {
         (self.board.unit() * 0.34).max(if is_crowded { 4.0 } else { 10.0 })
     }
 
-    fn hero(&self, walk: &Walk, moment: f64) -> Vec<Shape> {
+    fn hero(&self, walk: &TimedWalk, moment: f64) -> Vec<Shape> {
         let (beat, radius) = (moment.ceil() as usize, self.mark_radius());
         let progress = 1.0 - (beat as f64 - moment) as f32;
         let (from, to) = (walk.places()[beat.saturating_sub(1)], walk.places()[beat]);
         let gaze =
             [to.col.cmp(&from.col), to.row.cmp(&from.row)].map(|order| f32::from(order as i8));
         let start = self.board.centre(from);
-        let is_walked = matches!(
-            Passage::between(self.scene.grid, from, to),
-            Passage::Move(_)
-        );
+        let is_walked = matches!(self.passages.between(from, to), Passage::Move(_));
         let at = between(
             start,
             self.board.centre(to),
@@ -225,7 +224,7 @@ impl<'a> Track<'a> {
     }
 
     fn strokes(&self, places: &[Cell]) -> Strokes {
-        Strokes::new(self.scene.grid, &self.board, places, self.spacing)
+        Strokes::new(&self.passages, &self.board, places, self.spacing)
     }
 }
 
