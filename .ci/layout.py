@@ -94,7 +94,9 @@ def python_imports(folder: Path) -> Imports:
         return next(filter(Path.exists, (module.with_suffix(".py"), module / "__init__.py")), None)
 
     def imported(file: Path) -> Iterator[Path | None]:
-        for node in ast.walk(ast.parse(file.read_text())):
+        # Two classes may name each other in their annotations.
+        code = re.sub(r"(?m)^if TYPE_CHECKING:\n(?: .*\n|\n)*", "", file.read_text())
+        for node in ast.walk(ast.parse(code)):
             if isinstance(node, ast.Import):
                 yield from (file_of(folder.joinpath(*n.name.split("."))) for n in node.names)
             elif isinstance(node, ast.ImportFrom):

@@ -4,7 +4,9 @@ use crate::convert::{self, Pair, Total, Totals, raise, write_cells};
 use crate::grid::Grid;
 use crate::history::Version;
 use crate::route::Route;
-use ignatius::{Error, LiveField};
+use crate::search::signal_monitor;
+use crate::settings::Keywords;
+use ignatius::{Error, FieldOptions, LiveField, Solver};
 use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyReadwriteArray3};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -25,6 +27,20 @@ pub struct Field {
 }
 
 impl Field {
+    fn search(
+        py: Python,
+        grid: &Grid,
+        search: impl FnOnce(&mut Solver, &ignatius::Grid) -> Result<ignatius::Field, Error> + Send,
+    ) -> PyResult<Self> {
+        let (snapshot, found_on) = grid.snapshot_and_version(py);
+        let mut field = grid.solvers().run(py, |solver| search(solver, &snapshot))?;
+        field.set_monitor(signal_monitor());
+        Ok(Self {
+            kind: Kind::Fixed(Box::new(field), found_on),
+            totals: grid.totals,
+        })
+    }
+
     fn read<T>(&self, read: impl FnOnce(&ignatius::Field) -> T) -> T {
         match &self.kind {
             Kind::Fixed(field, _) => read(field),
@@ -88,6 +104,49 @@ impl Field {
 
 #[pymethods]
 impl Field {
+    #[staticmethod]
+    fn from_sources(
+        grid: &Grid,
+        sources: PyReadonlyArray2<i64>,
+        start_values: Option<Bound<PyAny>>,
+        options: Keywords<FieldOptions>,
+    ) -> PyResult<Self> {
+        let listed = convert::sources(&sources, start_values.as_ref())?;
+        Self::search(sources.py(), grid, |solver, grid| {
+            solver.field_with(grid, listed, options.0)
+        })
+    }
+
+    /// `starts` has the grid's shape, and is infinite where there is no source.
+    #[staticmethod]
+    fn from_starts(
+        grid: &Grid,
+        starts: PyReadonlyArray2<f64>,
+        options: Keywords<FieldOptions>,
+    ) -> PyResult<Self> {
+        let (py, starts) = (starts.py(), starts.as_slice()?);
+        Self::search(py, grid, |solver, grid| {
+            solver.field_from_starts(grid, starts, options.0)
+        })
+    }
+
+    #[staticmethod]
+    fn live_from_sources(
+        grid: &Grid,
+        sources: PyReadonlyArray2<i64>,
+        start_values: Option<Bound<PyAny>>,
+        options: Keywords<FieldOptions>,
+    ) -> PyResult<Self> {
+        let py = sources.py();
+        let snapshot = grid.snapshot(py);
+        let listed = convert::sources(&sources, start_values.as_ref())?;
+        let live = py.detach(|| snapshot.live_field(listed, options.0));
+        Ok(Self {
+            kind: Kind::Live(Box::new(RwLock::new(live.map_err(raise)?))),
+            totals: grid.totals,
+        })
+    }
+
     /// The grid that the field is true of.
     fn grid(&self, py: Python) -> PyResult<Grid> {
         let grid = match &self.kind {

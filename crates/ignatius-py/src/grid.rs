@@ -1,19 +1,18 @@
 //! A grid that many Python threads may query and edit at once.
 
 use crate::convert::{self, Number, Pair, Total, Totals, raise};
-use crate::field::{Field, Kind};
-use crate::history::History;
+use crate::history::{History, Version};
 use crate::meaning::MaskCensus;
 use crate::route::Route;
 use crate::rules::Rules;
-use crate::search::{CORES, Pool, lock, signal_monitor};
+use crate::search::{CORES, Pool, lock};
 use crate::settings::Keywords;
 use crate::weights::{self, Copied};
-use ignatius::{Census, Cost, Error, FieldOptions, RouteOptions, Solver};
+use ignatius::{Census, Cost, Error, RouteOptions, Solver};
 use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
 use pyo3::prelude::*;
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Arc, Mutex};
 
 /// Grids up to this size share solvers that last as long as the process. A larger grid keeps its
 /// own, so that their memory is freed with it.
@@ -52,21 +51,10 @@ impl Grid {
         self.own_solvers.as_ref().unwrap_or(&SHARED_SOLVERS)
     }
 
-    fn search_field(
-        &self,
-        py: Python,
-        search: impl FnOnce(&mut Solver, &ignatius::Grid) -> Result<ignatius::Field, Error> + Send,
-    ) -> PyResult<Field> {
-        let (grid, found_on) = {
-            let history = lock(py, &self.history);
-            (history.grid(py), history.version(py))
-        };
-        let mut field = self.solvers().run(py, |solver| search(solver, &grid))?;
-        field.set_monitor(signal_monitor());
-        Ok(Field {
-            kind: Kind::Fixed(Box::new(field), found_on),
-            totals: self.totals,
-        })
+    /// The [`Self::snapshot`], and a way back to it that holds no copy of the cells.
+    pub fn snapshot_and_version(&self, py: Python) -> (Arc<ignatius::Grid>, Version) {
+        let history = lock(py, &self.history);
+        (history.grid(py), history.version(py))
     }
 
     /// Writes each open cell's weight to `out`, and whether each cell is a wall to `walls`.
@@ -232,49 +220,6 @@ impl Grid {
                 solver.route_with(&grid, start, goal, options)
             })?;
         convert::collect(routes.map(|route| Route::wrap(route, self.totals))).map_err(raise)
-    }
-
-    fn field(
-        &self,
-        py: Python,
-        sources: PyReadonlyArray2<i64>,
-        start_values: Option<Bound<PyAny>>,
-        options: Keywords<FieldOptions>,
-    ) -> PyResult<Field> {
-        let sources = convert::sources(&sources, start_values.as_ref())?;
-        self.search_field(py, |solver, grid| {
-            solver.field_with(grid, sources, options.0)
-        })
-    }
-
-    /// `starts` has the grid's shape, and is infinite where there is no source.
-    fn field_from_starts(
-        &self,
-        starts: PyReadonlyArray2<f64>,
-        options: Keywords<FieldOptions>,
-    ) -> PyResult<Field> {
-        let (py, starts) = (starts.py(), starts.as_slice()?);
-        self.search_field(py, |solver, grid| {
-            solver.field_from_starts(grid, starts, options.0)
-        })
-    }
-
-    fn live_field(
-        &self,
-        py: Python,
-        sources: PyReadonlyArray2<i64>,
-        start_values: Option<Bound<PyAny>>,
-        options: Keywords<FieldOptions>,
-    ) -> PyResult<Field> {
-        let (grid, sources) = (
-            self.snapshot(py),
-            convert::sources(&sources, start_values.as_ref())?,
-        );
-        let live = py.detach(|| grid.live_field(sources, options.0));
-        Ok(Field {
-            kind: Kind::Live(Box::new(RwLock::new(live.map_err(raise)?))),
-            totals: self.totals,
-        })
     }
 
     fn cost_of(&self, py: Python, cells: PyReadonlyArray2<i64>) -> PyResult<Total> {

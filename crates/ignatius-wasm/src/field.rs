@@ -1,19 +1,21 @@
 //! Fields, live or not.
 
-use crate::convert::{Result, cells_out, edits, route_out, rows_out};
+use crate::convert::{cells_out, edits, route_out, rows_out, sources};
+use crate::thrown::Result;
 use crate::grid::Grid;
 use crate::host::{self, List};
-use crate::memory::check_headroom;
+use crate::memory::{check_headroom, copy_in, search};
+use crate::settings::{self, Record};
 use ignatius::{Cost, LiveField};
 use wasm_bindgen::prelude::*;
 
-pub enum Kind {
+enum Kind {
     Snapshot(Box<ignatius::Field>),
     Live(Box<LiveField>),
 }
 
 #[wasm_bindgen]
-pub struct Field(pub(crate) Kind);
+pub struct Field(Kind);
 
 impl Field {
     fn read(&self) -> &ignatius::Field {
@@ -37,6 +39,45 @@ impl Field {
 
     fn shape(&self) -> (usize, usize) {
         (self.read().rows(), self.read().cols())
+    }
+}
+
+#[wasm_bindgen]
+impl Grid {
+    pub fn field(
+        &self,
+        pairs: &List,
+        starts: Option<List>,
+        given: Option<Record>,
+    ) -> Result<Field> {
+        let (sources, options) = (
+            sources(pairs, starts)?,
+            settings::read(given)?,
+        );
+        let field = search(|solver| solver.field_with(&self.0, sources, options))?;
+        Ok(Field(Kind::Snapshot(Box::new(field))))
+    }
+
+    #[wasm_bindgen(js_name = fieldFromStarts)]
+    pub fn field_from_starts(&self, starts: &List, given: Option<Record>) -> Result<Field> {
+        let (starts, options) = (copy_in::<f64>(starts)?, settings::read(given)?);
+        let field = search(|solver| solver.field_from_starts(&self.0, &starts, options))?;
+        Ok(Field(Kind::Snapshot(Box::new(field))))
+    }
+
+    #[wasm_bindgen(js_name = liveField)]
+    pub fn live_field(
+        &self,
+        pairs: &List,
+        starts: Option<List>,
+        given: Option<Record>,
+    ) -> Result<Field> {
+        let (sources, options) = (
+            sources(pairs, starts)?,
+            settings::read(given)?,
+        );
+        let live = self.0.live_field(sources, options)?;
+        Ok(Field(Kind::Live(Box::new(live))))
     }
 }
 
@@ -115,7 +156,7 @@ impl Field {
     pub fn set_sources(&mut self, pairs: &List, starts: Option<List>) -> Result<()> {
         Ok(self
             .live()?
-            .set_sources(crate::convert::sources(pairs, starts)?)?)
+            .set_sources(sources(pairs, starts)?)?)
     }
 
     #[wasm_bindgen(js_name = toGrid)]

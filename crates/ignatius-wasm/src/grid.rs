@@ -1,10 +1,9 @@
-//! A grid's edits and queries.
+//! A grid's edits and routes.
 
-use crate::convert::{Result, cells, cells_out, cost, edits, route_out, rows_out};
-use crate::field::{Field, Kind};
+use crate::convert::{cells, cells_out, cost, edits, route_out, rows_out};
+use crate::thrown::Result;
 use crate::host::{self, List};
-use crate::memory::{check_headroom, copy_in, search};
-use crate::prepared::PreparedMap;
+use crate::memory::{check_headroom, search};
 use crate::settings::{self, Record};
 use ignatius::Cost;
 use wasm_bindgen::prelude::*;
@@ -46,46 +45,6 @@ impl Grid {
         route_out(search(|solver| {
             solver.route_any_with(&self.0, starts, goals, options)
         })?)
-    }
-
-    pub fn field(
-        &self,
-        pairs: &List,
-        starts: Option<List>,
-        given: Option<Record>,
-    ) -> Result<Field> {
-        let (sources, options) = (
-            crate::convert::sources(pairs, starts)?,
-            settings::read(given)?,
-        );
-        let field = search(|solver| solver.field_with(&self.0, sources, options))?;
-        Ok(Field(Kind::Snapshot(Box::new(field))))
-    }
-
-    #[wasm_bindgen(js_name = fieldFromStarts)]
-    pub fn field_from_starts(&self, starts: &List, given: Option<Record>) -> Result<Field> {
-        let (starts, options) = (copy_in::<f64>(starts)?, settings::read(given)?);
-        let field = search(|solver| solver.field_from_starts(&self.0, &starts, options))?;
-        Ok(Field(Kind::Snapshot(Box::new(field))))
-    }
-
-    #[wasm_bindgen(js_name = liveField)]
-    pub fn live_field(
-        &self,
-        pairs: &List,
-        starts: Option<List>,
-        given: Option<Record>,
-    ) -> Result<Field> {
-        let (sources, options) = (
-            crate::convert::sources(pairs, starts)?,
-            settings::read(given)?,
-        );
-        let live = self.0.live_field(sources, options)?;
-        Ok(Field(Kind::Live(Box::new(live))))
-    }
-
-    pub fn prepare(&self) -> Result<PreparedMap> {
-        search(|solver| solver.prepare(&self.0)).map(PreparedMap)
     }
 
     #[wasm_bindgen(js_name = costOf)]

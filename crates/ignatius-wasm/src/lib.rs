@@ -18,3 +18,4 @@ mod memory;
 mod prepared;
 mod rules;
 mod settings;
+mod thrown;

@@ -1,6 +1,7 @@
 //! The contest problem.
 
-use crate::convert::{Result, cells_out};
+use crate::convert::{cells_out};
+use crate::thrown::Result;
 use crate::host::{self, Findings, List};
 use crate::memory::{check_headroom, copy_in, filled, search};
 use ignatius::maze::{Maze, Method, parse_all, write_answer};

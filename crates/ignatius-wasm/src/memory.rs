@@ -1,6 +1,6 @@
 //! Running out of memory as an error, and the working memory that all searches share.
 
-use crate::convert::Result;
+use crate::thrown::Result;
 use crate::host::{Element, List};
 use ignatius::{Error, Solver};
 use std::cell::Cell;

@@ -1,6 +1,7 @@
 //! Prepared maps.
 
-use crate::convert::{Result, edits, route_out};
+use crate::convert::{edits, route_out};
+use crate::thrown::Result;
 use crate::grid::Grid;
 use crate::host::List;
 use crate::memory::{check_headroom, reserved, search};
@@ -9,7 +10,14 @@ use ignatius::Cost;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
-pub struct PreparedMap(pub(crate) ignatius::PreparedMap);
+pub struct PreparedMap(ignatius::PreparedMap);
+
+#[wasm_bindgen]
+impl Grid {
+    pub fn prepare(&self) -> Result<PreparedMap> {
+        search(|solver| solver.prepare(&self.0)).map(PreparedMap)
+    }
+}
 
 #[wasm_bindgen]
 impl PreparedMap {

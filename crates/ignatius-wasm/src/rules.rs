@@ -1,6 +1,7 @@
 //! Making a grid: its weights, its walls and its rules.
 
-use crate::convert::{Result, cells, cost, costs};
+use crate::convert::{cells, cost, costs};
+use crate::thrown::Result;
 use crate::grid::Grid;
 use crate::host::{Element, List};
 use crate::memory::{collect, copy_in};

@@ -1,6 +1,7 @@
 //! Rules and options as the library's [settings](ignatius::settings), which it names, parses and checks.
 
-use crate::convert::{Result, cost};
+use crate::convert::{cost};
+use crate::thrown::Result;
 use crate::host::{self, List};
 use ignatius::settings::{Settings, Value};
 use wasm_bindgen::prelude::*;

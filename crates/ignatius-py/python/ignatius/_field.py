@@ -162,9 +162,13 @@ class Field:
         self, grid: NativeGrid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery
     ) -> None:
         if query.sources is None:
-            self._native = grid.field_from_starts(np.asarray(query.start_values), query.options)
+            self._native = _native.Field.from_starts(
+                grid, np.asarray(query.start_values), query.options
+            )
         else:
-            self._native = grid.field(query.sources, query.start_values, query.options)
+            self._native = _native.Field.from_sources(
+                grid, query.sources, query.start_values, query.options
+            )
         self._shape, self._dtype, self._rules, self._query = grid.shape, dtype, rules, query
         self._arrays = {}
 

@@ -103,7 +103,7 @@ class LiveField(Field):
 
 
 def _live(grid: _native.Grid, query: FieldQuery) -> _native.Field:
-    return grid.live_field(*query.listed(), query.options)
+    return _native.Field.live_from_sources(grid, *query.listed(), query.options)
 
 
 def live_field(

@@ -1,6 +1,6 @@
 //! A solved route, second by second.
 
-use super::{Maze, START, after_step};
+use super::case::{Maze, START, after_step};
 use crate::Cell;
 use std::iter;
 

@@ -7,7 +7,7 @@
 //! Both take a maze with no trap on its start or target. They return the route as steps (0 left,
 //! 1 down, 2 right, 3 up), and fail only when memory runs out, which is what `try_reserve` is for.
 
-use super::{Maze, START, after_step};
+use super::case::{Maze, START, after_step};
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, TryReserveError, VecDeque};
 

@@ -9,8 +9,9 @@ mod words;
 
 pub use rejection::{CheckError, Fault, Rejection};
 
+use super::Method;
+use super::case::{Maze, START, after_step};
 use super::print::{AFTER_TOTAL, BEFORE_TOTAL, FINISH, NO_ROUTE};
-use super::{Maze, Method, START, after_step};
 use crate::{Cell, Error, Solver};
 use rejection::Details;
 use std::fmt::{self, Display};

@@ -1,6 +1,6 @@
 //! Why an answer was not accepted.
 
-use crate::maze::{START, after_step};
+use crate::maze::case::{START, after_step};
 use crate::{Cell, Error};
 use std::{error, fmt, io, iter};
 

@@ -14,6 +14,7 @@ use super::Maze;
 use crate::text::Text;
 use parse::Parser;
 use std::io::{BufRead, ErrorKind};
+use std::str::FromStr;
 
 /// An iterator over the cases in a stream.
 ///
@@ -129,9 +130,14 @@ pub fn parse_all(text: &str) -> Result<(Vec<Maze>, Vec<String>), InputError> {
     Ok((parse_with(&mut parser, text)?, parser.notes().to_vec()))
 }
 
-pub(super) fn only_case(text: &str) -> Result<Maze, ReadError> {
-    let mut parser = Parser::default();
-    parser.expect_one_case();
-    let mut mazes = parse_with(&mut parser, text).map_err(ReadError::Input)?;
-    Ok(mazes.pop().expect("a missing case is an error"))
+impl FromStr for Maze {
+    type Err = ReadError;
+
+    /// Parses exactly one case, as leniently as a [`Reader`].
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let mut parser = Parser::default();
+        parser.expect_one_case();
+        let mut mazes = parse_with(&mut parser, text).map_err(ReadError::Input)?;
+        Ok(mazes.pop().expect("a missing case is an error"))
+    }
 }
