@@ -3,7 +3,7 @@
 //! Whether a cell is a jump point for a straight arrival depends on the two lines beside it, as the table
 //! in [`turns`](super::turns) says. With each line in a word, a shift and a mask tell that for all its cells.
 
-use super::turns::{DogLeg, HEADINGS, Heading, Point, TurnRules, each_heading, has};
+use super::turns::{DogLeg, HEADINGS, Heading, Point, TurnRules, each_heading, has, trails_of};
 use crate::model::Corners;
 use crate::weights::{PATCH_SIDE, Patch, WallBits};
 use std::ops::RangeInclusive;
@@ -171,33 +171,53 @@ impl<'a> Scanner<'a> {
 
     /// Reports each dog-leg that starts with one of the legal `moves` and ends on its first jump point.
     #[inline(always)]
-    pub fn jumps(&mut self, from: &Cursor<'a>, moves: u8, mut found: impl FnMut(DogLeg)) {
+    pub fn jumps(&mut self, from: &Cursor<'a>, moves: u8, found: &mut dyn FnMut(DogLeg)) {
         let turns = self.turns;
         for trail in each_heading(moves & turns.trails) {
             if let (trails, true) = self.scan(from, trail) {
                 found(DogLeg::new(trail, 0, trail, trails));
             }
         }
+        // Each lead has a loop of its own, in which the directions of the scans are constants.
         for lead in each_heading(moves & turns.leads) {
-            let (mut cursor, mut leads) = (*from, 0);
-            while self.step(&mut cursor, lead) {
-                leads += 1;
-                let around = cursor.surroundings();
-                if has(turns.jumps(around), lead) {
-                    found(DogLeg::new(lead, leads, lead, 0));
-                    break;
-                }
-                for trail in turns.trails_of(lead) {
-                    if let (trails, true) = self.scan(&cursor, trail) {
-                        found(DogLeg::new(lead, leads, trail, trails));
-                    }
-                }
-                if !has(turns.legal(around), lead) {
-                    break;
-                }
+            match lead {
+                1 => self.follow::<1>(*from, found),
+                2 => self.follow::<2>(*from, found),
+                3 => self.follow::<3>(*from, found),
+                5 => self.follow::<5>(*from, found),
+                6 => self.follow::<6>(*from, found),
+                _ => self.follow::<7>(*from, found),
             }
-            self.cells += u64::from(leads);
         }
+    }
+
+    /// Steps towards `LEAD` as far as it can, and scans both its trails from each cell.
+    #[inline(never)]
+    fn follow<const LEAD: Heading>(
+        &mut self,
+        mut cursor: Cursor<'a>,
+        found: &mut dyn FnMut(DogLeg),
+    ) {
+        let (turns, [left, right]) = (self.turns, trails_of(LEAD));
+        let mut leads = 0;
+        while self.step(&mut cursor, LEAD) {
+            leads += 1;
+            let around = cursor.surroundings();
+            if has(turns.jumps(around), LEAD) {
+                found(DogLeg::new(LEAD, leads, LEAD, 0));
+                break;
+            }
+            if let (trails, true) = self.scan(&cursor, left) {
+                found(DogLeg::new(LEAD, leads, left, trails));
+            }
+            if let (trails, true) = self.scan(&cursor, right) {
+                found(DogLeg::new(LEAD, leads, right, trails));
+            }
+            if !has(turns.legal(around), LEAD) {
+                break;
+            }
+        }
+        self.cells += u64::from(leads);
     }
 
     /// Takes some steps, and says whether all were legal.

@@ -166,7 +166,7 @@ impl JumpSearch {
                 ..*scanner
             };
             scanner.has_met_fence = false;
-            scanner.jumps(&cursor, node.untried, |dog_leg| {
+            scanner.jumps(&cursor, node.untried, &mut |dog_leg| {
                 let at = dog_leg.end(node.at);
                 let moves = turns.onward(reader.cursor(at).surroundings(), dog_leg.last());
                 let distance = node.distance + metric.of(dog_leg);

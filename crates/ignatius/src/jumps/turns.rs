@@ -150,6 +150,18 @@ impl DogLeg {
     }
 }
 
+/// The eighths of a circle between a lead and each of its trails. Diagonals, whose headings are odd, lead
+/// with eight moves, and north and south with four.
+#[inline(always)]
+fn fan(lead: Heading) -> isize {
+    if lead % 2 == 1 { 1 } else { 2 }
+}
+
+#[inline(always)]
+pub(crate) fn trails_of(lead: Heading) -> [Heading; 2] {
+    [turned(lead, -fan(lead)), turned(lead, fan(lead))]
+}
+
 /// The moves of one rule, tabled by a cell's *surroundings*: the set of its open neighbours.
 #[derive(Clone)]
 pub(crate) struct TurnRules {
@@ -158,8 +170,6 @@ pub(crate) struct TurnRules {
     /// The headings that lead, and those that trail.
     pub leads: u8,
     pub trails: u8,
-    /// The eighths of a circle between a lead and each of its trails.
-    fan: isize,
     legal: [u8; 256],
     /// The arrivals for which the cell is a jump point.
     jumps: [u8; 256],
@@ -176,15 +186,14 @@ impl TurnRules {
     }
 
     fn new(diagonals: Option<Corners>) -> Self {
-        let (leads, trails, fan) = match diagonals {
-            Some(_) => (DIAGONAL, STRAIGHT, 1),
-            None => (VERTICAL, HORIZONTAL, 2),
+        let (leads, trails) = match diagonals {
+            Some(_) => (DIAGONAL, STRAIGHT),
+            None => (VERTICAL, HORIZONTAL),
         };
         let mut turns = Self {
             diagonals,
             leads,
             trails,
-            fan,
             legal: [0; 256],
             jumps: [0; 256],
             onward: [[0; 8]; 256],
@@ -222,7 +231,7 @@ impl TurnRules {
                     (true, false) => (at(2), at(1)),
                     (true, true) => (at(3), at(2)),
                 };
-                natural |= if is_lead { at(self.fan) } else { 0 };
+                natural |= if is_lead { at(fan(arrival)) } else { 0 };
                 forced |= if open & wall == 0 { moves & legal } else { 0 };
             }
             self.jumps[usize::from(open)] |= u8::from(forced != 0) << arrival;
@@ -273,11 +282,6 @@ impl TurnRules {
         }
     }
 
-    #[inline(always)]
-    pub fn trails_of(&self, lead: Heading) -> [Heading; 2] {
-        [turned(lead, -self.fan), turned(lead, self.fan)]
-    }
-
     /// The dog-leg between two cells, whatever is in its way.
     #[inline(always)]
     pub fn dog_leg(&self, from: Point, to: Point) -> DogLeg {
@@ -287,8 +291,7 @@ impl TurnRules {
             usize::from(to.col < from.col),
         );
         let (vertical, horizontal) = (SOUTH + 4 * up, EAST + 4 * left);
-        let has_four_moves = self.fan == 2;
-        if has_four_moves {
+        if self.diagonals.is_none() {
             return DogLeg::new(vertical, rows, horizontal, cols);
         }
         DogLeg {

@@ -8,9 +8,9 @@ use crate::search::{Progress, Search};
 use crate::weights::WallBits;
 use std::sync::PoisonError;
 
-/// The sweeps settle about so many cells in the time that a jump point takes: with four moves, and with
-/// diagonals. Where jump points are closer than that, as on noise, the search hands over to them.
-const CELLS_A_NODE: [u64; 2] = [24, 10];
+/// The sweeps settle about so many cells in the time that a jump point takes. Where jump points are
+/// closer than that, as on noise, the search hands over to them.
+const CELLS_A_NODE: u64 = 10;
 
 /// A solver's memory for routes on even ground.
 #[derive(Default)]
@@ -63,9 +63,13 @@ impl Jumps {
             return Ok(Attempt::Declined);
         };
         let turns = ground.moves.turns;
+        // With four moves each step down scans a whole row, and the sweeps do that faster.
+        if turns.diagonals.is_none() {
+            return Ok(Attempt::Declined);
+        }
         let limits = Limits {
             length: budget.map_or(f64::INFINITY, |budget| budget.to_f64() / ground.weight),
-            cells_a_node: CELLS_A_NODE[usize::from(turns.diagonals.is_some())],
+            cells_a_node: CELLS_A_NODE,
         };
         match self.search(grid, &ground, ends, limits, tiles)? {
             Outcome::Found(_) => {}

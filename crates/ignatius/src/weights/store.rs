@@ -4,8 +4,8 @@
 //! among floats, and one value set aside among integers.
 
 use super::number::{FromWeight, Stored};
+use super::patches::PatchTable;
 use super::range::{Range, RangeTree};
-use super::wall_bits::PatchTable;
 use crate::model::{Cost, Error, Footprint, memory};
 use crate::simd::{EXACT_IN_F64, Level, on_level};
 use std::hint::select_unpredictable;

@@ -2,7 +2,7 @@
 
 use super::allowance::{Allowance, Stop};
 use super::planes::{Frame, Mark, Plane};
-use crate::jumps::turns::{DogLeg, EAST, Heading, Point, TurnRules, each_heading, has};
+use crate::jumps::turns::{DogLeg, EAST, Heading, Point, TurnRules, each_heading, has, trails_of};
 use crate::model::{Cell, Shape, memory};
 
 /// The work of [surveying](BitGrid::survey) one cell.
@@ -113,7 +113,7 @@ impl BitGrid {
             let mut index = self.frame.index(from);
             let step = self.frame.step(lead);
             // For each trail: its plane, the cell's index there, and what a lead step adds to that.
-            let mut sides = self.turns.trails_of(lead).map(|trail| {
+            let mut sides = trails_of(lead).map(|trail| {
                 let plane = &self.planes[trail / 2];
                 (
                     trail,

@@ -11,7 +11,7 @@ use super::allowance::{Allowance, Stop};
 use super::bit_grid::BitGrid;
 use super::key::{Key, Layout};
 use super::planes::{Frame, Mark, Plane};
-use crate::jumps::turns::{DogLeg, Heading, Point, each_heading, has};
+use crate::jumps::turns::{DogLeg, Heading, Point, each_heading, has, trails_of};
 use crate::model::{Error, memory};
 
 /// The work of one lead step and its two scans.
@@ -171,10 +171,7 @@ fn edges(
         }
     }
     for lead in each_heading(grid.turns.leads) {
-        let mut sides = grid
-            .turns
-            .trails_of(lead)
-            .map(|trail| (trail, clearances[trail]));
+        let mut sides = trails_of(lead).map(|trail| (trail, clearances[trail]));
         let mut at = from;
         let mut leads = 0;
         while has(grid.legal_moves(at), lead) {

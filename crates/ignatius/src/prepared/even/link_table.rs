@@ -7,7 +7,7 @@
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::{BitGrid, Reach};
 use super::corners::{CornerSet, STEP_WORK};
-use crate::jumps::turns::{Heading, Point, each_heading, has, turned};
+use crate::jumps::turns::{Heading, Point, each_heading, has, trails_of, turned};
 use crate::model::memory;
 
 /// Marks the word that ends a list. Its other bits are the row of the run's last cell.
@@ -64,7 +64,7 @@ impl LinkTable {
         let lead = self.leads[lead_index];
         let mut cells = 1;
         loop {
-            for (side, trail) in grid.turns.trails_of(lead).into_iter().enumerate() {
+            for (side, trail) in trails_of(lead).into_iter().enumerate() {
                 // Each trail from the cell itself belongs to two leads. So that it is listed once,
                 // the cell's list for each lead starts after the first of its two trails.
                 if side == 1 {
