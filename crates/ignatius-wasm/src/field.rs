@@ -1,11 +1,11 @@
 //! Fields, live or not.
 
 use crate::convert::{cells_out, edits, route_out, rows_out, sources};
-use crate::thrown::Result;
 use crate::grid::Grid;
 use crate::host::{self, List};
 use crate::memory::{check_headroom, copy_in, search};
 use crate::settings::{self, Record};
+use crate::thrown::Result;
 use ignatius::{Cost, LiveField};
 use wasm_bindgen::prelude::*;
 
@@ -50,10 +50,7 @@ impl Grid {
         starts: Option<List>,
         given: Option<Record>,
     ) -> Result<Field> {
-        let (sources, options) = (
-            sources(pairs, starts)?,
-            settings::read(given)?,
-        );
+        let (sources, options) = (sources(pairs, starts)?, settings::read(given)?);
         let field = search(|solver| solver.field_with(&self.0, sources, options))?;
         Ok(Field(Kind::Snapshot(Box::new(field))))
     }
@@ -72,10 +69,7 @@ impl Grid {
         starts: Option<List>,
         given: Option<Record>,
     ) -> Result<Field> {
-        let (sources, options) = (
-            sources(pairs, starts)?,
-            settings::read(given)?,
-        );
+        let (sources, options) = (sources(pairs, starts)?, settings::read(given)?);
         let live = self.0.live_field(sources, options)?;
         Ok(Field(Kind::Live(Box::new(live))))
     }
@@ -154,9 +148,7 @@ impl Field {
 
     #[wasm_bindgen(js_name = setSources)]
     pub fn set_sources(&mut self, pairs: &List, starts: Option<List>) -> Result<()> {
-        Ok(self
-            .live()?
-            .set_sources(sources(pairs, starts)?)?)
+        Ok(self.live()?.set_sources(sources(pairs, starts)?)?)
     }
 
     #[wasm_bindgen(js_name = toGrid)]

@@ -1,10 +1,10 @@
 //! A grid's edits and routes.
 
 use crate::convert::{cells, cells_out, cost, edits, route_out, rows_out};
-use crate::thrown::Result;
 use crate::host::{self, List};
 use crate::memory::{check_headroom, search};
 use crate::settings::{self, Record};
+use crate::thrown::Result;
 use ignatius::Cost;
 use wasm_bindgen::prelude::*;
 

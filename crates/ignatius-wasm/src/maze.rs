@@ -1,9 +1,9 @@
 //! The contest problem.
 
-use crate::convert::{cells_out};
-use crate::thrown::Result;
+use crate::convert::cells_out;
 use crate::host::{self, Findings, List};
 use crate::memory::{check_headroom, copy_in, filled, search};
+use crate::thrown::Result;
 use ignatius::maze::{Maze, Method, parse_all, write_answer};
 use ignatius::{Cell, Error};
 use std::io::{self, Write};

@@ -1,7 +1,7 @@
 //! Running out of memory as an error, and the working memory that all searches share.
 
-use crate::thrown::Result;
 use crate::host::{Element, List};
+use crate::thrown::Result;
 use ignatius::{Error, Solver};
 use std::cell::Cell;
 use std::hint::black_box;

@@ -1,11 +1,11 @@
 //! Prepared maps.
 
 use crate::convert::{edits, route_out};
-use crate::thrown::Result;
 use crate::grid::Grid;
 use crate::host::List;
 use crate::memory::{check_headroom, reserved, search};
 use crate::settings::{self, Record};
+use crate::thrown::Result;
 use ignatius::Cost;
 use wasm_bindgen::prelude::*;
 

@@ -1,11 +1,11 @@
 //! Making a grid: its weights, its walls and its rules.
 
 use crate::convert::{cells, cost, costs};
-use crate::thrown::Result;
 use crate::grid::Grid;
 use crate::host::{Element, List};
 use crate::memory::{collect, copy_in};
 use crate::settings::{self, Record};
+use crate::thrown::Result;
 use ignatius::{Census, Rulebook, Weight};
 use wasm_bindgen::prelude::*;
 

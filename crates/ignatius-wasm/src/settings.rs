@@ -1,8 +1,8 @@
 //! Rules and options as the library's [settings](ignatius::settings), which it names, parses and checks.
 
-use crate::convert::{cost};
-use crate::thrown::Result;
+use crate::convert::cost;
 use crate::host::{self, List};
+use crate::thrown::Result;
 use ignatius::settings::{Settings, Value};
 use wasm_bindgen::prelude::*;
 
