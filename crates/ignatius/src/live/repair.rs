@@ -197,7 +197,7 @@ fn after_step<T: Total + FromWeight>(
     to: Cell,
     distance: T,
 ) -> T {
-    let cost: T = graph.cost(from, step, to);
+    let cost: T = graph.inlined_cost(from, step, to);
     distance.plus(cost).min(T::TOO_DEAR).gated(cost)
 }
 

@@ -7,6 +7,7 @@ use super::tile_queue::TileQueue;
 use crate::model::{COMPASS, Cell, Error, Step, TileIndex, Total, memory, tile_of, within};
 use crate::simd::{Arithmetic, Lane, each_bit};
 use crate::weights::{FromWeight, Graph};
+use std::ops::Range;
 
 /// [`COMPASS`] starts with this many straight moves, which pass no other cell.
 const STRAIGHT_MOVES: usize = 4;
@@ -41,7 +42,7 @@ pub(super) fn relax<F: Frontier, const MOVES: usize>(
         || !(table.shape.contains(cell.offset((-1, -1)))
             & table.shape.contains(cell.offset((1, 1))))
     {
-        return relax_steps(frontier, graph, cell, table.steps_from(cell));
+        return relax_all(frontier, graph, cell);
     }
     let here = frontier.distance(cell);
     let around = graph.around(cell);
@@ -67,16 +68,28 @@ pub(super) fn relax<F: Frontier, const MOVES: usize>(
     Ok(())
 }
 
-/// [`relax`] for some steps, under any rules.
+/// [`relax`] under any rules.
+#[inline(always)]
+pub(super) fn relax_all<F: Frontier>(
+    frontier: &mut F,
+    graph: Graph<'_>,
+    cell: Cell,
+) -> Result<(), Stop> {
+    let moves = ((1u64 << graph.table.moves.len()) - 1) as u32;
+    relax_steps(frontier, graph, cell, moves, graph.table.links_from(cell))
+}
+
+/// [`relax_all`] for a set of moves, which has a bit for each, and some of the cell's links.
 #[inline(never)]
 pub(super) fn relax_steps<F: Frontier>(
     frontier: &mut F,
     graph: Graph<'_>,
     cell: Cell,
-    steps: impl Iterator<Item = Step>,
+    moves: u32,
+    links: Range<Step>,
 ) -> Result<(), Stop> {
     let here = frontier.distance(cell);
-    for step in steps {
+    for step in each_bit(moves).map(|index| index as Step).chain(links) {
         let Some(next) = graph.table.target(cell, step) else {
             continue;
         };
@@ -84,7 +97,7 @@ pub(super) fn relax_steps<F: Frontier>(
         if known <= here || graph.number::<F::Total>(next) == Lane::UNREACHED {
             continue;
         }
-        let cost: F::Total = graph.cost(cell, step, next);
+        let cost: F::Total = graph.inlined_cost(cell, step, next);
         let offer = here.plus(cost).min(Total::TOO_DEAR);
         if cost < Lane::UNREACHED && offer < known {
             frontier.lower(next, offer)?;

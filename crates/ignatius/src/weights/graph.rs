@@ -156,9 +156,16 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// [`MoveTable::cost`] on these weights.
-    #[inline]
+    /// [`MoveTable::cost`] on these weights. It holds every rule for every type of weight, which is
+    /// several kilobytes of code, so its callers share one copy.
+    #[inline(never)]
     pub fn cost<T: Total + FromWeight>(&self, from: Cell, step: Step, to: Cell) -> T {
+        self.inlined_cost(from, step, to)
+    }
+
+    /// [`Self::cost`] for the inner loop of a search or a repair.
+    #[inline(always)]
+    pub fn inlined_cost<T: Total + FromWeight>(&self, from: Cell, step: Step, to: Cell) -> T {
         let near = self.near(from);
         self.table
             .cost(from, step, to, |cell| self.weights.number(near.index(cell)))

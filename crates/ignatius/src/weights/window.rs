@@ -343,6 +343,7 @@ fn convert_row<W: Stored, L: FromWeight, const COLS: usize>(
 }
 
 #[cold]
+#[inline(never)]
 fn convert_at_end<W: Stored, L: FromWeight>(
     values: &[W],
     start: usize,

@@ -10,7 +10,7 @@ use crate::search::heuristic::Heuristic;
 use crate::search::page::{Page, Square};
 use crate::search::places::{Address, step};
 use crate::search::query::Query;
-use crate::search::relax::{Frontier, relax_steps, take_dirty};
+use crate::search::relax::{Frontier, relax_all, take_dirty};
 use crate::search::run::Run;
 use crate::search::tile_queue::ordered;
 use crate::simd::{Lane, each_bit};
@@ -132,7 +132,7 @@ where
     ) -> Result<(), Stop> {
         let graph = self.graph;
         if !IS_COMPASS {
-            return relax_steps(self, graph, cell, graph.table.steps_from(cell));
+            return relax_all(self, graph, cell);
         }
         let moves = moves & self.walls.moves(graph, self.tiles, address)?;
         let around = graph.around(cell);

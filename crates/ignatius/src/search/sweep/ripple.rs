@@ -66,10 +66,16 @@ where
     /// Offers a distance to one open cell.
     #[inline(always)]
     pub fn offer(&mut self, cell: Cell, distance: L) -> Result<(), Stop> {
-        let mut slot = self.run.tiles.slot(tile_of(cell));
+        let slot = self.run.tiles.slot(tile_of(cell));
         if distance >= self.pages[slot].0[within(cell)] {
             return Ok(());
         }
+        self.gain(cell, slot, distance)
+    }
+
+    /// Gives a cell, whose tile has this `slot`, a lower distance than it has.
+    #[inline(never)]
+    fn gain(&mut self, cell: Cell, mut slot: usize, distance: L) -> Result<(), Stop> {
         // A heuristic can be dear, and until a goal is reached only a tile's key needs it.
         let heuristic = self.run.heuristic;
         let cutoff = self.run.queue.cutoff;
@@ -100,7 +106,7 @@ where
         for step in table.links_in(tile) {
             let from = table.link(step).expect("the step is a link").from;
             if fallen.contains(from) && self.distance(from) < f64::UNREACHED {
-                relax_steps(self, graph, from, [step].into_iter())?;
+                relax_steps(self, graph, from, 0, step..step + 1)?;
             }
         }
         // Of a tile's lines from `first` on, those within a move's reach of either edge of the grid.
@@ -130,7 +136,8 @@ where
                 let leaving = (0..)
                     .zip(&table.moves)
                     .filter(|(_, known)| !table.shape.contains(cell.offset(known.offset)));
-                relax_steps(self, graph, cell, leaving.map(|(step, _)| step))?;
+                let moves = leaving.fold(0, |moves, (index, _)| moves | 1 << index);
+                relax_steps(self, graph, cell, moves, 0..0)?;
             }
         }
         Ok(())
