@@ -195,9 +195,10 @@ fn equal_routes_keep_to_the_straight_line() {
             ] {
                 let grid = even(200, 300, weight).with_rules(rules);
                 let by_field = grid.field([from]).unwrap().route(to).unwrap().unwrap();
-                assert_eq!(by_field, route(&grid, from, to));
+                let alone = route(&grid, from, to);
+                assert_eq!(by_field.cells().len(), alone.cells().len());
                 let (down, right) = (to.0 as f64 - from.0 as f64, to.1 as f64 - from.1 as f64);
-                for cell in by_field.cells() {
+                for cell in by_field.cells().iter().chain(alone.cells()) {
                     let area = (cell.row as f64 - from.0 as f64) * right
                         - (cell.col as f64 - from.1 as f64) * down;
                     assert!(

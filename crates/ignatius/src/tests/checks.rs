@@ -3,6 +3,7 @@
 use super::oracle::{At, Num, World};
 use super::runner::{Runner, levels};
 use super::scenes::{cost, number};
+use crate::jumps::EvenGround;
 use crate::search::LowerBound;
 use crate::trace::Forest;
 use crate::{Cell, Direction, Field, FieldOptions, Grid, Route, Source};
@@ -97,16 +98,22 @@ pub fn check_route(
         .route(grid, from, to, None)
         .expect("the first runner takes any query")
         .unwrap();
-    assert_eq!(first.is_some(), least.is_some(), "{what}");
-    if let (Some(route), Some(least)) = (&first, least) {
-        check_legal(world, grid, route, what);
-        assert!(
-            sources.contains(&at(route.cells()[0]))
-                && goals.contains(&at(*route.cells().last().unwrap())),
-            "{what}"
-        );
-        assert_near(number(route.cost()), least, 0.0, what);
-    }
+    let check = |route: &Option<Route>| {
+        assert_eq!(route.is_some(), least.is_some(), "{what}");
+        if let (Some(route), Some(least)) = (route, least) {
+            check_legal(world, grid, route, what);
+            assert!(
+                sources.contains(&at(route.cells()[0]))
+                    && goals.contains(&at(*route.cells().last().unwrap())),
+                "{what}"
+            );
+            assert_near(number(route.cost()), least, 0.0, what);
+        }
+    };
+    check(&first);
+    // Jump points may choose another of the equal routes than the tile engines all do.
+    let may_have_jumped = world.moves == "eight" && EvenGround::of(grid).unwrap().is_some();
+    let mut agreed = (!may_have_jumped).then_some(first);
     // A node-weighted search that pays on leaving runs as one that pays on entering.
     let charge = if grid.route_query(&[], &[]).unwrap().is_node_weighted {
         "enter"
@@ -129,9 +136,14 @@ pub fn check_route(
     for runner in &mut runners[1..] {
         for bound in [bound.as_ref().map(|bound| bound as _), None] {
             if let Some(route) = runner.route(grid, from, to, bound) {
+                let route = route.unwrap();
+                let agreed = agreed.get_or_insert_with(|| {
+                    check(&route);
+                    route.clone()
+                });
                 assert_eq!(
-                    route.unwrap(),
-                    first,
+                    &route,
+                    agreed,
                     "{what}: {runner}, ragged {}",
                     bound.is_some()
                 );

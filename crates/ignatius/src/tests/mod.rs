@@ -4,6 +4,7 @@ mod agreement;
 mod blocks;
 mod checks;
 mod interop;
+mod jumps;
 mod limits;
 mod live;
 mod mazes;
