@@ -228,6 +228,19 @@ impl Move {
         }
     }
 
+    /// Hands `write` each line of a tile's lengths, if they [vary](Self::has_one_length).
+    #[inline(always)]
+    pub fn lengths_in(
+        &self,
+        corner: Cell,
+        by_columns: bool,
+        write: impl FnMut(usize, [f64; SIDE]),
+    ) {
+        if let Some(lengths) = &self.lengths {
+            lengths.of_tile(corner, self.offset, by_columns, write);
+        }
+    }
+
     pub(super) fn longest(&self) -> f64 {
         (self.lengths.as_ref()).map_or(self.length, |lengths| lengths.bounds()[1])
     }

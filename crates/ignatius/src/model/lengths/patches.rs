@@ -79,21 +79,61 @@ impl Bilinear {
         }
     }
 
-    /// Every engine comes here for a length, so all get the same bits. A place outside the patch
+    /// Every engine comes here or to [`Self::fill`] for a length, so all get the same bits. A place outside the patch
     /// gets the length of the nearest one inside.
     #[inline(always)]
     pub fn at(&self, row: f64, col: f64) -> f64 {
-        // Comparisons make single vector instructions, where `clamp` and `max` would mind NaN.
-        let at_least = |value: f64, least: f64| if value > least { value } else { least };
         let at_most = |value: f64, most: f64| if value < most { value } else { most };
         let row = at_most(at_least(row, 0.0), self.limits[0]);
         let col = at_most(at_least(col, 0.0), self.limits[1]);
+        self.inside(row, col)
+    }
+
+    #[inline(always)]
+    fn inside(&self, row: f64, col: f64) -> f64 {
         let at_left = self.at_corner + self.by_row * row;
         at_least(
             at_left + (self.by_col + self.by_both * row) * col,
             SHORTEST_STEP,
         )
     }
+
+    /// Hands `write` each row, or each column, of a tile that lies inside the patch.
+    #[inline(always)]
+    fn fill(
+        &self,
+        [top, left]: [f64; 2],
+        by_columns: bool,
+        mut write: impl FnMut(usize, [f64; SIDE]),
+    ) {
+        let (mut rows, mut cols) = ([top; SIDE], [left; SIDE]);
+        for lane in 0..SIDE {
+            rows[lane] += lane as f64;
+            cols[lane] += lane as f64;
+        }
+        let mut lengths = [0.0; SIDE];
+        if by_columns {
+            for (line, col) in cols.into_iter().enumerate() {
+                for lane in 0..SIDE {
+                    lengths[lane] = self.inside(rows[lane], col);
+                }
+                write(line, lengths);
+            }
+        } else {
+            for (line, row) in rows.into_iter().enumerate() {
+                for lane in 0..SIDE {
+                    lengths[lane] = self.inside(row, cols[lane]);
+                }
+                write(line, lengths);
+            }
+        }
+    }
+}
+
+/// A comparison makes a single vector instruction, where `max` would mind NaN.
+#[inline(always)]
+fn at_least(value: f64, least: f64) -> f64 {
+    if value > least { value } else { least }
 }
 
 pub(crate) struct Patches {
@@ -220,6 +260,29 @@ impl Patches {
             }
         }
         lengths
+    }
+
+    /// The same for all the lines of a tile, if it lies in one patch. Returns whether it does.
+    #[inline(always)]
+    pub(super) fn tile(
+        &self,
+        index: usize,
+        first: Offset,
+        by_columns: bool,
+        write: impl FnMut(usize, [f64; SIDE]),
+    ) -> bool {
+        let first = Cell::new(0, 0).offset(first);
+        let last = first.offset((SIDE as isize - 1, SIDE as isize - 1));
+        if !self.shape.contains(first) || !self.shape.contains(last) {
+            return false;
+        }
+        let patch = self.patch_of(first);
+        let (square, bilinear) = (self.samples.patches[patch].0, self.bilinears[index][patch]);
+        if square.contains(last) {
+            let from_corner = [first.row - square.corner.row, first.col - square.corner.col];
+            bilinear.fill(from_corner.map(|lines| lines as f64), by_columns, write);
+        }
+        square.contains(last)
     }
 
     pub(super) fn cell_shape(&self, cell: Offset) -> CellShape {

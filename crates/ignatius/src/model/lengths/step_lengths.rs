@@ -292,6 +292,15 @@ fn first_cell(from: Cell, offset: Offset) -> (Offset, isize) {
     }
 }
 
+impl Seam {
+    /// Whether no step that goes so far `right`, from any of sixteen columns, crosses it.
+    #[inline(always)]
+    fn is_clear(&self, col: isize, right: isize) -> bool {
+        let first = self.first_col + col;
+        first + right.min(0) >= 0 && first + SIDE as isize + right.max(0) <= self.cols
+    }
+}
+
 impl MoveLengths {
     /// No length is below the first of these, or above the second.
     pub fn bounds(&self) -> [f64; 2] {
@@ -338,10 +347,7 @@ impl MoveLengths {
         latest: &mut usize,
     ) -> [f64; SIDE] {
         let ((row, col), right) = first_cell(from, offset);
-        let is_clear_of = |seam: &Seam| {
-            let first = seam.first_col + col;
-            first + right.min(0) >= 0 && first + SIDE as isize + right.max(0) <= seam.cols
-        };
+        let is_clear_of = |seam: &Seam| seam.is_clear(col, right);
         match self {
             Self::ByPatch {
                 patches,
@@ -352,6 +358,60 @@ impl MoveLengths {
                 [lengths.get(row as usize).copied().unwrap_or(1.0); SIDE]
             }
             Self::ByRow(..) => self.of_each(from, offset, is_column),
+        }
+    }
+
+    /// Hands `write` the lengths from each row, or each column, of the tile that has this `corner`.
+    #[inline(always)]
+    pub fn of_tile(
+        &self,
+        corner: Cell,
+        offset: Offset,
+        by_columns: bool,
+        mut write: impl FnMut(usize, [f64; SIDE]),
+    ) {
+        let ((row, col), right) = first_cell(corner, offset);
+        match self {
+            Self::ByPatch {
+                patches,
+                index,
+                origin,
+            } => {
+                let first = (origin.0 + row, origin.1 + col);
+                if patches.tile(*index, first, by_columns, &mut write) {
+                    return;
+                }
+            }
+            Self::ByRow(lengths, seam)
+                if seam.as_ref().is_none_or(|seam| seam.is_clear(col, right)) =>
+            {
+                let of_row = |down: usize| lengths.get(down.wrapping_add_signed(row)).copied();
+                let column: [f64; SIDE] = std::array::from_fn(|down| of_row(down).unwrap_or(1.0));
+                for line in 0..SIDE {
+                    write(
+                        line,
+                        if by_columns {
+                            column
+                        } else {
+                            [column[line]; SIDE]
+                        },
+                    );
+                }
+                return;
+            }
+            Self::ByRow(..) => {}
+        }
+        let mut latest = 0;
+        for line in 0..SIDE {
+            let along = if by_columns {
+                (0, line as isize)
+            } else {
+                (line as isize, 0)
+            };
+            write(
+                line,
+                self.of_line(corner.offset(along), offset, by_columns, &mut latest),
+            );
         }
     }
 

@@ -178,10 +178,9 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
                     fill!(|row| self.lengths(simd, index, row, &mut hint),)
                 )
             }
-            _ if L::IS_FLOAT && !known.has_one_length() => outlined!(
-                simd,
-                fill!(|row| self.lengths(simd, index, row, &mut hint), slopes: None)
-            ),
+            _ if L::IS_FLOAT && !known.has_one_length() => {
+                outlined!(simd, self.table_of_lengths(simd, index, out))
+            }
             (Charge::Mean, Crossing::Free) if L::IS_FLOAT => {
                 fill!(|_| length, charge: Charge::Mean, crossing: Crossing::Free, slopes: None)
             }
@@ -197,6 +196,41 @@ impl<L: WideLane + FromWeight> Pricer<'_, L> {
             _ => fill!(|_| length, slopes: None),
         }
         self.forbid_barred(simd, index, out);
+    }
+
+    /// [`Self::table`] on level ground for a move whose length varies. The lengths are written first, and
+    /// each is then replaced by its cost.
+    #[inline(always)]
+    fn table_of_lengths<S: Simd>(&self, simd: S, index: usize, out: &mut [L; AREA]) {
+        let (this, rule, lines) = (*self, self.rule(index), out.as_chunks_mut::<SIDE>().0);
+        let known = &self.graph.table.moves[index];
+        known.lengths_in(
+            self.tile.corner(),
+            self.is_transposed,
+            #[inline(always)]
+            |line, lengths| {
+                for (out, length) in lines[line].iter_mut().zip(lengths) {
+                    *out = L::from_f64(length);
+                }
+            },
+        );
+        macro_rules! price {
+            ($($field:ident: $value:expr),*) => {{
+                let rule = StepRule { $($field: $value,)* slopes: None, ..rule };
+                for (row, line) in lines.iter_mut().enumerate() {
+                    rule.cost(L::Row::<S>::load(simd, line), &this.around(simd, row)).store(line);
+                }
+            }};
+        }
+        match (rule.charge, rule.crossing) {
+            (Charge::Mean, Crossing::Free) => {
+                price!(charge: Charge::Mean, crossing: Crossing::Free)
+            }
+            (Charge::Mean, Crossing::OneOpen) => {
+                price!(charge: Charge::Mean, crossing: Crossing::OneOpen)
+            }
+            _ => price!(),
+        }
     }
 
     /// Writes the costs of a move from every row, and those of the steps back to them. The move must
