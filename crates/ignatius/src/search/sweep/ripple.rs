@@ -66,16 +66,10 @@ where
     /// Offers a distance to one open cell.
     #[inline(always)]
     pub fn offer(&mut self, cell: Cell, distance: L) -> Result<(), Stop> {
-        let slot = self.run.tiles.slot(tile_of(cell));
+        let mut slot = self.run.tiles.slot(tile_of(cell));
         if distance >= self.pages[slot].0[within(cell)] {
             return Ok(());
         }
-        self.gain(cell, slot, distance)
-    }
-
-    /// Gives a cell, whose tile has this `slot`, a lower distance than it has.
-    #[inline(never)]
-    fn gain(&mut self, cell: Cell, mut slot: usize, distance: L) -> Result<(), Stop> {
         // A heuristic can be dear, and until a goal is reached only a tile's key needs it.
         let heuristic = self.run.heuristic;
         let cutoff = self.run.queue.cutoff;
