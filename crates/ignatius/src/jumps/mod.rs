@@ -9,10 +9,13 @@ mod scan;
 mod search;
 mod steps;
 pub(crate) mod turns;
+mod walls;
 
 pub(crate) use even::{EvenGround, Moves, OFFSETS};
 #[cfg(test)]
 pub(crate) use metric::Lengths;
 pub(crate) use metric::{Metric, greatest_common_divisor};
+pub(crate) use scan::Scanner;
 pub(crate) use search::{JumpSearch, Limits, Outcome};
 pub(crate) use steps::{dog_legs, straight_lines};
+pub(crate) use walls::Walls;

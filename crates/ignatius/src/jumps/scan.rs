@@ -4,7 +4,8 @@
 //! in [`turns`](super::turns) says. With each line in a word, a shift and a mask tell that for all its cells.
 
 use super::turns::{DogLeg, HEADINGS, Heading, Point, TurnRules, each_heading, has, trails_of};
-use crate::model::Corners;
+use super::walls::Walls;
+use crate::model::{Cell, Corners};
 use crate::weights::{PATCH_SIDE, Patch, WallBits};
 use std::ops::RangeInclusive;
 
@@ -15,7 +16,7 @@ const COL: usize = 1;
 
 /// An open cell. Each array has the number for its row, and then that for its column.
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a> {
+struct Cursor<'a> {
     patch: &'a Patch,
     /// Of the patch among all.
     place: [usize; 2],
@@ -26,7 +27,7 @@ pub(super) struct Cursor<'a> {
 impl Cursor<'_> {
     /// The set of headings in which the neighbour is open.
     #[inline(always)]
-    pub fn surroundings(&self) -> u8 {
+    fn surroundings(&self) -> u8 {
         /// For the bits of the three cells in the row below, or above, from the left: their headings.
         const BELOW: [u8; 8] = [0, 8, 4, 12, 2, 10, 6, 14];
         let three = |row: usize| (self.patch.rows[row % 64] >> (self.lines[COL] - 1) & 7) as u8;
@@ -40,21 +41,33 @@ impl Cursor<'_> {
     }
 }
 
-/// Scans the wall bits within a rectangle of patches.
-pub(super) struct Scanner<'a> {
-    pub walls: WallBits<'a>,
+/// Scans the wall bits within a rectangle of patches, for eight moves.
+#[derive(Clone)]
+pub(crate) struct Scanner<'a> {
+    walls: WallBits<'a>,
     pub turns: &'a TurnRules,
     /// The rows of patches that it may enter, and the columns.
-    pub fence: [RangeInclusive<usize>; 2],
+    fence: [RangeInclusive<usize>; 2],
     /// Some scan has been stopped by the fence, since this was last cleared.
-    pub has_met_fence: bool,
+    has_met_fence: bool,
     /// How many cells have been passed over.
-    pub cells: u64,
+    cells: u64,
 }
 
 impl<'a> Scanner<'a> {
+    /// With no fence.
+    pub fn new(walls: WallBits<'a>, turns: &'a TurnRules) -> Self {
+        Self {
+            walls,
+            turns,
+            fence: [0..=usize::MAX, 0..=usize::MAX],
+            has_met_fence: false,
+            cells: 0,
+        }
+    }
+
     #[inline(always)]
-    pub fn cursor(&self, at: Point) -> Cursor<'a> {
+    fn cursor(&self, at: Point) -> Cursor<'a> {
         let at = [at.row as u32 as usize, at.col as u32 as usize];
         let place = at.map(|line| line / PATCH_SIDE);
         Cursor {
@@ -66,7 +79,7 @@ impl<'a> Scanner<'a> {
 
     /// Takes a legal step, unless it would cross the fence.
     #[inline(always)]
-    pub fn step(&mut self, cursor: &mut Cursor<'a>, heading: Heading) -> bool {
+    fn step(&mut self, cursor: &mut Cursor<'a>, heading: Heading) -> bool {
         let (down, right) = HEADINGS[heading % 8];
         let by = [down as isize, right as isize];
         let lines = [ROW, COL].map(|axis| cursor.lines[axis].wrapping_add_signed(by[axis]));
@@ -91,7 +104,7 @@ impl<'a> Scanner<'a> {
     /// The steps in a straight heading to the first jump point, or else as far as they can go, and
     /// whether there is a jump point.
     #[inline(always)]
-    pub fn scan(&mut self, from: &Cursor<'a>, heading: Heading) -> (u32, bool) {
+    fn scan(&mut self, from: &Cursor<'a>, heading: Heading) -> (u32, bool) {
         let found = match heading / 2 % 4 {
             0 => self.scan_along::<COL, true>(from),
             1 => self.scan_along::<ROW, true>(from),
@@ -169,28 +182,6 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Reports each dog-leg that starts with one of the legal `moves` and ends on its first jump point.
-    #[inline(always)]
-    pub fn jumps(&mut self, from: &Cursor<'a>, moves: u8, found: &mut dyn FnMut(DogLeg)) {
-        let turns = self.turns;
-        for trail in each_heading(moves & turns.trails) {
-            if let (trails, true) = self.scan(from, trail) {
-                found(DogLeg::new(trail, 0, trail, trails));
-            }
-        }
-        // Each lead has a loop of its own, in which the directions of the scans are constants.
-        for lead in each_heading(moves & turns.leads) {
-            match lead {
-                1 => self.follow::<1>(*from, found),
-                2 => self.follow::<2>(*from, found),
-                3 => self.follow::<3>(*from, found),
-                5 => self.follow::<5>(*from, found),
-                6 => self.follow::<6>(*from, found),
-                _ => self.follow::<7>(*from, found),
-            }
-        }
-    }
-
     /// Steps towards `LEAD` as far as it can, and scans both its trails from each cell.
     #[inline(never)]
     fn follow<const LEAD: Heading>(
@@ -220,22 +211,70 @@ impl<'a> Scanner<'a> {
         self.cells += u64::from(leads);
     }
 
-    /// Takes some steps, and says whether all were legal.
+    /// Takes some steps, and returns where they end if all were legal.
     #[inline(always)]
-    pub fn walk(
+    fn walk(
         &mut self,
-        cursor: &mut Cursor<'a>,
+        from: Point,
         mut steps: impl Iterator<Item = Heading>,
-    ) -> bool {
-        steps.all(|heading| {
-            has(self.turns.legal(cursor.surroundings()), heading) && self.step(cursor, heading)
+    ) -> Option<Cursor<'a>> {
+        let mut cursor = self.cursor(from);
+        let are_legal = steps.all(|heading| {
+            has(self.turns.legal(cursor.surroundings()), heading) && self.step(&mut cursor, heading)
+        });
+        are_legal.then_some(cursor)
+    }
+
+    #[inline(always)]
+    pub fn can_walk(&mut self, from: Point, steps: impl Iterator<Item = Heading>) -> bool {
+        self.walk(from, steps).is_some()
+    }
+}
+
+impl Walls for Scanner<'_> {
+    #[inline(always)]
+    fn surroundings(&self, at: Point) -> u8 {
+        self.cursor(at).surroundings()
+    }
+
+    #[inline(always)]
+    fn is_clear(&mut self, from: Point, dog_leg: DogLeg) -> bool {
+        let elbow = self.walk(from, (0..dog_leg.leads).map(|_| dog_leg.lead));
+        elbow.is_some_and(|elbow| {
+            dog_leg.trails == 0 || self.scan(&elbow, dog_leg.trail).0 >= dog_leg.trails
         })
     }
 
-    /// Whether a dog-leg to an open cell is legal. If it passes a jump point, the answer may be no.
     #[inline(always)]
-    pub fn is_clear(&mut self, mut cursor: Cursor<'a>, dog_leg: DogLeg) -> bool {
-        self.walk(&mut cursor, (0..dog_leg.leads).map(|_| dog_leg.lead))
-            && (dog_leg.trails == 0 || self.scan(&cursor, dog_leg.trail).0 >= dog_leg.trails)
+    fn jumps(&mut self, from: Point, moves: u8, mut found: impl FnMut(DogLeg, u8)) -> bool {
+        let (turns, reader, cursor) = (self.turns, self.clone(), self.cursor(from));
+        let found: &mut dyn FnMut(DogLeg) =
+            &mut |dog_leg| found(dog_leg, reader.surroundings(dog_leg.end(from)));
+        self.has_met_fence = false;
+        for trail in each_heading(moves & turns.trails) {
+            if let (trails, true) = self.scan(&cursor, trail) {
+                found(DogLeg::new(trail, 0, trail, trails));
+            }
+        }
+        // Each lead has a loop of its own, in which the directions of the scans are constants.
+        for lead in each_heading(moves & turns.leads) {
+            match lead {
+                1 => self.follow::<1>(cursor, found),
+                3 => self.follow::<3>(cursor, found),
+                5 => self.follow::<5>(cursor, found),
+                7 => self.follow::<7>(cursor, found),
+                _ => unreachable!("with four moves, a grid's routes are left to the sweeps"),
+            }
+        }
+        self.has_met_fence
+    }
+
+    fn fence(&mut self, goal: Cell, radius: usize) {
+        self.fence = [goal.row, goal.col]
+            .map(|line| line.saturating_sub(radius) / PATCH_SIDE..=(line + radius) / PATCH_SIDE);
+    }
+
+    fn scanned(&self) -> u64 {
+        self.cells
     }
 }

@@ -9,11 +9,10 @@
 
 use super::even::Moves;
 use super::metric::MOST_BITS;
-use super::scan::Scanner;
 use super::turns::{Point, has};
+use super::walls::Walls;
 use crate::model::{Cell, Error, memory};
 use crate::search::Progress;
-use crate::weights::{PATCH_SIDE, WallBits};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -82,7 +81,7 @@ impl JumpSearch {
     /// Between two open cells.
     pub fn run(
         &mut self,
-        (walls, Moves { turns, metric }): (WallBits<'_>, &Moves),
+        (mut walls, Moves { turns, metric }): (impl Walls, &Moves),
         ends: (Cell, Cell),
         limits: Limits,
         progress: &mut Progress<'_>,
@@ -97,20 +96,10 @@ impl JumpSearch {
         let shortest_step = metric.units[0].min(metric.units[2]);
         // A route that crosses the fence goes out to it and comes back.
         let least_beyond = |radius: usize| (2 * radius - apart) as u128 * shortest_step;
-        let fence_at = |radius: usize| {
-            [ends.1.row, ends.1.col]
-                .map(|line| line.saturating_sub(radius) / PATCH_SIDE..=(line + radius) / PATCH_SIDE)
-        };
         let mut radius = apart + apart / 4 + 8;
-        let scanner = &mut Scanner {
-            walls,
-            turns,
-            fence: fence_at(radius),
-            has_met_fence: false,
-            cells: 0,
-        };
+        walls.fence(ends.1, radius);
         let estimate_from = |node: &Node| node.distance + metric.of(turns.dog_leg(node.at, to));
-        let moves = turns.legal(scanner.cursor(from).surroundings());
+        let moves = turns.legal(walls.surroundings(from));
         self.relax(
             Node {
                 distance: 0,
@@ -130,7 +119,7 @@ impl JumpSearch {
             };
             if !self.fenced.is_empty() && self.ready.is_empty() && lowest() > least_beyond(radius) {
                 radius *= 3;
-                scanner.fence = fence_at(radius);
+                walls.fence(ends.1, radius);
                 while let Some(position) = self.fenced.pop() {
                     let node = &mut self.nodes[position as usize];
                     node.untried = node.moves;
@@ -151,24 +140,18 @@ impl JumpSearch {
             if limits.length < f64::INFINITY && metric.length(least) > limits.length {
                 return Ok(Outcome::NoRoute);
             }
-            let cursor = scanner.cursor(node.at);
-            if has(node.untried, rest.first()) && scanner.is_clear(cursor, rest) {
+            if has(node.untried, rest.first()) && walls.is_clear(node.at, rest) {
                 self.trace(position)?;
                 return Ok(Outcome::Found(least));
             }
-            if found.saturating_sub(FREE_NODES) * limits.cells_a_node > scanner.cells {
+            if found.saturating_sub(FREE_NODES) * limits.cells_a_node > walls.scanned() {
                 return Ok(Outcome::GaveUp);
             }
 
-            let (mut outcome, cells_before) = (Ok(()), scanner.cells);
-            let reader = Scanner {
-                fence: scanner.fence.clone(),
-                ..*scanner
-            };
-            scanner.has_met_fence = false;
-            scanner.jumps(&cursor, node.untried, &mut |dog_leg| {
+            let (mut outcome, cells_before) = (Ok(()), walls.scanned());
+            let has_met_fence = walls.jumps(node.at, node.untried, |dog_leg, surroundings| {
                 let at = dog_leg.end(node.at);
-                let moves = turns.onward(reader.cursor(at).surroundings(), dog_leg.last());
+                let moves = turns.onward(surroundings, dog_leg.last());
                 let distance = node.distance + metric.of(dog_leg);
                 let next = Node {
                     distance,
@@ -185,12 +168,12 @@ impl JumpSearch {
                 }
             });
             outcome?;
-            if scanner.has_met_fence {
+            if has_met_fence {
                 memory::push(&mut self.fenced, position)?;
             }
             progress.advance(
-                NODE_UNITS + (scanner.cells - cells_before) / 8,
-                scanner.cells,
+                NODE_UNITS + (walls.scanned() - cells_before) / 8,
+                walls.scanned().max(found),
             )?;
         }
     }

@@ -53,15 +53,8 @@ pub(crate) fn straight_lines(
         None => from.into(),
         Some(bend) => bends.get(bend).copied().unwrap_or(to.into()),
     };
-    let fence = [0..=usize::MAX, 0..=usize::MAX];
     let mut ruler = Ruler {
-        scanner: Scanner {
-            walls,
-            turns,
-            fence,
-            has_met_fence: false,
-            cells: 0,
-        },
+        scanner: Scanner::new(walls, turns),
         point: &point,
         steps,
     };
@@ -101,9 +94,8 @@ impl Ruler<'_> {
         let kept = self.steps.len();
         self.steps
             .try_reserve((dog_leg.leads + dog_leg.trails) as usize)?;
-        let mut cursor = self.scanner.cursor(start);
         let line = interleaved(dog_leg).inspect(|&heading| self.steps.push(heading as u8));
-        if self.scanner.walk(&mut cursor, line) {
+        if self.scanner.can_walk(start, line) {
             return Ok(());
         }
         self.steps.truncate(kept);

@@ -12,7 +12,7 @@ use crate::search::Search;
 /// Even ground with its labels.
 pub(super) struct EvenMap {
     pub ground: EvenGround,
-    labelled: LabelledGround,
+    pub labelled: LabelledGround,
 }
 
 impl EvenMap {
@@ -94,9 +94,10 @@ impl EvenQuery<'_> {
     fn find(&mut self, with_steps: bool) -> Result<Option<Cost>, Error> {
         let EvenMap { ground, labelled } = self.map;
         let units = if self.is_edited {
+            let walls = (&labelled.grid, &ground.moves);
             match self
                 .jumps
-                .search(self.grid, ground, self.ends, Limits::NONE, self.search)?
+                .search(self.grid, walls, self.ends, Limits::NONE, self.search)?
             {
                 Outcome::Found(units) => Some(units),
                 Outcome::NoRoute | Outcome::GaveUp => None,

@@ -289,6 +289,9 @@ impl PreparedMap {
         self.uneven = self.uneven + usize::from(is_uneven) - usize::from(was_uneven);
 
         if old.is_some() != new.is_some() {
+            if let Tables::Labels(even) = &mut self.tables {
+                even.labelled.grid.set(cell.into(), new.is_some());
+            }
             match new {
                 Some(_) => self
                     .components

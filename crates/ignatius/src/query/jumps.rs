@@ -1,7 +1,9 @@
 //! A route by jump point search, where that is the quickest way to one.
 
 use crate::grid::Grid;
-use crate::jumps::{EvenGround, JumpSearch, Limits, Outcome, straight_lines};
+use crate::jumps::{
+    EvenGround, JumpSearch, Limits, Moves, Outcome, Scanner, Walls, straight_lines,
+};
 use crate::model::{Cell, Cost, Error};
 use crate::route::Route;
 use crate::search::{Progress, Search};
@@ -33,7 +35,7 @@ impl Jumps {
     pub fn search(
         &mut self,
         grid: &Grid,
-        ground: &EvenGround,
+        ground: (impl Walls, &Moves),
         ends: (Cell, Cell),
         limits: Limits,
         tiles: &mut Search,
@@ -42,12 +44,8 @@ impl Jumps {
             .monitor
             .as_mut()
             .map(|lock| lock.get_mut().unwrap_or_else(PoisonError::into_inner));
-        let (walls, progress) = (
-            WallBits::new(&grid.weights, grid.shape)?,
-            &mut Progress::new(monitor, grid.shape.len()),
-        );
-        self.search
-            .run((walls, &ground.moves), ends, limits, progress)
+        let progress = &mut Progress::new(monitor, grid.shape.len());
+        self.search.run(ground, ends, limits, progress)
     }
 
     /// A route that keeps to straight lines. It may be a little over the `budget`.
@@ -71,12 +69,13 @@ impl Jumps {
             length: budget.map_or(f64::INFINITY, |budget| budget.to_f64() / ground.weight),
             cells_a_node: CELLS_A_NODE,
         };
-        match self.search(grid, &ground, ends, limits, tiles)? {
+        let walls = WallBits::new(&grid.weights, grid.shape)?;
+        let scanner = Scanner::new(walls, turns);
+        match self.search(grid, (scanner, &ground.moves), ends, limits, tiles)? {
             Outcome::Found(_) => {}
             Outcome::NoRoute => return Ok(Attempt::NoRoute),
             Outcome::GaveUp => return Ok(Attempt::Declined),
         }
-        let walls = WallBits::new(&grid.weights, grid.shape)?;
         straight_lines(walls, turns, ends, &self.search.bends, &mut self.steps)?;
         ground
             .route(grid.model()?, ends.0, &self.steps)

@@ -155,8 +155,7 @@ impl Trip<'_> {
                 self.solver.search.work = Default::default();
                 return Ok(Some(route));
             }
-            // A partial route is traced from the distances that a failed search leaves.
-            Attempt::NoRoute if !self.request.options.partial => return Ok(None),
+            Attempt::NoRoute => return Ok(None),
             _ => {}
         }
         self.solve(query)?;
@@ -174,6 +173,10 @@ impl Trip<'_> {
         };
         if let Some(path) = without_search(self.grid.graph()?, query)? {
             return self.grid.route_of(query, path).map(Attempt::Found);
+        }
+        // A partial route is traced from the distances that a failed tile search leaves.
+        if self.request.options.partial {
+            return Ok(Attempt::Declined);
         }
         let (budget, Solver { jumps, search, .. }) =
             (self.request.beyond_budget(), &mut *self.solver);

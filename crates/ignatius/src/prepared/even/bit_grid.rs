@@ -2,6 +2,7 @@
 
 use super::allowance::{Allowance, Stop};
 use super::planes::{Frame, Mark, Plane};
+use crate::jumps::Walls;
 use crate::jumps::turns::{DogLeg, EAST, Heading, Point, TurnRules, each_heading, has, trails_of};
 use crate::model::{Cell, Shape, memory};
 
@@ -11,14 +12,13 @@ const SURVEY_WORK: usize = 8;
 /// For each lead, how many steps a cell can take before a wall stops it, or it is on a jump point.
 pub(super) type Reach = [u32; 8];
 
-/// Which cells are open, in three bytes a cell. It takes longer to make than wall bits, and
-/// less to scan, which suits the many scans of labelling.
-pub(super) struct BitGrid {
+/// Which cells are open, in three bytes a cell. An edit takes O(1) time.
+pub(crate) struct BitGrid {
     pub rows: usize,
     pub cols: usize,
     pub turns: TurnRules,
     /// Indexes `open` and `surroundings`.
-    pub frame: Frame,
+    pub(super) frame: Frame,
     open: Vec<bool>,
     /// The open neighbours of each open cell. A wall has none.
     surroundings: Vec<u8>,
@@ -27,7 +27,7 @@ pub(super) struct BitGrid {
 }
 
 impl BitGrid {
-    pub fn new(
+    pub(super) fn new(
         Shape { rows, cols }: Shape,
         turns: TurnRules,
         is_open: impl Fn(Cell) -> bool,
@@ -58,6 +58,16 @@ impl BitGrid {
     pub fn points(&self) -> impl Iterator<Item = Point> + use<> {
         let cols = self.cols as i32;
         (0..self.rows as i32).flat_map(move |row| (0..cols).map(move |col| Point { row, col }))
+    }
+
+    pub fn set(&mut self, at: Point, is_open: bool) {
+        self.open[self.frame.index(at)] = is_open;
+        self.survey(at);
+        for heading in 0..8 {
+            if self.is_open(at.ahead(heading, 1)) {
+                self.survey(at.ahead(heading, 1));
+            }
+        }
     }
 
     /// Works out one cell's surroundings, and its marks in the planes, from `open`.
@@ -161,5 +171,32 @@ impl BitGrid {
     pub fn scan(&self, from: Point, trail: Heading) -> (u32, bool) {
         let plane = &self.planes[trail / 2 % 4];
         plane.scan(plane.frame.index(from))
+    }
+}
+
+impl Walls for &BitGrid {
+    #[inline(always)]
+    fn surroundings(&self, at: Point) -> u8 {
+        BitGrid::surroundings(self, at)
+    }
+
+    #[inline(always)]
+    fn is_clear(&mut self, from: Point, dog_leg: DogLeg) -> bool {
+        let may_lead = |steps| {
+            has(
+                self.legal_moves(from.ahead(dog_leg.lead, steps)),
+                dog_leg.lead,
+            )
+        };
+        (0..dog_leg.leads).all(may_lead) && self.trail_is_clear(from, dog_leg)
+    }
+
+    #[inline(always)]
+    fn jumps(&mut self, from: Point, moves: u8, mut found: impl FnMut(DogLeg, u8)) -> bool {
+        let grid = *self;
+        grid.jumps(from, moves, |dog_leg| {
+            found(dog_leg, grid.surroundings(dog_leg.end(from)));
+        });
+        false
     }
 }

@@ -11,8 +11,8 @@ use crate::model::{Cell, Error, Shape};
 use std::ops::ControlFlow;
 
 pub(crate) struct LabelledGround {
-    /// The walls that the labels were made for.
-    grid: BitGrid,
+    /// Edits change these walls. The labels hold while they are as they first were.
+    pub grid: BitGrid,
     pub(super) labels: AnyLabels,
 }
 

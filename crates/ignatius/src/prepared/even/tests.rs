@@ -4,7 +4,9 @@ use super::ground::AnyLabels;
 use super::{LabelScratch, LabelledGround};
 use crate::grid::Grid;
 use crate::jumps::turns::HEADINGS;
-use crate::jumps::{JumpSearch, Lengths, Limits, Metric, Moves, Outcome, dog_legs, straight_lines};
+use crate::jumps::{
+    JumpSearch, Lengths, Limits, Metric, Moves, Outcome, Scanner, Walls, dog_legs, straight_lines,
+};
 use crate::model::{Cell, Corners, Error, Shape};
 use crate::search::Progress;
 use crate::weights::WallBits;
@@ -155,26 +157,41 @@ impl Map {
         });
     }
 
-    /// The same by jump points, to every `nth` cell, on a grid with the same walls.
-    fn check_jumps(&self, grid: &Grid, from: Cell, nth: usize) {
-        let (walls, moves) = (
-            WallBits::new(&grid.weights, grid.shape).unwrap(),
-            self.moves().unwrap(),
-        );
+    /// The same by jump points, to every `nth` cell.
+    fn check_jumps(
+        &self,
+        walls: impl Walls + Clone,
+        from: Cell,
+        nth: usize,
+        straightened_on: Option<WallBits>,
+    ) {
+        let moves = self.moves().unwrap();
         let (mut search, progress) = (JumpSearch::default(), &mut Progress::new(None, 1));
         self.check(from, nth, |to, steps| {
+            let ends = (from, to);
             let Outcome::Found(units) = search
-                .run((walls, &moves), (from, to), Limits::NONE, progress)
+                .run((walls.clone(), &moves), ends, Limits::NONE, progress)
                 .unwrap()
             else {
                 return None;
             };
-            match to.col % 2 {
-                0 => dog_legs(moves.turns, (from, to), &search.bends, steps).unwrap(),
-                _ => straight_lines(walls, moves.turns, (from, to), &search.bends, steps).unwrap(),
+            match straightened_on {
+                None => dog_legs(moves.turns, ends, &search.bends, steps).unwrap(),
+                Some(bits) => {
+                    straight_lines(bits, moves.turns, ends, &search.bends, steps).unwrap()
+                }
             }
             Some(units)
         });
+    }
+
+    /// The same on the wall bits of a grid with these walls, if it has diagonals.
+    fn check_wall_bits(&self, grid: &Grid, from: Cell, nth: usize) {
+        let turns = self.moves().unwrap().turns;
+        if turns.diagonals.is_some() {
+            let bits = WallBits::new(&grid.weights, grid.shape).unwrap();
+            self.check_jumps(Scanner::new(bits, turns), from, nth, Some(bits));
+        }
     }
 
     /// `ask` writes the steps to a cell, and gives their units.
@@ -240,7 +257,7 @@ fn every_rule_agrees_with_dijkstra_before_and_after_edits() {
         let mut map = Map::empty(rows, cols, all[round / 3 % all.len()], RULES[round % 3]);
         map.scatter(random);
         for _ in 0..2 {
-            let (ground, mut grid) = (map.ground().unwrap(), map.grid());
+            let (mut ground, mut grid) = (map.ground().unwrap(), map.grid());
             for _ in 0..3 {
                 map.check_labels(&ground, map.any_cell(random));
             }
@@ -249,7 +266,9 @@ fn every_rule_agrees_with_dijkstra_before_and_after_edits() {
                 map.open[cell.row * cols + cell.col] ^= true;
                 grid.set(cell, if map.is_open(cell) { 1 } else { -1 })
                     .unwrap();
-                map.check_jumps(&grid, map.any_cell(random), 3);
+                ground.grid.set(cell.into(), map.is_open(cell));
+                map.check_jumps(&ground.grid, map.any_cell(random), 3, None);
+                map.check_wall_bits(&grid, map.any_cell(random), 3);
             }
         }
     }
@@ -259,14 +278,13 @@ fn every_rule_agrees_with_dijkstra_before_and_after_edits() {
 #[test]
 fn jump_points_agree_with_dijkstra_across_patches_and_under_edits() {
     let random = &mut Random(3);
-    for round in 0..16 {
-        let [rows, cols] = [[124, 187], [125, 186], [250, 63], [62, 249]][round / 4];
-        let diagonal = (round % 4 < 3).then_some(ROOT_TWO);
+    for round in 0..12 {
+        let [rows, cols] = [[124, 187], [125, 186], [250, 63], [62, 249]][round / 3];
         let mut map = Map::empty(
             rows,
             cols,
-            lengths(1.0, 1.0, diagonal),
-            RULES[round % 4 % 3],
+            lengths(1.0, 1.0, Some(ROOT_TWO)),
+            RULES[round % 3],
         );
         let mut grid = map.grid();
         for _ in 0..5 {
@@ -281,7 +299,7 @@ fn jump_points_agree_with_dijkstra_across_patches_and_under_edits() {
                     cell = cell.offset((way.0 as isize, way.1 as isize));
                 }
             }
-            map.check_jumps(&grid, map.any_cell(random), 101);
+            map.check_wall_bits(&grid, map.any_cell(random), 101);
         }
     }
 }
