@@ -8,7 +8,7 @@ use crate::rules::Rules;
 use crate::search::{CORES, Pool, lock};
 use crate::settings::Keywords;
 use crate::weights::{self, Copied};
-use ignatius::{Census, Cost, Error, RouteOptions, Solver};
+use ignatius::{Census, Cost, RouteOptions};
 use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
 use pyo3::prelude::*;
