@@ -9,11 +9,9 @@ pub(super) trait Choice: Copy + PartialEq + 'static {
     const ALL: &'static [Self];
 
     fn of(value: &Value) -> Result<Self, Fault> {
-        let position = |text: &String| Self::NAMES.iter().position(|name| name == text);
-        match value {
-            Value::Text(text) if let Some(index) = position(text) => Ok(Self::ALL[index]),
-            _ => Err(Fault::Range(either(Self::NAMES))),
-        }
+        let is_given = |name: &&str| matches!(value, Value::Text(text) if text == name);
+        let index = Self::NAMES.iter().position(is_given);
+        (index.map(|index| Self::ALL[index])).ok_or_else(|| Fault::Range(either(Self::NAMES)))
     }
 
     fn value(self) -> Value {
