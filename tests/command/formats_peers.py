@@ -270,7 +270,7 @@ def test_nearest_and_direction(extension):
 @pytest.mark.skipif(not DATA, reason="needs IGNATIUS_DATA")
 @pytest.mark.parametrize("name", ["nlcd2011.tif", "lm_resistances.tif", "srtm.tif"])
 def test_public_rasters_keep_their_place(name):
-    assert_outputs_lie_on(DATA / "rasters" / name, (365, 142), (300, 200))
+    assert_outputs_lie_on(DATA / "rasters" / name, (365, 142), (300, 200), "--costs", "none")
 
 
 @pytest.mark.parametrize("order", "CF")
