@@ -181,10 +181,12 @@ def moves(tools: Tools) -> Report:
         "slopes": "Slopes",
         "slopes-sixteen": "Slopes, 16 moves",
     }
+    # The first large field also pays for the process's memory, so one try is not enough.
+    repeats = "--repeats", "3"
     rows = [
         [f"{key.case}, {side:,}", *(f"{figure(times[kind] / times['flat'])}x" for kind in kinds)]
         for side in sides(tools)[1:]
-        for key, times in tools.rust("moves", *sized(tools, side)).items()
+        for key, times in tools.rust("moves", *sized(tools, side), *repeats).items()
     ]
     return Report([table(["Grid", *kinds.values()], rows)])
 
