@@ -28,7 +28,7 @@ impl Cursor<'_> {
     /// The set of headings in which the neighbour is open.
     #[inline(always)]
     fn surroundings(&self) -> u8 {
-        /// For the bits of the three cells in the row below, or above, from the left: their headings.
+        /// For the bits of the three cells in the row below, from the left: their headings.
         const BELOW: [u8; 8] = [0, 8, 4, 12, 2, 10, 6, 14];
         let three = |row: usize| (self.patch.rows[row % 64] >> (self.lines[COL] - 1) & 7) as u8;
         let (above, here, below) = (

@@ -2,7 +2,7 @@
 //! solver's monitor.
 
 use crate::model::Error;
-use crate::search::{Monitor, Search};
+use crate::search::{Monitor, Search, monitor_in};
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -72,9 +72,5 @@ impl Reporter {
 
 /// Calls a search's monitor, if it has one.
 pub(super) fn call(monitor: &mut Option<Mutex<Monitor>>, share: f64) -> ControlFlow<()> {
-    monitor
-        .as_mut()
-        .map_or(ControlFlow::Continue(()), |monitor| {
-            monitor.get_mut().unwrap_or_else(PoisonError::into_inner)(share)
-        })
+    monitor_in(monitor).map_or(ControlFlow::Continue(()), |monitor| monitor(share))
 }

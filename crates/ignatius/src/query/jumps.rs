@@ -6,9 +6,8 @@ use crate::jumps::{
 };
 use crate::model::{Cell, Cost, Error};
 use crate::route::Route;
-use crate::search::{Progress, Search};
+use crate::search::{Progress, Search, monitor_in};
 use crate::weights::WallBits;
-use std::sync::PoisonError;
 
 /// The sweeps settle about so many cells in the time that a jump point takes. Where jump points are
 /// closer than that, as on noise, the search hands over to them.
@@ -40,11 +39,7 @@ impl Jumps {
         limits: Limits,
         tiles: &mut Search,
     ) -> Result<Outcome, Error> {
-        let monitor = tiles
-            .monitor
-            .as_mut()
-            .map(|lock| lock.get_mut().unwrap_or_else(PoisonError::into_inner));
-        let progress = &mut Progress::new(monitor, grid.shape.len());
+        let progress = &mut Progress::new(monitor_in(&mut tiles.monitor), grid.shape.len());
         self.search.run(ground, ends, limits, progress)
     }
 

@@ -7,9 +7,8 @@ use crate::model::memory::gather;
 use crate::model::tolerance::BEYOND_BUDGET;
 use crate::model::{Cell, Cost, Error, FieldOptions, RouteOptions, Ruler, Source, Ties};
 use crate::route::Route;
-use crate::search::{Problem, Query, Search};
+use crate::search::{Problem, Query, Search, monitor_in};
 use crate::trace::{Backtracker, ReversedPath, nearest_cells, without_search};
-use std::sync::PoisonError;
 
 /// All that is asked of a route.
 #[derive(Clone, Copy)]
@@ -241,15 +240,12 @@ impl Trip<'_> {
         let Search {
             distances, monitor, ..
         } = &mut self.solver.search;
-        let monitor = monitor
-            .as_mut()
-            .map(|lock| lock.get_mut().unwrap_or_else(PoisonError::into_inner));
         let graph = self.grid.graph()?;
         Backtracker {
             distances,
             graph,
             query,
         }
-        .fewest_turns(&ends, tolerance, monitor)
+        .fewest_turns(&ends, tolerance, monitor_in(monitor))
     }
 }

@@ -9,8 +9,19 @@ use super::query::Query;
 use crate::model::Compass;
 use crate::model::Error;
 use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
 
 pub(crate) type Monitor = Box<dyn FnMut(f64) -> ControlFlow<()> + Send>;
+
+/// A search's monitor, if it has one. Nothing is locked, since the borrow is exclusive.
+#[inline]
+pub(crate) fn monitor_in(kept: &mut Option<Mutex<Monitor>>) -> Option<&mut Monitor> {
+    Some(
+        kept.as_mut()?
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner),
+    )
+}
 
 /// The work between two calls of the monitor: about a millisecond.
 const REPORT_EVERY: u64 = 1_000_000;

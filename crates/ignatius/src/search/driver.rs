@@ -4,7 +4,7 @@
 //! take the query starts. If it runs out of range, or finds itself in corridors where it loses, the
 //! next goes on from its distances.
 
-use super::budget::{Monitor, Stop, Work, WorkBudget, first_credit};
+use super::budget::{Monitor, Stop, Work, WorkBudget, first_credit, monitor_in};
 use super::distances::{Distances, Pages, Width};
 use super::page::Square;
 use super::query::Query;
@@ -14,7 +14,7 @@ use super::sweep::{Scratch, run_narrow, run_wide};
 use super::tile_queue::TileQueue;
 use crate::model::{Cell, Cost, Error};
 use crate::simd::{EXACT_IN_F64, Lane, Level};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 /// The pages of an engine that handed over are kept for the next query up to this many, 4 million
 /// cells. More are freed, so as not to be held beside their successors.
@@ -177,10 +177,7 @@ impl Search {
 
     /// Runs the present engine alone. Sweeps start with `credit` to spend.
     pub fn run_engine(&mut self, problem: &Problem<'_>, credit: i64) -> Result<(), Stop> {
-        let monitor = self
-            .monitor
-            .as_mut()
-            .map(|monitor| monitor.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let monitor = monitor_in(&mut self.monitor);
         let run = Run {
             level: self.level,
             query: problem.query,
