@@ -18,6 +18,7 @@ need_command
     python -m mypy.stubtest ignatius._native
     python "$root/bench/flee.py" --side 30 --rounds 1 >/dev/null
     python "$root/bench/small_call.py" --arrays 5 --rounds 1 >/dev/null
+    python "$root/bench/versions.py" python --sides 600 --passes 1 >/dev/null
     python "$root/bench/cluster.py" --peers --side 100 --large-side 100 --model-chunk 4 --only peers large >/dev/null
 )
 mypy

@@ -1,13 +1,14 @@
 //! A cost field, held until Python asks for its arrays.
 
 use crate::convert::{self, Pair, Total, Totals, raise, write_cells};
+use crate::fixed::Fixed;
 use crate::grid::Grid;
 use crate::history::Version;
 use crate::route::Route;
-use crate::search::signal_monitor;
+use crate::search::threads_up_to;
 use crate::settings::Keywords;
 use ignatius::{Error, FieldOptions, LiveField, Solver};
-use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyReadwriteArray3};
+use numpy::{PyArray1, PyReadonlyArray2, PyReadwriteArray2, PyReadwriteArray3};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use std::iter::repeat_n;
@@ -15,7 +16,7 @@ use std::sync::{PoisonError, RwLock};
 
 pub enum Kind {
     /// With the grid that it was found on.
-    Fixed(Box<ignatius::Field>, Version),
+    Fixed(Fixed, Version),
     /// Whoever holds the lock never waits for the GIL, so one who has the GIL may wait for the lock.
     Live(Box<RwLock<LiveField>>),
 }
@@ -30,22 +31,49 @@ impl Field {
     fn search(
         py: Python,
         grid: &Grid,
+        threads: Option<usize>,
         search: impl FnOnce(&mut Solver, &ignatius::Grid) -> Result<ignatius::Field, Error> + Send,
     ) -> PyResult<Self> {
         let (snapshot, found_on) = grid.snapshot_and_version(py);
-        let mut field = grid.solvers().run(py, |solver| search(solver, &snapshot))?;
-        field.set_monitor(signal_monitor());
+        let threads = threads_up_to(threads);
+        let field = grid.solvers().run(py, |solver| {
+            solver.set_threads(threads);
+            search(solver, &snapshot)
+        })?;
         Ok(Self {
-            kind: Kind::Fixed(Box::new(field), found_on),
+            kind: Kind::Fixed(Fixed::new(field, threads), found_on),
             totals: grid.totals,
         })
     }
 
-    fn read<T>(&self, read: impl FnOnce(&ignatius::Field) -> T) -> T {
+    /// For a quick answer, which keeps the GIL.
+    fn read<T>(
+        &self,
+        py: Python,
+        read: impl FnOnce(&ignatius::Field) -> Result<T, Error>,
+    ) -> PyResult<T> {
         match &self.kind {
-            Kind::Fixed(field, _) => read(field),
+            Kind::Fixed(fixed, _) => read(&*fixed.whole(py)?),
             Kind::Live(live) => read(&live.read().unwrap_or_else(PoisonError::into_inner)),
         }
+        .map_err(raise)
+    }
+
+    fn read_detached<T: Send>(
+        &self,
+        py: Python,
+        read: impl FnOnce(&ignatius::Field) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        match &self.kind {
+            Kind::Fixed(fixed, _) => {
+                let field = fixed.whole(py)?;
+                py.detach(|| read(&field))
+            }
+            Kind::Live(live) => {
+                py.detach(|| read(&live.read().unwrap_or_else(PoisonError::into_inner)))
+            }
+        }
+        .map_err(raise)
     }
 
     fn live(&self) -> PyResult<&RwLock<LiveField>> {
@@ -92,13 +120,9 @@ impl Field {
         &self,
         py: Python,
         (top, out): (usize, &mut [T]),
-        mut write: impl FnMut(&ignatius::Field, usize, &mut [T]) -> Result<(), Error> + Send,
+        write: impl Fn(&ignatius::Field, usize, &mut [T]) -> Result<(), Error> + Send + Sync,
     ) -> PyResult<()> {
-        let all = |field: &ignatius::Field| {
-            let mut rows = (top..).zip(out.chunks_mut(field.cols()));
-            rows.try_for_each(|(row, out)| write(field, row, out))
-        };
-        py.detach(|| self.read(all)).map_err(raise)
+        self.read_detached(py, |field| field.write_rows(top, out, write))
     }
 }
 
@@ -110,9 +134,10 @@ impl Field {
         sources: PyReadonlyArray2<i64>,
         start_values: Option<Bound<PyAny>>,
         options: Keywords<FieldOptions>,
+        threads: Option<usize>,
     ) -> PyResult<Self> {
         let listed = convert::sources(&sources, start_values.as_ref())?;
-        Self::search(sources.py(), grid, |solver, grid| {
+        Self::search(sources.py(), grid, threads, |solver, grid| {
             solver.field_with(grid, listed, options.0)
         })
     }
@@ -123,9 +148,10 @@ impl Field {
         grid: &Grid,
         starts: PyReadonlyArray2<f64>,
         options: Keywords<FieldOptions>,
+        threads: Option<usize>,
     ) -> PyResult<Self> {
         let (py, starts) = (starts.py(), starts.as_slice()?);
-        Self::search(py, grid, |solver, grid| {
+        Self::search(py, grid, threads, |solver, grid| {
             solver.field_from_starts(grid, starts, options.0)
         })
     }
@@ -179,18 +205,18 @@ impl Field {
         self.edit(sources.py(), |live| live.set_sources(listed))
     }
 
-    fn cost(&self, cell: Pair) -> Option<Total> {
-        let cost = self.read(|field| field.cost(cell))?;
-        Some(self.totals.of(cost))
+    fn cost(&self, py: Python, cell: Pair) -> PyResult<Option<Total>> {
+        let cost = self.read(py, |field| Ok(field.cost(cell)))?;
+        Ok(cost.map(|cost| self.totals.of(cost)))
     }
 
     fn route(&self, py: Python, cell: Pair) -> PyResult<Option<Route>> {
-        let route = py.detach(|| self.read(|field| field.route(cell)));
-        Ok(Route::wrap(route.map_err(raise)?, self.totals))
+        let route = self.read_detached(py, |field| field.route(cell))?;
+        Ok(Route::wrap(route, self.totals))
     }
 
-    fn next_step(&self, cell: Pair) -> PyResult<Option<Pair>> {
-        let next = self.read(|field| field.next_step(cell)).map_err(raise)?;
+    fn next_step(&self, py: Python, cell: Pair) -> PyResult<Option<Pair>> {
+        let next = self.read(py, |field| field.next_step(cell))?;
         Ok(next.map(|cell| (cell.row, cell.col)))
     }
 
@@ -205,21 +231,31 @@ impl Field {
             }
             Ok(())
         };
-        py.detach(|| self.read(all)).map_err(raise)
+        self.read_detached(py, all)
     }
 
-    fn nearest_source(&self, cell: Pair) -> PyResult<Option<usize>> {
-        self.read(|field| field.nearest_source(cell)).map_err(raise)
+    fn nearest_source(&self, py: Python, cell: Pair) -> PyResult<Option<usize>> {
+        self.read(py, |field| field.nearest_source(cell))
     }
 
-    fn count_reached(&self, py: Python) -> usize {
-        py.detach(|| self.read(|field| field.reached().count()))
+    fn count_reached(&self, py: Python) -> PyResult<usize> {
+        self.read_detached(py, |field| Ok(field.reached().count()))
     }
 
     fn write_reached(&self, py: Python, mut out: PyReadwriteArray2<i64>) -> PyResult<()> {
         let out = out.as_slice_mut()?;
-        py.detach(|| self.read(|field| write_cells(field.reached().map(|(cell, _)| cell), out)));
-        Ok(())
+        self.read_detached(py, |field| {
+            write_cells(field.reached().map(|(cell, _)| cell), out);
+            Ok(())
+        })
+    }
+
+    /// The costs, row by row, if the field can hand them over with no copy.
+    fn lend_costs<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray1<f64>>>> {
+        match &self.kind {
+            Kind::Fixed(fixed, _) => fixed.lend_costs(py),
+            Kind::Live(_) => Ok(None),
+        }
     }
 
     fn write_costs(&self, py: Python, top: usize, mut out: PyReadwriteArray2<f64>) -> PyResult<()> {

@@ -5,7 +5,7 @@ use crate::field::Field;
 use crate::grid::Grid;
 use crate::ground::Ground;
 use crate::route::Route;
-use crate::search::CORES;
+use crate::search::{CORES, threads_up_to};
 use ignatius::{Cost, Error, Rules, Sites, Wrap};
 use ignatius_geo::DirectionCodes;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
@@ -122,18 +122,18 @@ pub fn write_corridor(
     goals: PyReadonlyArray2<i64>,
     share: f64,
     margin: f64,
+    threads: Option<usize>,
     mut out: PyReadwriteArray2<f64>,
 ) -> PyResult<bool> {
     let py = sources.py();
     let (sources, goals) = (convert::cells(&sources)?, convert::cells(&goals)?);
     let (weights, out) = (grid.snapshot(py), out.as_slice_mut()?);
     grid.solvers().run(py, |solver| -> Result<bool, Error> {
+        solver.set_threads(threads_up_to(threads));
         let corridor = solver.corridor(&weights, sources, goals)?;
         let least = corridor.least().map(Cost::to_f64);
         let corridor = corridor.with_limit(least.unwrap_or(0.0) * (1.0 + share) + margin);
-        for (row, out) in out.chunks_mut(weights.cols()).enumerate() {
-            corridor.copy_row(row, out)?;
-        }
+        corridor.copy_rows(0, out)?;
         Ok(least.is_some())
     })
 }

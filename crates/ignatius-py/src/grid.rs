@@ -5,7 +5,7 @@ use crate::history::{History, Version};
 use crate::meaning::MaskCensus;
 use crate::route::Route;
 use crate::rules::Rules;
-use crate::search::{CORES, Pool, lock};
+use crate::search::{Pool, lock, threads_up_to};
 use crate::settings::Keywords;
 use crate::weights::{self, Copied};
 use ignatius::{Census, Cost, RouteOptions};
@@ -212,7 +212,7 @@ impl Grid {
     ) -> PyResult<Vec<Option<Route>>> {
         let options = options.0;
         let (grid, ends) = (self.snapshot(py), convert::cells(&ends)?);
-        let threads = threads.map_or(*CORES, |threads| threads.min(*CORES));
+        let threads = threads_up_to(threads);
         let routes = self
             .solvers()
             .run_all(py, ends.len() / 2, threads, |solver, index| {

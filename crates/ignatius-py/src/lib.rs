@@ -7,6 +7,7 @@ mod advice;
 mod blocks;
 mod convert;
 mod field;
+mod fixed;
 mod frame;
 mod geo;
 mod grid;

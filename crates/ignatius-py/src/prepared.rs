@@ -3,7 +3,7 @@
 use crate::convert::{self, Number, Pair, Total, Totals, raise};
 use crate::grid::Grid;
 use crate::route::Route;
-use crate::search::{CORES, Pool, lock};
+use crate::search::{Pool, lock, threads_up_to};
 use crate::settings::Keywords;
 use ignatius::{Cell, Error, RouteOptions, Solver};
 use numpy::{PyReadonlyArray2, PyReadwriteArray1};
@@ -38,7 +38,7 @@ impl PreparedMap {
         answer: impl Fn(&ignatius::PreparedMap, &mut Solver, Cell, Cell) -> Result<T, Error> + Sync,
     ) -> PyResult<Vec<T>> {
         let (py, ends) = (ends.py(), convert::cells(ends)?);
-        let threads = threads.map_or(*CORES, |threads| threads.min(*CORES));
+        let threads = threads_up_to(threads);
         let answers = self
             .solvers
             .run_all(py, ends.len() / 2, threads, |solver, index| {

@@ -16,6 +16,11 @@ const SIGNALS_EVERY: Duration = Duration::from_millis(50);
 pub static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
+/// The threads to use where a user allows `most`, or has not said.
+pub fn threads_up_to(most: Option<usize>) -> usize {
+    most.map_or(*CORES, |most| most.min(*CORES))
+}
+
 /// Locks data that is valid even after a panic. Asking for the GIL's token means that no other
 /// thread holds the lock when Python forks.
 pub fn lock<'a, T>(_: Python, mutex: &'a Mutex<T>) -> MutexGuard<'a, T> {
@@ -52,7 +57,8 @@ impl Pool {
         lock(py, &self.0).pop().unwrap_or_default()
     }
 
-    fn put(&self, py: Python, solver: Solver) {
+    fn put(&self, py: Python, mut solver: Solver) {
+        solver.set_threads(1);
         let mut idle = lock(py, &self.0);
         if idle.is_empty() || idle.len() < *CORES {
             idle.push(solver);

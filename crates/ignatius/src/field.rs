@@ -1,10 +1,10 @@
 //! Cost fields.
 
 use crate::grid::Grid;
-use crate::model::{Cell, Cost, Error, Step, memory};
+use crate::model::{Cell, Cost, Error, Step, memory, threads};
 use crate::route::Route;
-use crate::search::{Distances, Monitor, Query, overflows};
-use crate::simd::Level;
+use crate::search::{Distances, Monitor, Problem, Query, Search, overflows};
+use crate::simd::{AREA, Level};
 use crate::trace::{Backtracker, Descent, Forest, ReversedPath};
 use crate::weights::{Graph, WeightSnapshot};
 use std::fmt;
@@ -33,7 +33,9 @@ pub struct Field {
     distances: Distances,
     weights: WeightSnapshot,
     has_exact_routes: bool,
-    forest: OnceLock<Forest>,
+    forest: OnceLock<Arc<Forest>>,
+    /// The most threads for work on all cells.
+    threads: usize,
     monitor: Option<Arc<Mutex<Monitor>>>,
 }
 
@@ -45,12 +47,23 @@ impl Field {
             query,
             distances,
             forest: OnceLock::new(),
+            threads: 1,
             monitor: None,
         };
         if field.query.totals.may_overflow() && field.reached().any(|(_, cost)| overflows(cost)) {
             return Err(Error::Overflow);
         }
         Ok(field)
+    }
+
+    pub(crate) fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The threads that work on all of the field would gain from.
+    fn threads(&self) -> usize {
+        let cells = self.distances.tiles.touched.len() * AREA;
+        threads::for_cells(cells, self.threads)
     }
 
     /// What [`Self::new`] was given.
@@ -105,6 +118,92 @@ impl Field {
             }
         }
         Ok(())
+    }
+
+    /// All the costs, row by row, as [`copy_row`](Self::copy_row) writes them. A large field of floats
+    /// is searched straight into this array, so there is then no copy.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`].
+    pub fn into_costs(mut self) -> Result<Vec<f64>, Error> {
+        if let Some(costs) = self.take_costs() {
+            return Ok(costs);
+        }
+        let mut costs = memory::zeroed(self.distances.shape.len())?;
+        self.write_rows(0, &mut costs, Self::copy_row)?;
+        Ok(costs)
+    }
+
+    /// The array of [`into_costs`](Self::into_costs), if the field holds it already.
+    pub fn as_costs(&self) -> Option<&[f64]> {
+        let flat = self.distances.flat.as_ref()?;
+        self.query.totals.are_raw().then_some(&flat.values)
+    }
+
+    fn take_costs(&mut self) -> Option<Vec<f64>> {
+        self.as_costs()?;
+        Some(std::mem::take(&mut self.distances.flat.as_mut()?.values))
+    }
+
+    /// Takes out [`as_costs`](Self::as_costs), for a binding that must hand them over and yet keep the
+    /// field. This field is then of no use, and the one returned only for `Solver::restore_costs`.
+    #[doc(hidden)]
+    pub fn lend_costs(&mut self) -> Option<(Vec<f64>, Self)> {
+        Some((self.take_costs()?, self.clone()))
+    }
+
+    /// The whole of a field that has [lent](Self::lend_costs) its costs. Without them, it searches again.
+    pub(crate) fn restored(
+        &self,
+        search: &mut Search,
+        costs: Option<Vec<f64>>,
+    ) -> Result<Self, Error> {
+        let mut field = self.clone();
+        match (&mut field.distances.flat, costs) {
+            (Some(flat), Some(costs)) => flat.values = costs,
+            _ => {
+                let problem = Problem::new(&self.query, self.weights.of_whole_grid(), None);
+                search.solve_field(&problem, self.threads)?;
+                (field.distances, field.forest) = (search.distances.detach()?, OnceLock::new());
+            }
+        }
+        Ok(field)
+    }
+
+    /// Has `write` fill each row of `out`, on the field's [threads](crate::Solver::set_threads). It is
+    /// given the row's number, from `top` on.
+    ///
+    /// ```
+    /// use ignatius::{Field, Grid};
+    ///
+    /// let field = Grid::new(2, 2, vec![1u8; 4])?.field([(0, 0), (1, 0)])?;
+    /// let mut nearest = [0; 4];
+    /// field.write_rows(0, &mut nearest, Field::copy_nearest_row)?;
+    /// assert_eq!(nearest, [0, 0, 1, 1]);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of `write`.
+    pub fn write_rows<T: Send>(
+        &self,
+        top: usize,
+        out: &mut [T],
+        write: impl Fn(&Self, usize, &mut [T]) -> Result<(), Error> + Sync,
+    ) -> Result<(), Error> {
+        let cols = self.cols();
+        let write_from = |(top, out): (usize, &mut [T])| {
+            let mut rows = (top..).zip(out.chunks_mut(cols));
+            rows.try_for_each(|(row, out)| write(self, row, out))
+        };
+        // The first row may grow the forest, which takes all the threads itself.
+        let (first, rest) = out.split_at_mut(cols.min(out.len()));
+        write_from((top, first))?;
+        let threads = threads::for_cells(rest.len(), self.threads);
+        let rows = threads::CELLS_AT_ONCE.div_ceil(cols);
+        let parts = rest.chunks_mut(rows * cols).enumerate();
+        let jobs = parts.map(|(part, out)| (top + 1 + part * rows, out));
+        threads::share(threads, jobs, write_from, |(), _| Ok(()))
     }
 
     /// A cheapest route between a cell and its [nearest source](Self::nearest_source), or `None`
@@ -322,8 +421,13 @@ impl Field {
             .monitor
             .as_ref()
             .and_then(|monitor| monitor.try_lock().ok());
-        let forest = Forest::of_seeds(Level::new(), self.backtracker(), monitor.as_deref_mut())?;
-        Ok(self.forest.get_or_init(|| forest))
+        let forest = Forest::of_seeds(
+            Level::new(),
+            self.threads(),
+            self.backtracker(),
+            monitor.as_deref_mut(),
+        )?;
+        Ok(self.forest.get_or_init(|| Arc::new(forest)))
     }
 }
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numbers
 import operator
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -56,3 +57,13 @@ def offset(down: Any, right: Any) -> tuple[int, int]:
     if max(map(abs, move)) >= 1 << 31:
         raise ValueError(f"the move {move} is longer than any grid")
     return int(move[0]), int(move[1])
+
+
+def threads(given: Any) -> int | None:
+    """The most threads to use, or None for all cores."""
+    if given is None:
+        return None
+    most = integer(given, "threads")
+    if most < 1:
+        raise ValueError(f"threads must be at least 1, or None for all, not {most}")
+    return min(most, sys.maxsize)

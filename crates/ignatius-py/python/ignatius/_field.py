@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _build, _cells, _native, _pickles, _weights
+from . import _build, _cells, _checks, _native, _pickles, _weights
 from ._cells import Cell, CellLike
 from ._keywords import FIELD_OPTIONS, split
 from ._native import Grid as NativeGrid
@@ -83,7 +83,7 @@ class Field:
     @property
     def costs(self) -> NDArray[np.float64]:
         """Every cell's cost, with inf where there is none. Exact costs beyond 2**53 are rounded."""
-        return self._kept("costs", lambda: self._array(np.float64, self._native.write_costs))
+        return self._kept("costs", self._all_costs)
 
     @property
     def nearest_sources(self) -> NDArray[np.int64]:
@@ -141,7 +141,7 @@ class Field:
         return self._native.nearest_source(_cells.one(cell, self._shape))
 
     def __repr__(self) -> str:
-        cells, options = self._query.listed()[0], self._query.options
+        cells, options = self._query.listed()[0], self._query.options, threads
         budget, direction = options.get("budget"), options.get("direction", "from")
         sources = "1 source" if len(cells) == 1 else f"{len(cells)} sources"
         limit = "" if budget is None else f", budget {budget}"
@@ -159,15 +159,20 @@ class Field:
         self._search(grid, array.dtype, rules, query.aligned())
 
     def _search(
-        self, grid: NativeGrid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery
+        self,
+        grid: NativeGrid,
+        dtype: np.dtype[Any],
+        rules: Rules,
+        query: FieldQuery,
+        threads: int | None = None,
     ) -> None:
         if query.sources is None:
             self._native = _native.Field.from_starts(
-                grid, np.asarray(query.start_values), query.options
+                grid, np.asarray(query.start_values), query.options, threads
             )
         else:
             self._native = _native.Field.from_sources(
-                grid, query.sources, query.start_values, query.options
+                grid, query.sources, query.start_values, query.options, threads
             )
         self._shape, self._dtype, self._rules, self._query = grid.shape, dtype, rules, query
         self._arrays = {}
@@ -176,6 +181,12 @@ class Field:
         if name not in self._arrays:
             self._arrays[name] = make()
         return self._arrays[name]
+
+    def _all_costs(self) -> NDArray[np.float64]:
+        lent = self._native.lend_costs()
+        if lent is None:
+            return self._array(np.float64, self._native.write_costs)
+        return lent.reshape(self._shape)
 
     def _list_reached(self) -> NDArray[np.int64]:
         cells = np.empty((self._native.count_reached(), 2), np.int64)
@@ -196,8 +207,10 @@ class Field:
         return array
 
 
-def search_field(grid: NativeGrid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery) -> Field:
+def search_field(
+    grid: NativeGrid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery, threads: int | None
+) -> Field:
     """`dtype` and `rules` are those that the grid was made with."""
     field = Field.__new__(Field)
-    field._search(grid, dtype, rules, query)
+    field._search(grid, dtype, rules, query, _checks.threads(threads))
     return field

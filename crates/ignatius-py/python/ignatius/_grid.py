@@ -211,6 +211,7 @@ class Grid:
         sources: CellsLike | None = None,
         *,
         start_values: Number | Numbers | None = None,
+        threads: int | None = None,
         **options: Unpack[FieldKeywords],
     ) -> Field:
         """The cost between the nearest source and every cell.
@@ -229,6 +230,8 @@ class Grid:
             `sources`, every cell whose number is finite and not masked is one.
         open_ends
             Sources on walls count as cells of the grid's least open weight.
+        threads
+            The most to use. A large field takes all cores by default. No answer depends on it.
 
         Examples
         --------
@@ -236,7 +239,7 @@ class Grid:
         array([[0., 2., 5.]])
         """
         query = _queries.field_query(self._shape, sources, start_values, options, self._labels)
-        return search_field(self._native, self._dtype, self._rules, query)
+        return search_field(self._native, self._dtype, self._rules, query, threads)
 
     def live_field(
         self,

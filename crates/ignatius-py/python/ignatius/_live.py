@@ -87,7 +87,12 @@ class LiveField(Field):
         self._labels = state.get("labels")
 
     def _search(
-        self, grid: _native.Grid, dtype: np.dtype[Any], rules: Rules, query: FieldQuery
+        self,
+        grid: _native.Grid,
+        dtype: np.dtype[Any],
+        rules: Rules,
+        query: FieldQuery,
+        threads: int | None = None,
     ) -> None:
         self._native, self._ceiling, self._lock = (
             _live(grid, query),

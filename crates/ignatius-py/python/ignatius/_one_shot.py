@@ -48,6 +48,7 @@ def field(
     sources: CellsLike | None = None,
     *,
     start_values: Number | Numbers | None = None,
+    threads: int | None = None,
     **keywords: Unpack[RulesAndField],
 ) -> Field:
     """The cost from the nearest source to every cell.
@@ -63,7 +64,7 @@ def field(
     array, wall, rules = _layers.read(weights, given)
     grid, dtype = _grid(array, wall, rules, from_zero=start_values is None)
     query = _queries.field_query(grid.shape, sources, start_values, options, _labels.of(weights))
-    return search_field(grid, dtype, rules, query)
+    return search_field(grid, dtype, rules, query, threads)
 
 
 def _grid(

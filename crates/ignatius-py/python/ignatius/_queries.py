@@ -41,13 +41,7 @@ def route(
 
 def batch(pairs: Any, shape: Cell, threads: int | None) -> tuple[NDArray[np.int64], int | None]:
     """Each start and then its goal, and the most threads to use."""
-    ends = _cells.pairs(pairs, shape)
-    if threads is None:
-        return ends, None
-    threads = _checks.integer(threads, "threads")
-    if threads < 1:
-        raise ValueError(f"threads must be at least 1, or None for all, not {threads}")
-    return ends, min(threads, len(ends))
+    return _cells.pairs(pairs, shape), _checks.threads(threads)
 
 
 def field_query(

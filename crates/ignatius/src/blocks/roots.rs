@@ -63,7 +63,7 @@ impl<'a> Rooted<'a> {
         let mut rooted = Self {
             window,
             query,
-            growth: Growth::new(Level::new(), backtracker, has_links, &mut unwatched())?,
+            growth: Growth::new(Level::new(), 1, backtracker, has_links, &mut unwatched())?,
             own_roots: HashMap::new(),
         };
         for cell in window.rim().filter(|&cell| window.raw(cell).is_some()) {
@@ -152,21 +152,18 @@ impl<'a> Rooted<'a> {
     /// Where the steps from each of some reached cells end.
     pub fn origins(&self, cells: &[Cell]) -> Result<Vec<Origin>, Error> {
         let index_of = |cell| self.window.shape.index(cell) as u32;
-        let mut labeller = self.growth.labeller(&index_of)?;
+        let labeller = self.growth.labeller(&index_of)?;
         let origin = |&cell| Ok(self.origin_at(self.window.cell(labeller.label(cell)? as usize)));
         cells.iter().map(origin).collect()
     }
 
     /// `source_of` gives the position of an origin's source in the plan, or `u32::MAX`.
-    pub fn finish(mut self, source_of: impl Fn(Origin) -> u32) -> Result<Traced, Error> {
+    pub fn finish(mut self, source_of: impl Fn(Origin) -> u32 + Sync) -> Result<Traced, Error> {
         let (window, plan) = (self.window, &self.window.plan);
         let label_of = |cell| source_of(self.origin_at(cell)).min(UNKNOWN_SOURCE);
         let labels = match plan.sources.len() {
             1 => Vec::new(),
-            _ => self
-                .growth
-                .labeller(&label_of)?
-                .label_all(&mut unwatched())?,
+            _ => self.growth.labels(&label_of, &mut unwatched())?,
         };
         let bearings = Bearings {
             table: plan.query.back(),

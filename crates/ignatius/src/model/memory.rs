@@ -42,3 +42,9 @@ pub(crate) fn gather<T>(items: impl Iterator<Item = T>) -> Result<Vec<T>, Error>
     }
     Ok(list)
 }
+
+/// A list of zeros. The system hands out a large one without writing to it, so threads can share
+/// the cost of touching its memory.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>, Error> {
+    bytemuck::allocation::try_zeroed_vec(len).map_err(|()| Error::OutOfMemory)
+}

@@ -17,6 +17,7 @@ mod slopes;
 mod source;
 mod step;
 mod table;
+pub(crate) mod threads;
 mod tile;
 pub(crate) mod tolerance;
 mod total;

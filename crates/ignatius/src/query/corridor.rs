@@ -114,6 +114,14 @@ impl Corridor {
         Ok(())
     }
 
+    /// Writes whole rows from `top` on, as [`Field::write_rows`] does.
+    ///
+    /// # Errors
+    /// As [`copy_row`](Self::copy_row).
+    pub fn copy_rows(&self, top: usize, out: &mut [f64]) -> Result<(), Error> {
+        (self.from).write_rows(top, out, |_, row, out| self.copy_row(row, out))
+    }
+
     fn sum(&self, cell: Cell) -> Option<Cost> {
         let (here, onward) = (self.from.cost(cell)?, self.towards.cost(cell)?);
         Some(match here.exact().zip(onward.exact()) {

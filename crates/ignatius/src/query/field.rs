@@ -51,10 +51,21 @@ impl Solver {
         })
     }
 
+    /// Makes a field whole that has [lent](Field::lend_costs) its costs, given them if they are unchanged.
+    #[doc(hidden)]
+    pub fn restore_costs(
+        &mut self,
+        hollow: &Field,
+        costs: Option<Vec<f64>>,
+    ) -> Result<Field, Error> {
+        hollow.restored(&mut self.search, costs)
+    }
+
     pub(crate) fn field_of(&mut self, grid: &Grid, query: Query) -> Result<Field, Error> {
         self.search
-            .solve(&Problem::new(&query, &grid.weights, None))?;
-        Field::new(grid, query, self.search.distances.detach()?)
+            .solve_field(&Problem::new(&query, &grid.weights, None), self.threads)?;
+        let field = Field::new(grid, query, self.search.distances.detach()?)?;
+        Ok(field.with_threads(self.threads))
     }
 }
 

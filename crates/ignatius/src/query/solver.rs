@@ -41,6 +41,8 @@ use std::sync::Mutex;
 #[derive(Default)]
 pub struct Solver {
     pub(crate) search: Search,
+    /// The most threads for one field. Zero counts as one.
+    pub(crate) threads: usize,
     pub(crate) jumps: Jumps,
     pub(crate) spare_weights: SpareWeights,
     /// The working memory of prepared maps, whose type this module does not know.
@@ -64,6 +66,24 @@ impl Solver {
     /// `Break`, the query fails with [`Error::Cancelled`], and the solver stays usable.
     pub fn set_monitor(&mut self, monitor: impl FnMut(f64) -> ControlFlow<()> + Send + 'static) {
         self.search.monitor = Some(Mutex::new(Box::new(monitor)));
+    }
+
+    /// Lets each large field, with its steps and nearest sources, use up to this many threads. The default
+    /// is one. No more start than there are cores, so `usize::MAX` asks for all.
+    ///
+    /// The answers are the same, bit for bit, on any number. The threads end with each call, and only the
+    /// calling one runs the monitor.
+    ///
+    /// ```
+    /// let grid = ignatius::Grid::new(600, 600, vec![1.5f32; 360_000])?;
+    /// let mut solver = ignatius::Solver::new();
+    /// solver.set_threads(usize::MAX);
+    /// let costs = solver.field(&grid, [(0, 0)])?.into_costs()?;
+    /// assert_eq!(costs[599], 898.5);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads;
     }
 
     /// Removes the monitor, if there is one.

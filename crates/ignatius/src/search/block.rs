@@ -173,6 +173,7 @@ impl Distances {
             shape,
             tiles,
             pages,
+            flat: None,
         }))
     }
 }

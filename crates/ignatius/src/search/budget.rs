@@ -24,7 +24,9 @@ pub(crate) fn monitor_in(kept: &mut Option<Mutex<Monitor>>) -> Option<&mut Monit
 }
 
 /// The work between two calls of the monitor: about a millisecond.
-const REPORT_EVERY: u64 = 1_000_000;
+pub(super) const REPORT_EVERY: u64 = 1_000_000;
+/// The work of one cell of a ripple.
+const RIPPLE_UNITS: u64 = 30;
 
 /// Why an engine stopped before the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +35,8 @@ pub(crate) enum Stop {
     Range,
     /// It has done more work than a queue would have.
     Work,
+    /// The field has grown so large that a [crew](super::crew) should take it over.
+    Large,
     Cancelled,
     OutOfMemory,
 }
@@ -61,6 +65,16 @@ pub(crate) struct Work {
     pub rippled: u64,
     /// Cells that a queue expanded.
     pub expansions: u64,
+}
+
+impl Work {
+    pub(super) fn add(&mut self, other: Self) {
+        self.tile_units += other.tile_units;
+        self.tile_visits += other.tile_visits;
+        self.swept += other.swept;
+        self.rippled += other.rippled;
+        self.expansions += other.expansions;
+    }
 }
 
 /// Calls a monitor now and then during long work.
@@ -127,12 +141,15 @@ pub(super) struct WorkBudget<'a> {
     /// What the sweeps have left to spend.
     credit: i64,
     allowance: u64,
+    /// The sweeps stop when they have reached this many cells.
+    large: u64,
 }
 
 impl<'a> WorkBudget<'a> {
     pub fn new(
         query: &Query,
         credit: i64,
+        large: u64,
         work: &'a mut Work,
         monitor: Option<&'a mut Monitor>,
     ) -> Self {
@@ -142,14 +159,21 @@ impl<'a> WorkBudget<'a> {
             progress,
             credit,
             allowance: allowance(query),
+            large,
         }
     }
 
-    /// Records a finished visit to a tile that reached `cells` for the first time, with `waiting`
-    /// tiles left.
+    /// Records `count` finished visits that reached `cells` for the first time, with `waiting` tiles
+    /// left.
     #[inline(always)]
-    pub fn visit(&mut self, units: u64, cells: u64, waiting: usize) -> Result<(), Stop> {
-        self.work.tile_visits += 1;
+    pub fn visits(
+        &mut self,
+        count: u64,
+        units: u64,
+        cells: u64,
+        waiting: usize,
+    ) -> Result<(), Stop> {
+        self.work.tile_visits += count;
         self.work.tile_units += units;
         self.work.swept += cells;
         self.progress.advance(units, self.work.swept)?;
@@ -158,19 +182,19 @@ impl<'a> WorkBudget<'a> {
         let quarters = 2 + u64::from((waiting + 2).ilog2());
         let earned = cells * self.allowance * quarters / 4;
         self.credit = self.credit.saturating_add(earned as i64 - units as i64);
-        if self.credit < 0 && waiting > 0 {
-            Err(Stop::Work)
-        } else {
-            Ok(())
+        match waiting {
+            1.. if self.credit < 0 => Err(Stop::Work),
+            1.. if self.work.swept >= self.large => Err(Stop::Large),
+            _ => Ok(()),
         }
     }
 
-    /// Charges the sweeps for a ripple through `cells`, at about `units` each.
+    /// Charges the sweeps for ripples through `cells`.
     #[inline(always)]
-    pub fn ripple(&mut self, units: u64, cells: u64) {
+    pub fn ripple(&mut self, cells: u64) {
         self.work.rippled += cells;
-        self.work.tile_units += units * cells;
-        self.credit -= (units * cells) as i64;
+        self.work.tile_units += RIPPLE_UNITS * cells;
+        self.credit -= (RIPPLE_UNITS * cells) as i64;
     }
 
     /// Records that a queue expanded `cells`, at about `units` each.

@@ -1,8 +1,11 @@
 //! The raw distances of a search: a page for each tile that it touched.
 
 use super::budget::Stop;
+use super::flat::Flat;
 use super::page::{NarrowPage, Page, Square};
 use super::places::{LANDINGS, Landing, SAME_TILE, SIDE_TILES, tile_around};
+use super::tile_queue::{ordered, pack, unpack};
+use crate::model::threads::HAS_THREADS;
 use crate::model::{
     BLANK, COMPASS, Cell, Cost, Error, Shape, Step, Tile, TileIndex, Total, beside, is_inner,
     memory, tile_of, within,
@@ -46,7 +49,7 @@ macro_rules! with_table {
     ($distances:expr, $table:ident => $body:expr) => {{
         let distances: &$crate::search::Distances = $distances;
         $crate::search::with_pages!(&distances.pages, pages => {
-            let $table = $crate::search::DistanceTable { tiles: &distances.tiles, pages };
+            let $table = $crate::search::DistanceTable { tiles: &distances.tiles, pages, flat: distances.flat.as_ref() };
             $body
         })
     }};
@@ -89,13 +92,33 @@ impl Pages {
 pub(crate) struct DistanceTable<'a, P> {
     pub tiles: &'a TileIndex,
     pub pages: &'a [P],
+    pub flat: Option<&'a Flat>,
 }
 
-impl<P: Page> DistanceTable<'_, P> {
+impl<'a, P: Page> DistanceTable<'a, P> {
+    /// Of a search that is running.
+    #[inline(always)]
+    pub fn paged(tiles: &'a TileIndex, pages: &'a [P]) -> Self {
+        Self {
+            tiles,
+            pages,
+            flat: None,
+        }
+    }
+
+    /// The array that holds the distances, if the pages do not.
+    #[inline(always)]
+    pub fn flat(&self) -> Option<&'a Flat> {
+        self.flat.filter(|_| HAS_THREADS && P::IS_FLOAT)
+    }
+
     /// The distance of a cell in the grid or up to a tile outside it, or `UNREACHED`.
     #[inline(always)]
     pub fn get(&self, cell: Cell) -> P::Total {
-        self.pages[self.tiles.slot(tile_of(cell))].get(within(cell))
+        match self.flat() {
+            Some(flat) => Total::from_f64(flat.get(cell)),
+            None => self.pages[self.tiles.slot(tile_of(cell))].get(within(cell)),
+        }
     }
 
     /// A number below [`Self::places`] that no other reached cell has.
@@ -105,10 +128,21 @@ impl<P: Page> DistanceTable<'_, P> {
     }
 
     pub fn places(&self) -> usize {
-        self.pages.len() * AREA
+        self.tiles.touched.len() * AREA
     }
 
-    /// What `read` gives for the cells that the first `MOVES` of [`COMPASS`] lead to.
+    /// The distances of the cells that the first `MOVES` of [`COMPASS`] lead to.
+    #[inline(always)]
+    pub fn neighbours<const MOVES: usize>(&self, cell: Cell) -> [P::Total; MOVES] {
+        match self.flat() {
+            Some(flat) => {
+                std::array::from_fn(|index| Total::from_f64(flat.get(cell.offset(COMPASS[index]))))
+            }
+            None => self.around(cell, P::get),
+        }
+    }
+
+    /// What `read` finds in the pages for those cells.
     #[inline(always)]
     pub fn around<T: Lane, const MOVES: usize>(
         &self,
@@ -134,7 +168,8 @@ impl<P: Page> DistanceTable<'_, P> {
     /// The cell's page, if that holds all its neighbours.
     #[inline(always)]
     fn page_around(&self, cell: Cell) -> Option<&P> {
-        is_inner(within(cell)).then(|| &self.pages[self.tiles.slot(tile_of(cell))])
+        (is_inner(within(cell)) && self.flat().is_none())
+            .then(|| &self.pages[self.tiles.slot(tile_of(cell))])
     }
 
     /// The set of moves to the lowest of a reached cell's four neighbours, and whether their distance
@@ -149,7 +184,7 @@ impl<P: Page> DistanceTable<'_, P> {
                     page.rank(within(cell)),
                 )
             }
-            None => (self.around(cell, P::get), self.get(cell)),
+            None => (self.neighbours(cell), self.get(cell)),
         };
         let lower = |a, b| select_unpredictable(a < b, a, b);
         let least = lower(lower(a, b), lower(c, d));
@@ -210,6 +245,9 @@ impl<P: Page> DistanceTable<'_, P> {
     }
 
     fn copy_row(&self, row: usize, out: &mut [f64]) {
+        if let Some(flat) = self.flat() {
+            return out.copy_from_slice(flat.row(row));
+        }
         let page = |col: usize| {
             &self.pages[self.tiles.slot(Tile {
                 row: (row / SIDE) as i32,
@@ -240,6 +278,9 @@ pub(crate) struct Distances {
     pub shape: Shape,
     pub tiles: TileIndex,
     pub pages: Pages,
+    /// If a [crew](super::crew) finished the search, this holds the distances. The pages are then of
+    /// `f64`, and there is only the blank one.
+    pub flat: Option<Flat>,
 }
 
 impl Default for Distances {
@@ -248,6 +289,7 @@ impl Default for Distances {
             shape: Shape::default(),
             tiles: TileIndex::default(),
             pages: Pages::new(Width::U16),
+            flat: None,
         }
     }
 }
@@ -256,6 +298,7 @@ impl Distances {
     /// Leaves no cell reached, in time proportional to the tiles that were touched.
     pub(super) fn reset(&mut self, shape: Shape) -> Result<(), Error> {
         self.shape = shape;
+        self.flat = None;
         self.tiles.reset(shape)?;
         self.pages.clear()
     }
@@ -330,7 +373,7 @@ impl Distances {
     /// touched, and else copied with a [sorted](TileIndex::sorted) index, so that their size follows
     /// the area reached.
     pub fn detach(&mut self) -> Result<Self, Error> {
-        if self.tiles.touched.len() > self.tiles.count / 4 + 1 {
+        if self.flat.is_some() || self.tiles.touched.len() > self.tiles.count / 4 + 1 {
             let mut taken = std::mem::take(self);
             // The solver may have reserved far more pages, for a larger grid, than this one can use.
             with_pages!(&mut taken.pages, pages => pages.shrink_to(2 * (taken.tiles.count + 16)));
@@ -358,6 +401,7 @@ impl Distances {
             shape: self.shape,
             tiles,
             pages,
+            flat: None,
         })
     }
 
@@ -371,6 +415,25 @@ impl Distances {
     #[inline(always)]
     pub fn place(&self, cell: Cell) -> usize {
         self.tiles.place(cell)
+    }
+
+    /// The slots of the touched tiles, roughly from the seeds outwards.
+    pub fn slots_outwards(&self) -> Result<Vec<u32>, Error> {
+        let slots = 1..self.tiles.touched.len() as u32;
+        let Some(flat) = self.flat.as_ref().filter(|_| HAS_THREADS) else {
+            // A search gives out its slots in that order.
+            return memory::collect(slots);
+        };
+        let key = |slot: u32| {
+            let tile = self.tiles.touched[slot as usize];
+            let mut diagonal =
+                (0..SIDE).map(|line| flat.get(tile.cell((line + SIDE / 2) % SIDE * (SIDE + 1))));
+            let first = diagonal.find(|&distance| distance < f64::UNREACHED);
+            pack(ordered(first.unwrap_or(f64::UNREACHED)), slot as usize)
+        };
+        let mut keyed = memory::collect(slots.map(key))?;
+        keyed.sort_unstable();
+        memory::collect(keyed.into_iter().map(|entry| unpack(entry).1 as u32))
     }
 
     /// Writes a row's distances, with infinity for cells not reached.

@@ -97,7 +97,9 @@ pub(crate) struct Search {
     /// The engine that runs next, or ran last.
     pub engine: Engine,
     pub work: Work,
-    level: Level,
+    pub(super) level: Level,
+    /// The sweeps stop with [`Stop::Large`] when they have reached this many cells.
+    pub(super) large: u64,
     /// Never locked: the mutex only makes a solver `Sync` whatever its monitor is.
     pub monitor: Option<Mutex<Monitor>>,
     /// By width.
@@ -120,6 +122,7 @@ impl Search {
             engine: Engine::Sweep16,
             work: Work::default(),
             level,
+            large: u64::MAX,
             monitor: None,
             spare_pages: Default::default(),
             scratch: Default::default(),
@@ -130,11 +133,18 @@ impl Search {
     /// Answers a query afresh. The distances are then final up to its limit, and on every cheapest
     /// route to its nearest goals; elsewhere they are too high or missing.
     pub fn solve(&mut self, problem: &Problem<'_>) -> Result<(), Error> {
+        self.start(problem)?;
+        self.run(problem)
+    }
+
+    /// Resets the search for the fastest engine, and seeds it.
+    #[inline]
+    pub fn start(&mut self, problem: &Problem<'_>) -> Result<(), Error> {
         self.reset(problem.query, Engine::fastest(problem.query))?;
         for seed in &problem.query.seeds {
             self.seed(problem, seed.cell, seed.raw)?;
         }
-        self.run(problem)
+        Ok(())
     }
 
     /// Forgets all distances, and picks the first engine.
@@ -185,7 +195,7 @@ impl Search {
             heuristic: &problem.heuristic,
             tiles: &mut self.distances.tiles,
             queue: &mut self.queue,
-            budget: WorkBudget::new(problem.query, credit, &mut self.work, monitor),
+            budget: WorkBudget::new(problem.query, credit, self.large, &mut self.work, monitor),
         };
         match (self.engine, &mut self.distances.pages) {
             (Engine::Sweep16, Pages::U16(pages)) => run_narrow(run, pages),
@@ -224,6 +234,7 @@ impl Search {
             // Any cell may have made an offer that did not fit.
             Stop::Range => self.queue.wake_all(&self.distances.tiles)?,
             Stop::Work => {}
+            Stop::Large => unreachable!("only a search that has a crew stops for one"),
         }
         let next = Engine::ALL.into_iter().find(|&engine| {
             suits(engine) && engine.can_start(query) && self.distances.fit(engine.width())

@@ -4,8 +4,10 @@
 
 mod block;
 mod budget;
+mod crew;
 mod distances;
 mod driver;
+mod flat;
 mod goals;
 mod heuristic;
 mod page;
@@ -30,4 +32,4 @@ pub(crate) use run::Problem;
 pub(crate) use sweep::{Pricer, Windows};
 pub(crate) use totals::overflows;
 #[cfg(test)]
-pub(crate) use {budget::Work, driver::Engine};
+pub(crate) use {budget::Work, crew::Crew, driver::Engine};

@@ -12,6 +12,7 @@ pub(crate) trait Page: Clone {
     type Total: Total + FromWeight;
     /// A page with no cell reached.
     const BLANK: Self;
+    const IS_FLOAT: bool = false;
     /// The distance at a position within the tile, or `UNREACHED`.
     fn get(&self, position: usize) -> Self::Total;
     fn get_f64(&self, position: usize) -> f64;
@@ -65,9 +66,10 @@ impl Page for Square<i32> {
 }
 
 macro_rules! plain_pages {
-    ($($total:ty),*) => {$(
+    ($($total:ty: $is_float:literal),*) => {$(
         impl Page for Square<$total> {
             type Total = $total;
+            const IS_FLOAT: bool = $is_float;
             const BLANK: Self = Self([<$total>::UNREACHED; AREA]);
             #[inline(always)]
             fn get(&self, position: usize) -> $total {
@@ -88,7 +90,7 @@ macro_rules! plain_pages {
         }
     )*};
 }
-plain_pages!(f64, u128);
+plain_pages!(f64: true, u128: false);
 
 impl Square<f64> {
     /// Whether a distance is 2^53 or more, where a float no longer holds every integer.

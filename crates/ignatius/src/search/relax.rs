@@ -1,10 +1,8 @@
 //! Relaxing the steps out of one cell, in a ripple or on the heap.
 
 use super::budget::Stop;
-use super::distances::DistanceTable;
-use super::page::Page;
 use super::tile_queue::TileQueue;
-use crate::model::{COMPASS, Cell, Error, Step, TileIndex, Total, memory, tile_of, within};
+use crate::model::{COMPASS, Cell, Error, Step, TileIndex, Total, memory};
 use crate::simd::{Arithmetic, Lane, each_bit};
 use crate::weights::{FromWeight, Graph};
 use std::ops::Range;
@@ -15,15 +13,10 @@ const STRAIGHT_MOVES: usize = 4;
 /// Distances, and some way to come back to the cells whose distance falls.
 pub(super) trait Frontier {
     type Total: Total + FromWeight;
-    type Page: Page;
-    fn table(&self) -> DistanceTable<'_, Self::Page>;
-    fn read(page: &Self::Page, position: usize) -> Self::Total;
-    /// The distance of a cell in the grid or next to it.
-    #[inline(always)]
-    fn distance(&self, cell: Cell) -> Self::Total {
-        let DistanceTable { tiles, pages } = self.table();
-        Self::read(&pages[tiles.slot(tile_of(cell))], within(cell))
-    }
+    /// The distance of a cell in the grid.
+    fn distance(&self, cell: Cell) -> Self::Total;
+    /// The distances of the cells that the first `MOVES` of [`COMPASS`] lead to, all in the grid.
+    fn around<const MOVES: usize>(&self, cell: Cell) -> [Self::Total; MOVES];
     /// Gives a cell a lower distance than it has, and arranges to come back to it.
     fn lower(&mut self, cell: Cell, distance: Self::Total) -> Result<(), Stop>;
 }
@@ -46,7 +39,7 @@ pub(super) fn relax<F: Frontier, const MOVES: usize>(
     }
     let here = frontier.distance(cell);
     let around = graph.around(cell);
-    let known = frontier.table().around::<_, MOVES>(cell, F::read);
+    let known = frontier.around::<MOVES>(cell);
     let open = around.open_moves::<MOVES>();
     let own_weight = around.weight((0, 0));
     // A branch on whether a neighbour is open and farther would be mispredicted half the time. So

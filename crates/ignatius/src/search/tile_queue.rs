@@ -82,7 +82,7 @@ pub(super) struct Heading {
 #[derive(Clone, Copy)]
 pub(super) struct Status {
     /// The [`ordered`] key that it waits with, or [`IDLE`].
-    key: u64,
+    pub key: u64,
     pub dirty: Lines,
     /// The front's way: inwards from the first border that has gained since its last visit.
     pub heading: Option<Heading>,
@@ -91,12 +91,48 @@ pub(super) struct Status {
 }
 
 /// The key of a tile that does not wait.
-const IDLE: u64 = u64::MAX;
+pub(super) const IDLE: u64 = u64::MAX;
+
+impl Status {
+    pub const UNTOUCHED: Self = Self {
+        key: IDLE,
+        dirty: Lines { rows: 0, cols: 0 },
+        heading: None,
+        reached: 0,
+    };
+
+    /// Whether the tile has been visited, and does not wait for another visit.
+    #[inline(always)]
+    pub fn is_settled(&self) -> bool {
+        self.key == IDLE && self.reached > 0
+    }
+
+    /// Notes that some lanes of a row, or column, have gained from the tile beside it.
+    #[inline(always)]
+    pub fn gain_line(&mut self, is_column: bool, line: usize, lanes: u16) {
+        self.heading.get_or_insert(Heading {
+            is_across: is_column,
+            is_back: line >= SIDE / 2,
+        });
+        let row = Lines {
+            rows: 1 << line,
+            cols: lanes,
+        };
+        self.dirty = self
+            .dirty
+            .or(if is_column { row.transposed() } else { row });
+    }
+}
 
 /// The key and the slot of an entry of the heap.
 #[inline(always)]
-fn unpack(entry: u128) -> (u64, usize) {
+pub(super) fn unpack(entry: u128) -> (u64, usize) {
     ((entry >> u64::BITS) as u64, entry as usize)
+}
+
+#[inline(always)]
+pub(super) fn pack(key: u64, slot: usize) -> u128 {
+    u128::from(key) << u64::BITS | slot as u128
 }
 
 #[derive(Default)]
@@ -132,23 +168,14 @@ impl TileQueue {
     pub fn wake(&mut self, slot: usize, key: f64) -> Result<&mut Status, Error> {
         debug_assert!(slot != crate::model::BLANK && !key.is_nan());
         while self.status.len() <= slot {
-            memory::push(
-                &mut self.status,
-                Status {
-                    key: IDLE,
-                    dirty: Lines::default(),
-                    heading: None,
-                    reached: 0,
-                },
-            )?;
+            memory::push(&mut self.status, Status::UNTOUCHED)?;
         }
         let status = &mut self.status[slot];
         let key = ordered(key);
         if key < status.key {
             status.key = key;
             self.heap.try_reserve(1)?;
-            self.heap
-                .push(Reverse(u128::from(key) << u64::BITS | slot as u128));
+            self.heap.push(Reverse(pack(key, slot)));
         }
         Ok(status)
     }
@@ -195,11 +222,9 @@ impl TileQueue {
             .map(|(_, slot)| slot)
     }
 
-    /// Whether a tile has been visited, and does not wait for another visit.
     #[inline(always)]
     pub fn is_settled(&self, slot: usize) -> bool {
-        let status = self.status.get(slot);
-        status.is_some_and(|status| status.key == IDLE && status.reached > 0)
+        self.status.get(slot).is_some_and(Status::is_settled)
     }
 
     /// How many tiles wait, or a few more: stale entries count too.

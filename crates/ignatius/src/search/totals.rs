@@ -111,6 +111,11 @@ impl Totals {
         true
     }
 
+    /// Whether each raw distance, as a float, is its total.
+    pub fn are_raw(&self) -> bool {
+        self.own_weight == 0 && self.offset == 0 && self.budget.is_none()
+    }
+
     /// The least float that is above the limit, or infinity.
     pub fn beyond_limit(&self) -> f64 {
         self.limit.map_or(f64::INFINITY, |limit| {

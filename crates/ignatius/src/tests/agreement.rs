@@ -63,7 +63,7 @@ fn any_route(runners: &mut [Runner], dice: &mut Dice, world: &World, kind: Kind,
     );
 }
 
-fn any_field(runners: &mut [Runner], dice: &mut Dice, world: &World, kind: Kind, what: &str) {
+pub fn any_field(runners: &mut [Runner], dice: &mut Dice, world: &World, kind: Kind, what: &str) {
     let (count, style) = (dice.pick(&[0, 1, 1, 1, 2, 5, 200]), dice.below(5));
     let starts: Vec<_> = (0..count)
         .map(|_| {

@@ -15,5 +15,6 @@ mod runner;
 mod scenes;
 mod shapes;
 mod sites;
+mod threads;
 mod work;
 mod worst;

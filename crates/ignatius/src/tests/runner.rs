@@ -1,6 +1,6 @@
 //! Answers queries by a chosen engine, through the same reset, seed and run as a solver.
 
-use crate::search::{Engine, LowerBound, Problem, Query, Search, Work};
+use crate::search::{Crew, Engine, LowerBound, Problem, Query, Search, Work};
 use crate::{Cell, Error, Field, FieldOptions, Grid, Route, Solver, Source};
 use fearless_simd::{Level, Simd};
 use std::fmt;
@@ -28,6 +28,8 @@ pub struct Runner {
     pub forced: Option<(Engine, i64)>,
     /// The forced engine started the last query, and so did work on it.
     pub started: bool,
+    /// For fields alone: the crew that takes over from the forced engine.
+    crew: Option<Crew>,
 }
 
 const UNLIMITED: i64 = i64::MAX / 2;
@@ -47,6 +49,7 @@ impl Runner {
             level,
             forced,
             started: false,
+            crew: None,
         }
     }
 
@@ -71,6 +74,30 @@ impl Runner {
                 );
             }
         }
+        all
+    }
+
+    /// One that chooses freely, and crews of several sizes at each level. They take over from each
+    /// sweep, and some are in debt, so that they hand over to a queue.
+    pub fn crews() -> Vec<Self> {
+        let with_crew = |level, forced, threads, after| Self {
+            crew: Some(Crew { threads, after }),
+            ..Self::new(level, Some(forced))
+        };
+        let floats = (Engine::SweepFloat, UNLIMITED);
+        let mut all = vec![Self::free()];
+        all.extend(
+            levels()
+                .into_iter()
+                .map(|level| with_crew(level, floats, 2, 1)),
+        );
+        all.extend([
+            with_crew(Level::new(), floats, 1, 1),
+            with_crew(Level::new(), floats, 5, 600),
+            with_crew(Level::new(), (Engine::Sweep16, UNLIMITED), 3, 1),
+            with_crew(Level::new(), (Engine::Sweep32, UNLIMITED), 3, 300),
+            with_crew(Level::new(), (Engine::SweepFloat, -UNLIMITED), 2, 1),
+        ]);
         all
     }
 
@@ -173,13 +200,43 @@ impl Runner {
             return Some(self.solver.field_with(grid, sources, options));
         }
         let query = grid.query(sources, options).unwrap();
-        let searched = self.search(grid, &query, None).unwrap();
+        let searched = match self.crew {
+            Some(crew) => self.search_with_crew(grid, &query, crew),
+            None => self.search(grid, &query, None).unwrap(),
+        };
         searched.then(|| Field::new(grid, query, self.solver.search.distances.detach()?))
+    }
+
+    /// Counts as [started](Self::started) only if the crew took over, and finished unless it is in debt.
+    fn search_with_crew(&mut self, grid: &Grid, query: &Query, crew: Crew) -> bool {
+        let (engine, credit) = self.forced.expect("a crew takes over from an engine");
+        self.started = false;
+        if !engine.can_start(query) || !Crew::can_take(query) {
+            return false;
+        }
+        let (problem, search) = (
+            &Problem::new(query, &grid.weights, None),
+            &mut self.solver.search,
+        );
+        search.reset(query, engine).unwrap();
+        for seed in &query.seeds {
+            search.seed(problem, seed.cell, seed.raw).unwrap();
+        }
+        search.run_with_crew(problem, crew, credit).unwrap();
+        self.started = match credit {
+            UNLIMITED => search.distances.flat.is_some(),
+            _ => search.engine == Engine::HeapFloat,
+        };
+        true
     }
 }
 
 impl fmt::Display for Runner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} forced on {:?}", self.forced, self.level)
+        write!(
+            f,
+            "{:?} forced on {:?} with {:?}",
+            self.forced, self.level, self.crew
+        )
     }
 }

@@ -161,7 +161,8 @@ impl<P: Page> Tracer<'_, P> {
         let table = self.graph.table;
         let dearest = Ord::max(self.query.dearest_step as u64, 1);
         // Most node-weighted searches that have left 16-bit lanes did so in corridors.
-        let follows_corridors = size_of::<P>() >= AREA * size_of::<i32>();
+        let follows_corridors =
+            size_of::<P>() >= AREA * size_of::<i32>() && self.distances.flat().is_none();
         loop {
             // No step falls by more than the dearest, so this many cannot pass a seed.
             let above =

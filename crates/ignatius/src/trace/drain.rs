@@ -88,7 +88,10 @@ impl<P: Page> Tracer<'_, P> {
             .iter()
             .zip(&self.distances.tiles.touched);
         for (codes, tile) in tiles.filter(|(codes, _)| codes.contains(&ON_PLATEAU)) {
-            progress.advance(CELL_UNITS * AREA as u64, self.distances.pages.len() as u64)?;
+            progress.advance(
+                CELL_UNITS * AREA as u64,
+                self.distances.tiles.touched.len() as u64,
+            )?;
             for position in (0..AREA).filter(|&position| codes[position] == ON_PLATEAU) {
                 let cell = tile.cell(position);
                 for step in self.level_steps(cell) {
@@ -131,7 +134,7 @@ impl<P: Page> Tracer<'_, P> {
             }
             progress.advance(
                 CELL_UNITS * run.len() as u64,
-                self.distances.pages.len() as u64,
+                self.distances.tiles.touched.len() as u64,
             )?;
 
             let next = Exit {

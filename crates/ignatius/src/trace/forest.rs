@@ -23,6 +23,7 @@ impl Forest {
     /// The forest of a whole search, in which a cell's label is the position of its seed.
     pub fn of_seeds(
         level: Level,
+        threads: usize,
         backtracker: Backtracker<'_>,
         monitor: Option<&mut Monitor>,
     ) -> Result<Self, Error> {
@@ -30,7 +31,7 @@ impl Forest {
             distances, query, ..
         } = backtracker;
         let progress = &mut Progress::new(monitor, distances.tiles.touched.len());
-        let mut growth = Growth::new(level, backtracker, false, progress)?;
+        let mut growth = Growth::new(level, threads, backtracker, false, progress)?;
         // A seed stays a root even if a route from elsewhere is as cheap.
         for seed in query
             .seeds
@@ -43,7 +44,7 @@ impl Forest {
         let seed_at = |cell| query.seed_at(cell).expect("a root is a seed") as u32;
         let labels = match query.seeds.len() {
             0 | 1 => Vec::new(),
-            _ => growth.labeller(&seed_at)?.label_all(progress)?,
+            _ => growth.labels(&seed_at, progress)?,
         };
         let bearings = Bearings {
             table: query.back(),

@@ -12,7 +12,7 @@ use super::labels::{Labeller, NO_LABEL};
 use super::parents::Tracer;
 use super::steps::{LINK, ON_PLATEAU, ROOT, Steps, UNREACHED};
 use super::tile_parents::{TileBits, TileParents};
-use crate::model::{Cell, Error, MoveTable, Offset, is_inner, memory};
+use crate::model::{BLANK, Cell, Error, MoveTable, Offset, Step, is_inner, memory, threads};
 use crate::search::{Progress, with_table};
 use crate::simd::{AREA, Level, SIDE, each_bit, on_level};
 use fearless_simd::{mask8x16, mask8x32, prelude::*, u8x16, u8x32};
@@ -20,16 +20,33 @@ use fearless_simd::{mask8x16, mask8x32, prelude::*, u8x16, u8x32};
 /// The work of one cell by itself, and of one tile by vectors.
 pub(super) const CELL_UNITS: u64 = 30;
 const TILE_UNITS: u64 = 600;
+/// The tiles that a thread takes as one job.
+const RUN: usize = 128;
 
 /// A [`Forest`](super::Forest) in the making.
 pub(crate) struct Growth<'a> {
     level: Level,
+    threads: usize,
     pub(super) backtracker: Backtracker<'a>,
     pub(super) steps: Steps,
-    /// The slots of the tiles in which some cells have several lower parents.
-    tied_slots: Vec<usize>,
+    /// For each run of [`RUN`] slots.
+    ties: Vec<Ties>,
+}
+
+/// The cells of some tiles that have several lower parents.
+#[derive(Clone, Default)]
+struct Ties {
+    /// The slots of the tiles that have any.
+    slots: Vec<usize>,
     /// For each of those tiles: the tied cells, and then [`TileParents::near`] for each move.
-    tied_bits: Vec<TileBits>,
+    bits: Vec<TileBits>,
+}
+
+/// What the threads that work on the tiles share.
+#[derive(Clone, Copy)]
+struct Chooser<'a> {
+    level: Level,
+    backtracker: Backtracker<'a>,
 }
 
 /// Where the sources are, as the cells of a search see them.
@@ -39,7 +56,7 @@ pub(crate) struct Bearings<'a> {
     /// What turns a cell of the search into one of the whole grid.
     pub origin: Offset,
     /// The source that has a label.
-    pub source: &'a dyn Fn(u32) -> Option<Cell>,
+    pub source: &'a (dyn Fn(u32) -> Option<Cell> + Sync),
 }
 
 /// The reached cells of a tile whose first step is not the end of the matter.
@@ -54,52 +71,35 @@ impl<'a> Growth<'a> {
     /// The first stage. `has_other_links` if some cells have parents by links that the table lacks.
     pub fn new(
         level: Level,
+        threads: usize,
         backtracker: Backtracker<'a>,
         has_other_links: bool,
         progress: &mut Progress<'_>,
     ) -> Result<Self, Error> {
-        let (back, tiles) = (
-            backtracker.query.back(),
-            &backtracker.distances.tiles.touched,
-        );
-        let mut growth = Self {
-            level,
-            backtracker,
-            steps: Steps::new(tiles.len() * AREA)?,
-            tied_slots: Vec::new(),
-            tied_bits: Vec::new(),
-        };
-        let (moves, has_links) = (back.moves.len(), !back.links.is_empty());
-        let mut found = Box::new(TileParents::new(moves, has_links || has_other_links));
-        for (slot, &tile) in tiles.iter().enumerate().skip(1) {
-            let units = with_tracer!(backtracker, tracer => {
-                if TileParents::suits_vectors(&tracer, tile) {
-                    found.find(level, &tracer, tile);
-                    TILE_UNITS
-                } else {
-                    found.find_by_cell(&tracer, tile);
-                    CELL_UNITS * AREA as u64
-                }
-            });
-            progress.advance(units, slot as u64)?;
-            let Undecided { stuck, tied } = growth.take_first_moves(slot, &found, moves);
-            for position in
-                (0..SIDE).flat_map(|row| each_bit(stuck[row]).map(move |col| row * SIDE + col))
-            {
-                let place = slot * AREA + position;
-                match has_links.then(|| backtracker.descent(tile.cell(position))) {
-                    Some(Descent::By { first, .. }) => growth.steps.set(place, first)?,
-                    _ => growth.steps.codes[place] = ON_PLATEAU,
-                }
-            }
-            if tied != [0; SIDE] {
-                memory::push(&mut growth.tied_slots, slot)?;
-                growth.tied_bits.try_reserve(1 + moves)?;
-                growth.tied_bits.push(tied);
-                growth.tied_bits.extend_from_slice(&found.near[..moves]);
-            }
+        let slots = backtracker.distances.tiles.touched.len();
+        let mut steps = Steps::new(slots * AREA)?;
+        let mut ties = memory::filled(slots.div_ceil(RUN), Ties::default())?;
+        let mut links = memory::filled(ties.len(), Vec::new())?;
+        let chooser = Chooser { level, backtracker };
+        let runs = (steps.codes.chunks_mut(RUN * AREA)).zip(ties.iter_mut().zip(&mut links));
+        threads::share(
+            threads,
+            runs.enumerate(),
+            |(run, (codes, (ties, links)))| {
+                chooser.take_first_steps(run * RUN, has_other_links, codes, ties, links)
+            },
+            |units, run| progress.advance(units, (run * RUN) as u64),
+        )?;
+        for (place, link) in links.into_iter().flatten() {
+            steps.set(place, link)?;
         }
-        Ok(growth)
+        Ok(Self {
+            level,
+            threads,
+            backtracker,
+            steps,
+            ties,
+        })
     }
 
     /// Makes a reached cell a root, at which steps back end, whatever parents it has.
@@ -119,12 +119,28 @@ impl<'a> Growth<'a> {
     /// The third stage. `label_of` is asked for the cells at which steps end.
     pub fn labeller<'b>(
         &'b self,
-        label_of: &'b dyn Fn(Cell) -> u32,
+        label_of: &'b (dyn Fn(Cell) -> u32 + Sync),
     ) -> Result<Labeller<'b>, Error> {
         let Backtracker {
             distances, query, ..
         } = self.backtracker;
-        Labeller::new(&self.steps, &distances.tiles, query.back(), label_of)
+        Labeller::new(
+            &self.steps,
+            &distances.tiles,
+            query.back(),
+            label_of,
+            self.threads,
+        )
+    }
+
+    /// The third stage for all cells, by place.
+    pub fn labels(
+        &self,
+        label_of: &(dyn Fn(Cell) -> u32 + Sync),
+        progress: &mut Progress<'_>,
+    ) -> Result<Vec<u32>, Error> {
+        let slots = self.backtracker.distances.slots_outwards()?;
+        self.labeller(label_of)?.label_all(&slots, progress)
     }
 
     /// The last stage. `labels` are the [labeller](Self::labeller)'s, or empty if all would be 0.
@@ -134,26 +150,80 @@ impl<'a> Growth<'a> {
         bearings: &Bearings<'_>,
         progress: &mut Progress<'_>,
     ) -> Result<(), Error> {
-        let (slots, bits) = (
-            std::mem::take(&mut self.tied_slots),
-            std::mem::take(&mut self.tied_bits),
-        );
-        for (slot, bits) in slots
-            .into_iter()
-            .zip(bits.chunks_exact(1 + bearings.table.moves.len()))
+        let chooser = Chooser {
+            level: self.level,
+            backtracker: self.backtracker,
+        };
+        let slots = self.backtracker.distances.tiles.touched.len() as u64;
+        let straighten_run = |(codes, ties): (&mut [u8], Ties)| {
+            let bits = ties.bits.chunks_exact(1 + bearings.table.moves.len());
+            for (&slot, bits) in ties.slots.iter().zip(bits) {
+                let codes = &mut codes[slot % RUN * AREA..][..AREA];
+                chooser.straighten_tile(slot, codes, &bits[0], &bits[1..], labels, bearings);
+            }
+            Ok(TILE_UNITS * ties.slots.len() as u64)
+        };
+        let runs = (self.steps.codes.chunks_mut(RUN * AREA)).zip(std::mem::take(&mut self.ties));
+        threads::share(self.threads, runs, straighten_run, |units, _| {
+            progress.advance(units, slots)
+        })
+    }
+}
+
+impl Chooser<'_> {
+    /// The first stage for the tiles from slot `first` on, whose `codes` these are. It lists the places
+    /// whose step is a link, and returns its work.
+    fn take_first_steps(
+        self,
+        first: usize,
+        has_other_links: bool,
+        codes: &mut [u8],
+        ties: &mut Ties,
+        links: &mut Vec<(usize, Step)>,
+    ) -> Result<u64, Error> {
+        let backtracker = self.backtracker;
+        let back = backtracker.query.back();
+        let (moves, has_links) = (back.moves.len(), !back.links.is_empty());
+        let mut found = Box::new(TileParents::new(moves, has_links || has_other_links));
+        let mut units = 0;
+        for (slot, codes) in (first..)
+            .zip(codes.chunks_mut(AREA))
+            .filter(|(slot, _)| *slot != BLANK)
         {
-            self.straighten_tile(slot, &bits[0], &bits[1..], labels, bearings);
-            progress.advance(
-                TILE_UNITS,
-                self.backtracker.distances.tiles.touched.len() as u64,
-            )?;
+            let tile = backtracker.distances.tiles.touched[slot];
+            units += with_tracer!(backtracker, tracer => {
+                if TileParents::suits_vectors(&tracer, tile) {
+                    found.find(self.level, &tracer, tile);
+                    TILE_UNITS
+                } else {
+                    found.find_by_cell(&tracer, tile);
+                    CELL_UNITS * AREA as u64
+                }
+            });
+            let Undecided { stuck, tied } = self.take_first_moves(codes, &found, moves);
+            for position in
+                (0..SIDE).flat_map(|row| each_bit(stuck[row]).map(move |col| row * SIDE + col))
+            {
+                match has_links.then(|| backtracker.descent(tile.cell(position))) {
+                    Some(Descent::By { first, .. }) => {
+                        memory::push(links, (slot * AREA + position, first))?
+                    }
+                    _ => codes[position] = ON_PLATEAU,
+                }
+            }
+            if tied != [0; SIDE] {
+                memory::push(&mut ties.slots, slot)?;
+                ties.bits.try_reserve(1 + moves)?;
+                ties.bits.push(tied);
+                ties.bits.extend_from_slice(&found.near[..moves]);
+            }
         }
-        Ok(())
+        Ok(units)
     }
 
     /// Gives each cell of a tile the first of its moves to a lower parent.
-    fn take_first_moves(&mut self, slot: usize, found: &TileParents, moves: usize) -> Undecided {
-        let codes = &mut self.steps.codes[slot * AREA..][..AREA];
+    fn take_first_moves(self, codes: &mut [u8], found: &TileParents, moves: usize) -> Undecided {
+        let codes = &mut codes[..AREA];
         let [mut taken, mut near, mut tied] = [[0; SIDE]; 3];
         on_level!(self.level, simd => {
             codes.fill(UNREACHED);
@@ -179,8 +249,9 @@ impl<'a> Growth<'a> {
 
     /// `near` has, for each move, the cells that it takes to a lower parent.
     fn straighten_tile(
-        &mut self,
+        self,
         slot: usize,
+        codes: &mut [u8],
         tied: &TileBits,
         near: &[TileBits],
         labels: &[u32],
@@ -208,7 +279,7 @@ impl<'a> Growth<'a> {
             }
             let first_cell = tile.cell(row * SIDE).offset(bearings.origin);
             let best = straightest(bearings.table, first_cell, &sources, |index| near[index][row] & tied);
-            let codes = &mut self.steps.codes[first..][..SIDE];
+            let codes = &mut codes[row * SIDE..][..SIDE];
             let (old, new) = (u8x16::from_slice(simd, codes), u8x16::from_slice(simd, &best));
             let mut changed = (old.simd_ne(new) & old.simd_lt(LINK)).to_bitmask() as u16 & tied;
             if !labels.is_empty() {

@@ -160,7 +160,7 @@ impl<'a, P: Page> Tracer<'a, P> {
     fn tally_compass<const MOVES: usize>(&self, cell: Cell, distance: P::Total) -> Tally {
         let (table, around, mut tally) =
             (self.graph.table, self.graph.around(cell), Tally::default());
-        let (before, mut nearer) = (self.distances.around::<_, MOVES>(cell, P::get), 0);
+        let (before, mut nearer) = (self.distances.neighbours::<MOVES>(cell), 0);
         for (index, &before) in before.iter().enumerate() {
             nearer |= u32::from(before <= distance) << index;
         }

@@ -251,6 +251,9 @@ impl TileParents {
     #[inline(always)]
     fn load_distances<P: Page>(&mut self, tracer: &Tracer<'_, P>, tile: Tile) {
         let (table, rim) = (&tracer.distances, tracer.graph.table.reach as isize);
+        if let Some(flat) = table.flat() {
+            return (self.distances).load_values(flat.shape, &flat.values, tile, rim as usize);
+        }
         for down in -1..=1 {
             let pages =
                 [-1, 0, 1].map(|right| &table.pages[table.tiles.slot(tile.offset(down, right))]);

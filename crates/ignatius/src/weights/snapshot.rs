@@ -56,6 +56,12 @@ impl WeightSnapshot {
         })
     }
 
+    /// The weights of a snapshot that has no patches.
+    pub fn of_whole_grid(&self) -> &Weights {
+        assert!(self.patches.is_none());
+        &self.weights
+    }
+
     #[inline(always)]
     pub fn graph<'a>(&'a self, table: &'a MoveTable) -> Graph<'a> {
         Graph {

@@ -68,6 +68,18 @@ impl<L: FromWeight> Window<L> {
         }));
     }
 
+    /// Loads from one value a cell, row by row. Cells outside the grid get `UNREACHED`.
+    #[inline(always)]
+    pub fn load_values(&mut self, shape: Shape, values: &[f64], tile: Tile, rim: usize) {
+        let area = Area {
+            shape,
+            corner: tile.corner(),
+            rim,
+        };
+        let out = &mut self.0[Self::index((-(rim as isize), -(RIM as isize)))..];
+        area.load::<_, L, RIM, STRIDE>(values, |_| false, L::UNREACHED, out);
+    }
+
     /// Missing heights, and those outside the grid, are `missing`.
     #[inline(always)]
     pub fn load_heights<S: Simd>(

@@ -54,17 +54,18 @@ def field(
     direction: Direction = "from",
     start_values: Number | Numbers | None = None,
     start_field: str | None = None,
+    threads: int | None = None,
     **rules: Any,
 ) -> xr.Dataset:
     """The `cost` from the nearest source to every cell, which one is `nearest`, and the
     `direction` of the step towards it. All are NaN where a cell is not reached.
 
     `nearest` holds the sources' ids if they are whole numbers. Otherwise it holds positions in the
-    list `nearest.attrs["ids"]`. `budget`, `direction` and `start_values`, which takes a number for
-    each place listed, are as in `ignatius.Grid.field`. `start_field` names a column of start
-    values. See `ignatius.geo` for the rest.
+    list `nearest.attrs["ids"]`. `budget`, `direction`, `threads` and `start_values`, which takes
+    a number for each place listed, are as in `ignatius.Grid.field`. `start_field` names a column of
+    start values. See `ignatius.geo` for the rest.
     """
-    with terrain(raster, rules) as ground:
+    with terrain(raster, rules, threads) as ground:
         finder = Finder(ground, snap, skip_outside)
         sites = finder.sites("source", sources, xy, lonlat, ids, id_field)
         starts, (labels, attrs) = (
@@ -172,15 +173,17 @@ def corridor(
     lonlat: Any = None,
     snap: float | None = None,
     skip_outside: bool = False,
+    threads: int | None = None,
     **rules: Any,
 ) -> xr.DataArray:
     """For each cell, the cost of the cheapest route from `start` to `goal` that passes it.
 
     `within` keeps only the cells that cost at most this much more than the cheapest route: a cost,
-    or a share such as "5%". The rest are NaN. The ends are as in `route`.
+    or a share such as "5%". The rest are NaN. The ends are as in `route`, and `threads` as in
+    `field`.
     """
     share, margin = _within(within)
-    with terrain(raster, rules) as ground:
+    with terrain(raster, rules, threads) as ground:
         starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
         if note := _native.shared_end_note(starts, goals):
             warn(note)

@@ -62,7 +62,8 @@ class Searcher(Protocol):
 class InMemory:
     """A `Searcher`."""
 
-    def __init__(self, grid: Grid, ground: Ground) -> None:
+    def __init__(self, grid: Grid, ground: Ground, threads: int | None) -> None:
+        self._threads = threads
         self._grid, self._native, self._ground = grid, grid._native, ground
         self.wraps = _native.wraps(self._native)
 
@@ -77,7 +78,9 @@ class InMemory:
         return _native.move_between(self._native, start, end)
 
     def field(self, query: FieldQuery, labels: NDArray[np.float64]) -> tuple[Any, Any, Any]:
-        found = search_field(self._native, self._grid.dtype, self._grid._rules, query)
+        found = search_field(
+            self._native, self._grid.dtype, self._grid._rules, query, self._threads
+        )
         nearest, codes = np.empty(found.shape), np.empty(found.shape, np.float32)
         _native.write_traces(self._native, self._ground, found._native, labels, nearest, codes)
         return _with_nan(found.costs), nearest, codes
@@ -98,7 +101,9 @@ class InMemory:
         self, starts: Cells, goals: Cells, share: float, margin: float
     ) -> tuple[Any, bool]:
         costs = np.empty(self._grid.shape)
-        has_route = _native.write_corridor(self._native, starts, goals, share, margin, costs)
+        has_route = _native.write_corridor(
+            self._native, starts, goals, share, margin, self._threads, costs
+        )
         return _with_nan(costs), has_route
 
 

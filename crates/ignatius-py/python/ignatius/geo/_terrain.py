@@ -30,7 +30,9 @@ class Terrain:
 
 
 @contextmanager
-def terrain(raster: xr.DataArray | None, keywords: Mapping[str, Any]) -> Iterator[Terrain]:
+def terrain(
+    raster: xr.DataArray | None, keywords: Mapping[str, Any], threads: int | None = None
+) -> Iterator[Terrain]:
     others, settings = split(
         {name: value for name, value in keywords.items() if value is not None}, OF_RASTERS
     )
@@ -89,7 +91,7 @@ def terrain(raster: xr.DataArray | None, keywords: Mapping[str, Any]) -> Iterato
             rules = _layers.with_heights(rules, ground, heights)
         grid = Grid.__new__(Grid)
         grid._set_up(*_build.of_given(weights, wall, rules), rules)
-        yield Terrain(placement, InMemory(grid, ground))
+        yield Terrain(placement, InMemory(grid, ground, _checks.threads(threads)))
         has_gaps = notes_gaps and grid._native.has_corner_gaps()
     if has_gaps:
         warn(_native.corners_note())

@@ -170,19 +170,15 @@ where
     Square<T>: Page,
 {
     type Total = T;
-    type Page = Square<T>;
 
     #[inline(always)]
-    fn table(&self) -> DistanceTable<'_, Square<T>> {
-        DistanceTable {
-            tiles: self.tiles,
-            pages: self.pages,
-        }
+    fn distance(&self, cell: Cell) -> T {
+        self.pages[self.tiles.slot(tile_of(cell))].0[within(cell)]
     }
 
     #[inline(always)]
-    fn read(page: &Square<T>, position: usize) -> T {
-        page.0[position]
+    fn around<const MOVES: usize>(&self, cell: Cell) -> [T; MOVES] {
+        DistanceTable::paged(self.tiles, self.pages).around(cell, |page, position| page.0[position])
     }
 
     #[inline(always)]

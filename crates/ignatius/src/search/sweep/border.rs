@@ -1,18 +1,14 @@
 //! Offering the distances on a settled tile's borders to the tiles around it.
 
+use super::board::Board;
 use super::pricer::in_view;
 use super::prices::Prices;
-use super::ripple::Front;
-use crate::model::{BLANK, Compass, MoveTable, Tile};
+use crate::model::{Compass, MoveTable, Tile};
 use crate::search::budget::Stop;
-use crate::search::page::{Page, Square};
-use crate::search::tile_queue::{Heading, Lines};
+use crate::search::tile_queue::Lines;
 use crate::simd::{AREA, Arithmetic, Row, SIDE, WideLane, each_bit};
-use crate::weights::FromWeight;
+use crate::weights::{FromWeight, Graph};
 use fearless_simd::Simd;
-
-/// The most gains along one border that are worth following one by one.
-const WIDEST_RIPPLE: u32 = 4;
 
 /// The lanes past either end of a row that a move can lead to. They lie in the diagonal tiles.
 const CORNERS: [isize; 4] = [-2, -1, SIDE as isize, SIDE as isize + 1];
@@ -53,7 +49,7 @@ impl Side {
 }
 
 #[inline(always)]
-fn read_line<S: Simd, L: WideLane>(
+pub(super) fn read_line<S: Simd, L: WideLane>(
     simd: S,
     cells: &[L; AREA],
     is_column: bool,
@@ -69,21 +65,18 @@ fn read_line<S: Simd, L: WideLane>(
 /// A tile that has just been settled.
 pub(super) struct Settled<'a, L> {
     pub tile: Tile,
-    pub slot: usize,
+    pub graph: Graph<'a>,
     pub prices: &'a Prices<L>,
     pub fallen: Lines,
 }
 
-impl<L: WideLane + FromWeight> Front<'_, L>
-where
-    Square<L>: Page,
-{
+impl<L: WideLane + FromWeight> Settled<'_, L> {
     /// Takes the steps out of one side, from the lines whose distances fell.
     #[inline(always)]
     pub(super) fn relax_border<S: Simd>(
-        &mut self,
+        &self,
         simd: S,
-        settled: &Settled<'_, L>,
+        board: &mut impl Board<L>,
         side: &Side,
     ) -> Result<(), Stop> {
         let Side {
@@ -91,13 +84,13 @@ where
             outwards,
             ..
         } = *side;
-        let Lines { rows, cols } = settled.fallen;
+        let Lines { rows, cols } = self.fallen;
         let fallen = side.lines & if is_column { cols } else { rows };
         if fallen == 0 {
             return Ok(());
         }
-        let graph = self.run.graph;
-        let tile = settled.tile;
+        let graph = self.graph;
+        let tile = self.tile;
         let (down, right) = in_view((outwards, 0), is_column);
         let next = tile.offset(down as i32, right as i32);
         if !graph.table.shape.contains(next.corner()) {
@@ -110,17 +103,18 @@ where
             } else {
                 SIDE as isize + depth
             };
+            let cells = &board.page().0;
             let (offers, corners) = match graph.table.compass {
-                Compass::None => self.offers(simd, settled, side, fallen, beyond),
-                _ => self.compass_offers(simd, settled, side),
+                Compass::None => self.offers(simd, cells, side, fallen, beyond),
+                _ => self.compass_offers(simd, cells, side),
             };
             // Steps into the diagonal tiles are taken with the top and bottom sides only.
             for (total, beside) in corners.into_iter().zip(CORNERS) {
                 if !is_column && total < L::UNREACHED {
-                    self.offer(tile.corner().offset((beyond, beside)), total)?;
+                    board.lower(tile.corner().offset((beyond, beside)), total.into())?;
                 }
             }
-            self.offer_line(simd, next, is_column, beyond as usize % SIDE, offers)?;
+            board.offer_line(simd, next, is_column, beyond as usize % SIDE, offers)?;
         }
         Ok(())
     }
@@ -130,13 +124,12 @@ where
     fn offers<S: Simd>(
         &self,
         simd: S,
-        settled: &Settled<'_, L>,
+        cells: &[L; AREA],
         side: &Side,
         fallen: u16,
         beyond: isize,
     ) -> (L::Row<S>, [L; 4]) {
-        let graph = self.run.graph;
-        let cells = &self.pages[settled.slot].0;
+        let graph = self.graph;
         let is_column = side.is_column;
         let mut offers = L::Row::<S>::splat(simd, L::UNREACHED);
         let mut corners = [L::UNREACHED; 4];
@@ -146,9 +139,9 @@ where
             if line >= SIDE || fallen >> line & 1 == 0 {
                 continue;
             }
-            let costs = settled
+            let costs = self
                 .prices
-                .line(simd, graph, settled.tile, index, is_column, line);
+                .line(simd, graph, self.tile, index, is_column, line);
             let totals = costs.plus(read_line(simd, cells, is_column, line));
             offers = offers.min(totals.shifted(across));
             if !is_column && across != 0 {
@@ -169,18 +162,17 @@ where
     fn compass_offers<S: Simd>(
         &self,
         simd: S,
-        settled: &Settled<'_, L>,
+        cells: &[L; AREA],
         side: &Side,
     ) -> (L::Row<S>, [L; 4]) {
-        let graph = self.run.graph;
+        let graph = self.graph;
         let line = if side.outwards < 0 { 0 } else { SIDE - 1 };
-        let distances = read_line(simd, &self.pages[settled.slot].0, side.is_column, line);
+        let distances = read_line(simd, cells, side.is_column, line);
         macro_rules! totals {
             ($across:literal) => {{
                 let step = (side.outwards, $across);
                 distances.plus(
-                    settled
-                        .prices
+                    self.prices
                         .compass_line(simd, graph, side.is_column, line, step),
                 )
             }};
@@ -195,75 +187,5 @@ where
             straight.min(lower.shifted(-1)).min(higher.shifted(1)),
             [none, lower.lanes()[0], higher.lanes()[SIDE - 1], none],
         )
-    }
-
-    /// Offers distances to a row, or column, of a tile.
-    #[inline(always)]
-    fn offer_line<S: Simd>(
-        &mut self,
-        simd: S,
-        tile: Tile,
-        is_column: bool,
-        line: usize,
-        offers: L::Row<S>,
-    ) -> Result<(), Stop> {
-        let mut slot = self.run.tiles.slot(tile);
-        let known = read_line(simd, &self.pages[slot].0, is_column, line);
-        let gaining = offers.below(known);
-        if gaining == 0 {
-            return Ok(());
-        }
-        let first = tile.corner().offset(in_view((line as isize, 0), is_column));
-        if gaining.count_ones() <= WIDEST_RIPPLE && self.takes_ripple(tile, slot) {
-            let lanes = offers.lanes();
-            for lane in each_bit(gaining) {
-                self.offer(
-                    first.offset(in_view((0, lane as isize), is_column)),
-                    lanes[lane % SIDE],
-                )?;
-            }
-            return Ok(());
-        }
-        let gains = offers.where_below(offers, known);
-        // The tile's key is the least, over the cells that gain, of distance plus heuristic.
-        let key = if self.run.heuristic.is_zero() {
-            gains.least().into()
-        } else {
-            let mut keys = self.run.heuristic.along(first, is_column);
-            for (key, gain) in keys.iter_mut().zip(gains.lanes()) {
-                *key += if gain < L::UNREACHED {
-                    gain.into()
-                } else {
-                    f64::INFINITY
-                };
-            }
-            <f64 as WideLane>::Row::<S>::load(simd, &keys).least()
-        };
-        if key > self.run.queue.cutoff {
-            return Ok(());
-        }
-
-        if slot == BLANK {
-            slot = self.run.tiles.touch(tile, self.pages)?;
-        }
-        let status = self.run.queue.wake(slot, key)?;
-        status.heading.get_or_insert(Heading {
-            is_across: is_column,
-            is_back: line >= SIDE / 2,
-        });
-        let cells = &mut self.pages[slot].0;
-        let dirty = &mut status.dirty;
-        if is_column {
-            for (row, lane) in offers.min(known).lanes().into_iter().enumerate() {
-                cells[row * SIDE + line] = lane;
-            }
-            dirty.rows |= gaining;
-            dirty.cols |= 1 << line;
-        } else {
-            offers.min(known).store(&mut cells[line * SIDE..]);
-            dirty.rows |= 1 << line;
-            dirty.cols |= gaining;
-        }
-        Ok(())
     }
 }

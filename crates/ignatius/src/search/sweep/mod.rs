@@ -1,13 +1,17 @@
 //! Engines that queue tiles, and settle each with vector instructions.
 
+mod board;
 mod border;
 mod kernel;
 mod narrow;
+mod paged;
 mod pricer;
 mod prices;
 mod ripple;
 mod wide;
 
+pub(super) use board::{Board, Ripple, Visit, WIDEST_RIPPLE};
 pub(super) use narrow::run_narrow;
+pub(super) use pricer::in_view;
 pub(crate) use pricer::{Pricer, Windows};
-pub(super) use wide::{Scratch, run_wide};
+pub(super) use wide::{Scratch, run_wide, sweep_board};

@@ -204,7 +204,7 @@ pub(in crate::search) fn run_narrow<'a>(
         }
         Ok(())
     });
-    if result == Err(Stop::Work) {
+    if matches!(result, Err(Stop::Work | Stop::Large)) {
         this.mark_offers()?;
     }
     result
@@ -273,7 +273,8 @@ impl Sweeper<'_> {
                 self.wake(simd, tile, side, useful.select(offers, none), base)?;
             }
         }
-        self.run.budget.visit(
+        self.run.budget.visits(
+            1,
             VISIT_UNITS + sweeps * SWEEP_UNITS,
             u64::from(reached - reached_before),
             self.run.queue.len(),

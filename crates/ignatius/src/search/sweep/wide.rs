@@ -3,17 +3,20 @@
 //! A visit prices the steps from a tile's cells, settles it, and offers its borders to the tiles
 //! around it. Those that gain are woken.
 
+use super::board::{Board, Visit};
 use super::border::{Settled, Side};
 use super::kernel::settle;
+use super::paged::Paged;
 use super::prices::Prices;
-use super::ripple::Front;
-use crate::model::Wrap;
+use super::ripple::{relax_remote, spread_ripple};
+use crate::model::{Tile, Wrap};
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
+use crate::search::query::Query;
 use crate::search::run::Run;
-use crate::search::tile_queue::Heading;
-use crate::simd::{AREA, Row, SIDE, WideLane, on_level, outlined};
-use crate::weights::{FromWeight, prefetch_page, prefetch_rows};
+use crate::search::tile_queue::{Heading, Lines};
+use crate::simd::{AREA, Level, SIDE, WideLane, on_level, outlined};
+use crate::weights::{FromWeight, Graph, prefetch_rows};
 use fearless_simd::Simd;
 use std::ops::Range;
 
@@ -38,110 +41,111 @@ pub(in crate::search) fn run_wide<'a, L: WideLane + FromWeight>(
 where
     Square<L>: Page,
 {
-    let prices = scratch.0.get_or_insert_default();
-    prices.prepare(run.query)?;
-    let mut front = Front::new(run, pages);
-    on_level!(front.run.level, floats: L::IS_FLOAT, simd => front.visit_all(simd, prices))
+    let (level, query, graph) = (run.level, run.query, run.graph);
+    sweep_board(level, query, graph, &mut Paged::new(run, pages), scratch)
 }
 
-impl<L: WideLane + FromWeight> Front<'_, L>
-where
-    Square<L>: Page,
-{
-    #[inline(always)]
-    fn visit_all<S: Simd>(&mut self, simd: S, prices: &mut Prices<L>) -> Result<(), Stop> {
-        let graph = self.run.graph;
-        let table = self.run.graph.table;
-        let sides = Side::all(table);
-        let squares = &mut [Square([L::UNREACHED; AREA]); 2];
-        let has_remote_steps = table.wrap != Wrap::None || !table.links.is_empty();
-        // The work of relaxing one row by one move, in quarters of a unit.
-        let row_quarters = if L::IS_FLOAT { 7 } else { 4 };
-        while let Some(slot) = self.run.queue.next() {
-            let tile = self.run.tiles.touched[slot];
-            prices.load(simd, graph, tile);
-            let [early_rows, middle_rows, late_rows] = PREFETCHED_ROWS;
-            let upcoming = self.run.queue.upcoming().unwrap_or(slot);
-            let next = self.run.tiles.touched[upcoming];
-            prefetch_rows::<S, 1>(simd, graph, next, early_rows);
-            let status = &mut self.run.queue.status[slot];
-            let dirty = std::mem::take(&mut status.dirty);
-            // With no border to go by, the front is taken to run away from the longer dirty line.
-            let heading = status.heading.take().unwrap_or(Heading {
-                is_across: dirty.cols.count_ones() < dirty.rows.count_ones(),
-                is_back: false,
-            });
-            outlined!(simd, prices.price_all(simd, graph, tile, heading.is_across));
-            // The next tile that is touched gets its page here.
-            prefetch_page(simd, graph, self.pages.as_ptr_range().end);
+/// Visits the tiles of a board until none waits.
+pub(in crate::search) fn sweep_board<L: WideLane + FromWeight>(
+    level: Level,
+    query: &Query,
+    graph: Graph<'_>,
+    board: &mut impl Board<L>,
+    scratch: &mut Scratch<L>,
+) -> Result<(), Stop> {
+    let prices = scratch.0.get_or_insert_default();
+    prices.prepare(query)?;
+    on_level!(level, floats: L::IS_FLOAT, simd => visit_all(simd, graph, board, prices))
+}
 
-            prefetch_rows::<S, 1>(simd, graph, next, middle_rows);
-            let page = &mut self.pages[slot];
-            let (fallen, row_relaxations) = match prices.spread {
-                0 => outlined!(
-                    simd,
-                    settle::<S, L, 0>(simd, page, squares, prices, dirty, heading)
-                ),
-                1 => outlined!(
-                    simd,
-                    settle::<S, L, 1>(simd, page, squares, prices, dirty, heading)
-                ),
-                _ => outlined!(
-                    simd,
-                    settle::<S, L, 2>(simd, page, squares, prices, dirty, heading)
-                ),
-            };
-            prefetch_rows::<S, 1>(simd, graph, next, late_rows);
-            let reached = self.count_reached(simd, slot)?;
-            let reached_before =
-                std::mem::replace(&mut self.run.queue.status[slot].reached, reached);
-            self.run.check_goals(tile, &self.pages[slot]);
+#[inline(always)]
+fn visit_all<S: Simd, L: WideLane + FromWeight>(
+    simd: S,
+    graph: Graph<'_>,
+    board: &mut impl Board<L>,
+    prices: &mut Prices<L>,
+) -> Result<(), Stop> {
+    let table = graph.table;
+    let sides = Side::all(table);
+    let squares = &mut [Square([L::UNREACHED; AREA]); 2];
+    let has_remote_steps = table.wrap != Wrap::None || !table.links.is_empty();
+    // The work of relaxing one row by one move, in quarters of a unit.
+    let row_quarters = if L::IS_FLOAT { 7 } else { 4 };
+    while let Some(Visit {
+        tile,
+        dirty,
+        heading,
+    }) = board.next(simd)?
+    {
+        prices.load(simd, graph, tile);
+        let [early_rows, middle_rows, late_rows] = PREFETCHED_ROWS;
+        let next = board.upcoming();
+        prefetch_rows::<S, 1>(simd, graph, next, early_rows);
+        // With no border to go by, the front is taken to run away from the longer dirty line.
+        let heading = heading.unwrap_or(Heading {
+            is_across: dirty.cols.count_ones() < dirty.rows.count_ones(),
+            is_back: false,
+        });
+        price(simd, graph, prices, tile, heading);
+        board.prefetch(simd, false);
 
-            let settled = &Settled {
-                tile,
-                slot,
-                prices,
-                fallen,
-            };
-            for side in &sides {
-                self.relax_border(simd, settled, side)?;
-            }
-            if has_remote_steps {
-                self.relax_remote(tile, fallen)?;
-            }
-            prefetch_page(simd, graph, &self.pages[upcoming]);
-            self.spread_ripple()?;
-            let cells = reached.saturating_sub(reached_before).into();
-            self.run.budget.visit(
-                row_relaxations * row_quarters / 4,
-                cells,
-                self.run.queue.len(),
-            )?;
+        prefetch_rows::<S, 1>(simd, graph, next, middle_rows);
+        let (fallen, row_relaxations) =
+            settle_any(simd, board.page(), squares, prices, dirty, heading);
+        prefetch_rows::<S, 1>(simd, graph, next, late_rows);
+        board.keep(simd, fallen)?;
+
+        let settled = Settled {
+            tile,
+            graph,
+            prices,
+            fallen,
+        };
+        for side in &sides {
+            settled.relax_border(simd, board, side)?;
         }
-        Ok(())
+        if has_remote_steps {
+            relax_remote(board, graph, tile, fallen)?;
+        }
+        board.prefetch(simd, true);
+        let rippled = spread_ripple(board, graph)?;
+        board.finish(row_relaxations * row_quarters / 4, rippled)?;
     }
+    Ok(())
+}
 
-    /// Counts the cells reached, and checks that none is too far for the lanes.
-    #[inline(always)]
-    fn count_reached<S: Simd>(&self, simd: S, slot: usize) -> Result<u16, Stop> {
-        let cells = &self.pages[slot].0;
-        let unreached = L::Row::<S>::splat(simd, L::UNREACHED);
-        if !L::IS_FLOAT && self.ceiling < L::UNREACHED {
-            let mut too_far = 0;
-            for row in cells.chunks_exact(SIDE) {
-                let row = L::Row::<S>::load(simd, row);
-                too_far |= row.below(unreached) & !row.below(Row::splat(simd, self.ceiling));
-            }
-            if too_far != 0 {
-                return Err(Stop::Range);
-            }
-        }
-        if self.run.queue.status[slot].reached == AREA as u16 {
-            return Ok(AREA as u16);
-        }
-        Ok(cells
-            .iter()
-            .filter(|&&distance| distance < L::UNREACHED)
-            .count() as u16)
+/// This and [`settle_any`] are most of the code, and all boards share one copy of them.
+#[inline(always)]
+fn price<S: Simd, L: WideLane + FromWeight>(
+    simd: S,
+    graph: Graph<'_>,
+    prices: &mut Prices<L>,
+    tile: Tile,
+    heading: Heading,
+) {
+    outlined!(simd, prices.price_all(simd, graph, tile, heading.is_across));
+}
+
+#[inline(always)]
+fn settle_any<S: Simd, L: WideLane>(
+    simd: S,
+    page: &mut Square<L>,
+    squares: &mut [Square<L>; 2],
+    prices: &Prices<L>,
+    dirty: Lines,
+    heading: Heading,
+) -> (Lines, u64) {
+    macro_rules! with_spread {
+        ($spread:literal) => {
+            outlined!(
+                simd,
+                settle::<S, L, $spread>(simd, page, squares, prices, dirty, heading)
+            )
+        };
+    }
+    match prices.spread {
+        0 => with_spread!(0),
+        1 => with_spread!(1),
+        _ => with_spread!(2),
     }
 }
