@@ -83,6 +83,24 @@ def test_processes(problem, method):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_forked_amid_a_field_on_threads_can_search_on_threads(slow):
+    expected = slow.field((0, 0), threads=1).cost(CORNERS[1])
+    with ThreadPoolExecutor(1) as pool:
+        fields = pool.map(lambda _: slow.field((0, 0)).costs[-1, -1], range(3))
+        assert next(fields) == expected
+        if (child := os.fork()) == 0:
+            is_right = False
+            try:
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                signal.alarm(60)
+                is_right = slow.field((0, 0)).costs[-1, -1] == expected
+            finally:
+                os._exit(0 if is_right else 1)
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_child_forked_amid_edits_can_edit():
     grids, done = [ignatius.Grid(np.ones((200, 200), int))], threading.Event()
 
@@ -130,7 +148,8 @@ def test_the_gil_is_released(slow):
     "call",
     [
         lambda grid: grid.route(*CORNERS),
-        lambda grid: grid.field((0, 0)),
+        lambda grid: grid.field((0, 0), threads=1),
+        lambda grid: grid.field((0, 0), threads=2),
         lambda grid: grid.routes([CORNERS] * 8),
         lambda grid: grid.routes([CORNERS] * 8, threads=1),
         lambda _: ignatius.solve_maze(MAZES),

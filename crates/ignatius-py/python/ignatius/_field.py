@@ -141,7 +141,7 @@ class Field:
         return self._native.nearest_source(_cells.one(cell, self._shape))
 
     def __repr__(self) -> str:
-        cells, options = self._query.listed()[0], self._query.options, threads
+        cells, options = self._query.listed()[0], self._query.options
         budget, direction = options.get("budget"), options.get("direction", "from")
         sources = "1 source" if len(cells) == 1 else f"{len(cells)} sources"
         limit = "" if budget is None else f", budget {budget}"
