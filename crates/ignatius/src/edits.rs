@@ -66,6 +66,14 @@ impl Grid {
             "among hexagons, a unit of several cells keeps its shape only in axial coordinates",
         )?;
         let (shape, wrap) = (self.shape, self.rules().wrap());
+        Error::refuse(
+            self.model()?.forward.volume().is_some(),
+            "a volume has no units of several cells",
+        )?;
+        Error::refuse(
+            self.stack.is_some() && wrap.joins_rows(),
+            "floors whose rows wrap have no units of several cells",
+        )?;
         let footprint = Footprint {
             shape,
             height,

@@ -1,7 +1,7 @@
 //! Cost fields.
 
 use crate::grid::Grid;
-use crate::model::{Cell, Cost, Error, Step, memory, threads};
+use crate::model::{Cell, Cost, Error, Stack, Step, memory, threads};
 use crate::route::Route;
 use crate::search::{Distances, Monitor, Problem, Query, Search, overflows};
 use crate::simd::{AREA, Level};
@@ -81,6 +81,11 @@ impl Field {
         self.distances.shape.cols
     }
 
+    /// Where the grid's [planes](Grid::with_planes) lie, if it has any.
+    pub fn stack(&self) -> Option<Stack> {
+        self.query.ahead().stack
+    }
+
     /// The least cost at a cell, with its source's start value. `None` for a cell that is a wall,
     /// cut off, over the budget or outside the grid. O(1), or O(log reached) under a budget.
     pub fn cost(&self, cell: impl Into<Cell>) -> Option<Cost> {
@@ -120,7 +125,7 @@ impl Field {
         Ok(())
     }
 
-    /// All the costs, row by row, as [`copy_row`](Self::copy_row) writes them. A large field of floats
+    /// All the costs, listed as the weights were, and as [`copy_row`](Self::copy_row) writes them. A large field of floats
     /// is searched straight into this array, so there is then no copy.
     ///
     /// # Errors
@@ -129,20 +134,32 @@ impl Field {
         if let Some(costs) = self.take_costs() {
             return Ok(costs);
         }
-        let mut costs = memory::zeroed(self.distances.shape.len())?;
+        let mut costs =
+            memory::zeroed(self.stack().map_or(self.distances.shape.len(), Stack::len))?;
         self.write_rows(0, &mut costs, Self::copy_row)?;
         Ok(costs)
     }
 
-    /// The array of [`into_costs`](Self::into_costs), if the field holds it already.
-    pub fn as_costs(&self) -> Option<&[f64]> {
-        let flat = self.distances.flat.as_ref()?;
-        self.query.totals.are_raw().then_some(&flat.values)
+    /// The costs of each plane, or of a flat grid, if the field holds them as [`into_costs`](Self::into_costs)
+    /// would give them.
+    pub fn as_costs(&self) -> Option<impl Iterator<Item = &[f64]>> {
+        let flat = (self.distances.flat.as_ref()).filter(|_| self.query.totals.are_raw())?;
+        let rows = self.stack().map_or(self.rows(), |stack| stack.pitch);
+        let area = self.query.ahead().plane().len();
+        Some(
+            flat.values
+                .chunks(rows * self.cols())
+                .map(move |plane| &plane[..area]),
+        )
     }
 
     fn take_costs(&mut self) -> Option<Vec<f64>> {
-        self.as_costs()?;
-        Some(std::mem::take(&mut self.distances.flat.as_mut()?.values))
+        self.as_costs().map(drop)?;
+        let mut costs = std::mem::take(&mut self.distances.flat.as_mut()?.values);
+        if let Some(stack) = self.stack() {
+            stack.gather(&mut costs);
+        }
+        Some(costs)
     }
 
     /// Takes out [`as_costs`](Self::as_costs), for a binding that must hand them over and yet keep the
@@ -160,7 +177,12 @@ impl Field {
     ) -> Result<Self, Error> {
         let mut field = self.clone();
         match (&mut field.distances.flat, costs) {
-            (Some(flat), Some(costs)) => flat.values = costs,
+            (Some(flat), Some(mut costs)) => {
+                if let Some(stack) = self.stack() {
+                    stack.spread(&mut costs, f64::INFINITY)?;
+                }
+                flat.values = costs;
+            }
             _ => {
                 let problem = Problem::new(&self.query, self.weights.of_whole_grid(), None);
                 search.solve_field(&problem, self.threads)?;
@@ -171,7 +193,7 @@ impl Field {
     }
 
     /// Has `write` fill each row of `out`, on the field's [threads](crate::Solver::set_threads). It is
-    /// given the row's number, from `top` on.
+    /// given the row's number, from `top` on. Both `top` and `out` leave out the walls between [planes](Grid::with_planes).
     ///
     /// ```
     /// use ignatius::{Field, Grid};
@@ -194,7 +216,13 @@ impl Field {
         let cols = self.cols();
         let write_from = |(top, out): (usize, &mut [T])| {
             let mut rows = (top..).zip(out.chunks_mut(cols));
-            rows.try_for_each(|(row, out)| write(self, row, out))
+            rows.try_for_each(|(row, out)| {
+                write(
+                    self,
+                    self.stack().map_or(row, |stack| stack.sheet_row(row)),
+                    out,
+                )
+            })
         };
         // The first row may grow the forest, which takes all the threads itself.
         let (first, rest) = out.split_at_mut(cols.min(out.len()));
@@ -231,6 +259,7 @@ impl Field {
     pub fn next_step(&self, cell: impl Into<Cell>) -> Result<Option<Cell>, Error> {
         let cell = cell.into();
         self.check(cell)?;
+        self.check_steps()?;
         match self.distances.get(cell) {
             Some(raw) if self.query.totals.may_pass(raw, || self.weight(cell)) => {
                 let step = match self.backtracker().next_step(cell) {
@@ -264,7 +293,8 @@ impl Field {
 
     /// Writes the [next step](Self::next_step) of each cell of a row, as rows down and columns right,
     /// with `[0, 0]` where there is none. A move over an edge that wraps is given as that move, and a
-    /// link as the way to its end.
+    /// link as the way to its end. A step to another plane counts the rows between, so its end is the
+    /// [place](Stack::place) of the sum.
     ///
     /// The first call finds all steps a tile at a time, in O(reached) and a byte a cell. Then O(columns).
     ///
@@ -280,6 +310,7 @@ impl Field {
     /// As [`copy_row`](Self::copy_row); [`Error::OutOfMemory`]; [`Error::Cancelled`].
     pub fn copy_steps_row(&self, row: usize, out: &mut [[i32; 2]]) -> Result<(), Error> {
         self.check_row(row, out.len())?;
+        self.check_steps()?;
         self.forest()?.copy_steps(self.backtracker(), row, out);
         if self.query.totals.has_loose_limit() {
             for (cell, step) in (0..)
@@ -340,6 +371,13 @@ impl Field {
         Error::unless_inside(cell, self.distances.shape).map(drop)
     }
 
+    fn check_steps(&self) -> Result<(), Error> {
+        Error::refuse(
+            self.query.model.turning.is_some(),
+            "with a turn cost or a sharpest turn a field has no next steps or directions, since they depend on the heading",
+        )
+    }
+
     fn check_row(&self, row: usize, len: usize) -> Result<(), Error> {
         self.check(Cell::new(row, 0))?;
         Error::unless_length(self.cols(), len)
@@ -372,6 +410,10 @@ impl Field {
         }
         let path = if self.query.seeds.len() == 1 {
             self.backtracker().straight(cell, None, Vec::new())?
+        } else if self.query.model.turning.is_some() {
+            let seed = self.forest()?.label(self.distances.place(cell)) as usize;
+            self.backtracker()
+                .straight(cell, Some(self.query.seeds[seed].cell), Vec::new())?
         } else {
             let mut chain = ReversedPath {
                 end: cell,

@@ -1,7 +1,7 @@
 //! The grid: weights and rules.
 
 use crate::model::{
-    self, Cell, Cost, Elevation, Error, FieldOptions, Layers, Model, Rules, Shape, Source,
+    self, Cell, Cost, Elevation, Error, FieldOptions, Layers, Model, Rules, Shape, Source, Stack,
     StepLengths,
 };
 use crate::rulebook::Rulebook;
@@ -31,6 +31,7 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone)]
 pub struct Grid {
     pub(crate) shape: Shape,
+    pub(crate) stack: Option<Stack>,
     rules: Rules,
     layers: Option<Arc<Layers>>,
     pub(crate) weights: Arc<Weights>,
@@ -60,11 +61,63 @@ impl Grid {
         Error::unless_length(cells, weights.len())?;
         Ok(Self {
             shape: Shape { rows, cols },
+            stack: None,
             rules: Rules::new(),
             layers: None,
             weights: Arc::new(W::into_weights(weights)),
             model: OnceLock::new(),
         })
+    }
+
+    /// Cuts the grid's rows into planes of one shape, so that its weights are listed plane by plane. With
+    /// [six moves](crate::Moves::Six) or more they are a volume. With flat moves they are floors, which only
+    /// [links](Self::with_links) join. O(cells).
+    ///
+    /// The grid's [`stack`](Self::stack) then gives the [`Cell`] for a plane, a row and a column. Masks,
+    /// heights and a field's [costs](crate::Field::into_costs) are listed as the weights were.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Moves, Rules};
+    ///
+    /// let (planes, rows, cols) = (4, 5, 6);
+    /// let volume = Grid::new(planes * rows, cols, vec![1u8; 120])?
+    ///     .with_planes(planes)?
+    ///     .with_rules(Rules::new().with_moves(Moves::Six));
+    /// let stack = volume.stack().unwrap();
+    /// let route = volume.route(stack.cell(0, 0, 0)?, stack.cell(3, 4, 5)?)?.unwrap();
+    /// assert_eq!(route.cost(), 12);
+    /// assert_eq!(stack.place(route.cells()[12]), (3, 4, 5));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Value`] unless the planes divide the rows; [`Error::Rules`] if the grid has planes, or rules
+    /// beyond its [`Rules`], already; [`Error::StackSize`]; [`Error::OutOfMemory`].
+    pub fn with_planes(mut self, planes: usize) -> Result<Self, Error> {
+        Error::refuse(
+            self.stack.is_some() || self.layers.is_some(),
+            "a grid is cut into planes once, before it is given links and the like",
+        )?;
+        if !self.rows().is_multiple_of(planes) {
+            return Err(Error::value(
+                "number of planes",
+                planes,
+                "one that divides the rows",
+            ));
+        }
+        let stack = Stack::new(planes, self.rows() / planes, self.cols())?;
+        self.own_weights()?.spread_over(stack)?;
+        Ok(Self {
+            shape: stack.sheet(),
+            stack: Some(stack),
+            model: OnceLock::new(),
+            ..self
+        })
+    }
+
+    /// Where the grid's [planes](Self::with_planes) lie, if it has any.
+    pub fn stack(&self) -> Option<Stack> {
+        self.stack
     }
 
     /// Sets the rules. O(1).
@@ -86,6 +139,10 @@ impl Grid {
     /// # Errors
     /// Those of each `with_` method that the rulebook stands for.
     pub fn with_rulebook(mut self, rulebook: Rulebook) -> Result<Self, Error> {
+        let rulebook = match self.stack {
+            Some(stack) => rulebook.spread_over(stack)?,
+            None => rulebook,
+        };
         let (rules, layers) = rulebook.checked(self.shape)?;
         let known = self.layers().and_then(|layers| layers.elevation.as_ref());
         if let Some(Elevation { heights, .. }) = &layers.elevation
@@ -122,15 +179,21 @@ impl Grid {
     /// # Errors
     /// [`Error::Length`] unless the mask has one value a cell; [`Error::OutOfMemory`].
     pub fn with_wall_mask(mut self, mask: &[bool]) -> Result<Self, Error> {
-        Error::unless_length(self.shape.len(), mask.len())?;
+        let (stack, cols) = (self.stack, self.cols());
+        Error::unless_length(stack.map_or(self.shape.len(), Stack::len), mask.len())?;
         if mask.contains(&true) {
+            let in_grid = |index: usize| {
+                stack.map_or(index, |stack| {
+                    stack.sheet_row(index / cols) * cols + index % cols
+                })
+            };
             self.own_weights()?
-                .set_walls((0..mask.len()).filter(|&index| mask[index]))?;
+                .set_walls((0..mask.len()).filter(|&index| mask[index]).map(in_grid))?;
         }
         Ok(self)
     }
 
-    /// The number of rows.
+    /// The number of rows. With [planes](Self::with_planes), it counts them all and the walls between them.
     pub fn rows(&self) -> usize {
         self.shape.rows
     }
@@ -216,12 +279,48 @@ impl Grid {
     /// [`Error::IllegalStep`] for the first step that breaks a rule; [`Error::EmptyRoute`];
     /// [`Error::Overflow`]; [`Error::OutOfMemory`].
     pub fn cost_of(&self, cells: &[Cell]) -> Result<Cost, Error> {
+        self.cost_of_facing(cells, None)
+    }
+
+    /// [`cost_of`](Self::cost_of) for a traveller who may start with a [heading](crate::RouteOptions::with_heading).
+    ///
+    /// # Errors
+    /// As `cost_of`; [`Error::Rules`] or [`Error::Move`] for a heading that the grid cannot have.
+    pub fn cost_of_facing(
+        &self,
+        cells: &[Cell],
+        heading: Option<(isize, isize)>,
+    ) -> Result<Cost, Error> {
         let model = self.model()?;
-        Ok(Times::of_cells(model, self.graph()?, self.has_exact_routes(model), cells)?.last())
+        self.check_heading(heading)?;
+        Ok(Times::of_cells(
+            model,
+            self.graph()?,
+            self.has_exact_routes(model),
+            cells,
+            heading,
+        )?
+        .last())
+    }
+
+    fn check_heading(&self, heading: Option<(isize, isize)>) -> Result<(), Error> {
+        Error::refuse(
+            heading.is_some() && !self.layers().is_some_and(Layers::has_turns),
+            "a heading has no effect without a turn cost or a sharpest turn",
+        )
+    }
+
+    /// Refuses a query that cannot mind turns, if the grid has any.
+    pub(crate) fn refuse_turns(&self, reason: &'static str) -> Result<(), Error> {
+        Error::refuse(self.model()?.turning.is_some(), reason)
     }
 
     #[inline]
     pub(crate) fn index(&self, cell: Cell) -> Result<usize, Error> {
+        if let Some(stack) = self.stack {
+            let (plane, row, col) = stack.place(cell);
+            stack.cell(plane, row, col)?;
+        }
         Error::unless_inside(cell, self.shape)
     }
 
@@ -230,9 +329,12 @@ impl Grid {
         if let Some(model) = self.model.get() {
             return Ok(model);
         }
-        let model = match &self.layers {
-            Some(layers) => Arc::new(Model::new(self.shape, &self.rules, layers)?),
-            None => Model::without_layers(self.shape, self.rules)?,
+        let compile =
+            |layers: &Layers| Model::new(self.shape, self.stack, &self.rules, layers).map(Arc::new);
+        let model = match (&self.layers, self.stack) {
+            (Some(layers), _) => compile(layers)?,
+            (None, Some(_)) => compile(&Layers::default())?,
+            (None, None) => Model::without_layers(self.shape, self.rules)?,
         };
         Ok(self.model.get_or_init(|| model))
     }
@@ -247,6 +349,7 @@ impl Grid {
     }
 
     pub(crate) fn query(&self, sources: &[Source], options: FieldOptions) -> Result<Query, Error> {
+        self.check_heading(options.heading)?;
         Query::new(self.model()?, &self.weights, sources, options)
     }
 

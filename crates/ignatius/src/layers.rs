@@ -6,7 +6,8 @@ use crate::weights::Weight;
 
 /// These combine with each other and with every query. Each is checked against the rules that the
 /// grid has so far, so call [`with_rules`](Self::with_rules) first, or gather them all in a
-/// [`Rulebook`](crate::Rulebook).
+/// [`Rulebook`](crate::Rulebook).use std::borrow::Cow;
+
 impl Grid {
     /// Replaces the rules' [`Moves`](crate::Moves) with up to 32 of your own, each one way.
     ///
@@ -42,7 +43,12 @@ impl Grid {
     /// # Errors
     /// [`Error::Move`] if the grid has no such move; [`Error::Length`]; [`Error::OutOfMemory`].
     pub fn with_blocked(self, offset: (isize, isize), mask: &[bool]) -> Result<Self, Error> {
-        let rulebook = self.rulebook().with_blocked(offset, mask)?;
+        // An earlier mask for the move has been spread over the planes, so this one must be too.
+        let mut mask = Cow::Borrowed(mask);
+        if let Some(stack) = self.stack {
+            stack.spread(mask.to_mut(), false)?;
+        }
+        let rulebook = self.rulebook().with_blocked(offset, &mask)?;
         self.with_rulebook(rulebook)
     }
 
@@ -113,6 +119,48 @@ impl Grid {
     /// if the slope is negative or NaN.
     pub fn with_max_slope(self, slope: f64) -> Result<Self, Error> {
         let rulebook = self.rulebook().with_max_slope(slope);
+        self.with_rulebook(rulebook)
+    }
+
+    /// Sets the distance between the [planes](Self::with_planes) of a volume. By default it is the
+    /// [cell size](crate::Rules::with_cell_size), if the cells are square.
+    ///
+    /// # Errors
+    /// [`Error::Rules`] unless the grid is a volume; [`Error::Value`] unless it is from 1e-150 to 1e150.
+    pub fn with_depth(self, depth: f64) -> Result<Self, Error> {
+        let rulebook = self.rulebook().with_depth(depth);
+        self.with_rulebook(rulebook)
+    }
+
+    /// Makes turns cost something: one by A degrees between two steps adds `cost` x A / 90. Angles are
+    /// those on the grid, with its cell size. A link keeps no heading, so the steps before and after it are
+    /// no turn. The best route may then cross itself.
+    ///
+    /// A field holds each cell's least cost over all headings. A search takes 8 bytes a cell for each.
+    ///
+    /// ```
+    /// use ignatius::{Grid, RouteOptions};
+    ///
+    /// let grid = Grid::new(3, 3, vec![1u8; 9])?.with_turn_cost(10.0)?;
+    /// assert_eq!(grid.route((0, 0), (2, 2))?.unwrap().cost(), 14);
+    /// let facing_up = RouteOptions::new().with_heading((-1, 0));
+    /// assert_eq!(grid.route_with((0, 0), (2, 2), facing_up)?.unwrap().cost(), 24);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::Value`] if it is negative or not finite; [`Error::Rules`] in a volume, or with moves of your own.
+    pub fn with_turn_cost(self, cost: f64) -> Result<Self, Error> {
+        let rulebook = self.rulebook().with_turn_cost(cost);
+        self.with_rulebook(rulebook)
+    }
+
+    /// Forbids [turns](Self::with_turn_cost) by more than so many degrees.
+    ///
+    /// # Errors
+    /// [`Error::Value`] unless it is from 0 to 180; otherwise as [`with_turn_cost`](Self::with_turn_cost).
+    pub fn with_max_turn(self, degrees: f64) -> Result<Self, Error> {
+        let rulebook = self.rulebook().with_max_turn(degrees);
         self.with_rulebook(rulebook)
     }
 

@@ -93,7 +93,7 @@ pub use mask::Census;
 pub use model::Ellipsoid;
 pub use model::{
     Cell, CellShape, Charge, Corners, Cost, Direction, Error, FieldOptions, Measured, Moves,
-    RouteOptions, Rules, Source, StepFault, StepLengths, Ties, Walk, Wrap,
+    RouteOptions, Rules, Source, Stack, StepFault, StepLengths, Ties, Walk, Wrap,
 };
 pub use prepared::PreparedMap;
 pub use query::{Corridor, Sites, Solver};

@@ -64,7 +64,7 @@ impl Route {
             };
             cell
         }));
-        let times = Times::of_steps(&query.model, graph, is_exact, &cells, &steps)?;
+        let times = Times::of_steps(&query.model, graph, is_exact, &cells, &steps, query.heading)?;
         Ok(Self {
             length: length_of(forward, is_compass, &cells, &steps),
             lattice: query.model.lattice,

@@ -1,8 +1,8 @@
 //! All the rules of a grid, as one value.
 
 use crate::model::{
-    Cell, CellBits, Cost, Elevation, Error, Layers, MAX_CELLS, Rules, Shape, StepLengths, Walk,
-    memory,
+    Cell, CellBits, Cost, Elevation, Error, Layers, MAX_CELLS, Moves, Rules, Shape, Stack,
+    StepLengths, Walk, memory,
 };
 use crate::weights::Weight;
 use std::fmt;
@@ -36,6 +36,11 @@ impl Rulebook {
     /// The default [`Rules`], and no others.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The defaults for a grid that has [planes](crate::Grid::with_planes): it is a volume with six moves.
+    pub fn for_planes() -> Self {
+        Self::new().with_rules(Rules::new().with_moves(Moves::Six))
     }
 
     /// The rules that need no data.
@@ -155,6 +160,48 @@ impl Rulebook {
     pub fn with_step_lengths(mut self, lengths: StepLengths) -> Self {
         self.layers.lengths = Some(lengths);
         self
+    }
+
+    /// Sets the distance between the planes of a volume.
+    #[must_use]
+    pub fn with_depth(mut self, depth: f64) -> Self {
+        self.layers.depth = Some(depth);
+        self
+    }
+
+    /// Sets what a turn by a right angle costs.
+    #[must_use]
+    pub fn with_turn_cost(mut self, cost: f64) -> Self {
+        self.layers.turn_cost = Some(cost);
+        self
+    }
+
+    /// Forbids turns by more than so many degrees.
+    #[must_use]
+    pub fn with_max_turn(mut self, degrees: f64) -> Self {
+        self.layers.max_turn = Some(degrees);
+        self
+    }
+
+    /// Moves the values that were given for the cells of a stack's planes to their places in its grid.
+    pub(crate) fn spread_over(mut self, stack: Stack) -> Result<Self, Error> {
+        let sheet = stack.sheet().len();
+        for (_, bits) in self
+            .layers
+            .blocked
+            .iter_mut()
+            .filter(|(_, bits)| bits.cells != sheet)
+        {
+            let mut mask = memory::collect((0..bits.cells).map(|index| bits.get(index)))?;
+            stack.spread(&mut mask, false)?;
+            *bits = Arc::new(CellBits::new(&mask, None)?);
+        }
+        if let Some(elevation) = &mut self.layers.elevation
+            && elevation.heights.cells() != sheet
+        {
+            elevation.heights = Arc::new(elevation.heights.spread_over(stack)?);
+        }
+        Ok(self)
     }
 
     /// The book of a grid that has these.

@@ -51,8 +51,8 @@ impl Grid {
     /// route straightens over even ground, but keeps to a road. The result is taut, not the cheapest
     /// of all such lines. With four moves, no line touches a wall's corner.
     ///
-    /// Links and steps over an edge that joins another stay as they are. On slopes, with step lengths
-    /// and under moves of your own a line has no price, so the result is the route's
+    /// Links and steps over an edge that joins another stay as they are. On slopes, with step lengths,
+    /// with turns that cost and under moves of your own a line has no price, so the result is the route's
     /// [turns](crate::Route::waypoints). The ends may be [open](crate::RouteOptions::with_open_ends).
     ///
     /// ```
@@ -98,6 +98,7 @@ impl Grid {
         self.layers()
             .is_none_or(|layers| layers.own_moves.is_none())
             && model.forward.slopes.is_none()
+            && model.turning.is_none()
             && model.forward.moves.iter().all(Move::has_one_length)
     }
 }
@@ -133,6 +134,15 @@ struct Ground<'a> {
 
 impl<'a> Ground<'a> {
     fn new(grid: &'a Grid, corners: Corners) -> Result<Self, Error> {
+        let table = grid.graph()?.table;
+        Error::refuse(
+            table.volume().is_some(),
+            "a volume has no lines of sight, and no smooth routes",
+        )?;
+        Error::refuse(
+            table.stack.is_some() && table.wrap.joins_rows(),
+            "floors whose rows wrap have no lines of sight, and no smooth routes",
+        )?;
         let lattice = grid.model()?.lattice;
         let (corners, units) = match lattice {
             Lattice::SQUARES => (corners, grid.rules().cell_size()),
@@ -151,7 +161,7 @@ impl<'a> Ground<'a> {
 
     /// Infinite for a wall, and outside the grid.
     fn weight(&self, cell: Cell) -> f64 {
-        let cell = self.graph.table.wrapped(cell);
+        let cell = self.graph.table.shifted(cell, (0, 0));
         if self.graph.table.shape.contains(cell) {
             self.graph.number(cell)
         } else {

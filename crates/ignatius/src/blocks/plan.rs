@@ -69,6 +69,11 @@ impl Plan {
             let (rows, cols) = (rows.lines(), cols.lines());
             return Err(Error::Size { rows, cols });
         }
+        like.refuse_turns("a grid in blocks cannot have a turn cost or a sharpest turn")?;
+        Error::refuse(
+            like.stack.is_some(),
+            "volumes and floors cannot be solved in blocks",
+        )?;
         let given = like.layers();
         let layers = Layers {
             own_moves: given.and_then(|layers| layers.own_moves.clone()),
@@ -282,7 +287,7 @@ impl Plan {
 
     /// Works out all that follows from the rules and the sources.
     fn compiled(mut self) -> Result<Self, Error> {
-        let model = Arc::new(Model::new(self.shape(), &self.rules, &self.layers)?);
+        let model = Arc::new(Model::new(self.shape(), None, &self.rules, &self.layers)?);
         let offsets = || model.forward.moves.iter().map(|known| known.offset);
         self.rows.reach = offsets().fold(0, |most, by| by.0.unsigned_abs().max(most));
         self.cols.reach = offsets().fold(0, |most, by| by.1.unsigned_abs().max(most));

@@ -116,11 +116,12 @@ impl Window {
             grid.close_off_map(lengths)?;
         }
         let rules = local_rules(plan.rules, origin);
-        let model = Arc::new(Model::new(shape, &rules, &layers)?);
+        let model = Arc::new(Model::new(shape, None, &rules, &layers)?);
         let moves_alone = match model.forward.links[..] {
             [] => Arc::clone(&model),
             _ => Arc::new(Model::new(
                 shape,
+                None,
                 &rules,
                 &Layers {
                     links: None,

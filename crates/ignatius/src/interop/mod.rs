@@ -6,3 +6,5 @@ mod arrays;
 mod points;
 #[cfg(feature = "serde")]
 mod saved;
+#[cfg(feature = "serde")]
+mod saved_options;

@@ -1,10 +1,11 @@
 //! How `serde` sees the types that have invariants. Each is loaded through its own constructors, so
 //! a damaged file gives their error.
 
+use super::saved_options::{SavedFieldOptions, SavedRouteOptions};
 use crate::grid::Grid;
 use crate::model::{
-    Cell, Cost, Error, Heights, Lattice, Moves, Offset, Patches, Rules, Samples, StepLengths,
-    Surface, Walk,
+    Cell, Cost, Error, FieldOptions, Heights, Lattice, Moves, Offset, Patches, RouteOptions, Rules,
+    Samples, Stack, StepLengths, Surface, Walk,
 };
 use crate::route::Route;
 use crate::rulebook::Rulebook;
@@ -28,7 +29,7 @@ macro_rules! saved_as {
         }
     )*};
 }
-saved_as!(Route: SavedRoute, Grid: SavedGrid);
+saved_as!(Route: SavedRoute, Grid: SavedGrid, RouteOptions: SavedRouteOptions, FieldOptions: SavedFieldOptions);
 
 /// A cost in a binary format, which cannot tell an integer from a float by looking.
 #[derive(Serialize, Deserialize)]
@@ -165,6 +166,14 @@ enum Extension {
         flattening: f64,
     },
     StepLengths(Samples),
+    /// The saved rows are those of the whole grid, with the walls between the planes.
+    Planes {
+        count: usize,
+        rows: usize,
+    },
+    Depth(f64),
+    TurnCost(f64),
+    MaxTurn(f64),
 }
 
 impl Numbers {
@@ -262,13 +271,25 @@ impl SavedGrid {
                 (None, Some(Extension::StepLengths(patches.samples.clone())))
             }
         };
+        let planes = grid.stack.map(|stack| Extension::Planes {
+            count: stack.planes,
+            rows: stack.plane.rows,
+        });
+        let extensions = [
+            extension,
+            planes,
+            layers.depth.map(Extension::Depth),
+            layers.turn_cost.map(Extension::TurnCost),
+            layers.max_turn.map(Extension::MaxTurn),
+        ];
+        let extensions = Vec::from_iter(extensions.into_iter().flatten());
         let weights = Numbers::weights_of(grid);
         Self {
             rows: grid.rows(),
             cols: grid.cols(),
-            weights: match extension {
-                Some(extension) => Numbers::Extended(weights.into(), vec![extension]),
-                None => weights,
+            weights: match extensions.is_empty() {
+                false => Numbers::Extended(weights.into(), extensions),
+                true => weights,
             },
             walls: grid.weights.named_walls(),
             rules: grid.rules(),
@@ -296,7 +317,7 @@ impl SavedGrid {
             weights => (weights, Vec::new()),
         };
         let grid = weights.into_grid(self.rows, self.cols)?;
-        let grid = self.walls.into_iter().fold(grid, Grid::with_wall);
+        let mut grid = self.walls.into_iter().fold(grid, Grid::with_wall);
         let mut book = Rulebook::new()
             .with_rules(self.rules)
             .with_links(self.links)?;
@@ -314,6 +335,17 @@ impl SavedGrid {
                 Extension::Ellipsoid { radius, flattening } => {
                     ellipsoid = Some((radius, flattening))
                 }
+                Extension::Planes { count, rows } => {
+                    let stack = Stack::new(count, rows, self.cols)?;
+                    Error::unless_length(stack.sheet().rows, self.rows)?;
+                    let between = (0..grid.shape.len())
+                        .filter(|index| index / self.cols % stack.pitch >= rows);
+                    grid.own_weights()?.set_walls(between)?;
+                    grid.stack = Some(stack);
+                }
+                Extension::Depth(depth) => book = book.with_depth(depth),
+                Extension::TurnCost(cost) => book = book.with_turn_cost(cost),
+                Extension::MaxTurn(degrees) => book = book.with_max_turn(degrees),
                 Extension::StepLengths(samples) => {
                     let patches = Surface::Patches(Patches::new(grid.shape, samples)?.into());
                     book = book.with_step_lengths(StepLengths::new(grid.shape, patches));

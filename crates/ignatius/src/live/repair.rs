@@ -181,7 +181,7 @@ fn ends_of_steps_near(graph: Graph<'_>, cell: Cell, list: &mut Vec<Cell>) -> Res
     for (index, known) in table.moves.iter().enumerate() {
         if known.crossing != Crossing::Free {
             for (down, right) in table.rule(index).passed() {
-                add(table.wrapped(cell.offset((known.offset.0 - down, known.offset.1 - right))))?;
+                add(table.shifted(cell, (known.offset.0 - down, known.offset.1 - right)))?;
             }
         }
     }

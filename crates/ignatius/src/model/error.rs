@@ -36,6 +36,20 @@ pub enum Error {
         /// The grid's columns.
         cols: usize,
     },
+    /// A [`Stack`](crate::Stack) cannot have this size.
+    #[non_exhaustive]
+    StackSize {
+        /// The planes, rows and columns asked for.
+        shape: (usize, usize, usize),
+    },
+    /// A place is outside a [`Stack`](crate::Stack).
+    #[non_exhaustive]
+    OutsideStack {
+        /// Its plane, row and column.
+        place: (usize, usize, usize),
+        /// The stack's planes, rows and columns.
+        shape: (usize, usize, usize),
+    },
     /// A number cannot serve as what it was given for.
     #[non_exhaustive]
     Value {
@@ -55,6 +69,8 @@ pub enum Error {
         index: usize,
         /// That cell.
         cell: Cell,
+        /// In a [`Stack`](crate::Stack), its plane, row and column.
+        place: Option<(usize, usize, usize)>,
         /// The rule broken.
         fault: StepFault,
     },
@@ -148,6 +164,8 @@ pub enum StepFault {
     Blocked,
     /// The slope is too steep, or outside the table of slopes.
     Slope,
+    /// The turn at the cell before is too sharp.
+    Turn,
 }
 
 impl fmt::Display for Error {
@@ -176,13 +194,33 @@ impl fmt::Display for Error {
             ),
             Self::EmptyRoute => f.write_str("the route has no cells"),
             Self::IllegalStep {
-                index: 0,
+                index,
                 cell,
+                place,
                 fault,
-            } => write!(f, "the route starts at {cell}, which {fault}"),
-            Self::IllegalStep { index, cell, fault } => {
-                write!(f, "step {index} goes to {cell}, which {fault}")
+            } => {
+                let cell = place.map_or(cell.to_string(), |(plane, row, col)| {
+                    format!("({plane},{row},{col})")
+                });
+                match index {
+                    0 => write!(f, "the route starts at {cell}, which {fault}"),
+                    _ => write!(f, "step {index} goes to {cell}, which {fault}"),
+                }
             }
+            Self::StackSize {
+                shape: (planes, rows, cols),
+            } => write!(
+                f,
+                "a stack cannot be {planes} x {rows} x {cols}: no side may be 0, and with each plane's rows \
+                 rounded up to leave a gap, it may have {MAX_SIDE} rows and {MAX_CELLS} cells"
+            ),
+            Self::OutsideStack {
+                place: (plane, row, col),
+                shape: (planes, rows, cols),
+            } => write!(
+                f,
+                "cell ({plane},{row},{col}) is outside the {planes} planes of {rows} rows and {cols} columns"
+            ),
             Self::Overflow => f.write_str("overflow: a total cost does not fit in 64 bits"),
             Self::OutOfMemory => f.write_str("out of memory"),
             Self::Cancelled => f.write_str("the search was cancelled"),
@@ -205,6 +243,7 @@ impl fmt::Display for StepFault {
             Self::Corner => "is past a wall's corner that the rules do not let it cut",
             Self::OverWall => "is beyond a wall that a knight's move cannot cross",
             Self::Blocked => "is reached by a move that is blocked there",
+            Self::Turn => "is round a turn that is sharper than the rules allow",
             Self::Slope => "is up or down a slope that the rules forbid",
         })
     }

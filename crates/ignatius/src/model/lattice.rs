@@ -15,8 +15,12 @@ impl Lattice {
 
     pub fn of(moves: Moves) -> Self {
         match moves {
-            Moves::Four | Moves::Eight | Moves::Sixteen => Self::SQUARES,
-            hexagons => Self(hexagons),
+            Moves::HexOddR
+            | Moves::HexEvenR
+            | Moves::HexOddQ
+            | Moves::HexEvenQ
+            | Moves::HexAxial => Self(moves),
+            _ => Self::SQUARES,
         }
     }
 
@@ -25,12 +29,12 @@ impl Lattice {
     pub fn centre(self, cell: Cell) -> Point {
         let (row, col) = (cell.row as isize as i64, cell.col as isize as i64);
         match self.0 {
-            Moves::Four | Moves::Eight | Moves::Sixteen => (row, col),
             Moves::HexOddR => (row, 2 * col + (row & 1)),
             Moves::HexEvenR => (row, 2 * col - (row & 1)),
             Moves::HexOddQ => (col, 2 * row + (col & 1)),
             Moves::HexEvenQ => (col, 2 * row - (col & 1)),
             Moves::HexAxial => (row, 2 * col + row),
+            _ => (row, col),
         }
     }
 
@@ -38,12 +42,12 @@ impl Lattice {
     #[inline]
     pub fn cell(self, (line, along): Point) -> Cell {
         let (row, col) = match self.0 {
-            Moves::Four | Moves::Eight | Moves::Sixteen => (line, along),
             Moves::HexOddR => (line, along >> 1),
             Moves::HexEvenR => (line, (along + 1) >> 1),
             Moves::HexOddQ => (along >> 1, line),
             Moves::HexEvenQ => ((along + 1) >> 1, line),
             Moves::HexAxial => (line, (along - line) >> 1),
+            _ => (line, along),
         };
         Cell::new(row as usize, col as usize)
     }
@@ -75,7 +79,7 @@ impl Moves {
         let index = |line: f64| line.floor() as i32 as usize;
         let shift = |first: Cell| lattice.centre(first).1 as f64 / 2.0;
         match self {
-            Self::Four | Self::Eight | Self::Sixteen => [row, col],
+            _ if lattice == Lattice::SQUARES => [row, col],
             Self::HexOddQ | Self::HexEvenQ => {
                 [row + shift(Cell::new(0, index(col))), col * LINE_SPACING]
             }

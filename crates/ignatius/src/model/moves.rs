@@ -101,7 +101,10 @@ impl Parity {
 
 #[derive(Clone)]
 pub(crate) struct Move {
+    /// In a volume, this counts the rows of the planes that the move passes.
     pub offset: Offset,
+    /// How many planes on it leads: -1, 0 or 1.
+    pub planes: isize,
     /// The length; the shortest, if it differs from place to place.
     pub length: f64,
     pub crossing: Crossing,
@@ -118,6 +121,7 @@ impl Move {
     pub(super) fn new(offset: Offset, length: f64, crossing: Crossing) -> Self {
         Self {
             offset,
+            planes: 0,
             length,
             crossing,
             reverse: 0,
@@ -136,6 +140,7 @@ impl Move {
         });
         Self {
             offset: (-down, -right),
+            planes: -self.planes,
             parity,
             ..self.clone()
         }

@@ -25,16 +25,12 @@ pub enum Ties {
 /// Options of [`Solver::route_with`](crate::Solver::route_with). They combine with each other and
 /// with every rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
 pub struct RouteOptions {
     pub(crate) partial: bool,
     pub(crate) budget: Option<Cost>,
     pub(crate) open_ends: bool,
     pub(crate) ties: Ties,
+    pub(crate) heading: Option<(isize, isize)>,
 }
 
 impl RouteOptions {
@@ -70,6 +66,16 @@ impl RouteOptions {
     #[must_use]
     pub fn with_open_ends(self, open_ends: bool) -> Self {
         Self { open_ends, ..self }
+    }
+
+    /// Sets the way that the traveller faces at the start, as the rows down and columns right of a move.
+    /// The first step is then a [turn](crate::Grid::with_turn_cost) like any other.
+    #[must_use]
+    pub fn with_heading(self, heading: (isize, isize)) -> Self {
+        Self {
+            heading: Some(heading),
+            ..self
+        }
     }
 
     /// Sets which of several equally cheap routes is taken.

@@ -1,10 +1,12 @@
 //! Straight-line distances between cells, which decide where a partial route ends.
 
 use super::cell::{Cell, Shape};
+use super::compile::Model;
 use super::lattice::Lattice;
-use super::layers::{Layers, Model};
+use super::layers::Layers;
 use super::lengths::StepLengths;
 use super::rules::Rules;
+use super::stack::Stack;
 
 /// The cells from `first` to `last`, both included.
 #[derive(Clone, Copy)]
@@ -30,11 +32,13 @@ pub(crate) struct Ruler<'a> {
     round_lines: Option<(i64, i64)>,
     round_line: Option<i64>,
     lengths: Option<&'a StepLengths>,
+    /// With what one plane adds to a squared distance.
+    stack: Option<(Stack, f64)>,
 }
 
 impl<'a> Ruler<'a> {
     pub fn new(model: &Model, rules: &Rules, layers: Option<&'a Layers>) -> Self {
-        let (lattice, Shape { rows, cols }) = (model.lattice, model.forward.shape);
+        let (lattice, Shape { rows, cols }) = (model.lattice, model.forward.plane());
         let (height, width) = rules.cell_size();
         // A power of two keeps ties, and the squares of the largest sizes finite.
         let scale = if height.max(width) > 1e100 {
@@ -53,7 +57,16 @@ impl<'a> Ruler<'a> {
         ]
         .map(|(joins, cell)| joins.then(|| lattice.centre(cell)));
         let mut rounds = rounds.into_iter().flatten();
+        let between_planes = match model.forward.volume() {
+            Some(_) => {
+                (layers.and_then(|layers| layers.depth).unwrap_or(height) / height).powi(2)
+                    * squares.0
+            }
+            // Any cell of a nearer floor is nearer than all of a further one.
+            None => (4.0 * (rows + cols) as f64).powi(2) * squares.0.max(squares.1),
+        };
         Self {
+            stack: model.forward.stack.map(|stack| (stack, between_planes)),
             lattice,
             squares,
             round_lines: rounds.clone().find(|round| round.0 != 0),
@@ -66,6 +79,20 @@ impl<'a> Ruler<'a> {
     /// cells it is no more than that of any of them.
     #[inline]
     pub fn gap(&self, area: Rectangle, goal: Cell) -> f64 {
+        let Some((stack, between_planes)) = self.stack else {
+            return self.gap_in_plane(area, goal);
+        };
+        let [(top, mut first), (bottom, mut last), (plane, goal)] =
+            [area.first, area.last, goal].map(|cell| stack.split(cell));
+        if top != bottom {
+            (first.row, last.row) = (0, stack.pitch - 1);
+        }
+        let planes = top.saturating_sub(plane).max(plane.saturating_sub(bottom)) as f64;
+        self.gap_in_plane(Rectangle { first, last }, goal) + planes * planes * between_planes
+    }
+
+    #[inline]
+    fn gap_in_plane(&self, area: Rectangle, goal: Cell) -> f64 {
         if let Some(lengths) = self.lengths {
             return lengths.squared_gap(area.first, area.last, goal);
         }

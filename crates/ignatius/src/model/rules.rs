@@ -29,6 +29,19 @@ pub enum Moves {
     HexEvenQ,
     /// Six neighbours in axial coordinates: each row is half a cell right of the one above.
     HexAxial,
+    /// In a volume, the cells that share a face. This and the next two need [planes](crate::Grid::with_planes).
+    Six,
+    /// Those that share an edge too.
+    Eighteen,
+    /// Those that share a corner too.
+    TwentySix,
+}
+
+impl Moves {
+    /// Whether the moves lead from plane to plane. With any others, planes are floors that only links join.
+    pub const fn are_in_volume(self) -> bool {
+        matches!(self, Self::Six | Self::Eighteen | Self::TwentySix)
+    }
 }
 
 /// Which opposite edges of the grid join.
@@ -192,7 +205,8 @@ impl Rules {
         Ok(Self { cell_size, ..self })
     }
 
-    /// Sets the length of a diagonal step. It has no effect with four moves.
+    /// Sets the length of a diagonal step, or in a volume of every step that is not along an axis. It has
+    /// no effect with four or six moves.
     ///
     /// # Errors
     /// [`Error::Value`] unless it is from 1e-150 to 1e150.

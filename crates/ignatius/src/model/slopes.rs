@@ -1,6 +1,8 @@
 //! What a slope does to the cost of a step.
 
 use super::error::Error;
+use super::memory;
+use super::stack::Stack;
 use super::tolerance;
 use crate::simd::{Formula, Real};
 use std::f64::consts::{LN_2, LOG2_E};
@@ -76,6 +78,18 @@ pub enum Heights {
 }
 
 impl Heights {
+    /// With no height between the planes.
+    pub(crate) fn spread_over(&self, stack: Stack) -> Result<Self, Error> {
+        fn spread<T: Copy>(heights: &[T], stack: Stack, none: T) -> Result<Vec<T>, Error> {
+            let mut heights = memory::collect(heights.iter().copied())?;
+            stack.spread(&mut heights, none).map(|()| heights)
+        }
+        Ok(match self {
+            Self::F32(heights) => Self::F32(spread(heights, stack, f32::NAN)?),
+            Self::F64(heights) => Self::F64(spread(heights, stack, f64::NAN)?),
+        })
+    }
+
     pub(crate) fn cells(&self) -> usize {
         match self {
             Self::F32(heights) => heights.len(),

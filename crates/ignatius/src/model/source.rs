@@ -66,15 +66,11 @@ pub enum Direction {
 
 /// Options of [`Solver::field_with`](crate::Solver::field_with).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
 pub struct FieldOptions {
     pub(crate) budget: Option<Cost>,
     pub(crate) direction: Direction,
     pub(crate) open_ends: bool,
+    pub(crate) heading: Option<(isize, isize)>,
 }
 
 impl FieldOptions {
@@ -96,6 +92,16 @@ impl FieldOptions {
     #[must_use]
     pub fn with_direction(self, direction: Direction) -> Self {
         Self { direction, ..self }
+    }
+
+    /// Sets the way that the traveller faces at every source, as
+    /// [`RouteOptions::with_heading`](crate::RouteOptions::with_heading) does.
+    #[must_use]
+    pub fn with_heading(self, heading: (isize, isize)) -> Self {
+        Self {
+            heading: Some(heading),
+            ..self
+        }
     }
 
     /// Counts sources that are walls as cells of the grid's least open weight, as

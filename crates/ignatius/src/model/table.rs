@@ -5,9 +5,11 @@ use super::cost::Cost;
 use super::moves::{COMPASS, MAX_MOVES, Move};
 use super::rules::{Charge, Wrap};
 use super::slopes::Slopes;
+use super::stack::Stack;
 use super::step::{StepRule, Surroundings, flat_cost};
 use super::tile::{Tile, tile_of};
 use super::total::Total;
+use crate::simd::SIDE;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -54,9 +56,16 @@ pub(crate) struct MoveTable {
     pub wrap: Wrap,
     pub slopes: Option<Arc<Slopes>>,
     pub is_backward: bool,
-    /// The most rows or columns that a move goes.
+    /// Where the planes lie, if the grid has any.
+    pub stack: Option<Stack>,
+    /// The same, if they are floors whose moves do not simply stop at the walls between them: the rows
+    /// wrap, or a move is long enough to cross.
+    pub(super) floors_to_mind: Option<Stack>,
+    /// How many of the moves stay in their plane. They come first.
+    pub(super) flat_moves: usize,
+    /// The most rows or columns that a move goes within a plane.
     pub reach: usize,
-    /// Some move changes both the row and the column.
+    /// Some move within a plane changes both the row and the column.
     pub has_diagonals: bool,
     pub compass: Compass,
     /// For each move of a compass, the factor that [`flat_cost`] takes.
@@ -77,7 +86,7 @@ impl<W> Anywhere<'_, W> {
         match offset {
             (0, 0) => self.start,
             _ if offset == self.end.0 => self.end.1,
-            _ => self.table.wrapped(self.start.offset(offset)),
+            _ => self.table.shifted(self.start, offset),
         }
     }
 }
@@ -161,10 +170,56 @@ impl MoveTable {
         }
     }
 
-    /// Brings a cell back across the edges that join. It can still be outside.
+    /// The moves that stay in their plane.
     #[inline(always)]
-    pub fn wrapped(&self, cell: Cell) -> Cell {
-        if self.shape.contains(cell) {
+    pub fn flat_moves(&self) -> &[Move] {
+        &self.moves[..self.flat_moves]
+    }
+
+    /// The stack, if moves lead from plane to plane.
+    #[inline(always)]
+    pub fn volume(&self) -> Option<Stack> {
+        self.stack.filter(|_| self.flat_moves < self.moves.len())
+    }
+
+    /// The rows and columns that a move goes, leaving out its change of planes.
+    pub fn shift_of(&self, known: &Move) -> Offset {
+        let pitch = self.stack.map_or(0, |stack| stack.pitch as isize);
+        (known.offset.0 - known.planes * pitch, known.offset.1)
+    }
+
+    /// The shape of each plane. A flat grid is one.
+    #[inline(always)]
+    pub fn plane(&self) -> Shape {
+        self.stack.map_or(self.shape, |stack| stack.plane)
+    }
+
+    /// A cell's plane, and the cell as it would be on a flat grid.
+    #[inline(always)]
+    pub fn split(&self, cell: Cell) -> (usize, Cell) {
+        self.stack.map_or((0, cell), |stack| stack.split(cell))
+    }
+
+    /// The cell at an offset, brought back across the edges that join. It can still be outside.
+    #[inline(always)]
+    pub fn shifted(&self, from: Cell, offset: Offset) -> Cell {
+        match self.floors_to_mind {
+            None => self.wrapped(from.offset(offset), self.shape),
+            Some(stack) => self.shifted_on_floor(stack, from, offset),
+        }
+    }
+
+    #[inline(never)]
+    fn shifted_on_floor(&self, stack: Stack, from: Cell, offset: Offset) -> Cell {
+        let (floor, from) = stack.split(from);
+        let to = self.wrapped(from.offset(offset), stack.plane);
+        let outside = Cell::new(usize::MAX, to.col);
+        stack.cell(floor, to.row, to.col).unwrap_or(outside)
+    }
+
+    #[inline(always)]
+    fn wrapped(&self, cell: Cell, shape: Shape) -> Cell {
+        if shape.contains(cell) {
             return cell;
         }
         let wrap = |at: usize, size: usize, joins: bool| match joins {
@@ -172,16 +227,42 @@ impl MoveTable {
             false => at,
         };
         Cell::new(
-            wrap(cell.row, self.shape.rows, self.wrap.joins_rows()),
-            wrap(cell.col, self.shape.cols, self.wrap.joins_cols()),
+            wrap(cell.row, shape.rows, self.wrap.joins_rows()),
+            wrap(cell.col, shape.cols, self.wrap.joins_cols()),
         )
+    }
+
+    /// A tile's rows, and its columns, from which a move may go over an edge that joins another.
+    #[inline]
+    pub fn lines_at_joined_edges(&self, tile: Tile) -> [u16; 2] {
+        let near_edges = |joins: bool, first: usize, size: usize| {
+            let is_near =
+                |lane: &usize| first + lane < self.reach || first + lane + self.reach >= size;
+            let lanes = (0..if joins { SIDE } else { 0 }).filter(is_near);
+            lanes.fold(0, |lanes, lane| lanes | 1 << lane)
+        };
+        let ((_, corner), plane) = (self.split(tile.corner()), self.plane());
+        [
+            near_edges(self.wrap.joins_rows(), corner.row, plane.rows),
+            near_edges(self.wrap.joins_cols(), corner.col, plane.cols),
+        ]
+    }
+
+    /// The set of moves that go over an edge of a cell's plane.
+    pub fn moves_over_edges(&self, from: Cell) -> u32 {
+        let ((_, from), plane) = (self.split(from), self.plane());
+        let leaving = (0..)
+            .zip(self.flat_moves())
+            .filter(|(_, known)| !plane.contains(from.offset(known.offset)));
+        leaving.fold(0, |moves, (index, _)| moves | 1 << index)
     }
 
     /// A move that leads from one cell to the other: directly, or else over an edge that wraps.
     pub fn move_between(&self, from: Cell, to: Cell) -> Option<&Move> {
         let moves = || self.moves.iter().filter(|known| known.exists_at(from));
-        let direct = moves().find(|known| from.offset(known.offset) == to);
-        direct.or_else(|| moves().find(|known| self.wrapped(from.offset(known.offset)) == to))
+        let joining = || moves().filter(|known| self.shifted(from, known.offset) == to);
+        let direct = joining().find(|known| from.offset(known.offset) == to);
+        direct.or_else(|| joining().next())
     }
 
     /// Where a step that is known to exist leads.
@@ -192,7 +273,7 @@ impl MoveTable {
         }
         match self.link(step) {
             Some(link) => link.to,
-            None => self.wrapped(from.offset(self.moves[step as usize].offset)),
+            None => self.shifted(from, self.moves[step as usize].offset),
         }
     }
 

@@ -32,3 +32,6 @@ pub(crate) const SLOPE_RATE: f64 = 1e-12;
 /// in proportion to their size. A search then goes without a heuristic, and a prepared map without its
 /// tables for even ground.
 pub(crate) const CHEAPEST_STEP: f64 = 1e-290;
+
+/// Angles that differ by less than this many degrees are the same but for rounding.
+pub(crate) const ANGLE: f64 = 1e-11;

@@ -176,7 +176,7 @@ impl Components {
         // The moves that pass over a cell or beside it start next to it.
         let around = COMPASS[..8]
             .iter()
-            .map(|&offset| graph.table.wrapped(cell.offset(offset)));
+            .map(|&offset| graph.table.shifted(cell, offset));
         let around = around.filter(|&near| shape.contains(near) && is_open(graph, near));
         for (graph, from) in around
             .map(|near| (graph, near))

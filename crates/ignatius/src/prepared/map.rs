@@ -99,6 +99,11 @@ impl Solver {
     /// # Errors
     /// [`Error::OutOfMemory`] and [`Error::Cancelled`]; any error of rules that do not go together.
     pub fn prepare(&mut self, grid: &Grid) -> Result<PreparedMap, Error> {
+        grid.refuse_turns("a prepared map cannot have a turn cost or a sharpest turn")?;
+        Error::refuse(
+            grid.graph()?.table.volume().is_some(),
+            "a volume cannot be a prepared map",
+        )?;
         Reporter::lend(&mut self.search, |reporter| {
             let components = Components::new(grid.model()?, grid.graph()?, &reporter.stage(0.03))?;
             let tables = match EvenMap::new(grid, &reporter.stage(1.0))? {

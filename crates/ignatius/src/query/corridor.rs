@@ -42,6 +42,7 @@ impl Solver {
         sources: impl IntoIterator<Item: Into<Cell>>,
         goals: impl IntoIterator<Item: Into<Cell>>,
     ) -> Result<Corridor, Error> {
+        grid.refuse_turns("a corridor cannot have a turn cost or a sharpest turn")?;
         let from = self.field(grid, sources.into_iter().map(Into::<Cell>::into))?;
         let mut onwards = grid.clone();
         if grid.rules().charge_start() {

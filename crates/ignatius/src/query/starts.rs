@@ -8,7 +8,8 @@ use crate::field::Field;
 use crate::grid::Grid;
 use crate::model::tolerance;
 use crate::model::{
-    Cell, Charge, Direction, Error, FieldOptions, MoveTable, Offset, Source, flat_cost, memory,
+    Cell, Charge, Direction, Error, FieldOptions, Model, MoveTable, Offset, Source, flat_cost,
+    memory,
 };
 
 impl Solver {
@@ -36,6 +37,13 @@ impl Solver {
         starts: &[f64],
         options: FieldOptions,
     ) -> Result<Field, Error> {
+        let mut spread;
+        let mut starts = starts;
+        if let Some(stack) = grid.stack {
+            spread = memory::collect(starts.iter().copied())?;
+            stack.spread(&mut spread, f64::INFINITY)?;
+            starts = &spread;
+        }
         Error::unless_length(grid.shape.len(), starts.len())?;
         let cells = (0..starts.len())
             .filter(|&index| starts[index] != f64::INFINITY)
@@ -72,7 +80,7 @@ impl Grid {
 
         // Down and to the right, and then up and to the left.
         let [down, right, up, left] =
-            [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|offset| PlainMove::of(table, offset));
+            [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|offset| PlainMove::of(model, table, offset));
         for (row, starts) in starts.chunks_exact(cols).enumerate() {
             std::mem::swap(&mut weights, &mut before);
             self.weights.copy_numbers(row * cols, &mut weights);
@@ -142,7 +150,7 @@ struct PlainMove {
 }
 
 impl PlainMove {
-    fn of(table: &MoveTable, offset: Offset) -> Self {
+    fn of(model: &Model, table: &MoveTable, offset: Offset) -> Self {
         let index = table.moves.iter().position(|known| {
             known.offset == offset && known.has_one_length() && !known.is_restricted()
         });
@@ -150,7 +158,8 @@ impl PlainMove {
         Self {
             charge: table.charge,
             factor: index
-                .filter(|_| table.slopes.is_none())
+                // With turns, a dearer source may yet be the better, since it can face any way.
+                .filter(|_| table.slopes.is_none() && model.turning.is_none())
                 .map_or(f64::NAN, factor),
         }
     }

@@ -76,6 +76,11 @@ impl Trip<'_> {
     fn route(&mut self) -> Result<Option<Route>, Error> {
         let grid = self.grid;
         let Request { goals, options, .. } = self.request;
+        if options.ties == Ties::FewestTurns {
+            grid.refuse_turns(
+                "ties cannot go to the fewest turns where there is a turn cost or a sharpest turn",
+            )?;
+        }
         let mut query = self
             .query(self.request.beyond_budget())?
             .with_goals(&grid.weights, goals)?;
@@ -126,6 +131,7 @@ impl Trip<'_> {
     fn query(&self, budget: Option<Cost>) -> Result<Query, Error> {
         let options = FieldOptions {
             budget,
+            heading: self.request.options.heading,
             ..FieldOptions::new()
         };
         self.grid.query(self.request.sources, options)

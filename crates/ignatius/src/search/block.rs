@@ -173,7 +173,7 @@ impl Distances {
             shape,
             tiles,
             pages,
-            flat: None,
+            ..Self::default()
         }))
     }
 }

@@ -157,7 +157,12 @@ impl<'a> WorkBudget<'a> {
         Self {
             work,
             progress,
-            credit,
+            // No queue knows about turns, so those sweeps never hand over.
+            credit: if query.model.turning.is_some() {
+                i64::MAX
+            } else {
+                credit
+            },
             allowance: allowance(query),
             large,
         }

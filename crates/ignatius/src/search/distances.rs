@@ -281,6 +281,8 @@ pub(crate) struct Distances {
     /// If a [crew](super::crew) finished the search, this holds the distances. The pages are then of
     /// `f64`, and there is only the blank one.
     pub flat: Option<Flat>,
+    /// If turns count: for each slot, a page for each heading, with the cost of being ready to leave that way.
+    pub headed: Vec<Square<f64>>,
 }
 
 impl Default for Distances {
@@ -290,6 +292,7 @@ impl Default for Distances {
             tiles: TileIndex::default(),
             pages: Pages::new(Width::U16),
             flat: None,
+            headed: Vec::new(),
         }
     }
 }
@@ -299,6 +302,7 @@ impl Distances {
     pub(super) fn reset(&mut self, shape: Shape) -> Result<(), Error> {
         self.shape = shape;
         self.flat = None;
+        self.headed.clear();
         self.tiles.reset(shape)?;
         self.pages.clear()
     }
@@ -373,7 +377,10 @@ impl Distances {
     /// touched, and else copied with a [sorted](TileIndex::sorted) index, so that their size follows
     /// the area reached.
     pub fn detach(&mut self) -> Result<Self, Error> {
-        if self.flat.is_some() || self.tiles.touched.len() > self.tiles.count / 4 + 1 {
+        if self.flat.is_some()
+            || !self.headed.is_empty()
+            || self.tiles.touched.len() > self.tiles.count / 4 + 1
+        {
             let mut taken = std::mem::take(self);
             // The solver may have reserved far more pages, for a larger grid, than this one can use.
             with_pages!(&mut taken.pages, pages => pages.shrink_to(2 * (taken.tiles.count + 16)));
@@ -401,7 +408,7 @@ impl Distances {
             shape: self.shape,
             tiles,
             pages,
-            flat: None,
+            ..Self::default()
         })
     }
 

@@ -5,7 +5,7 @@
 
 use super::query::Query;
 use crate::model::tolerance::CHEAPEST_STEP;
-use crate::model::{Cell, Compass, MAX_SIDE, Move};
+use crate::model::{Cell, Compass, MAX_SIDE, Move, Stack};
 use crate::simd::SIDE;
 
 /// Above this cost of a step the search goes without a bound, as it does below [`CHEAPEST_STEP`]. Times
@@ -69,7 +69,7 @@ impl<'a> Heuristic<'a> {
         if self.is_zero() {
             return 0.0;
         }
-        let distance = self.distance.at(cell.row as i32, cell.col as i32);
+        let distance = self.distance.of_cell(cell);
         self.other
             .map_or(distance, |other| other.at(cell).max(distance))
     }
@@ -81,11 +81,21 @@ impl<'a> Heuristic<'a> {
         let mut bounds = self
             .other
             .map_or([0.0; SIDE], |other| other.along(first, is_column));
-        for (lane, bound) in (0..).zip(&mut bounds) {
-            let distance = self.distance.at(
+        let (rise, first) = self.distance.split(first);
+        let mut distances = [0.0; SIDE];
+        for (lane, distance) in (0..).zip(&mut distances) {
+            *distance = (self.distance).in_plane(
                 first.row as i32 + lane * down,
                 first.col as i32 + lane * right,
             );
+        }
+        if rise > 0.0 {
+            for distance in &mut distances {
+                *distance = self.distance.with_rise(*distance, rise);
+            }
+        }
+        for (bound, distance) in bounds.iter_mut().zip(distances) {
+            let distance = self.distance.capped(distance);
             *bound = if *bound > distance { *bound } else { distance };
         }
         bounds
@@ -127,8 +137,16 @@ impl Span {
 }
 
 /// The cost of reaching the goals' bounding box if every step were as cheap as any can be: an
-/// octile distance, scaled so that it is no more than any one move's cost.
+/// octile distance, scaled so that it is no more than any one move's cost. In a stack, rows count
+/// within their plane.
+#[derive(Clone, Copy)]
 pub(super) struct GridDistance {
+    stack: Option<Stack>,
+    planes: Span,
+    /// The least cost of getting one plane nearer, or zero on floors.
+    deep: f64,
+    /// Some moves change the plane and the place in it at once.
+    has_slants: bool,
     pub rows: Span,
     pub cols: Span,
     /// The least cost of getting one row nearer.
@@ -146,7 +164,7 @@ impl GridDistance {
     fn new(query: &Query) -> Self {
         let table = query.ahead();
         let goals = &query.goals;
-        let row_period = table.wrap.joins_rows().then_some(table.shape.rows);
+        let row_period = table.wrap.joins_rows().then_some(table.plane().rows);
         let col_period = table.wrap.joins_cols().then_some(table.shape.cols);
         let spans = |first: Cell, last: Cell| {
             (
@@ -154,8 +172,18 @@ impl GridDistance {
                 Span::new(first.col, last.col, col_period),
             )
         };
-        let (rows, cols) = spans(goals.first, goals.last);
+        let (mut first, mut last) = (goals.first, goals.last);
+        let planes = Span::new(table.split(first).0, table.split(last).0, None);
+        if table.stack.is_some() {
+            let rows = || goals.cells.iter().map(|&goal| table.split(goal).1.row);
+            (first.row, last.row) = (rows().min().unwrap_or(0), rows().max().unwrap_or(0));
+        }
+        let (rows, cols) = spans(first, last);
         let mut this = Self {
+            stack: table.stack,
+            planes,
+            deep: 0.0,
+            has_slants: table.volume().is_some() && table.has_diagonals,
             rows,
             cols,
             down: 0.0,
@@ -171,10 +199,10 @@ impl GridDistance {
         // diagonals can beat straight steps.
         let least =
             |of: &dyn Fn(&Move) -> f64| table.moves.iter().map(of).fold(f64::INFINITY, f64::min);
-        let down = least(&|known| known.length / known.offset.0.abs() as f64);
+        let down = least(&|known| known.length / table.shift_of(known).0.abs() as f64);
         let across = least(&|known| known.length / known.offset.1.abs() as f64);
         let diagonal = least(&|known| {
-            if (known.offset.0 * known.offset.1).abs() == 1 {
+            if (table.shift_of(known).0 * known.offset.1).abs() == 1 {
                 known.length
             } else {
                 f64::INFINITY
@@ -188,22 +216,30 @@ impl GridDistance {
         this.down = down;
         this.across = across;
         this.saving = (down + across - diagonal).max(0.0);
+        if table.volume().is_some() {
+            this.deep = least(&|known| known.length / known.planes.abs() as f64);
+        }
         let mut rate = table.least_rate(query.range.least);
         if table.compass == Compass::None {
             // Other moves, such as a knight's, can be shorter than the octile distance that they cover.
             let gaps = |known: &Move| {
-                this.of_gaps(known.offset.0.abs() as i32, known.offset.1.abs() as i32)
+                let (down, right) = table.shift_of(known);
+                let in_plane = this.of_gaps(down.abs() as i32, right.abs() as i32);
+                this.with_rise(in_plane, known.planes.abs() as f64 * this.deep)
             };
             rate *= least(&|known| known.length / gaps(known)).min(1.0) * ROUND_DOWN;
         }
         if !(CHEAPEST_STEP..DEAREST_STEP).contains(&(rate * down.min(across)))
-            || rate * down.max(across) > DEAREST_STEP
+            || rate * down.max(across).max(this.deep) > DEAREST_STEP
+            // The squares of slants must be as far from overflow, and from underflow.
+            || (this.has_slants && ![down, across, this.deep].iter().all(|step| (1e-140..1e140).contains(&(rate * step))))
         {
             rate = 0.0;
         }
         this.down = down * rate;
         this.across = across * rate;
         this.saving *= rate;
+        this.deep *= rate;
 
         if table.links.len() > MEASURED_LINKS {
             let (cheapest_link, _) = query.model.link_costs;
@@ -211,14 +247,17 @@ impl GridDistance {
             return this;
         }
         let shortcuts = table.links.iter().filter_map(|link| {
-            let (rows, cols) = spans(link.to, link.to);
+            let (plane, end) = table.split(link.to);
+            let ((rows, cols), planes) = (spans(end, end), Span::new(plane, plane, None));
+            let on_foot = Self {
+                rows,
+                cols,
+                planes,
+                ..this
+            }
+            .of_cell(link.from);
             let cost = link.cost.to_f64();
-            let on_foot = this.of_gaps(
-                rows.gap(link.from.row as i32),
-                cols.gap(link.from.col as i32),
-            );
-            (cost < on_foot)
-                .then(|| (cost + this.at(link.to.row as i32, link.to.col as i32)) * ROUND_DOWN)
+            (cost < on_foot).then(|| (cost + this.of_cell(link.to)) * ROUND_DOWN)
         });
         Self {
             cap: shortcuts.fold(f64::INFINITY, f64::min),
@@ -233,13 +272,50 @@ impl GridDistance {
             - f64::from(rows.min(cols)) * self.saving
     }
 
+    /// The cost of getting from a cell's plane to the goals', and the cell as it would be on a flat grid.
     #[inline(always)]
-    fn at(&self, row: i32, col: i32) -> f64 {
-        let distance = self.of_gaps(self.rows.gap(row), self.cols.gap(col));
+    pub fn split(&self, cell: Cell) -> (f64, Cell) {
+        let Some(stack) = self.stack else {
+            return (0.0, cell);
+        };
+        let (plane, cell) = stack.split(cell);
+        (
+            f64::from(self.planes.direct_gap(plane as i32)) * self.deep,
+            cell,
+        )
+    }
+
+    #[inline(always)]
+    fn in_plane(&self, row: i32, col: i32) -> f64 {
+        self.of_gaps(self.rows.gap(row), self.cols.gap(col))
+    }
+
+    /// The cost of going some way within the plane, and some way across the planes.
+    #[inline(always)]
+    fn with_rise(&self, in_plane: f64, rise: f64) -> f64 {
+        match self.has_slants {
+            true => (in_plane * in_plane + rise * rise).sqrt(),
+            false => in_plane + rise,
+        }
+    }
+
+    #[inline(always)]
+    fn capped(&self, distance: f64) -> f64 {
         if distance < self.cap {
             distance
         } else {
             self.cap
         }
+    }
+
+    #[inline(always)]
+    fn of_cell(&self, cell: Cell) -> f64 {
+        let (rise, cell) = self.split(cell);
+        let in_plane = self.in_plane(cell.row as i32, cell.col as i32);
+        self.capped(if rise > 0.0 {
+            self.with_rise(in_plane, rise)
+        } else {
+            in_plane
+        })
     }
 }

@@ -26,10 +26,10 @@ pub(crate) use distances::{DistanceTable, Distances, Pages, with_pages, with_tab
 pub(crate) use driver::Search;
 pub(crate) use goals::Goals;
 pub(crate) use heuristic::LowerBound;
-pub(crate) use page::Page;
+pub(crate) use page::{Page, Square};
 pub(crate) use query::{Query, QueryLists};
 pub(crate) use run::Problem;
-pub(crate) use sweep::{Pricer, Windows};
+pub(crate) use sweep::{Pricer, Windows, price_between_planes};
 pub(crate) use totals::overflows;
 #[cfg(test)]
 pub(crate) use {budget::Work, crew::Crew, driver::Engine};

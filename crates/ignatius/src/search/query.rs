@@ -8,7 +8,8 @@ use super::goals::Goals;
 use super::totals::{Totals, overflows};
 use crate::model::tolerance;
 use crate::model::{
-    Cell, Charge, Compass, Cost, Direction, Error, FieldOptions, Model, MoveTable, Source, memory,
+    Cell, Charge, Compass, Cost, Direction, Error, FieldOptions, Model, MoveTable, Offset, Source,
+    memory,
 };
 use crate::simd::EXACT_IN_F64;
 use crate::weights::{Range, Weights};
@@ -45,6 +46,8 @@ pub(crate) struct Query {
     pub is_node_weighted: bool,
     pub range: Range,
     pub dearest_step: f64,
+    /// The move that the traveller faces along at each seed, if turns count.
+    pub heading: Option<Offset>,
     pub totals: Totals,
 }
 
@@ -148,7 +151,8 @@ impl Query {
         let starts = Starts::check(model, weights, sources)?;
 
         let dearest_step = model.dearest_step(range.most);
-        let farthest = dearest_step * (shape.len() + 1) as f64 + range.most + 2.0 * starts.largest;
+        let farthest =
+            dearest_step * (model.most_steps() + 1.0) + range.most + 2.0 * starts.largest;
         let has_integer_steps = range.is_integral && model.is_integral && starts.are_integral;
         let is_exact = has_integer_steps && weights.is_integer();
         // Floats that are small integers add without rounding, so integers give the same bits.
@@ -204,6 +208,17 @@ impl Query {
                 .then(a.source.cmp(&b.source))
         });
         seeds.dedup_by_key(|seed| seed.cell);
+        let heading = options.heading.filter(|_| model.turning.is_some());
+        if let Some((turning, heading)) = model.turning.as_ref().zip(heading) {
+            Error::refuse(towards, "a field towards its sources cannot have a heading")?;
+            for seed in &seeds {
+                turning.given_heading(seed.cell, heading)?;
+            }
+        }
+        Error::refuse(
+            model.turning.is_some() && farthest >= f64::MAX / 8.0,
+            "with turns, the weights must be so small that no total can overflow",
+        )?;
         let highest_seed = seeds
             .iter()
             .map(|seed| seed.raw)
@@ -220,6 +235,7 @@ impl Query {
             is_node_weighted,
             range,
             dearest_step,
+            heading,
             totals: Totals {
                 is_integral,
                 is_exact,

@@ -13,7 +13,7 @@ const STRAIGHT_MOVES: usize = 4;
 /// Distances, and some way to come back to the cells whose distance falls.
 pub(super) trait Frontier {
     type Total: Total + FromWeight;
-    /// The distance of a cell in the grid.
+    /// The distance of any cell of a tile in the grid.
     fn distance(&self, cell: Cell) -> Self::Total;
     /// The distances of the cells that the first `MOVES` of [`COMPASS`] lead to, all in the grid.
     fn around<const MOVES: usize>(&self, cell: Cell) -> [Self::Total; MOVES];

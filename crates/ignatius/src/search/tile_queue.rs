@@ -110,17 +110,22 @@ impl Status {
     /// Notes that some lanes of a row, or column, have gained from the tile beside it.
     #[inline(always)]
     pub fn gain_line(&mut self, is_column: bool, line: usize, lanes: u16) {
-        self.heading.get_or_insert(Heading {
+        let heading = Heading {
             is_across: is_column,
             is_back: line >= SIDE / 2,
-        });
+        };
         let row = Lines {
             rows: 1 << line,
             cols: lanes,
         };
-        self.dirty = self
-            .dirty
-            .or(if is_column { row.transposed() } else { row });
+        self.gain_lines(if is_column { row.transposed() } else { row }, heading);
+    }
+
+    /// Notes that cells have gained where some lines cross, from a front with this heading.
+    #[inline(always)]
+    pub fn gain_lines(&mut self, lines: Lines, heading: Heading) {
+        self.heading.get_or_insert(heading);
+        self.dirty = self.dirty.or(lines);
     }
 }
 

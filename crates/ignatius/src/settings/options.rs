@@ -18,6 +18,14 @@ macro_rules! option {
             |number: Option<_>| number.map_or(Value::None, Value::Number)
         )
     };
+    ($name:ident: offset) => {
+        option!(
+            $name,
+            &[],
+            |value: &Value| value.offset().map(Some),
+            |offset: Option<_>| offset.map_or(Value::None, Value::of_offset)
+        )
+    };
     ($name:ident: $choice:ident) => {
         option!($name, $choice::NAMES, $choice::of, $choice::value)
     };
@@ -37,6 +45,7 @@ impl Settings for RouteOptions {
         option!(budget: number),
         option!(open_ends: flag),
         option!(ties: Ties),
+        option!(heading: offset),
     ];
 }
 
@@ -45,5 +54,6 @@ impl Settings for FieldOptions {
         option!(budget: number),
         option!(direction: Direction),
         option!(open_ends: flag),
+        option!(heading: offset),
     ];
 }

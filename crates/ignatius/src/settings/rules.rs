@@ -19,6 +19,22 @@ macro_rules! choice {
     };
 }
 
+/// The row for a layer that is one number. Its range is checked when the rules are compiled.
+macro_rules! number {
+    ($name:ident) => {
+        Setting {
+            name: stringify!($name),
+            choices: &[],
+            set: |book, value| {
+                value
+                    .number()
+                    .map(|number| book.layers.$name = Some(number.to_f64()))
+            },
+            get: |book| optional(book.layers.$name),
+        }
+    };
+}
+
 impl Settings for Rulebook {
     const TABLE: &'static [Setting<Self>] = &[
         Setting {
@@ -37,8 +53,13 @@ impl Settings for Rulebook {
         Setting {
             name: "cell_size",
             choices: &[],
-            set: |book, value| book.change(|rules| with_cell_size(rules, value)),
-            get: |book| Value::of_floats(&<[f64; 2]>::from(book.rules.cell_size())),
+            set: set_cell_size,
+            get: |book| {
+                let (height, width) = book.rules.cell_size();
+                Value::of_floats(&Vec::from_iter(
+                    book.layers.depth.into_iter().chain([height, width]),
+                ))
+            },
         },
         Setting {
             name: "diagonal",
@@ -62,19 +83,25 @@ impl Settings for Rulebook {
             },
             get: |book| optional(book.layers.max_slope),
         },
+        number!(turn_cost),
+        number!(max_turn),
     ];
 }
 
 impl Rulebook {
     /// The name of a rule that is set and has no effect, with the reason.
     pub fn idle_setting(&self) -> Option<(&'static str, &'static str)> {
-        let has_no_diagonals = self.rules.moves() == Moves::Four && self.layers.own_moves.is_none();
+        let reason = match self.rules.moves() {
+            _ if self.layers.own_moves.is_some() => return None,
+            Moves::Four => "has no effect with four moves; 8 moves allow diagonal steps",
+            Moves::Six => "has no effect with six moves; 18 or 26 moves allow diagonal steps",
+            _ => return None,
+        };
         let name = match self.rules.has_own_diagonal() {
             true => Some("diagonal"),
             false => (self.rules.corners() != Corners::Allow).then_some("corners"),
         };
-        let reason = "has no effect with four moves; 8 moves allow diagonal steps";
-        name.filter(|_| has_no_diagonals).map(|name| (name, reason))
+        name.map(|name| (name, reason))
     }
 
     fn change(&mut self, changed: impl FnOnce(Rules) -> Result<Rules, Fault>) -> Result<(), Fault> {
@@ -86,14 +113,19 @@ fn optional(number: Option<f64>) -> Value {
     number.map_or(Value::None, |number| Value::Number(number.into()))
 }
 
-fn with_cell_size(rules: Rules, value: &Value) -> Result<Rules, Fault> {
-    let expected = || "a number, or a height and a width".to_owned();
-    Ok(match (value, value.floats().as_deref()) {
-        (Value::Number(side), _) => rules.with_cell_size(side.to_f64(), side.to_f64())?,
-        (_, Some(&[height, width])) => rules.with_cell_size(height, width)?,
+fn set_cell_size(book: &mut Rulebook, value: &Value) -> Result<(), Fault> {
+    let expected =
+        || "a number, or a height and a width, or in a volume a depth before those".to_owned();
+    let (depth, height, width) = match (value, value.floats().as_deref()) {
+        (Value::Number(side), _) => (None, side.to_f64(), side.to_f64()),
+        (_, Some(&[height, width])) => (None, height, width),
+        (_, Some(&[depth, height, width])) => (Some(depth), height, width),
         (_, Some(_)) => return Err(Fault::Range(expected())),
         (_, None) => return Err(Fault::Kind(expected())),
-    })
+    };
+    book.change(|rules| Ok(rules.with_cell_size(height, width)?))?;
+    book.layers.depth = depth;
+    Ok(())
 }
 
 fn with_diagonal(rules: Rules, value: &Value) -> Result<Rules, Fault> {
@@ -108,11 +140,6 @@ fn set_moves(book: &mut Rulebook, value: &Value) -> Result<(), Fault> {
             let own = own.iter().map(own_move).collect::<Result<_, _>>()?;
             book.layers.own_moves = Some(own);
             return Ok(());
-        }
-        Value::Number(count) if [6, 18, 26].iter().any(|in_volume| count == in_volume) => {
-            return Err(Fault::Range(format!(
-                "{expected} on a flat grid, which is no volume"
-            )));
         }
         Value::Number(count) => Moves::of(&Value::Text(count.to_string())),
         Value::Text(_) => Moves::of(value),

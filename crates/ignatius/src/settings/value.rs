@@ -79,6 +79,26 @@ impl Value {
         }
     }
 
+    /// Whole rows down and columns right.
+    pub(super) fn offset(&self) -> Result<(isize, isize), Fault> {
+        let expected = || "a move: whole rows down and columns right".to_owned();
+        match self.floats().as_deref() {
+            Some(&[down, right]) if down.fract() == 0.0 && right.fract() == 0.0 => {
+                Ok((down as isize, right as isize))
+            }
+            Some(_) => Err(Fault::Range(expected())),
+            None => Err(Fault::Kind(expected())),
+        }
+    }
+
+    pub(super) fn of_offset((down, right): (isize, isize)) -> Self {
+        Self::List(
+            [down, right]
+                .map(|part| Self::Number((part as i64).into()))
+                .into(),
+        )
+    }
+
     pub(super) fn of_floats(numbers: &[f64]) -> Self {
         Self::List(
             numbers

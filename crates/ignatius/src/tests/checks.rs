@@ -267,7 +267,7 @@ fn check_in_bulk(field: &Field, is_thorough: bool, what: &str) -> Vec<([i32; 2],
         let next = backtracker
             .query
             .back()
-            .wrapped(cell.offset((down as isize, right as isize)));
+            .shifted(cell, (down as isize, right as isize));
         assert_eq!(
             field.next_step(cell),
             Ok((next != cell).then_some(next)),

@@ -10,6 +10,8 @@ mod live;
 mod mazes;
 mod options;
 mod oracle;
+mod planes;
+mod planes_oracle;
 mod prepared;
 mod runner;
 mod scenes;

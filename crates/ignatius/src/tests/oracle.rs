@@ -69,27 +69,28 @@ pub struct Extras {
     pub is_warped: bool,
 }
 
-struct Waiting(Num, At);
+/// An entry of a heap that gives the lowest first.
+pub struct Waiting<T>(pub Num, pub T);
 
-impl Ord for Waiting {
+impl<T> Ord for Waiting<T> {
     fn cmp(&self, other: &Self) -> Ordering {
         other.0.partial_cmp(&self.0).unwrap()
     }
 }
 
-impl PartialOrd for Waiting {
+impl<T> PartialOrd for Waiting<T> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Waiting {
+impl<T> PartialEq for Waiting<T> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
     }
 }
 
-impl Eq for Waiting {}
+impl<T> Eq for Waiting<T> {}
 
 impl World {
     pub fn weight(&self, (row, col): At) -> Option<Num> {

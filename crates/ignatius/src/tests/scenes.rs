@@ -284,6 +284,10 @@ pub fn with_layers(dice: &mut Dice, mut world: World) -> World {
 }
 
 pub fn grid(world: &World, kind: Kind) -> Grid {
+    add_layers(without_layers(world, kind), &world.extras, kind).unwrap()
+}
+
+pub fn without_layers(world: &World, kind: Kind) -> Grid {
     macro_rules! build {
         ($number:ty, $walls:expr) => {{
             let walls: &[$number] = &$walls;
@@ -347,10 +351,10 @@ pub fn grid(world: &World, kind: Kind) -> Grid {
     if let Some(diagonal) = world.diagonal {
         rules = rules.with_diagonal(diagonal).unwrap();
     }
-    add_layers(grid.with_rules(rules), &world.extras, kind).unwrap()
+    grid.with_rules(rules)
 }
 
-fn add_layers(mut grid: Grid, extras: &Extras, kind: Kind) -> Result<Grid, crate::Error> {
+pub fn add_layers(mut grid: Grid, extras: &Extras, kind: Kind) -> Result<Grid, crate::Error> {
     if !extras.own_moves.is_empty() {
         grid = grid.with_own_moves(extras.own_moves.iter().copied())?;
     }

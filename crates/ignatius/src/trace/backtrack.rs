@@ -1,5 +1,6 @@
 //! Tracing the distances of a search that are all in memory.
 
+use super::headed::HeadedTracer;
 use super::heading::straightest_of;
 use super::line::StraightLine;
 use super::parents::{Parents, Tracer};
@@ -30,7 +31,12 @@ macro_rules! with_tracer {
 }
 pub(super) use with_tracer;
 
-impl Backtracker<'_> {
+impl<'a> Backtracker<'a> {
+    /// What traces the search, if turns count.
+    pub(super) fn headed(self) -> Option<HeadedTracer<'a>> {
+        HeadedTracer::new(self.distances, self.graph, self.query)
+    }
+
     /// Traces a cell back to a seed, keeping close to the line between it and `source`. With no
     /// source given, one is found first. `steps` is memory to use.
     pub fn straight(
@@ -39,6 +45,9 @@ impl Backtracker<'_> {
         source: Option<Cell>,
         steps: Vec<Step>,
     ) -> Result<ReversedPath, Error> {
+        if let Some(tracer) = self.headed() {
+            return tracer.path(end, source);
+        }
         let source = match &self.query.seeds[..] {
             [only] => Some(only.cell),
             _ => source,
@@ -48,6 +57,9 @@ impl Backtracker<'_> {
 
     /// Traces a cell back to a seed, taking the first tight move each time.
     pub fn in_order(self, end: Cell) -> Result<ReversedPath, Error> {
+        if let Some(tracer) = self.headed() {
+            return tracer.path(end, None);
+        }
         with_tracer!(self, tracer => walk(&tracer, self.query, end, None, Vec::new()))
     }
 
@@ -81,7 +93,12 @@ impl Backtracker<'_> {
             (0, Some(first)) => Descent::By { first, moves: 0 },
             (lower, _) => Descent::By {
                 first: lower.trailing_zeros(),
-                moves: parents.near,
+                // In a volume there is no rule for the straightest of several.
+                moves: if self.graph.table.volume().is_some() {
+                    0
+                } else {
+                    parents.near
+                },
             },
         }
     }

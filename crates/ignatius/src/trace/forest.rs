@@ -31,6 +31,11 @@ impl Forest {
             distances, query, ..
         } = backtracker;
         let progress = &mut Progress::new(monitor, distances.tiles.touched.len());
+        if let Some(tracer) = backtracker.headed() {
+            // A step depends on the heading there, so the forest has only labels.
+            let (steps, labels) = (Steps::new(0)?, tracer.labels(progress)?);
+            return Ok(Self { steps, labels });
+        }
         let mut growth = Growth::new(level, threads, backtracker, false, progress)?;
         // A seed stays a root even if a route from elsewhere is as cheap.
         for seed in query

@@ -211,7 +211,7 @@ impl Chooser<'_> {
                     _ => codes[position] = ON_PLATEAU,
                 }
             }
-            if tied != [0; SIDE] {
+            if tied != [0; SIDE] && back.volume().is_none() {
                 memory::push(&mut ties.slots, slot)?;
                 ties.bits.try_reserve(1 + moves)?;
                 ties.bits.push(tied);

@@ -55,7 +55,7 @@ fn hops(table: &MoveTable) -> [Hop; 256] {
     for (hop, known) in hops.iter_mut().zip(&table.moves) {
         let (down, right) = known.offset;
         *hop = Hop {
-            rows: lines_left_from(down, table.wrap.joins_rows(), table.shape.rows),
+            rows: lines_left_from(down, table.wrap.joins_rows(), table.plane().rows),
             cols: lines_left_from(right, table.wrap.joins_cols(), table.shape.cols),
             by: down * SIDE as isize + right,
         };

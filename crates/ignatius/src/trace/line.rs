@@ -1,6 +1,6 @@
 //! The straight line between a route's ends, which settles the choice among equal steps.
 
-use crate::model::{Cell, MAX_MOVES, MoveTable, Step, Wrap};
+use crate::model::{Cell, MAX_MOVES, MoveTable, Stack, Step, Wrap};
 use crate::simd::each_bit;
 
 #[derive(Clone, Copy)]
@@ -40,6 +40,9 @@ impl StraightLine {
         if is_only_move {
             return moves.trailing_zeros();
         }
+        if let Some(stack) = table.volume() {
+            return self.choose_in_volume(table, stack, cell, moves);
+        }
         let (down, right) = self.displacement(table, self.end);
         let (row, col) = self.displacement(table, cell);
         // One integer ranks the moves: by the distance from the line, then from the source, then
@@ -55,5 +58,22 @@ impl StraightLine {
             best = best.min(u128::from(off_line) << u64::BITS | u128::from(tie_break));
         }
         best as Step % MAX_MOVES as Step
+    }
+
+    #[inline(never)]
+    fn choose_in_volume(self, table: &MoveTable, stack: Stack, cell: Cell, moves: u32) -> Step {
+        let point = |cell| <[usize; 3]>::from(stack.place(cell)).map(|at| at as i128);
+        let source = point(self.source);
+        let from_source = |cell| std::array::from_fn(|axis| point(cell)[axis] - source[axis]);
+        let [a, b, c]: [i128; 3] = from_source(self.end);
+        let rank = |&index: &usize| {
+            let [x, y, z] = from_source(cell.offset(table.moves[index].offset));
+            let cross = [y * c - z * b, z * a - x * c, x * b - y * a];
+            (
+                cross.iter().map(|part| part * part).sum::<i128>(),
+                x * x + y * y + z * z,
+            )
+        };
+        each_bit(moves).min_by_key(rank).expect("there is a move") as Step
     }
 }

@@ -13,6 +13,7 @@ mod backtrack;
 mod drain;
 mod forest;
 mod growth;
+mod headed;
 mod heading;
 mod labels;
 mod line;

@@ -2,8 +2,8 @@
 
 use super::parents::Tracer;
 use crate::model::tolerance;
-use crate::model::{COMPASS, MAX_MOVES, Tile, Total};
-use crate::search::{Page, Pricer, Query, Windows};
+use crate::model::{COMPASS, MAX_MOVES, Move, Tile, Total};
+use crate::search::{Page, Pricer, Query, Windows, price_between_planes};
 use crate::simd::{AREA, Arithmetic, Lane, Level, Real, Row, SIDE, WideLane, each_bit, on_level};
 use crate::weights::{Graph, Window};
 use fearless_simd::Simd;
@@ -25,6 +25,8 @@ pub(super) struct TileParents {
     /// A cell may have a parent by a link, and then needs no tight move.
     has_links: bool,
     distances: Window<f64>,
+    /// In a volume, the distances and the weights in the plane before the tile's, and in the one after.
+    beside: [[Window<f64>; 2]; 2],
     windows: Windows<f64>,
     /// For each move.
     costs: Vec<Aligned>,
@@ -44,6 +46,7 @@ impl TileParents {
             lower: [[0; _]; _],
             near: [[0; _]; _],
             distances: Window::new(),
+            beside: std::array::from_fn(|_| [Window::new(), Window::new()]),
             windows: Windows::new(),
             costs: vec![Aligned([0.0; _]); moves],
             highest: Aligned([0.0; _]),
@@ -52,14 +55,11 @@ impl TileParents {
 
     /// Whether vectors see all the moves from a tile, and round as the search did.
     pub(super) fn suits_vectors<P: Page>(tracer: &Tracer<'_, P>, tile: Tile) -> bool {
-        let (table, query, corner) = (tracer.graph.table, tracer.query, tile.corner());
-        let is_at_edge =
-            |first: usize, size: usize| first == 0 || first + SIDE + table.reach > size;
+        let (table, query) = (tracer.graph.table, tracer.query);
         table.reach <= 2
             && size_of::<P::Total>() <= size_of::<f64>()
             && (query.is_integral() || !query.totals.may_overflow())
-            && !(table.wrap.joins_rows() && is_at_edge(corner.row, table.shape.rows))
-            && !(table.wrap.joins_cols() && is_at_edge(corner.col, table.shape.cols))
+            && table.lines_at_joined_edges(tile) == [0; 2]
     }
 
     pub(super) fn find_by_cell<P: Page>(&mut self, tracer: &Tracer<'_, P>, tile: Tile) {
@@ -88,7 +88,21 @@ impl TileParents {
 
     /// The tile must [suit vectors](Self::suits_vectors).
     pub(super) fn find<P: Page>(&mut self, level: Level, tracer: &Tracer<'_, P>, tile: Tile) {
-        on_level!(level, floats: true, _simd => self.load_distances(tracer, tile));
+        on_level!(level, floats: true, _simd => load_distances(tracer, tile, &mut self.distances));
+        if let Some(stack) = tracer.graph.table.volume() {
+            let pitch = (stack.pitch / SIDE) as i32;
+            for (down, [distances, weights]) in [-pitch, pitch].into_iter().zip(&mut self.beside) {
+                let there = tile.offset(down, 0);
+                if !tracer.graph.table.shape.contains(there.corner()) {
+                    *distances = Window::new();
+                    continue;
+                }
+                on_level!(level, floats: true, simd => {
+                    load_distances(tracer, there, distances);
+                    weights.load_weights(simd, tracer.graph, there);
+                });
+            }
+        }
         self.compare(level, tracer.graph, tracer.query, tile);
         if tracer.hides_plateaus {
             self.tell_plateaus(level, tracer.graph, tile);
@@ -165,6 +179,7 @@ impl TileParents {
             near,
             has_links,
             distances,
+            beside,
             windows,
             costs,
             highest,
@@ -210,12 +225,27 @@ impl TileParents {
         };
         // With several sources, it matters which of a cell's nearly tight moves is the first tight one.
         let needs_first = query.minds_rounding() && query.seeds.len() != 1;
+        let distances_after = |known: &Move| match known.planes {
+            0 => &*distances,
+            planes => &beside[usize::from(planes > 0)][0],
+        };
         let mut any = [0; SIDE];
         for (index, (known, costs)) in table.moves.iter().zip(costs.iter_mut()).enumerate() {
-            pricer.table(simd, index, &mut costs.0);
+            let (before, shift) = (distances_after(known), table.shift_of(known));
+            if known.planes == 0 {
+                pricer.table(simd, index, &mut costs.0);
+            } else {
+                let [_, their_weights] = &beside[usize::from(known.planes > 0)];
+                for row in 0..SIDE {
+                    let left = Row::load(simd, windows.weights.row(row, (0, 0)));
+                    let entered = Row::load(simd, their_weights.row(row, shift));
+                    price_between_planes::<S, f64>(simd, table.charge, known.length, left, entered)
+                        .store(&mut costs.0[row * SIDE..]);
+                }
+            }
             let mut lanes = [0; SIDE];
             for (row, lanes) in lanes.iter_mut().enumerate() {
-                let after = Floats::<S>::load(simd, distances.row(row, known.offset))
+                let after = Floats::<S>::load(simd, before.row(row, shift))
                     .plus(Row::load(simd, &costs.0[row * SIDE..]));
                 *lanes = !Floats::<S>::load(simd, &highest.0[row * SIDE..]).below(after);
             }
@@ -239,7 +269,7 @@ impl TileParents {
             for row in each_bit(rows).map(|row| row % SIDE) {
                 let (own, before) = (
                     Floats::<S>::load(simd, distances.row(row, (0, 0))),
-                    Floats::<S>::load(simd, distances.row(row, known.offset)),
+                    Floats::<S>::load(simd, distances_after(known).row(row, table.shift_of(known))),
                 );
                 near[row] &= before.below(own);
                 lower[row] =
@@ -247,34 +277,34 @@ impl TileParents {
             }
         }
     }
+}
 
-    #[inline(always)]
-    fn load_distances<P: Page>(&mut self, tracer: &Tracer<'_, P>, tile: Tile) {
-        let (table, rim) = (&tracer.distances, tracer.graph.table.reach as isize);
-        if let Some(flat) = table.flat() {
-            return (self.distances).load_values(flat.shape, &flat.values, tile, rim as usize);
-        }
-        for down in -1..=1 {
-            let pages =
-                [-1, 0, 1].map(|right| &table.pages[table.tiles.slot(tile.offset(down, right))]);
-            let rows = match down {
-                -1 => -rim..0,
-                0 => 0..SIDE as isize,
-                _ => SIDE as isize..SIDE as isize + rim,
-            };
-            for row in rows {
-                let (first, mut middle) = (row as usize % SIDE * SIDE, [0.0; SIDE]);
-                for (lane, value) in middle.iter_mut().enumerate() {
-                    *value = pages[1].get_f64(first + lane);
-                }
-                let ends = [
-                    pages[0].get_f64(first + SIDE - 2),
-                    pages[0].get_f64(first + SIDE - 1),
-                    pages[2].get_f64(first),
-                    pages[2].get_f64(first + 1),
-                ];
-                self.distances.set_row(row, &middle, ends);
+#[inline(always)]
+fn load_distances<P: Page>(tracer: &Tracer<'_, P>, tile: Tile, window: &mut Window<f64>) {
+    let (table, rim) = (&tracer.distances, tracer.graph.table.reach as isize);
+    if let Some(flat) = table.flat() {
+        return window.load_values(flat.shape, &flat.values, tile, rim as usize);
+    }
+    for down in -1..=1 {
+        let pages =
+            [-1, 0, 1].map(|right| &table.pages[table.tiles.slot(tile.offset(down, right))]);
+        let rows = match down {
+            -1 => -rim..0,
+            0 => 0..SIDE as isize,
+            _ => SIDE as isize..SIDE as isize + rim,
+        };
+        for row in rows {
+            let (first, mut middle) = (row as usize % SIDE * SIDE, [0.0; SIDE]);
+            for (lane, value) in middle.iter_mut().enumerate() {
+                *value = pages[1].get_f64(first + lane);
             }
+            let ends = [
+                pages[0].get_f64(first + SIDE - 2),
+                pages[0].get_f64(first + SIDE - 1),
+                pages[2].get_f64(first),
+                pages[2].get_f64(first + 1),
+            ];
+            window.set_row(row, &middle, ends);
         }
     }
 }

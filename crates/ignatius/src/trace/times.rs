@@ -1,7 +1,8 @@
 //! Checking a route's steps, and summing their costs.
 
 use crate::model::{
-    Cell, Compass, Cost, Crossing, Error, MAX_MOVES, Model, Step, StepFault, Total, flat_cost,
+    Cell, Compass, Cost, Crossing, Error, MAX_MOVES, Model, Offset, Step, StepFault, Total,
+    Turning, flat_cost,
 };
 use crate::weights::{FromWeight, Graph};
 
@@ -20,12 +21,16 @@ impl Times {
         graph: Graph<'_>,
         is_exact: bool,
         cells: &[Cell],
+        heading: Option<Offset>,
     ) -> Result<Self, Error> {
         let graph = graph.with_table(&model.forward);
         if is_exact {
-            sum(model, graph, cells, |time: u128| u64::try_from(time).ok()).map(Self::Exact)
+            sum(model, graph, cells, heading, |time: u128| {
+                u64::try_from(time).ok()
+            })
+            .map(Self::Exact)
         } else {
-            sum(model, graph, cells, |time: f64| {
+            sum(model, graph, cells, heading, |time: f64| {
                 (time < f64::MAX).then_some(time)
             })
             .map(Self::Float)
@@ -39,13 +44,17 @@ impl Times {
         is_exact: bool,
         cells: &[Cell],
         steps: &[Step],
+        heading: Option<Offset>,
     ) -> Result<Self, Error> {
         let times = match (model.forward.compass, is_exact) {
             (Compass::None, _) => None,
             (_, true) => sum_on_compass(model, graph, cells, steps)?.map(Self::Exact),
             (_, false) => sum_on_compass(model, graph, cells, steps)?.map(Self::Float),
         };
-        times.map_or_else(|| Self::of_cells(model, graph, is_exact, cells), Ok)
+        times.map_or_else(
+            || Self::of_cells(model, graph, is_exact, cells, heading),
+            Ok,
+        )
     }
 
     #[inline]
@@ -94,11 +103,22 @@ fn sum<T: Total + FromWeight, U>(
     model: &Model,
     graph: Graph<'_>,
     cells: &[Cell],
+    heading: Option<Offset>,
     fit: impl Fn(T) -> Option<U>,
 ) -> Result<Vec<U>, Error> {
     let (mut times, mut total) = (Vec::new(), T::ZERO);
     times.try_reserve_exact(cells.len())?;
+    let mut arrivals = Vec::new();
     for (index, &cell) in cells.iter().enumerate() {
+        let illegal = |fault| {
+            let place = graph.table.stack.map(|stack| stack.place(cell));
+            Error::IllegalStep {
+                index,
+                cell,
+                place,
+                fault,
+            }
+        };
         let cost = match index.checked_sub(1) {
             _ if !graph.table.shape.contains(cell) => Err(StepFault::Outside),
             _ if graph.number::<T>(cell) == T::UNREACHED => Err(StepFault::Wall),
@@ -109,7 +129,20 @@ fn sum<T: Total + FromWeight, U>(
                 T::ZERO
             }),
         };
-        total = total.plus(cost.map_err(|fault| Error::IllegalStep { index, cell, fault })?);
+        total = total.plus(cost.map_err(illegal)?);
+        if let Some(turning) = &model.turning {
+            arrivals = match index.checked_sub(1) {
+                Some(before) => turned(turning, graph, &arrivals, cells[before], cell),
+                None => vec![(
+                    heading
+                        .map(|heading| turning.given_heading(cell, heading))
+                        .transpose()?,
+                    total,
+                )],
+            };
+            let least = arrivals.iter().map(|arrival| arrival.1).reduce(T::min);
+            total = least.ok_or_else(|| illegal(StepFault::Turn))?;
+        }
         times.extend(fit(total));
     }
     match times.len() {
@@ -117,6 +150,34 @@ fn sum<T: Total + FromWeight, U>(
         len if len < cells.len() => Err(Error::Overflow),
         _ => Ok(times),
     }
+}
+
+/// A heading in which a route may come to a cell, and its least cost so far in that heading.
+type Arrival<T> = (Option<usize>, T);
+
+/// The arrivals at the next cell. Where several steps join two cells, a dearer one may save a turn later.
+fn turned<T: Total + FromWeight>(
+    turning: &Turning,
+    graph: Graph<'_>,
+    arrivals: &[Arrival<T>],
+    from: Cell,
+    to: Cell,
+) -> Vec<Arrival<T>> {
+    let table = graph.table;
+    let joining = table
+        .steps_from(from)
+        .filter(|&step| table.target(from, step) == Some(to));
+    let arrival = |step: Step| {
+        let cost = Some(graph.cost::<T>(from, step, to)).filter(|&cost| cost < T::UNREACHED)?;
+        let heading =
+            (table.moves.get(step as usize)).and_then(|known| turning.heading(from, known.offset));
+        let turned = arrivals.iter().filter_map(|&(before, total)| {
+            let turn = turning.cost(before, heading);
+            turn.is_finite().then(|| total.plus(T::from_f64(turn)))
+        });
+        Some((heading, turned.reduce(T::min)?.plus(cost)))
+    };
+    joining.filter_map(arrival).collect()
 }
 
 /// Between open cells.
@@ -141,7 +202,7 @@ fn cheapest_step<T: Total + FromWeight>(
     let index = joining().next().ok_or(StepFault::NotAMove)? as usize;
     debug_assert!(index < MAX_MOVES, "a link between open cells is legal");
     let rule = table.rule(index);
-    let is_open = |offset| graph.weight(table.wrapped(from.offset(offset))).is_some();
+    let is_open = |offset| graph.weight(table.shifted(from, offset)).is_some();
     Err(match rule.crossing {
         _ if table.is_blocked(from, index, to) => StepFault::Blocked,
         _ if rule.may_pass(is_open) => StepFault::Slope,

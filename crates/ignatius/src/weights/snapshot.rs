@@ -30,7 +30,7 @@ impl WeightSnapshot {
         let (Shape { rows, cols }, rim) = (table.shape, table.reach);
         let Some(listed) = tiles
             .listed()
-            .filter(|_| rim <= WIDEST_RIM && table.wrap == Wrap::None)
+            .filter(|_| rim <= WIDEST_RIM && table.wrap == Wrap::None && table.volume().is_none())
         else {
             return Ok(Self {
                 weights: Arc::clone(weights),

@@ -6,7 +6,7 @@
 use super::number::{FromWeight, Stored};
 use super::patches::PatchTable;
 use super::range::{Range, RangeTree};
-use crate::model::{Cost, Error, Footprint, memory};
+use crate::model::{Cost, Error, Footprint, Stack, memory};
 use crate::simd::{EXACT_IN_F64, Level, on_level};
 use std::hint::select_unpredictable;
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -378,6 +378,17 @@ impl Weights {
             }
         });
         Ok(())
+    }
+
+    /// Moves the planes of a stack apart, with walls between them.
+    pub(crate) fn spread_over(&mut self, stack: Stack) -> Result<(), Error> {
+        self.prepare_walls()?;
+        let (store, summaries) = self.edited();
+        summaries.forget();
+        with_store!(store, store => {
+            let wall = store.wall.or(Stored::NATURAL_WALL).expect("a wall value was prepared");
+            stack.spread(&mut store.values, wall)
+        })
     }
 
     /// The largest weight of the type that the grid was made with.

@@ -58,6 +58,29 @@ impl<L: FromWeight> Window<L> {
         (out[0], out[1], out[RIM + SIDE], out[RIM + SIDE + 1]) = (a, b, c, d);
     }
 
+    /// Sets the tile's own values, and leaves the rim as it is.
+    #[inline(always)]
+    pub fn set_tile(&mut self, values: &[L; AREA]) {
+        for (row, values) in values.as_chunks::<SIDE>().0.iter().enumerate() {
+            self.0[ORIGIN + row * STRIDE..][..SIDE].copy_from_slice(values);
+        }
+    }
+
+    /// A row, or column, of the tile or its rim, with the value before it and the one after.
+    #[inline(always)]
+    pub fn line(&self, is_column: bool, line: isize) -> [L; SIDE + 2] {
+        let mut values = [L::UNREACHED; SIDE + 2];
+        if is_column {
+            let column = &self.from((-1, line))[..(SIDE + 1) * STRIDE + 1];
+            for (row, value) in values.iter_mut().enumerate() {
+                *value = column[row * STRIDE];
+            }
+        } else {
+            values.copy_from_slice(&self.from((line, -1))[..SIDE + 2]);
+        }
+        values
+    }
+
     /// Walls, and cells outside the grid, weigh `UNREACHED`.
     #[inline(always)]
     pub fn load_weights<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile) {

@@ -51,7 +51,9 @@ impl Crew {
     }
 
     pub fn can_take(query: &Query) -> bool {
-        Engine::SweepFloat.can_start(query) && !query.may_round_integers()
+        Engine::SweepFloat.can_start(query)
+            && !query.may_round_integers()
+            && query.model.turning.is_none()
     }
 }
 

@@ -13,8 +13,8 @@ use crate::search::page::{Page, Square};
 use crate::search::query::Query;
 use crate::search::relax::Frontier;
 use crate::search::sweep::{Board, Ripple, Visit, WIDEST_RIPPLE, in_view};
-use crate::search::tile_queue::{IDLE, Lines, Status, ordered, pack, unpack};
-use crate::simd::{Lane, Row, SIDE, each_bit, prefetch};
+use crate::search::tile_queue::{Heading, IDLE, Lines, Status, ordered, pack, unpack};
+use crate::simd::{Arithmetic, Lane, Row, SIDE, each_bit, prefetch};
 use fearless_simd::Simd;
 
 /// What the threads of a crew share.
@@ -217,6 +217,37 @@ impl Board<f64> for Worker<'_, '_> {
     }
 
     #[inline(always)]
+    fn offer_page<S: Simd>(
+        &mut self,
+        simd: S,
+        tile: Tile,
+        rows: u16,
+        offers: &Square<f64>,
+        heading: Heading,
+    ) -> Result<(), Stop> {
+        let mut band = self.shared.bands.lock(tile);
+        let (mut gained, mut least) = (Lines::default(), Floats::<S>::splat(simd, f64::UNREACHED));
+        for row in each_bit(rows).map(|row| row % SIDE) {
+            let offers = Floats::<S>::load(simd, &offers.0[row * SIDE..]);
+            let known = band.line(simd, tile, false, row);
+            let cols = offers.below(known);
+            gained = gained.or(Lines {
+                rows: u16::from(cols != 0) << row,
+                cols,
+            });
+            least = least.min(offers.where_below(offers, known));
+        }
+        let key = least.least();
+        if gained.rows == 0 || key > self.cutoff {
+            return Ok(());
+        }
+        band.lower_rows(simd, tile, gained.rows, offers);
+        let status = band.status(tile);
+        status.gain_lines(gained, heading);
+        self.wake(tile, status, key)
+    }
+
+    #[inline(always)]
     fn ripple(&mut self) -> &mut Ripple {
         &mut self.ripple
     }
@@ -236,7 +267,10 @@ impl Frontier for Worker<'_, '_> {
 
     #[inline(always)]
     fn distance(&self, cell: Cell) -> f64 {
-        *self.shared.bands.lock(tile_of(cell)).at(cell)
+        match self.shape.contains(cell) {
+            true => *self.shared.bands.lock(tile_of(cell)).at(cell),
+            false => f64::UNREACHED,
+        }
     }
 
     #[inline(always)]

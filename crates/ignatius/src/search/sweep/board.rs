@@ -53,6 +53,16 @@ pub(in crate::search) trait Board<L: WideLane>: Frontier<Total = f64> {
         offers: L::Row<S>,
     ) -> Result<(), Stop>;
 
+    /// Offers distances to some `rows` of a tile in the grid, from one whose front had this `heading`.
+    fn offer_page<S: Simd>(
+        &mut self,
+        simd: S,
+        tile: Tile,
+        rows: u16,
+        offers: &Square<L>,
+        heading: Heading,
+    ) -> Result<(), Stop>;
+
     /// The cells that have gained since their tile's visit, and have yet to pass that on.
     fn ripple(&mut self) -> &mut Ripple;
 
@@ -73,10 +83,16 @@ impl Ripple {
     pub fn new(query: &Query) -> Self {
         // On even ground a gain runs far, and is better swept.
         let is_even = query.range.least == query.range.most && query.ahead().slopes.is_none();
+        // In a volume one cell has so many steps that a visit is as quick.
+        let is_volume = query.ahead().volume().is_some();
         Self {
             cells: [Cell::new(0, 0); RIPPLE_CAPACITY],
             len: 0,
-            longest: if is_even { 0 } else { RIPPLE_CAPACITY },
+            longest: if is_even || is_volume {
+                0
+            } else {
+                RIPPLE_CAPACITY
+            },
         }
     }
 

@@ -2,16 +2,19 @@
 
 mod board;
 mod border;
+mod headed;
 mod kernel;
 mod narrow;
 mod paged;
+mod planes;
 mod pricer;
 mod prices;
 mod ripple;
 mod wide;
 
 pub(super) use board::{Board, Ripple, Visit, WIDEST_RIPPLE};
+pub(super) use headed::run_headed;
 pub(super) use narrow::run_narrow;
 pub(super) use pricer::in_view;
-pub(crate) use pricer::{Pricer, Windows};
+pub(crate) use pricer::{Pricer, Windows, price_between_planes};
 pub(super) use wide::{Scratch, run_wide, sweep_board};

@@ -324,6 +324,7 @@ impl Sweeper<'_> {
             _ if self.run.heuristic.is_zero() => {}
             // The distance is a part that all 16 cells share, and a small part that varies along them.
             Some(distance) => {
+                let (_, first) = distance.split(first);
                 let (row, col) = (first.row as i32, first.col as i32);
                 let (start, along, across) = match is_column {
                     true => (row, distance.rows, distance.cols.direct_gap(col)),

@@ -9,7 +9,7 @@ use crate::search::distances::DistanceTable;
 use crate::search::page::{Page, Square};
 use crate::search::relax::Frontier;
 use crate::search::run::Run;
-use crate::search::tile_queue::Lines;
+use crate::search::tile_queue::{Heading, Lines};
 use crate::simd::{AREA, Arithmetic, Row, SIDE, WideLane, each_bit};
 use crate::weights::prefetch_page;
 use fearless_simd::Simd;
@@ -82,6 +82,23 @@ where
             self.run.queue.wake(slot, key())?.dirty.add(cell);
         }
         Ok(())
+    }
+
+    /// The least, over the cells of a line that gain, of distance plus heuristic.
+    #[inline(always)]
+    fn key_of<S: Simd>(&self, simd: S, first: Cell, is_column: bool, gains: L::Row<S>) -> f64 {
+        if self.run.heuristic.is_zero() {
+            return gains.least().into();
+        }
+        let mut keys = self.run.heuristic.along(first, is_column);
+        for (key, gain) in keys.iter_mut().zip(gains.lanes()) {
+            *key += if gain < L::UNREACHED {
+                gain.into()
+            } else {
+                f64::INFINITY
+            };
+        }
+        <f64 as WideLane>::Row::<S>::load(simd, &keys).least()
     }
 
     /// Counts the cells reached, and checks that none is too far for the lanes.
@@ -186,20 +203,7 @@ where
             return Ok(());
         }
         let gains = offers.where_below(offers, known);
-        // The tile's key is the least, over the cells that gain, of distance plus heuristic.
-        let key = if self.run.heuristic.is_zero() {
-            gains.least().into()
-        } else {
-            let mut keys = self.run.heuristic.along(first, is_column);
-            for (key, gain) in keys.iter_mut().zip(gains.lanes()) {
-                *key += if gain < L::UNREACHED {
-                    gain.into()
-                } else {
-                    f64::INFINITY
-                };
-            }
-            <f64 as WideLane>::Row::<S>::load(simd, &keys).least()
-        };
+        let key = self.key_of(simd, first, is_column, gains);
         if key > self.run.queue.cutoff {
             return Ok(());
         }
@@ -216,6 +220,47 @@ where
             }
         } else {
             offers.min(known).store(&mut cells[line * SIDE..]);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn offer_page<S: Simd>(
+        &mut self,
+        simd: S,
+        tile: Tile,
+        rows: u16,
+        offers: &Square<L>,
+        heading: Heading,
+    ) -> Result<(), Stop> {
+        let mut slot = self.run.tiles.slot(tile);
+        let (mut gained, mut key) = (Lines::default(), f64::INFINITY);
+        for row in each_bit(rows).map(|row| row % SIDE) {
+            let offers = L::Row::<S>::load(simd, &offers.0[row * SIDE..]);
+            let known = Row::load(simd, &self.pages[slot].0[row * SIDE..]);
+            let lanes = offers.below(known);
+            if lanes != 0 {
+                gained = gained.or(Lines {
+                    rows: 1 << row,
+                    cols: lanes,
+                });
+                let gains = offers.where_below(offers, known);
+                key = Arithmetic::min(key, self.key_of(simd, tile.cell(row * SIDE), false, gains));
+            }
+        }
+        if gained.rows == 0 || key > self.run.queue.cutoff {
+            return Ok(());
+        }
+        if slot == BLANK {
+            slot = self.run.tiles.touch(tile, self.pages)?;
+        }
+        self.run.queue.wake(slot, key)?.gain_lines(gained, heading);
+        let cells = &mut self.pages[slot].0;
+        for first in each_bit(gained.rows).map(|row| row % SIDE * SIDE) {
+            let known = L::Row::<S>::load(simd, &cells[first..]);
+            known
+                .min(Row::load(simd, &offers.0[first..]))
+                .store(&mut cells[first..]);
         }
         Ok(())
     }

@@ -111,6 +111,58 @@ impl<S: Simd, L: WideLane + FromWeight> Surroundings<L::Row<S>> for AroundRow<'_
     }
 }
 
+/// The surroundings of sixteen steps between two planes of a volume, which pass no other cell.
+struct BetweenPlanes<S: Simd, L: WideLane> {
+    simd: S,
+    left: L::Row<S>,
+    entered: L::Row<S>,
+}
+
+impl<S: Simd, L: WideLane> Surroundings<L::Row<S>> for BetweenPlanes<S, L> {
+    #[inline(always)]
+    fn constant(&self, value: f64) -> L::Row<S> {
+        Row::splat(self.simd, L::from_f64(value))
+    }
+    #[inline(always)]
+    fn weight(&self, offset: Offset) -> L::Row<S> {
+        if offset == (0, 0) {
+            self.left
+        } else {
+            self.entered
+        }
+    }
+    fn height(&self, _: Offset) -> L::Row<S> {
+        unreachable!("a volume has no slopes")
+    }
+}
+
+/// The costs of a move between two planes, given the weights of the cells that it leaves and enters.
+#[inline(always)]
+pub(crate) fn price_between_planes<S: Simd, L: WideLane>(
+    simd: S,
+    charge: Charge,
+    length: L,
+    left: L::Row<S>,
+    entered: L::Row<S>,
+) -> L::Row<S> {
+    // Any offset but none names the cell entered.
+    let rule = StepRule {
+        offset: (1, 0),
+        charge,
+        crossing: Crossing::Free,
+        slopes: None,
+        is_backward: false,
+    };
+    rule.cost(
+        Row::splat(simd, length),
+        &BetweenPlanes::<S, L> {
+            simd,
+            left,
+            entered,
+        },
+    )
+}
+
 /// Prices moves from the rows of one view of a tile. The steps from walls get any cost, unless the
 /// charge is the mean.
 #[derive(Clone, Copy)]

@@ -6,11 +6,11 @@
 //! is full, gains wake their tiles as usual.
 
 use super::board::Board;
-use crate::model::{Cell, Compass, Tile};
+use crate::model::{Compass, Tile};
 use crate::search::budget::Stop;
 use crate::search::relax::{Frontier, relax, relax_steps};
 use crate::search::tile_queue::Lines;
-use crate::simd::{Lane, SIDE, WideLane};
+use crate::simd::{Lane, WideLane};
 use crate::weights::Graph;
 
 /// Takes the steps that no sweep does, from the cells of a tile that fell: links, and moves over
@@ -29,35 +29,25 @@ pub(super) fn relax_remote(
             relax_steps(board, graph, from, 0, step..step + 1)?;
         }
     }
-    // Of a tile's lines from `first` on, those within a move's reach of either edge of the grid.
-    let near_edges = |first: usize, size: usize| {
-        let lanes = (0..SIDE)
-            .filter(|lane| first + lane < table.reach || first + lane + table.reach >= size);
-        lanes.fold(0, |lanes, lane| lanes | 1 << lane)
-    };
-    let Cell { row, col } = tile.corner();
+    let [rows, cols] = table.lines_at_joined_edges(tile);
     let bands = [
-        table.wrap.joins_rows().then(|| Lines {
-            rows: fallen.rows & near_edges(row, table.shape.rows),
+        Lines {
+            rows: fallen.rows & rows,
             ..fallen
-        }),
-        table.wrap.joins_cols().then(|| Lines {
-            cols: fallen.cols & near_edges(col, table.shape.cols),
+        },
+        Lines {
+            cols: fallen.cols & cols,
             ..fallen
-        }),
+        },
     ];
     for cell in bands
         .into_iter()
-        .flatten()
+        .filter(|band| band.cols != 0)
         .flat_map(Lines::positions)
         .map(|position| tile.cell(position))
     {
         if board.distance(cell) < f64::UNREACHED {
-            let leaving = (0..)
-                .zip(&table.moves)
-                .filter(|(_, known)| !table.shape.contains(cell.offset(known.offset)));
-            let moves = leaving.fold(0, |moves, (index, _)| moves | 1 << index);
-            relax_steps(board, graph, cell, moves, 0..0)?;
+            relax_steps(board, graph, cell, table.moves_over_edges(cell), 0..0)?;
         }
     }
     Ok(())

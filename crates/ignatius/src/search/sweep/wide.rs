@@ -7,6 +7,7 @@ use super::board::{Board, Visit};
 use super::border::{Settled, Side};
 use super::kernel::settle;
 use super::paged::Paged;
+use super::planes::Planes;
 use super::prices::Prices;
 use super::ripple::{relax_remote, spread_ripple};
 use crate::model::{Tile, Wrap};
@@ -69,6 +70,7 @@ fn visit_all<S: Simd, L: WideLane + FromWeight>(
     let sides = Side::all(table);
     let squares = &mut [Square([L::UNREACHED; AREA]); 2];
     let has_remote_steps = table.wrap != Wrap::None || !table.links.is_empty();
+    let mut planes = Planes::new(table);
     // The work of relaxing one row by one move, in quarters of a unit.
     let row_quarters = if L::IS_FLOAT { 7 } else { 4 };
     while let Some(Visit {
@@ -104,12 +106,20 @@ fn visit_all<S: Simd, L: WideLane + FromWeight>(
         for side in &sides {
             settled.relax_border(simd, board, side)?;
         }
+        let mut units = row_relaxations * row_quarters / 4;
+        if let Some(planes) = &mut planes {
+            let from = (tile, heading);
+            units += outlined!(
+                simd,
+                planes.relax(simd, board, graph, from, prices.weights(), fallen)
+            )?;
+        }
         if has_remote_steps {
             relax_remote(board, graph, tile, fallen)?;
         }
         board.prefetch(simd, true);
         let rippled = spread_ripple(board, graph)?;
-        board.finish(row_relaxations * row_quarters / 4, rippled)?;
+        board.finish(units, rippled)?;
     }
     Ok(())
 }
