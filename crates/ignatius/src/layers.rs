@@ -3,11 +3,11 @@
 use crate::grid::Grid;
 use crate::model::{Cell, Cost, Error, StepLengths, Walk};
 use crate::weights::Weight;
+use std::borrow::Cow;
 
 /// These combine with each other and with every query. Each is checked against the rules that the
 /// grid has so far, so call [`with_rules`](Self::with_rules) first, or gather them all in a
-/// [`Rulebook`](crate::Rulebook).use std::borrow::Cow;
-
+/// [`Rulebook`](crate::Rulebook).
 impl Grid {
     /// Replaces the rules' [`Moves`](crate::Moves) with up to 32 of your own, each one way.
     ///
