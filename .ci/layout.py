@@ -14,7 +14,7 @@ ORDERS = {
         "simd model weights search trace rulebook settings grid layers edits mask sight route "
         "field jumps query text live blocks interop prepared maze"
     ),
-    "ignatius-formats": "error note source text slope_table crs raster map grids places write",
+    "ignatius-formats": "error note source in_order text slope_table crs raster map grids places write",
 }
 # The folders that Python's absolute imports start from.
 PYTHON = ["crates/ignatius-py/python", "bench", ".ci", ".ci/guard"]

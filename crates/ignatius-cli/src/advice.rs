@@ -6,24 +6,34 @@ use ignatius_formats::{Error, ErrorKind, Note, NoteKind, Observer, Setting, Topi
 use std::fmt::Display;
 use std::sync::{Mutex, OnceLock};
 
-/// What to do about a lack of memory, in a command that has `--memory`.
-static MEMORY_ADVICE: OnceLock<&str> = OnceLock::new();
+/// How a command that has `--memory` goes through its grid.
+static WAY: OnceLock<Way> = OnceLock::new();
 const IN_BLOCKS: &str = "--memory SIZE, such as --memory 2G, works through a GeoTIFF or .npy file of any size in blocks";
 
-/// From now on, a grid that is too large is told of the flag.
-pub fn offer_memory_flag(is_given: bool) {
-    MEMORY_ADVICE.get_or_init(|| {
-        if is_given {
-            "pass a smaller --memory"
-        } else {
-            IN_BLOCKS
-        }
-    });
+pub enum Way {
+    /// It is held whole, and `--memory` may be of use.
+    Whole,
+    /// It is held whole, and this sentence says why it must be.
+    OnlyWhole(String),
+    /// In blocks, as `--memory` asks.
+    AskedBlocks,
+    /// In blocks, as it is too large to hold.
+    ChosenBlocks,
+}
+
+/// From now on, the advice on a lack of memory suits this way.
+pub fn set_way(way: Way) {
+    WAY.get_or_init(|| way);
 }
 
 /// It neither waits nor allocates, so a signal handler may call it.
 pub fn memory_advice() -> Option<&'static str> {
-    MEMORY_ADVICE.get().copied()
+    Some(match WAY.get()? {
+        Way::Whole => IN_BLOCKS,
+        Way::OnlyWhole(why) => why,
+        Way::AskedBlocks => "pass a smaller --memory",
+        Way::ChosenBlocks => "--memory SIZE can name a smaller size",
+    })
 }
 
 /// Adds that advice to an error of the library or the system, however it was wrapped.
@@ -38,10 +48,16 @@ pub fn on_memory(error: anyhow::Error) -> anyhow::Error {
 pub fn advise(error: Error) -> anyhow::Error {
     let advice = match error.kind() {
         ErrorKind::Scenario => "name its map as the grid, and pass this to --queries",
-        ErrorKind::TooManyCells if memory_advice() == Some(IN_BLOCKS) => {
-            &format!("--max-cells raises it, and {IN_BLOCKS}")
+        ErrorKind::TooManyCells if matches!(WAY.get(), Some(Way::Whole | Way::OnlyWhole(_))) => {
+            &format!(
+                "--max-cells raises it, and {}",
+                memory_advice().unwrap_or_default()
+            )
         }
         ErrorKind::OutOfMemory if memory_advice().is_some() => memory_advice().unwrap_or_default(),
+        ErrorKind::NoWindows if matches!(WAY.get(), Some(Way::ChosenBlocks)) => {
+            "save it as a file of either kind, as gdal_translate -co TILED=YES does"
+        }
         ErrorKind::NoWindows => {
             "leave out --memory, or save it as a file of either kind, as gdal_translate -co TILED=YES does"
         }
@@ -117,6 +133,7 @@ fn numbering(header: bool, index: bool) -> &'static str {
 /// Prints notes as they come, and shows progress until it is dropped.
 pub struct Reporter {
     label: &'static str,
+    pub shows_progress: bool,
     progress: Option<Progress>,
 }
 
@@ -124,6 +141,7 @@ impl Reporter {
     pub fn reading() -> Self {
         Self {
             label: "Reading",
+            shows_progress: true,
             progress: None,
         }
     }
@@ -182,6 +200,9 @@ impl Observer for Reporter {
     }
 
     fn progress(&mut self, done: usize, total: Option<usize>) {
+        if !self.shows_progress {
+            return;
+        }
         let start = || Progress::new(self.label, total.unwrap_or(0));
         self.progress.get_or_insert_with(start).set(done);
     }

@@ -27,8 +27,9 @@ const ENDING_SIGNALS: [c_int; 8] = [
     libc::SIGXCPU,
 ];
 const NOT_HELD: c_int = -1;
+const ENDING: c_int = -2;
 
-/// While signals are held, the first that came, or 0.
+/// While signals are held, the first that came, or 0. Otherwise one of the two above.
 static HELD_SIGNAL: AtomicI32 = AtomicI32::new(NOT_HELD);
 static OUT_OF_MEMORY: AtomicBool = AtomicBool::new(false);
 static ERROR_CODE: AtomicI32 = AtomicI32::new(0);
@@ -80,13 +81,15 @@ pub fn report_limits(code: u8) {
     handle(libc::SIGXFSZ, carry_on);
 }
 
-/// Runs short `work` to its end, and only then obeys any signal that came. Calls must not overlap.
+/// Runs short `work` to its end, and only then obeys any signal that came. Calls must not nest.
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
-    HELD_SIGNAL.store(0, SeqCst);
+    // Another thread may be in such work, or be ending the process, when no more must begin.
+    while (HELD_SIGNAL.compare_exchange(NOT_HELD, 0, SeqCst, SeqCst)).is_err() {
+        std::thread::yield_now();
+    }
     handle_endings();
     let result = work();
-    let signal = HELD_SIGNAL.swap(NOT_HELD, SeqCst);
-    if signal > 0 {
+    if let Err(signal) = HELD_SIGNAL.compare_exchange(0, NOT_HELD, SeqCst, SeqCst) {
         end(signal);
     }
     result
@@ -97,7 +100,7 @@ pub fn remove_on_signal(path: &Path) {
     let Ok(path) = CString::new(path.as_os_str().as_bytes()) else {
         return;
     };
-    // Files are staged by one thread. A race could only leave one of them off the list.
+    // This is called in uninterrupted work, and so by one thread at a time.
     let litter = Litter {
         path: path.into_raw(),
         earlier: LITTER.load(SeqCst),
@@ -128,7 +131,12 @@ fn handle(signal: c_int, handler: extern "C" fn(c_int)) {
 extern "C" fn carry_on(_signal: c_int) {}
 
 extern "C" fn end_unless_held(signal: c_int) {
-    if HELD_SIGNAL.compare_exchange(0, signal, SeqCst, SeqCst) == Err(NOT_HELD) {
+    let before = HELD_SIGNAL.fetch_update(SeqCst, SeqCst, |state| match state {
+        NOT_HELD => Some(ENDING),
+        0 => Some(signal),
+        _ => None,
+    });
+    if before == Ok(NOT_HELD) {
         end(signal);
     }
 }

@@ -51,6 +51,11 @@ pub fn check(path: &Path, inputs: &[&Path]) -> Result<()> {
     Ok(())
 }
 
+/// Whether `path` names a plain file, which unlike a stream never waits for a reader.
+pub fn is_file(path: &Path) -> bool {
+    path != "-" && matches!(Destination::of(path), Ok(Destination::File(_)))
+}
+
 /// Whether the error says only that a reader, such as `head`, has had enough.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     (error.chain())
@@ -123,7 +128,7 @@ impl<'a> Draft<'a> {
             };
             Ok(Self {
                 path,
-                out: BufWriter::with_capacity(1 << 18, file),
+                out: BufWriter::with_capacity(1 << 16, file),
                 stream,
                 staged: Staged { renaming, stale },
             })

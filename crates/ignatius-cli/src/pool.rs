@@ -1,6 +1,24 @@
 //! Threads for parallel iterators, or this thread alone where the system allows no more.
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+
+/// What `--threads` allows.
+static LIMIT: OnceLock<NonZeroUsize> = OnceLock::new();
+
+/// From now on, no work takes more `threads` than these.
+pub fn limit(threads: Option<NonZeroUsize>) {
+    if let Some(threads) = threads {
+        LIMIT.get_or_init(|| threads);
+    }
+}
+
+/// How many threads may run at once: one a core, or fewer under a [`limit`].
+pub fn threads() -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    LIMIT.get().map_or(cores, |limit| cores.min(limit.get()))
+}
 
 /// Makes this thread run its parallel iterators by itself.
 pub fn work_alone() {
@@ -12,9 +30,10 @@ pub fn work_alone() {
 pub struct Pool(Option<ThreadPool>);
 
 impl Pool {
-    /// With 0 `threads`, one a core.
-    pub fn new(threads: usize) -> Self {
-        let pool = ThreadPoolBuilder::new().num_threads(threads).build().ok();
+    /// As many [`threads`] as may run, but no more than there are `jobs`.
+    pub fn new(jobs: usize) -> Self {
+        let builder = ThreadPoolBuilder::new().num_threads(jobs.clamp(1, threads()));
+        let pool = builder.build().ok();
         if pool.is_none() {
             // Left to itself, rayon would try to start threads again, and panic. This fails only
             // if it has been done before.
@@ -22,6 +41,11 @@ impl Pool {
             let _ = alone.build_global();
         }
         Self(pool)
+    }
+
+    /// For encoding so many cells. Fewer than a tile's do not repay a thread.
+    pub fn for_cells(cells: usize) -> Self {
+        Self::new(cells >> 16)
     }
 
     pub fn threads(&self) -> usize {

@@ -132,15 +132,15 @@ impl<'a> Target<'a> {
         self.stage(|out| Ok(picture.write(scene, out)?))
     }
 
-    /// The file, and any that goes with it.
+    /// The file, and any that goes with it. Call this in a [pool](crate::pool::Pool::run).
     pub fn stage_numbers(
         &self,
         format: Format,
         mut surface: Surface,
         style: &StyleArgs,
+        reporter: &mut Reporter,
     ) -> Result<Vec<Staged>> {
         (surface.is_float32, surface.is_compressed) = (style.float32, style.compress);
-        let reporter = &mut Reporter::writing();
         if self.path == "-" {
             output::despite_closed_pipe(
                 surface

@@ -29,6 +29,7 @@
 mod crs;
 mod error;
 mod grids;
+mod in_order;
 mod map;
 mod note;
 mod places;
@@ -84,5 +85,6 @@ pub mod routes {
 pub mod large {
     pub use crate::map::large::Needs;
     pub use crate::raster::scratch::Scratch;
+    pub use crate::raster::windows::Extent;
     pub use crate::write::blocks::{BlockWriter, Contents, Encoder, Piece};
 }

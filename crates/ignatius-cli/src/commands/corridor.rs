@@ -1,7 +1,9 @@
 //! `ignatius corridor`.
 
+use crate::advice::Reporter;
 use crate::grid_args::{GridArgs, PlacingArgs, parse_distance, parse_end, parse_lonlat};
 use crate::messages::{note, warn, watched_solver};
+use crate::pool::Pool;
 use crate::target::{self, Kind, StyleArgs, Target};
 use crate::{output, overlay};
 use anyhow::{Context, Result};
@@ -182,7 +184,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     output::commit(match target.kind {
         Kind::Numbers(format) => {
-            target.stage_numbers(format, Surface::corridor(&map, &corridor), &args.style)?
+            let surface = Surface::corridor(&map, &corridor);
+            Pool::for_cells(map.rows() * map.cols()).run(|| {
+                target.stage_numbers(format, surface, &args.style, &mut Reporter::writing())
+            })?
         }
         Kind::Picture(picture) => {
             let areas = overlay::areas(starts.iter().chain(&ends));

@@ -5,8 +5,8 @@ mod layers;
 mod sources;
 
 use crate::grid_args::{GridArgs, PlacingArgs};
-use crate::large::{self, MemoryArgs};
-use crate::{messages, overlay};
+use crate::large::{self, MemoryArgs, Task};
+use crate::{messages, overlay, pool};
 use anyhow::{Context, Result};
 use ignatius::{Cost, Direction, FieldOptions};
 use ignatius_formats::Starts;
@@ -44,8 +44,8 @@ pub struct Args {
     #[command(flatten)]
     memory: MemoryArgs,
 
-    /// How many blocks to solve at once under --memory [default: one a core]
-    #[arg(long, value_name = "N", requires = "memory")]
+    /// The most threads to run at once [default: one a core]
+    #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
 
     #[command(flatten)]
@@ -82,9 +82,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let inputs = args.grid.inputs(path, args.sources.sources.as_deref())?;
     let layers = args.layers.check(&inputs, args.budget)?;
 
-    let allowance = args.memory.allowance(args.threads);
+    pool::limit(args.threads);
+    let task = Task {
+        is_traced: layers.are_traced(),
+        obstacle: blocks::obstacle(&layers),
+    };
+    let allowance = args.memory.allowance(&args.grid, path, task)?;
     let map = match allowance {
-        Some(_) => blocks::check(&layers).and_then(|()| large::load(&args.grid, path)),
+        Some(_) => large::load(&args.grid, path),
         None => args.grid.load(path, &args.sources.places()),
     }?;
     let geojson = layers.place(&map)?;

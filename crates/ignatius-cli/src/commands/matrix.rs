@@ -8,7 +8,7 @@ use crate::input::extension_of;
 use crate::messages::{Progress, note};
 use crate::output::{self, Staged};
 use crate::overlay;
-use crate::pool::Pool;
+use crate::pool::{self, Pool};
 use crate::target::{self, Kind, Target};
 use anyhow::{Context, Result, ensure};
 use ignatius::{Cell, Cost, Error, Route, Sites, Solver};
@@ -104,6 +104,7 @@ struct Job<'a> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    pool::limit(args.threads);
     let (path, outputs) = (args.path.as_deref(), &args.outputs);
     let inputs = args.grid.inputs(path, [&*args.sites])?;
     ensure!(
@@ -131,10 +132,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let geojson = GeoJson::new(map, outputs.wgs84, &mut Reporter::writing()).context("--wgs84")?;
     let sites = &args.placing.sites(map, "site", &[], Some(&args.sites))?;
     let ids = &Vec::from_iter(sites.iter().map(Site::label));
-    let pool = Pool::new(
-        args.threads
-            .map_or(0, |threads| threads.get().min(sites.len())),
-    );
+    let pool = Pool::new(sites.len());
     let job = Job {
         args: &args,
         map,

@@ -9,9 +9,9 @@ use crate::advice::Reporter;
 use crate::exhibit::Exhibit;
 use crate::grid_args::{EndArgs, GridArgs};
 use crate::input::{self, extension_of, name_of};
-use crate::large::{self, MemoryArgs};
+use crate::large::{self, MemoryArgs, Task};
 use crate::messages::{self, note};
-use crate::{output, overlay};
+use crate::{output, overlay, pool};
 use anyhow::{Context, Result, bail, ensure};
 use choice::Choice;
 use ignatius::Moves;
@@ -69,16 +69,16 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["EndArgs", "price"])]
     queries: Option<PathBuf>,
 
-    /// How many queries, or blocks under --memory, to solve at once [default: one a core]
+    /// The most threads to run at once, for reading, queries or blocks [default: one a core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
 
     /// Prepare the map for --queries [default: if that pays and changes no output]
-    #[arg(long, requires = "queries", conflicts_with = "memory")]
+    #[arg(long, requires = "queries")]
     prepare: bool,
 
     /// Check and price your own route, given as a table of row,col or as JSON
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["EndArgs", "memory"])]
+    #[arg(long, value_name = "FILE", conflicts_with = "EndArgs")]
     price: Option<PathBuf>,
 
     #[command(flatten)]
@@ -103,6 +103,19 @@ enum FormatFlag {
 }
 
 impl Args {
+    /// Why this cannot be done in blocks, if so.
+    fn obstacle_to_blocks(&self, picture: Option<Picture>) -> Option<&'static str> {
+        if self.choice.minds_turns() {
+            Some("--ties fewest-turns compares all the cheapest routes at once")
+        } else if self.prepare {
+            Some("--prepare makes tables of all the grid")
+        } else if self.price.is_some() {
+            Some("--price looks up its route in all the grid")
+        } else {
+            picture.map(|_| "a picture shows all the grid")
+        }
+    }
+
     /// The format that the flag or the `output`'s extension asks for.
     fn format(&self, output: Option<&Path>) -> Result<RouteFormat> {
         let path = output.unwrap_or(Path::new(""));
@@ -138,15 +151,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
         output::check(path, &inputs)?;
     }
 
-    let allowance = args.memory.allowance(args.threads);
     ensure!(
-        allowance.is_none() || !args.choice.minds_turns(),
-        "--ties fewest-turns compares all the cheapest routes at once, so it cannot work with --memory"
+        picture.is_none() || args.queries.is_none(),
+        "a picture shows one route over all the grid, so it cannot go with --queries"
     );
-    ensure!(
-        picture.is_none() || allowance.is_none() && args.queries.is_none(),
-        "a picture shows one route over all the grid, so it cannot go with --queries or --memory"
-    );
+    pool::limit(args.threads);
+    let task = Task {
+        is_traced: false,
+        obstacle: args.obstacle_to_blocks(picture).map(String::from),
+    };
+    let allowance = (args.memory).allowance(&args.grid, args.path.as_deref(), task)?;
     let map = match allowance {
         Some(_) => large::load(&args.grid, args.path.as_deref()),
         None => args.grid.load(args.path.as_deref(), &args.ends.places()),
@@ -175,7 +189,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 &queries,
                 &name,
                 // One query's blocks take all the threads, and all the memory.
-                allowance.map_or(args.threads, |_| Some(NonZeroUsize::MIN)),
+                allowance.map_or(queries.len(), |_| 1),
                 Router::new(&writer, args.prepare, args.choice, allowance)?,
             )
         })?

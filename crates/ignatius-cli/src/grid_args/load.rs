@@ -7,9 +7,11 @@ use crate::messages::warn;
 use crate::pool::Pool;
 use anyhow::{Context, Result, ensure};
 use ignatius::maze::Maze;
-use ignatius::{Census, Walk};
-use ignatius_formats::large::Scratch;
-use ignatius_formats::{Error, Format, GridFile, Layer, Map, Measuring, Options, Place, lists};
+use ignatius::{Census, Grid, Walk};
+use ignatius_formats::large::{Extent, Scratch};
+use ignatius_formats::{
+    Error, Format, GridFile, Layer, Map, Measuring, Options, Place, Source, lists,
+};
 use ignatius_geo::defaults;
 use std::path::Path;
 use std::sync::Arc;
@@ -19,6 +21,19 @@ pub enum Loaded {
     /// At least one, and at least as many as `--case` counts.
     Mazes(Vec<Maze>),
     Map(Box<Map>),
+}
+
+/// What the headers of a map's files say of its size.
+pub struct Footprint {
+    pub cells: usize,
+    /// The most bytes of a cell's weight and height.
+    pub cell_bytes: usize,
+    /// The bytes that a thread takes to decode a strip or a tile.
+    pub decoding_bytes: usize,
+    /// The most cells that are read whole.
+    pub max_cells: usize,
+    /// One of the files, if it cannot be read in parts.
+    pub read_whole: Option<String>,
 }
 
 /// Heights, the file that they are from, and how they count.
@@ -66,6 +81,39 @@ impl GridArgs {
             ))),
             mazes => Ok(mazes),
         }
+    }
+
+    /// It is `None` if no file can be read in parts, or if `--max-cells` refuses the map.
+    pub fn footprint(&self, path: Option<&Path>) -> Option<Footprint> {
+        let main = self.main_path(path);
+        let heights = path.and(self.terrain.elevation.as_deref());
+        let mut options = self.file.options();
+        options.max_cells = self.file.max_cells.unwrap_or(options.max_cells);
+        let max_cells = options.max_cells.min(Grid::MAX_CELLS as u64) as usize;
+        let of_main = extent(main, options);
+        let of_heights = heights.and_then(|path| extent(path, Options::default()));
+        let cells = of_main.or(of_heights)?.cells;
+        if self.file.max_cells.is_some_and(|most| cells as u64 > most) {
+            return None;
+        }
+        let is_converted = self.weights.table().is_some() || self.weights.speed.is_some();
+        let weight_bytes = match (path, &self.terrain.elevation) {
+            (None, Some(_)) => 1,
+            _ if is_converted => size_of::<f64>(),
+            _ => of_main.map_or(size_of::<f64>(), |extent| extent.weight_bytes),
+        };
+        let height_bytes = (self.terrain.elevation.as_ref()).map_or(0, |_| size_of::<f64>());
+        let extents = [of_main, of_heights].into_iter().flatten();
+        Some(Footprint {
+            cells,
+            cell_bytes: weight_bytes + height_bytes,
+            decoding_bytes: extents.map(|extent| extent.decoding_bytes).max()?,
+            max_cells,
+            read_whole: match of_main {
+                None => Some(name_of(main)),
+                Some(_) => heights.filter(|_| of_heights.is_none()).map(name_of),
+            },
+        })
     }
 
     /// The file of weights, or else that of heights.
@@ -205,6 +253,15 @@ impl GridArgs {
     }
 }
 
+fn extent(path: &Path, options: Options) -> Option<Extent> {
+    // What is read from a stream would be lost.
+    if path == "-" || !path.is_file() {
+        return None;
+    }
+    let file = GridFile::open(Source::open(path).ok()?, options, &mut Vec::new());
+    file.ok()?.extent()
+}
+
 fn open<T>(
     path: &Path,
     options: Options,
@@ -221,7 +278,7 @@ fn open<T>(
 /// Runs `read` with threads at hand, if the format has a use for them.
 fn decoding<T: Send>(format: Format, read: impl FnOnce() -> T + Send) -> T {
     match format {
-        Format::Geotiff => Pool::new(0).run(read),
+        Format::Geotiff | Format::Npy => Pool::new(usize::MAX).run(read),
         _ => read(),
     }
 }

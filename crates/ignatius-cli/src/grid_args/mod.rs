@@ -10,7 +10,7 @@ mod sites;
 mod terrain;
 
 pub use ends::{EndArgs, parse_end};
-pub use load::Loaded;
+pub use load::{Footprint, Loaded};
 pub use sites::{PlacingArgs, parse_distance, parse_lonlat};
 
 use crate::input;
@@ -90,7 +90,7 @@ struct FileArgs {
     #[arg(long, value_name = "MARK")]
     decimal: Option<DecimalFlag>,
 
-    /// Refuse a grid of more cells than this [default: 500000000; no limit with --memory]
+    /// Refuse a grid of more cells than this [default: 500000000; no limit in blocks]
     #[arg(long, value_name = "N")]
     max_cells: Option<u64>,
 }
@@ -151,6 +151,34 @@ impl WeightArgs {
 }
 
 impl FileArgs {
+    /// How to find the cells in the file, whatever they mean.
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.decimal = self.decimal();
+        options.format = self.input_format.map(|flag| match flag {
+            FormatFlag::Text => Format::Text,
+            FormatFlag::Maze => Format::Maze,
+            FormatFlag::Csv => Format::Csv,
+            FormatFlag::Npy => Format::Npy,
+            FormatFlag::Png => Format::Png,
+            FormatFlag::Image => Format::Image,
+            FormatFlag::Json => Format::Json,
+            FormatFlag::Movingai => Format::Movingai,
+            FormatFlag::Geotiff => Format::Geotiff,
+            FormatFlag::Asc => Format::Asc,
+        });
+        options.delimiter = self.delimiter.map(|flag| match flag {
+            DelimiterFlag::Tab => Delimiter::Tab,
+            DelimiterFlag::Semicolon => Delimiter::Semicolon,
+            DelimiterFlag::Comma => Delimiter::Comma,
+            DelimiterFlag::Pipe => Delimiter::Pipe,
+            DelimiterFlag::Space => Delimiter::Space,
+        });
+        (options.band, options.case) = (self.band, self.case);
+        (options.header, options.index) = (self.header, self.index);
+        options
+    }
+
     fn decimal(&self) -> Option<Decimal> {
         self.decimal.map(|flag| match flag {
             DecimalFlag::Point => Decimal::Point,
@@ -189,9 +217,9 @@ impl GridArgs {
     }
 
     fn options(&self) -> Result<Options> {
-        let (file, mut options) = (&self.file, Options::default());
+        let (file, mut options) = (&self.file, self.file.options());
         let WeightArgs { speed, costs, .. } = &self.weights;
-        (options.speed, options.decimal) = (*speed, file.decimal());
+        options.speed = *speed;
         match self.weights.table() {
             Some(path) => {
                 let read = |source| Legend::read_with(source, file.decimal(), *speed);
@@ -209,27 +237,6 @@ impl GridArgs {
             );
             options.legend.add_wall(wall);
         }
-        options.format = file.input_format.map(|flag| match flag {
-            FormatFlag::Text => Format::Text,
-            FormatFlag::Maze => Format::Maze,
-            FormatFlag::Csv => Format::Csv,
-            FormatFlag::Npy => Format::Npy,
-            FormatFlag::Png => Format::Png,
-            FormatFlag::Image => Format::Image,
-            FormatFlag::Json => Format::Json,
-            FormatFlag::Movingai => Format::Movingai,
-            FormatFlag::Geotiff => Format::Geotiff,
-            FormatFlag::Asc => Format::Asc,
-        });
-        options.delimiter = file.delimiter.map(|flag| match flag {
-            DelimiterFlag::Tab => Delimiter::Tab,
-            DelimiterFlag::Semicolon => Delimiter::Semicolon,
-            DelimiterFlag::Comma => Delimiter::Comma,
-            DelimiterFlag::Pipe => Delimiter::Pipe,
-            DelimiterFlag::Space => Delimiter::Space,
-        });
-        (options.band, options.case) = (file.band, file.case);
-        (options.header, options.index) = (file.header, file.index);
         options.threshold = self.weights.threshold;
         Ok(options)
     }

@@ -1,55 +1,28 @@
-//! `--memory`: solving a raster block by block, within a size.
+//! Solving a raster block by block: within the size of `--memory`, or because it is too large to hold.
 
+mod choice;
 mod crew;
+mod room;
 mod share;
 mod size;
 mod store;
 
-use crate::advice::{self, Reporter};
+use crate::advice::Reporter;
 use crate::grid_args::GridArgs;
 use crate::messages::Progress;
 use crate::pool;
 use anyhow::{Context, Result};
+pub use choice::{Allowance, MemoryArgs, Task};
 use crew::Crew;
 use ignatius::blocks::{Block, Plan, Schedule};
 use ignatius::{Cell, FieldOptions, Route, Source};
 use ignatius_formats::Map;
 use ignatius_formats::large::Scratch;
 use share::Shares;
-use size::Size;
 use std::cell::RefCell;
-use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 use store::{Post, Store};
-
-#[derive(clap::Args)]
-pub struct MemoryArgs {
-    /// Work in blocks, within about this much memory, such as 512M or 2G. It reads a GeoTIFF or .npy
-    /// file of any size, and keeps the rest in temporary files in $TMPDIR
-    #[arg(long, value_name = "SIZE")]
-    memory: Option<Size>,
-}
-
-/// How much of the machine a search in blocks may use.
-#[derive(Clone, Copy)]
-pub struct Allowance {
-    memory: Size,
-    threads: usize,
-}
-
-impl MemoryArgs {
-    /// `None` without the flag.
-    pub fn allowance(&self, threads: Option<NonZeroUsize>) -> Option<Allowance> {
-        advice::offer_memory_flag(self.memory.is_some());
-        let memory = self.memory?;
-        let threads = threads.or_else(|| std::thread::available_parallelism().ok());
-        Some(Allowance {
-            memory,
-            threads: threads.map_or(1, NonZeroUsize::get),
-        })
-    }
-}
 
 /// Opens a grid whose cells stay in their files.
 pub fn load(grid: &GridArgs, path: Option<&Path>) -> Result<Map> {
@@ -106,7 +79,7 @@ impl Allowance {
         aim: Aim,
     ) -> Result<Solved<'a>> {
         let is_traced = matches!(aim, Aim::Traces);
-        let shares = Shares::new(self.memory, self.threads, map, sources.len(), is_traced)?;
+        let shares = Shares::new(self, map, sources.len(), is_traced)?;
         let plan = map.plan(shares.side)?.with_sources(sources, options)?;
         let plan = Arc::new(match aim {
             Aim::Route(goals) => plan.with_goals(goals)?,

@@ -1,5 +1,6 @@
 //! Shares out `--memory`: to the threads' work, to blocks that wait in memory, and to their mail.
 
+use super::choice::Allowance;
 use super::size::Size;
 use anyhow::{Result, bail};
 use ignatius_formats::Map;
@@ -29,8 +30,11 @@ pub struct Shares {
 
 impl Shares {
     pub fn new(
-        memory: Size,
-        threads: usize,
+        Allowance {
+            memory,
+            threads,
+            is_asked,
+        }: Allowance,
         map: &Map,
         sources: usize,
         is_traced: bool,
@@ -72,7 +76,11 @@ impl Shares {
                 _ => "",
             };
             let least = Size(least + PROGRAM.min(least.div_ceil(3)));
-            bail!("--memory is too small: this needs at least --memory {least}{why}");
+            let fault = match is_asked {
+                true => "--memory is too small",
+                false => "too little memory is free",
+            };
+            bail!("{fault}: this needs at least --memory {least}{why}");
         };
         let spare = available - needed(side, threads);
         Ok(Self {

@@ -7,6 +7,7 @@ use crate::map::large::{Large, Named};
 use crate::raster::meaning::Meaning;
 use crate::raster::reading::{Raster, Reading};
 use crate::raster::scratch::Scratch;
+use crate::raster::windows::Extent;
 use crate::text::line_reader::Lines;
 use crate::{ErrorKind, Format, Layer, Map, Observer, Options, Setting, Source};
 use ignatius::Census;
@@ -73,7 +74,7 @@ impl GridFile {
     /// rasters, eight moves that cut no corner for Moving AI maps, and otherwise the defaults. On a
     /// georeferenced grid no diagonal passes between two walls, and steps are [measured](Map::measured).
     ///
-    /// A GeoTIFF is decoded on the threads of rayon's current pool.
+    /// A GeoTIFF or a .npy file is decoded on the threads of rayon's current pool.
     pub fn read(self, observer: &mut dyn Observer) -> Result<Map> {
         let mut asked = Measuring::default();
         asked.in_metres = self.options.speed.is_some();
@@ -148,13 +149,29 @@ impl GridFile {
         Ok(layer(raster, path, &options))
     }
 
+    /// The size of what [`read_large`](Self::read_large) would give, even past [`Options::max_cells`].
+    /// It is `None` if the file cannot be read in parts, or has a fault that reading it will name.
+    #[doc(hidden)]
+    pub fn extent(mut self) -> Option<Extent> {
+        let max_cells = std::mem::replace(&mut self.options.max_cells, u64::MAX);
+        let (path, mut notes) = (self.source.path()?, Vec::new());
+        let reading = &Reading::new(&self.options, &mut notes);
+        match self.format {
+            Format::Geotiff => geotiff::extent(self.source, max_cells, reading).ok(),
+            Format::Npy => npy::read_large(&self.source, File::open(path).ok()?, reading)
+                .map(|raster| raster.weights.extent())
+                .ok(),
+            _ => None,
+        }
+    }
+
     fn windows(self, scratch: &Arc<Scratch>, observer: &mut dyn Observer) -> Result<Raster<Named>> {
         let Some(path) = self.source.path().map(Path::to_owned) else {
             bail!(ErrorKind::NoWindows => "only a GeoTIFF or a .npy file can be read in parts, and no stream");
         };
         let reading = &Reading::new(&self.options, observer);
         let raster = match self.format {
-            Format::Geotiff => geotiff::read_large(self.source, &path, scratch, reading),
+            Format::Geotiff => geotiff::read_large(self.source, scratch, reading),
             Format::Npy => npy::read_large(&self.source, File::open(&path)?, reading),
             _ => {
                 bail!(ErrorKind::NoWindows => "only a GeoTIFF or a .npy file can be read in parts")

@@ -216,6 +216,10 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
         swapped,
         legend,
     } = layout(&source, reading)?;
+    if let Some(path) = source.path().filter(|_| !fortran_order) {
+        let windows = read_large(&source, File::open(path)?, reading)?.weights;
+        return Ok(Raster::new(windows.read_whole(reading)?, cols));
+    }
     let mut reader = source.into_reader();
     reader.read_exact(&mut vec![0; length])?;
     let mut weights = Weights::for_shape(rows, cols, reading.options.max_cells)?.stored_as(sample);

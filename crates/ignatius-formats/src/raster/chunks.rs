@@ -63,6 +63,11 @@ impl Chunks {
                     part_cols.len() * size,
                     (part_cols.start - cols.start) * size,
                 );
+                if stride == len && part_cols == *cols {
+                    let start = (part_rows.start - rows.start) * len;
+                    (self.file).read(first, &mut out[start..][..part_rows.len() * len])?;
+                    continue;
+                }
                 let lines = out
                     .chunks_mut(cols.len() * size)
                     .skip(part_rows.start - rows.start);

@@ -7,13 +7,16 @@
 
 use crate::ErrorKind;
 use crate::error::{Result, bail, ensure};
+use crate::in_order::in_order;
 use crate::raster::sample::Sample;
 use crate::raster::value_costs::Legend;
 use crate::text::number::Number;
+use bytemuck::Pod;
 use ignatius::{Grid, Walk};
 use ignatius_geo::Heights;
 use ignatius_geo::units::Speed;
 use ignatius_geo::values::is_nodata_f32;
+use std::mem::discriminant;
 use std::ops::Range;
 
 /// A type to keep weights in. `None` is a wall.
@@ -164,6 +167,57 @@ impl Weights {
         }
     }
 
+    /// No weights, in the type that these have come to need.
+    fn emptied(&self) -> Self {
+        let values = match self.values {
+            Values::U8(_) => Values::U8(Vec::new()),
+            Values::U16(_) => Values::U16(Vec::new()),
+            Values::U32(_) => Values::U32(Vec::new()),
+            Values::U64(_) => Values::U64(Vec::new()),
+            Values::F32(_) => Values::F32(Vec::new()),
+            Values::F64(_) => Values::F64(Vec::new()),
+        };
+        Self {
+            values,
+            has_zero: false,
+            from_floats: self.from_floats,
+        }
+    }
+
+    /// Adds stretches of `stretch` cells until there are `cells`. Each is given with its first index
+    /// to `fill`, on any thread, and `progress` hears how many cells there then are.
+    ///
+    /// It stops before the first stretch for which `fill` gives `None`.
+    pub fn extend_in_parallel(
+        &mut self,
+        (cells, stretch): (usize, usize),
+        fill: impl Fn(usize, &mut Stretch) -> Option<()> + Sync,
+        progress: impl Fn(usize),
+    ) -> Result<()> {
+        let (first, like) = (self.len(), self.emptied());
+        let mut len = first;
+        with_vec!(&mut self.values, vec => {
+            vec.shrink_to_fit();
+            *vec = padded_with_zeros(vec, cells)?;
+            let parts = vec[first..].chunks_mut(stretch).enumerate();
+            let _stopped = in_order(
+                parts.map(|(index, part)| (first + index * stretch, bytemuck::cast_slice_mut(part))),
+                |(start, bytes)| {
+                    let mut part = Stretch { bytes, piece: like.emptied() };
+                    fill(start, &mut part).map(|()| part.piece.has_zero)
+                },
+                |has_zero| {
+                    self.has_zero |= has_zero.ok_or(())?;
+                    len = cells.min(len + stretch);
+                    progress(len);
+                    Ok::<(), ()>(())
+                },
+            );
+            vec.truncate(len);
+        });
+        Ok(())
+    }
+
     /// Changes the weight at an index.
     pub fn set(&mut self, index: usize, weight: Option<Number>) -> Result<()> {
         self.push(weight)?;
@@ -206,7 +260,7 @@ impl Weights {
                             .iter_mut()
                             .for_each(|w| *w = if *w == wall { f32::NAN } else { *w });
                     }
-                    self.has_zero |= added.contains(&0.0);
+                    self.has_zero |= added.iter().fold(false, |any, &w| any | (w == 0.0));
                 }
                 _ => sample.each(chunk, |number| self.push(legend.number(number)?))?,
             }
@@ -338,6 +392,38 @@ impl Weights {
     }
 }
 
+/// The place of some consecutive weights, which one thread fills a rectangle at a time.
+pub struct Stretch<'a> {
+    bytes: &'a mut [u8],
+    /// The latest rectangle's weights.
+    piece: Weights,
+}
+
+impl Stretch<'_> {
+    /// Fills a rectangle with the weights that `push` adds. It starts at the stretch's cell `first`, and
+    /// is `width` wide in rows of `cols`. It gives `None` if `push` fails or needs a wider type.
+    pub fn fill(
+        &mut self,
+        first: usize,
+        (width, cols): (usize, usize),
+        push: impl FnOnce(&mut Weights) -> Result<()>,
+    ) -> Option<()> {
+        let kind = discriminant(&self.piece.values);
+        with_vec!(&mut self.piece.values, vec => vec.clear());
+        push(&mut self.piece).ok()?;
+        if discriminant(&self.piece.values) != kind {
+            return None;
+        }
+        with_vec!(&self.piece.values, vec => {
+            let lines = bytemuck::cast_slice_mut(self.bytes)[first..].chunks_mut(cols);
+            for (line, weights) in lines.zip(vec.chunks(width)) {
+                line[..width].copy_from_slice(weights);
+            }
+        });
+        Some(())
+    }
+}
+
 pub fn transpose<T: Copy>(by_column: &[T], by_row: &mut [T], rows: usize) {
     const BLOCK: usize = 32;
     let cols = by_column.len() / rows;
@@ -370,6 +456,15 @@ fn with_room<T>(cells: usize) -> Result<Vec<T>> {
         vec.try_reserve_exact(cells).is_ok(),
         ErrorKind::OutOfMemory => "there is not enough memory for {cells} cells"
     );
+    Ok(vec)
+}
+
+/// `start`, and then zeros up to `cells`. The system supplies those as they are first touched.
+fn padded_with_zeros<T: Pod>(start: &[T], cells: usize) -> Result<Vec<T>> {
+    let Ok(mut vec) = bytemuck::try_zeroed_vec(cells) else {
+        bail!(ErrorKind::OutOfMemory => "there is not enough memory for {cells} cells");
+    };
+    vec[..start.len()].copy_from_slice(start);
     Ok(vec)
 }
 

@@ -3,8 +3,28 @@
 use crate::Legend;
 use crate::error::Result;
 use crate::raster::chunks::Area;
+use crate::raster::reading::Reading;
 use crate::raster::sample::Sample;
-use crate::raster::weights::Weights;
+use crate::raster::weights::{Stretch, Weights};
+use std::ops::Range;
+
+/// When all of a raster is read, a thread takes whole rows of at least so many cells. Two threads
+/// then seldom touch the same huge page.
+const STRETCH_CELLS: usize = 1 << 20;
+/// It decodes about so many at once, which stay in its cache until they are in their place.
+const CACHED_CELLS: usize = 1 << 16;
+
+/// The size of a raster that can be read in parts, as its header gives it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Extent {
+    /// Its rows times its columns.
+    pub cells: usize,
+    /// The most bytes that a weight takes once it is read.
+    pub weight_bytes: usize,
+    /// The bytes that a thread takes to decode a strip or a tile.
+    pub decoding_bytes: usize,
+}
 
 /// The samples of some cells, row by row and in this machine's byte order.
 pub struct Cells {
@@ -70,11 +90,51 @@ impl Windows {
 
     /// Areas that cover the raster.
     pub fn pieces(&self) -> impl Iterator<Item = Area> + use<> {
-        let cut =
-            |len: usize, side: usize| (0..len).step_by(side).map(move |at| at..len.min(at + side));
+        cut([0..self.shape[0], 0..self.shape[1]], self.piece)
+    }
+
+    /// Reads every weight, on the threads of rayon's current pool.
+    ///
+    /// The threads can only fill in weights of a type that is known. So the first rows are read by
+    /// themselves, and so are any that need a wider type or have a fault. The type and the error
+    /// are then those of reading from first to last.
+    pub fn read_whole(&self, reading: &Reading) -> Result<Weights> {
         let ([rows, cols], [height, width]) = (self.shape, self.piece);
-        cut(rows, height)
-            .flat_map(move |rows| cut(cols, width).map(move |cols| [rows.clone(), cols]))
+        let mut weights =
+            Weights::for_shape(rows, cols, reading.options.max_cells)?.stored_as(self.sample);
+        let height = height * (CACHED_CELLS / (height * width.min(cols))).max(1);
+        let stretch_rows = STRETCH_CELLS.div_ceil(cols).next_multiple_of(height);
+        let stretch_at =
+            |start: usize| [start / cols..rows.min(start / cols + stretch_rows), 0..cols];
+        let push = |area: &Area, weights: &mut Weights| {
+            (self.read)(area)?.push_to(weights, self.sample, &self.legend)
+        };
+        let fill = |start: usize, stretch: &mut Stretch| {
+            cut(stretch_at(start), [height, width]).try_for_each(|area| {
+                let first = area[0].start * cols + area[1].start - start;
+                stretch.fill(first, (area[1].len(), cols), |piece| push(&area, piece))
+            })
+        };
+        let progress = |cells: usize| reading.progress(cells / cols, Some(rows));
+        while weights.len() < rows * cols {
+            let cells = (self.read)(&stretch_at(weights.len()))?;
+            (cells.push_to(&mut weights, self.sample, &self.legend))
+                .map_err(|error| error.at_cell(weights.len() / cols, weights.len() % cols))?;
+            drop(cells);
+            progress(weights.len());
+            if weights.len() < rows * cols {
+                weights.extend_in_parallel((rows * cols, stretch_rows * cols), fill, progress)?;
+            }
+        }
+        Ok(weights)
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent {
+            cells: self.shape[0] * self.shape[1],
+            weight_bytes: self.weight_bytes(),
+            decoding_bytes: self.decoding_bytes,
+        }
     }
 
     /// Whether the file's type and the legend make every weight a whole number.
@@ -93,6 +153,15 @@ impl Windows {
             (_, size) => 8.min(2 * size),
         }
     }
+}
+
+/// Cuts an area into pieces of a height and a width, in reading order.
+fn cut([rows, cols]: Area, [height, width]: [usize; 2]) -> impl Iterator<Item = Area> {
+    let parts = |lines: Range<usize>, side: usize| {
+        (lines.clone().step_by(side)).map(move |at| at..lines.end.min(at + side))
+    };
+    parts(rows, height)
+        .flat_map(move |rows| parts(cols.clone(), width).map(move |cols| [rows.clone(), cols]))
 }
 
 fn side_by_side(mut parts: Vec<Cells>, rows: usize) -> Cells {

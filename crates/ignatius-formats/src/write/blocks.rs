@@ -4,7 +4,7 @@ use crate::raster::chunks::Area;
 use crate::write::codes;
 use crate::write::geotiff::{TILE, TileWriter, encode_tile};
 use crate::write::npy;
-use crate::write::rows::{Pixel, check_exact, round_costs};
+use crate::write::rows::{Pixel, check_exact, le_bytes, round_costs};
 use crate::{Format, Map, Observer};
 use ignatius::blocks::{Block, Plan};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -150,7 +150,7 @@ impl<'a> Encoder<'a> {
             let mut bytes = Vec::with_capacity(rows.len() * cols.len() * size_of::<T>());
             for row in rows.clone() {
                 fill(row, &mut values)?;
-                T::extend_le(&values, &mut bytes);
+                bytes.extend_from_slice(le_bytes(&mut values));
             }
             return Ok(vec![bytes]);
         };
@@ -166,10 +166,7 @@ impl<'a> Encoder<'a> {
                 continue;
             }
             for tile in &mut tiles {
-                parts.push(match tile.iter().all(|&value| value == T::NODATA) {
-                    true => Vec::new(),
-                    false => encode_tile(tile, side, self.is_compressed)?,
-                });
+                parts.push(encode_tile(tile, side, self.is_compressed)?);
                 tile.fill(T::NODATA);
             }
         }
@@ -226,8 +223,8 @@ impl<'a, W: Write + Seek> BlockWriter<'a, W> {
                 }
             }
             Sink::Npy(out, start) => {
-                let mut blank = Vec::new();
-                with_pixel!(encoder, T => T::extend_le(&[T::UNREACHED].repeat(cols.len()), &mut blank));
+                let blank =
+                    with_pixel!(encoder, T => le_bytes(&mut [T::UNREACHED]).repeat(cols.len()));
                 let size = (blank.len() / cols.len()) as u64;
                 let mut lines = piece.parts.iter().flat_map(|part| part.chunks(blank.len()));
                 for row in rows.clone() {

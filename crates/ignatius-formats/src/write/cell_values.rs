@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 ///
 /// Costs are written as 64-bit floats, and a format that would round an exact one fails. Only CSV
 /// keeps every digit. Other values are integers, and -1 where a cell was not reached.
+///
+/// It is encoded on the threads of rayon's current pool, to the same bytes however many they are.
 #[derive(Clone, Copy)]
 pub struct Surface<'a> {
     map: &'a Map,
@@ -39,6 +41,7 @@ enum Costs<'a> {
 macro_rules! with_rows {
     ($surface:expr, $observer:expr, $rows:ident => $write:expr) => {{
         let map = $surface.map;
+        $surface.derive()?;
         macro_rules! filled {
             ($fill:expr) => {{
                 let $rows = Rows {
@@ -100,6 +103,18 @@ impl<'a> Surface<'a> {
     /// from the right, 9 to 16 for knight's moves in the same order, and 17 for a link.
     pub fn directions(map: &'a Map, field: &'a Field) -> Self {
         Self::new(map, Values::Directions(field))
+    }
+
+    /// Has the field find its nearest sources and directions, if this holds either and they are not
+    /// yet known. Writing begins with this. Call it before two such surfaces are written at once, or
+    /// each will do that work.
+    pub fn derive(&self) -> io::Result<()> {
+        match self.values {
+            Values::Costs(_) => Ok(()),
+            Values::Nearest(field, _) | Values::Directions(field) => {
+                (field.copy_nearest_row(0, &mut vec![0; field.cols()])).map_err(io::Error::other)
+            }
+        }
     }
 
     /// Writes a table with commas, in which a cost that was not reached is `inf`.

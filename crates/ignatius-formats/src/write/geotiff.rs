@@ -2,14 +2,15 @@
 //! or in tiles, with DEFLATE if asked.
 
 use crate::grids::geotiff::{NODATA_TAG, placement};
-use crate::write::rows::{Pixel, Rows};
+use crate::in_order::in_order;
+use crate::write::rows::{Pixel, Rows, le_bytes};
 use crate::{Map, Observer};
+use rayon::prelude::*;
 use std::io::{self, Seek, Write};
-use tiff_core::{ByteOrder, Compression, Predictor, Tag, TagValue};
-use tiff_writer::compress::{BlockEncodingOptions, compress_block};
+use tiff_core::{Compression, Predictor, Tag, TagValue};
+use tiff_writer::compress::compress_with_level;
 use tiff_writer::{ImageBuilder, ImageHandle, TiffWriter, WriteOptions};
 
-const STRIP_BYTES: usize = 1 << 18;
 pub const TILE: usize = 256;
 /// Higher levels save little on costs, and take several times as long.
 const QUICK_LEVEL: u32 = 2;
@@ -24,21 +25,20 @@ pub fn write<T: Pixel>(
         let writer = TileWriter::new::<T>(out, surface.map, TILE, true, surface.observer)?;
         return write_tiles(writer, surface);
     }
-    let (rows, cols) = surface.shape();
-    let strip_rows = (STRIP_BYTES / (cols * size_of::<T>())).clamp(1, rows);
+    let strip_rows = surface.strip_rows();
     let in_strips = |image: ImageBuilder| image.strips(strip_rows as u32);
     let (mut writer, image) = begin::<T, _>(out, surface.map, in_strips, surface.observer)?;
-    let mut strip = Vec::new();
-    surface.each_row(|row, values| {
-        strip.extend(values.iter().map(|value| value.or_nodata()));
-        if (row + 1) % strip_rows == 0 || row + 1 == rows {
-            writer
-                .write_block(&image, row / strip_rows, &strip)
-                .map_err(as_io)?;
-            strip.clear();
-        }
-        Ok(())
-    })?;
+    surface.each_strip(
+        |_, mut values| {
+            values
+                .iter_mut()
+                .for_each(|value| *value = value.or_nodata());
+            Ok(values)
+        },
+        |index, mut values| {
+            (writer.write_block_raw(&image, index, le_bytes(&mut values))).map_err(as_io)
+        },
+    )?;
     writer.finish().map(drop).map_err(as_io)
 }
 
@@ -70,28 +70,51 @@ fn predictor<T: Pixel>() -> Predictor {
     }
 }
 
-/// The bytes of a square tile in the file.
-pub fn encode_tile<T: Pixel>(tile: &[T], side: usize, is_compressed: bool) -> io::Result<Vec<u8>> {
+/// The bytes of a square tile in the file, or none if it has nothing reached. It may change `tile`.
+pub fn encode_tile<T: Pixel>(
+    tile: &mut [T],
+    side: usize,
+    is_compressed: bool,
+) -> io::Result<Vec<u8>> {
+    if tile.iter().all(|&value| value == T::NODATA) {
+        return Ok(Vec::new());
+    }
     encode(tile, side, is_compressed.then_some(QUICK_LEVEL))
 }
 
-fn encode<T: Pixel>(tile: &[T], side: usize, level: Option<u32>) -> io::Result<Vec<u8>> {
+fn encode<T: Pixel>(tile: &mut [T], side: usize, level: Option<u32>) -> io::Result<Vec<u8>> {
     if level.is_none() {
-        let mut bytes = Vec::new();
-        T::extend_le(tile, &mut bytes);
-        return Ok(bytes);
+        return Ok(le_bytes(tile).to_vec());
     }
-    let options = BlockEncodingOptions {
-        byte_order: ByteOrder::LittleEndian,
-        compression: Compression::Deflate,
-        predictor: predictor::<T>(),
-        samples_per_pixel: 1,
-        row_width_pixels: side,
-        jpeg_options: None,
-        jpeg_sampling: None,
-        deflate_level: level,
+    let bytes = match predictor::<T>() {
+        Predictor::FloatingPoint => predict_floats(tile, side),
+        _ => le_bytes(tile),
     };
-    compress_block(tile, options, 0).map_err(as_io)
+    compress_with_level(bytes, Compression::Deflate, level, 0).map_err(as_io)
+}
+
+/// TIFF's predictor for floats, in place. Each row becomes the highest byte of every value, then the
+/// next highest, and so on; and then each byte less the one before it. Unlike the loops of
+/// `tiff_writer`, these know the size of a value, and so run in vectors.
+fn predict_floats<T: Pixel>(tile: &mut [T], side: usize) -> &[u8] {
+    let size = size_of::<T>();
+    // A zero comes before the first byte.
+    let mut planes = vec![0; 1 + side * size];
+    for row in tile.chunks_exact_mut(side) {
+        let values = le_bytes(row);
+        for (place, plane) in planes[1..].chunks_exact_mut(side).rev().enumerate() {
+            for (byte, value) in plane.iter_mut().zip(values.chunks_exact(size_of::<T>())) {
+                let mut word = [0; 8];
+                word[..size_of::<T>()].copy_from_slice(value);
+                *byte = (u64::from_le_bytes(word) >> (8 * place)) as u8;
+            }
+        }
+        let bytes: &mut [u8] = bytemuck::cast_slice_mut(row);
+        for ((out, byte), before) in bytes.iter_mut().zip(&planes[1..]).zip(&planes) {
+            *out = byte.wrapping_sub(*before);
+        }
+    }
+    bytemuck::cast_slice(tile)
 }
 
 /// Writes tiles that are [encoded](encode_tile) already, in any order.
@@ -121,7 +144,7 @@ impl<W: Write + Seek> TileWriter<W> {
         Ok(Self {
             writer,
             image,
-            blank: encode(&[T::NODATA].repeat(side * side), side, level)?,
+            blank: encode(&mut [T::NODATA].repeat(side * side), side, level)?,
         })
     }
 
@@ -141,39 +164,35 @@ impl<W: Write + Seek> TileWriter<W> {
     }
 }
 
+/// The threads fill one row of tiles together and then share its tiles, so only that row is held.
 fn write_tiles<T: Pixel>(
     mut writer: TileWriter<impl Write + Seek>,
     surface: Rows<T>,
 ) -> io::Result<()> {
-    let (rows, cols) = surface.shape();
-    // A tile stays empty until it has a value.
-    let mut tiles = vec![Vec::new(); cols.div_ceil(TILE)];
+    let ((rows, cols), fill) = (surface.shape(), surface.fill);
+    let mut values = vec![T::UNREACHED; rows.min(TILE) * cols];
     let mut written = 0;
-    surface.each_row(|row, values| {
-        for (tile, values) in tiles.iter_mut().zip(values.chunks(TILE)) {
-            if values
-                .iter()
-                .fold(false, |any, &value| any | (value != T::UNREACHED))
-            {
-                tile.resize(row % TILE * TILE, T::NODATA);
-                tile.extend(values.iter().map(|value| value.or_nodata()));
+    for top in (0..rows).step_by(TILE) {
+        values.truncate((rows - top) * cols);
+        let lines = values.par_chunks_mut(cols).enumerate();
+        let failure = lines.find_map_first(|(down, line)| fill(top + down, line).err());
+        failure.map_or(Ok(()), Err)?;
+        let tile_at = |left: usize| {
+            let mut tile = Vec::with_capacity(TILE * TILE);
+            for line in values.chunks(cols) {
+                let inside = &line[left..cols.min(left + TILE)];
+                tile.extend(inside.iter().map(|value| value.or_nodata()));
+                tile.resize(tile.len().next_multiple_of(TILE), T::NODATA);
             }
-        }
-        if (row + 1) % TILE != 0 && row + 1 != rows {
-            return Ok(());
-        }
-        for tile in &mut tiles {
-            let mut bytes = Vec::new();
-            if !tile.is_empty() {
-                tile.resize(TILE * TILE, T::NODATA);
-                bytes = encode_tile(tile, TILE, true)?;
-                tile.clear();
-            }
-            writer.write(written, &bytes)?;
+            tile.resize(TILE * TILE, T::NODATA);
+            encode_tile(&mut tile, TILE, true)
+        };
+        in_order((0..cols).step_by(TILE), tile_at, |bytes| {
             written += 1;
-        }
-        Ok(())
-    })?;
+            writer.write(written - 1, &bytes?)
+        })?;
+        surface.observer.progress(top, Some(rows));
+    }
     writer.finish()
 }
 

@@ -1,7 +1,7 @@
 //! Writes NumPy's .npy files.
 
 use crate::grids::npy::MAGIC;
-use crate::write::rows::{Pixel, Rows};
+use crate::write::rows::{Pixel, Rows, le_bytes};
 use std::io::{self, Write};
 
 pub fn write_header<T: Pixel>(out: &mut dyn Write, rows: usize, cols: usize) -> io::Result<()> {
@@ -20,10 +20,8 @@ pub fn write_header<T: Pixel>(out: &mut dyn Write, rows: usize, cols: usize) -> 
 pub fn write<T: Pixel>(out: &mut dyn Write, surface: Rows<T>) -> io::Result<()> {
     let (rows, cols) = surface.shape();
     write_header::<T>(out, rows, cols)?;
-    let mut bytes = Vec::new();
-    surface.each_row(|_, row| {
-        bytes.clear();
-        T::extend_le(row, &mut bytes);
-        out.write_all(&bytes)
-    })
+    surface.each_strip(
+        |_, values| Ok(values),
+        |_, mut values| out.write_all(le_bytes(&mut values)),
+    )
 }

@@ -1,23 +1,25 @@
 //! What the writers of rasters are given: rows of values of one type.
 
+use crate::in_order::in_order;
 use crate::write::codes;
 use crate::{Map, Observer};
+use bytemuck::Pod;
 use ignatius::{Cell, Cost};
 use std::fmt::{Debug, Display};
 use std::io::{self, Write};
 use tiff_writer::TiffWriteSample;
 
+/// A thread takes whole rows of about so many bytes, which stay in the cache until they are written.
+const STRIP_BYTES: usize = 1 << 18;
+
 /// The type of a surface's values.
-pub trait Pixel: TiffWriteSample + Debug + Display + PartialEq {
+pub trait Pixel: TiffWriteSample + Pod + Debug + Display + PartialEq {
     /// NumPy's name for the type.
     const DESCR: &str;
     /// The value of a cell that was not reached, and what .npy and CSV files hold for it.
     const UNREACHED: Self;
     /// What GIS formats hold for it.
     const NODATA: Self;
-
-    /// Appends the little-endian bytes of some values.
-    fn extend_le(values: &[Self], bytes: &mut Vec<u8>);
 
     /// [`Self::NODATA`] as a header gives it.
     fn nodata_text() -> String {
@@ -39,20 +41,12 @@ impl Pixel for f64 {
     // Not -9999, which a negative start value could make a real cost. GDAL reads an ASCII grid as
     // `f32`, so this fits that too.
     const NODATA: Self = f32::MIN as Self;
-
-    fn extend_le(values: &[Self], bytes: &mut Vec<u8>) {
-        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-    }
 }
 
 impl Pixel for f32 {
     const DESCR: &str = "<f4";
     const UNREACHED: Self = Self::INFINITY;
     const NODATA: Self = Self::MIN;
-
-    fn extend_le(values: &[Self], bytes: &mut Vec<u8>) {
-        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-    }
 
     // Readers parse it as an `f64`, and its shortest form would then be out of range.
     fn nodata_text() -> String {
@@ -66,15 +60,20 @@ macro_rules! integer_pixel {
             const DESCR: &str = $descr;
             const UNREACHED: Self = codes::UNREACHED as Self;
             const NODATA: Self = Self::UNREACHED;
-
-            fn extend_le(values: &[Self], bytes: &mut Vec<u8>) {
-                bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-            }
         }
     };
 }
 integer_pixel!(i32, "<i4");
 integer_pixel!(i64, "<i8");
+
+/// The little-endian bytes of some values, in their own memory.
+pub fn le_bytes<T: Pixel>(values: &mut [T]) -> &[u8] {
+    let bytes: &mut [u8] = bytemuck::cast_slice_mut(values);
+    if cfg!(target_endian = "big") {
+        bytes.chunks_mut(size_of::<T>()).for_each(<[u8]>::reverse);
+    }
+    bytes
+}
 
 /// Fails if one of `floats`, the costs of `row` from column `first` on, has rounded an exact cost.
 pub fn check_exact(
@@ -83,10 +82,13 @@ pub fn check_exact(
     cost_at: impl Fn(Cell) -> Option<Cost>,
 ) -> io::Result<()> {
     const EXACT: f64 = (1_u64 << 53) as f64;
+    let is_large = |cost: f64| (cost.abs() >= EXACT) & (cost.abs() < f64::INFINITY);
+    // Unlike `any`, a fold has no early end, and so runs in vectors.
+    if !floats.iter().fold(false, |any, &cost| any | is_large(cost)) {
+        return Ok(());
+    }
     for (col, &rounded) in (first..).zip(floats) {
-        if (EXACT..f64::INFINITY).contains(&rounded.abs())
-            && cost_at(Cell::new(row, col)).is_none_or(|cost| cost != rounded)
-        {
+        if is_large(rounded) && cost_at(Cell::new(row, col)).is_none_or(|cost| cost != rounded) {
             return Err(io::Error::other(format!(
                 "the cost at {row},{col} has more digits than a 64-bit float; a .csv file keeps them all"
             )));
@@ -110,10 +112,10 @@ pub fn round_costs(row: usize, costs: &[f64], out: &mut [f32]) -> io::Result<()>
     }
 }
 
-/// What a writer is given: values of one type, a row at a time.
+/// What a writer is given: values of one type, a row at a time and on any thread.
 pub struct Rows<'a, T> {
     pub map: &'a Map,
-    pub fill: &'a dyn Fn(usize, &mut [T]) -> io::Result<()>,
+    pub fill: &'a (dyn Fn(usize, &mut [T]) -> io::Result<()> + Sync),
     pub observer: &'a mut dyn Observer,
 }
 
@@ -123,15 +125,35 @@ impl<T: Pixel> Rows<'_, T> {
         (self.map.rows(), self.map.cols())
     }
 
-    pub fn each_row(self, mut take: impl FnMut(usize, &[T]) -> io::Result<()>) -> io::Result<()> {
+    /// The rows in each strip but the last.
+    pub fn strip_rows(&self) -> usize {
         let (rows, cols) = self.shape();
-        let mut values = vec![T::UNREACHED; cols];
-        for row in 0..rows {
-            (self.fill)(row, &mut values)?;
-            take(row, &values)?;
-            self.observer.progress(row, Some(rows));
-        }
-        Ok(())
+        (STRIP_BYTES / (cols * size_of::<T>())).clamp(1, rows)
+    }
+
+    /// Gives each strip's first row and values to `encode`, on any thread, and the results to `take`
+    /// in order, with the strip's index.
+    pub fn each_strip<Encoded: Send>(
+        self,
+        encode: impl Fn(usize, Vec<T>) -> io::Result<Encoded> + Sync,
+        mut take: impl FnMut(usize, Encoded) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let ((rows, cols), height, fill) = (self.shape(), self.strip_rows(), self.fill);
+        in_order(
+            (0..rows).step_by(height),
+            |top| {
+                let mut values = bytemuck::zeroed_vec(height.min(rows - top) * cols);
+                for (row, line) in (top..).zip(values.chunks_mut(cols)) {
+                    fill(row, line)?;
+                }
+                io::Result::Ok((top, encode(top, values)?))
+            },
+            |strip| {
+                let (top, encoded) = strip?;
+                self.observer.progress(top, Some(rows));
+                take(top / height, encoded)
+            },
+        )
     }
 
     /// Writes a line of text for each row.
@@ -139,20 +161,19 @@ impl<T: Pixel> Rows<'_, T> {
         self,
         out: &mut dyn Write,
         separator: u8,
-        write: impl Fn(&mut Vec<u8>, Cell, T) -> io::Result<()>,
+        write: impl Fn(&mut Vec<u8>, Cell, T) -> io::Result<()> + Sync,
     ) -> io::Result<()> {
-        let mut line = Vec::new();
-        self.each_row(|row, values| {
-            line.clear();
-            for (col, &value) in values.iter().enumerate() {
-                write(&mut line, Cell::new(row, col), value)?;
-                line.push(if col + 1 < values.len() {
-                    separator
-                } else {
-                    b'\n'
-                });
+        let (_, cols) = self.shape();
+        let lines = |top: usize, values: Vec<T>| {
+            let mut text = Vec::new();
+            for (row, line) in (top..).zip(values.chunks(cols)) {
+                for (col, &value) in line.iter().enumerate() {
+                    write(&mut text, Cell::new(row, col), value)?;
+                    text.push(if col + 1 < cols { separator } else { b'\n' });
+                }
             }
-            out.write_all(&line)
-        })
+            Ok(text)
+        };
+        self.each_strip(lines, |_, text| out.write_all(&text))
     }
 }

@@ -1,4 +1,4 @@
-//! `field --memory`: solves and writes a block at a time.
+//! `field` in blocks: solves and writes a block at a time.
 
 use super::layers::Layers;
 use super::sources::Sources;
@@ -6,27 +6,28 @@ use crate::advice::Reporter;
 use crate::large::{self, Aim, Allowance};
 use crate::output::{self, Draft, cannot_write};
 use crate::target::{Format, Kind, Target};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use ignatius::FieldOptions;
 use ignatius_formats::large::{BlockWriter, Contents, Encoder};
 use ignatius_formats::{Format as FileFormat, Map};
 use std::sync::Arc;
 
-/// Fails unless every output can be written in blocks.
-pub fn check(layers: &Layers) -> Result<()> {
-    layers
-        .targets()
-        .try_for_each(|target| format_of(target).map(drop))
+/// Why some output cannot be written in blocks, if so.
+pub fn obstacle(layers: &Layers) -> Option<String> {
+    let is_whole = |it: &Target| !matches!(it.kind, Kind::Numbers(Format::Geotiff | Format::Npy));
+    let name = match layers.targets().find(is_whole)?.path {
+        path if path == "-" => "standard output".to_owned(),
+        path => path.display().to_string(),
+    };
+    Some(format!(
+        "{name} cannot be written in parts, for which an output must be a .tif or .npy file"
+    ))
 }
 
-fn format_of(target: Target) -> Result<FileFormat> {
+fn format_of(target: Target) -> FileFormat {
     match target.kind {
-        Kind::Numbers(Format::Geotiff) => Ok(FileFormat::Geotiff),
-        Kind::Numbers(Format::Npy) => Ok(FileFormat::Npy),
-        _ => bail!(
-            "{}: with --memory, an output must be a .tif or .npy file, which can be written in parts",
-            cannot_write(target.path)
-        ),
+        Kind::Numbers(Format::Npy) => FileFormat::Npy,
+        _ => FileFormat::Geotiff,
     }
 }
 
@@ -51,7 +52,7 @@ pub fn run(
             .map(|target| (target, Contents::Directions)),
     ];
     let outputs = Vec::from_iter(outputs.into_iter().flatten());
-    let is_traced = layers.nearest.or(layers.direction).is_some();
+    let is_traced = layers.are_traced();
     let aim = if is_traced { Aim::Traces } else { Aim::Costs };
     let mut solved = allowance.solve(map, &sources.cells, options, aim)?;
     large::note_reading(map);
@@ -63,7 +64,7 @@ pub fn run(
             map,
             &plan,
             contents,
-            format_of(target)?,
+            format_of(target),
             is_compressed,
         ));
         drafts.push(Draft::new(target.path, true)?);

@@ -4,6 +4,7 @@ use super::sources::Sources;
 use crate::advice::Reporter;
 use crate::output::{self, Staged};
 use crate::overlay;
+use crate::pool::Pool;
 use crate::target::{self, Kind, StyleArgs, Target};
 use anyhow::{Context, Result, ensure};
 use ignatius::{Cost, Field};
@@ -152,7 +153,7 @@ impl Layers<'_> {
         sources: &Sources,
         name: Option<&str>,
     ) -> Result<()> {
-        let (style, mut staged) = (&self.args.style, Vec::<Staged>::new());
+        let style = &self.args.style;
         let site_at = |cell| Some(sources.owners[field.nearest_source(cell).ok()??]);
         let scene = |subject: &str, are_filled: bool| {
             let (marks, labels) = overlay::marks(&sources.sites);
@@ -192,55 +193,84 @@ impl Layers<'_> {
                 ..scene
             }
         };
-        if let Some(target) = self.costs {
-            staged.extend(match target.kind {
-                Kind::Numbers(format) => {
-                    target.stage_numbers(format, Surface::costs(map, field), style)
-                }
+        // Outputs may be written at once, so only the last shows its progress.
+        let last = self.targets().last().map(|target| target.path);
+        let numbers = |target: Target, format, surface: Surface| {
+            let mut reporter = Reporter::writing();
+            reporter.shows_progress = Some(target.path) == last;
+            target.stage_numbers(format, surface, style, &mut reporter)
+        };
+        let costs = || {
+            staged_if_named(self.costs, |target| match target.kind {
+                Kind::Numbers(format) => numbers(target, format, Surface::costs(map, field)),
                 Kind::Picture(picture) => {
                     target.stage_picture(picture, &scene("Cost field", false))
                 }
                 Kind::Geojson => target.stage(|out| {
-                    Ok(geojson.write_contours(
-                        out,
-                        field,
-                        &self.contours,
-                        &mut Reporter::writing(),
-                    )?)
+                    let reporter = &mut Reporter::writing();
+                    Ok(geojson.write_contours(out, field, &self.contours, reporter)?)
                 }),
-            }?);
-        }
-        if let Some(target) = self.nearest {
-            staged.extend(match target.kind {
-                Kind::Numbers(format) => target.stage_numbers(
-                    format,
-                    Surface::nearest(map, field, &sources.whole_ids()?),
-                    style,
-                ),
+            })
+        };
+        let nearest = || {
+            staged_if_named(self.nearest, |target| match target.kind {
+                Kind::Numbers(format) => {
+                    let ids = sources.whole_ids()?;
+                    numbers(target, format, Surface::nearest(map, field, &ids))
+                }
                 Kind::Picture(picture) => target.stage_picture(picture, &scene("Catchments", true)),
                 Kind::Geojson => {
-                    let ids = sources.labels()?;
+                    let (ids, reporter) = (sources.labels()?, &mut Reporter::writing());
                     target.stage(|out| {
-                        Ok(geojson.write_catchments(
-                            out,
-                            field,
-                            &sources.owners,
-                            &ids,
-                            &mut Reporter::writing(),
-                        )?)
+                        Ok(
+                            geojson.write_catchments(
+                                out,
+                                field,
+                                &sources.owners,
+                                &ids,
+                                reporter,
+                            )?,
+                        )
                     })
                 }
-            }?);
-        }
-        if let Some(
-            target @ Target {
-                kind: Kind::Numbers(format),
-                ..
-            },
-        ) = self.direction
-        {
-            staged.extend(target.stage_numbers(format, Surface::directions(map, field), style)?);
-        }
-        output::commit(staged)
+            })
+        };
+        let steps = Surface::directions(map, field);
+        let direction = || {
+            staged_if_named(self.direction, |target| match target.kind {
+                Kind::Numbers(format) => numbers(target, format, steps),
+                _ => unreachable!("the target was checked"),
+            })
+        };
+        let staged = Pool::for_cells(map.rows() * map.cols()).run(|| {
+            if !self.can_be_written_at_once() {
+                return Ok([costs()?, nearest()?, direction()?]);
+            }
+            // This thread derives the nearest sources and directions while others write the costs.
+            let traced = || steps.derive().map(|()| rayon::join(nearest, direction));
+            let (traced, costs) = rayon::join(traced, costs);
+            let (costs, (nearest, direction)) = (costs?, traced?);
+            anyhow::Ok([costs, nearest?, direction?])
+        })?;
+        output::commit(staged.into_iter().flatten())
     }
+
+    /// Whether there are several outputs, and all are numbers in plain files. One reader may take
+    /// several pipes in turn, and pictures and outlines take much memory.
+    fn can_be_written_at_once(&self) -> bool {
+        let is_plain = |it: Target| matches!(it.kind, Kind::Numbers(_)) && output::is_file(it.path);
+        self.targets().count() > 1 && self.targets().all(is_plain)
+    }
+
+    /// Whether any output needs each cell's way back to its source.
+    pub fn are_traced(&self) -> bool {
+        self.nearest.or(self.direction).is_some()
+    }
+}
+
+fn staged_if_named(
+    target: Option<Target>,
+    stage: impl FnOnce(Target) -> Result<Vec<Staged>>,
+) -> Result<Vec<Staged>> {
+    target.map_or(Ok(Vec::new()), stage)
 }

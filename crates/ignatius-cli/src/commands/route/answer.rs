@@ -51,7 +51,7 @@ pub fn find(
     })
 }
 
-/// The same under `--memory`.
+/// The same in blocks.
 pub fn find_in_blocks(
     allowance: Allowance,
     map: &Map,

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use std::cell::RefCell;
 use std::io::Write;
 use std::iter;
-use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
@@ -34,11 +33,10 @@ pub fn run(
     writer: &RouteWriter,
     queries: &[Query],
     name: &str,
-    threads: Option<NonZeroUsize>,
+    most_at_once: usize,
     mut router: Router,
 ) -> Result<bool> {
-    let threads = threads.map_or(0, |threads| threads.get().min(queries.len()));
-    let pool = Pool::new(threads);
+    let pool = Pool::new(most_at_once);
     let (progress, done) = (Progress::new("Routing", queries.len()), AtomicUsize::new(0));
     let short = AtomicUsize::new(0);
     let solve = |router: &Router, index: usize| -> Result<Rendered> {

@@ -21,7 +21,7 @@ const ROUNDING: f64 = 1e-9;
 pub struct Router<'a> {
     writer: &'a RouteWriter<'a>,
     choice: Choice,
-    /// Under `--memory`.
+    /// For a search in blocks.
     allowance: Option<Allowance>,
     prepared: Option<PreparedMap>,
     /// The map may yet be prepared unasked.

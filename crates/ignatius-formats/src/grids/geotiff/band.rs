@@ -272,6 +272,9 @@ impl Band {
             let pixels = file.read_decoded_window_bytes_from_ifd(ifd, top, left, height, width);
             let bands = usize::from(ifd.samples_per_pixel());
             pixels.map(|pixels| pixels.into_iter().skip(self.index).step_by(bands).collect())
+        } else if ifd.samples_per_pixel() == 1 {
+            // This copies whole rows, where picking a band copies a sample at a time.
+            file.read_window_bytes_from_ifd(ifd, top, left, height, width)
         } else {
             file.read_band_window_bytes_from_ifd(ifd, self.index, top, left, height, width)
         };

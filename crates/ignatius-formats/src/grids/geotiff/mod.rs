@@ -6,7 +6,7 @@ pub mod placement;
 mod read;
 
 pub use band::Band;
-pub use read::{read, read_large};
+pub use read::{extent, read, read_large};
 
 /// GDAL's tag for the value of missing cells, as text.
 pub const NODATA_TAG: u16 = 42113;

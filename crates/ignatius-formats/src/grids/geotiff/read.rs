@@ -9,8 +9,7 @@ use crate::raster::chunks::Area;
 use crate::raster::nodata::{self, Nodata};
 use crate::raster::reading::{Raster, Reading};
 use crate::raster::scratch::Scratch;
-use crate::raster::weights::Weights;
-use crate::raster::windows::{Cells, Windows};
+use crate::raster::windows::{Cells, Extent, Windows};
 use crate::text::number::Number;
 use crate::{ErrorKind, Legend, NoteKind, Setting, Source};
 use std::path::Path;
@@ -22,9 +21,6 @@ const SUBFILE_TYPE_TAG: u16 = 254;
 const COLOUR_MAP_TAG: u16 = 320;
 const OVERVIEW: u32 = 1;
 const MASK: u32 = 4;
-
-/// Cells to decode at once: enough to share among threads, and little beside the grid.
-const WINDOW_CELLS: usize = 1 << 20;
 
 /// What marks the cells that are missing, beside their own nodata value. GDAL heeds only the first
 /// that a raster has, but a cell that any of them marks holds no data.
@@ -44,61 +40,64 @@ struct Opened {
 }
 
 impl Opened {
-    fn cells(&self, area: &Area) -> Result<Cells> {
-        Ok(Cells {
-            bytes: self.band.read(area)?,
-            missing: self.missing.cells(area)?,
-        })
+    /// With a `scratch`, any window can be read, and what is decoded is kept there. Without, only
+    /// whole pieces can.
+    fn into_windows(mut self, scratch: Option<&Arc<Scratch>>) -> Windows {
+        let (mut piece, mut decoding_bytes) = self.band.piece();
+        let Missing { masks, values } = &mut self.missing;
+        if scratch.is_none() && masks.len() + values.len() > 0 {
+            // A mask's strips or tiles may differ from the band's, and only whole rows suit both.
+            piece = [self.band.blocks.height, self.shape[1]];
+        }
+        let others = masks
+            .iter_mut()
+            .chain(values.iter_mut().map(|pair| &mut pair.0));
+        for band in others.chain([&mut self.band]) {
+            decoding_bytes = decoding_bytes.max(band.piece().1);
+            if let Some(scratch) = scratch {
+                band.keep_in(scratch);
+            }
+        }
+        Windows {
+            shape: self.shape,
+            piece,
+            decoding_bytes,
+            sample: self.band.sample,
+            legend: self.legend,
+            read: Box::new(move |area| {
+                Ok(Cells {
+                    bytes: self.band.read(area)?,
+                    missing: self.missing.cells(area)?,
+                })
+            }),
+        }
     }
 }
 
 pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
     open(source, reading, |opened| {
-        let ([rows, cols], sample) = (opened.shape, opened.band.sample);
-        let mut weights =
-            Weights::for_shape(rows, cols, reading.options.max_cells)?.stored_as(sample);
-        let window_rows = (WINDOW_CELLS / cols)
-            .max(1)
-            .next_multiple_of(opened.band.blocks.height);
-        for top in (0..rows).step_by(window_rows) {
-            let end = rows.min(top + window_rows);
-            let cells = opened.cells(&[top..end, 0..cols])?;
-            let pushed = cells.push_to(&mut weights, sample, &opened.legend);
-            pushed.map_err(|error| error.at_cell(weights.len() / cols, weights.len() % cols))?;
-            reading.progress(end, Some(rows));
-        }
-        Ok(weights)
+        opened.into_windows(None).read_whole(reading)
     })
 }
 
-/// `source` is the file at `path`. What is decoded is kept in `scratch`.
+/// What is decoded is kept in `scratch`.
 pub fn read_large(
     source: Source,
-    path: &Path,
     scratch: &Arc<Scratch>,
     reading: &Reading,
 ) -> Result<Raster<Windows>> {
-    open(source, reading, |mut opened| {
-        opened.band.read_in_place(path)?;
-        let (piece, mut decoding_bytes) = opened.band.piece();
-        opened.band.keep_in(scratch);
-        let Missing { masks, values } = &mut opened.missing;
-        let others = masks
-            .iter_mut()
-            .chain(values.iter_mut().map(|pair| &mut pair.0));
-        for band in others {
-            decoding_bytes = decoding_bytes.max(band.piece().1);
-            band.keep_in(scratch);
-        }
-        Ok(Windows {
-            shape: opened.shape,
-            piece,
-            decoding_bytes,
-            sample: opened.band.sample,
-            legend: opened.legend.clone(),
-            read: Box::new(move |area| opened.cells(area)),
-        })
+    open(source, reading, |opened| {
+        Ok(opened.into_windows(Some(scratch)))
     })
+}
+
+/// It refuses a file that stores next to nothing as it would under a limit of `max_cells`.
+pub fn extent(source: Source, max_cells: u64, reading: &Reading) -> Result<Extent> {
+    let raster = open(source, reading, |opened| {
+        check_stored_cells(&opened.band, opened.shape[0] * opened.shape[1], max_cells)?;
+        Ok(opened.into_windows(None).extent())
+    });
+    Ok(raster?.weights)
 }
 
 /// The raster whose cells are what `take` makes of the band.
@@ -108,12 +107,16 @@ fn open<W>(
     take: impl FnOnce(Opened) -> Result<W>,
 ) -> Result<Raster<W>> {
     let side = SideFiles::of(source.path());
+    let path = source.path().map(Path::to_owned);
     let file = band::open(source)?;
     let image = &file.ifds()[0];
     let (rows, cols) = band::shape_of(image);
     let number = reading.options.band.unwrap_or(1);
     let mut band = Band::new(&file, 0, number - 1, reading)?;
     check_stored_cells(&band, rows * cols, reading.options.max_cells)?;
+    if let Some(path) = path {
+        band.read_in_place(&path)?;
+    }
 
     let aux = side.metadata(number, image.samples_per_pixel().into(), reading)?;
     let metadata = merge(image, &aux, number, reading)?;
