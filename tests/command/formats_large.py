@@ -81,3 +81,30 @@ def test_a_globe_with_heights_and_a_raster_of_sources():
     route = ["route", "in.tif", "--from-lonlat", "170,40", "--to-lonlat", "-150,-30"]
     for flags in [[], ["--format", "geojson", "--wgs84"]]:
         assert run(*route, *flags, "--memory", "3M").stdout == run(*route, *flags).stdout
+
+
+@pytest.mark.parametrize("compress", ["none", "deflate"])
+@pytest.mark.parametrize(
+    ("layout", "is_masked"),
+    [
+        ({"blockysize": 1}, False),
+        ({"blockysize": 37, "endianness": "big"}, True),
+        ({"tiled": True}, True),
+        ({"tiled": True, "blockxsize": 80, "blockysize": 144, "sparse_ok": True}, False),
+    ],
+)
+def test_threads_put_every_cell_in_its_place(layout, is_masked, compress):
+    """A thread takes a million cells. An array in column order is read by one thread alone."""
+    cells = np.random.default_rng(1).uniform(1, 2, (2500, 1100)).astype("float32")
+    cells[1440:1728, 160:240] = -9999
+    save("in.tif", cells, nodata=-9999, compress=compress, **layout)
+    if is_masked:
+        with rasterio.open("in.tif", "r+") as raster:
+            raster.write_mask(cells < 1.99)
+        cells[cells >= 1.99] = -9999
+    np.save("in.npy", np.asfortranarray(cells))
+    rules = ["--from", "0,0", "--moves", 4, "--charge", "enter", "--cell-size", 1]
+    run("field", "in.tif", *rules, "-o", "a.tif", "--compress")
+    run("field", "in.npy", *rules, "-o", "b.npy", "--threads", 1)
+    with rasterio.open("a.tif") as costs:
+        np.testing.assert_array_equal(costs.read(1, masked=True).filled(np.inf), np.load("b.npy"))

@@ -14,10 +14,14 @@ pub fn limit(threads: Option<NonZeroUsize>) {
     }
 }
 
+/// The cores that this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
 /// How many threads may run at once: one a core, or fewer under a [`limit`].
 pub fn threads() -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    LIMIT.get().map_or(cores, |limit| cores.min(limit.get()))
+    cores().min(LIMIT.get().map_or(usize::MAX, |limit| limit.get()))
 }
 
 /// Makes this thread run its parallel iterators by itself.

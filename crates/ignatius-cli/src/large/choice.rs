@@ -13,7 +13,7 @@ use std::path::Path;
 const SEARCHING: usize = 10;
 /// Those of its step and its source.
 const TRACING: usize = 6;
-/// A thread's stack, and its buffers for decoding and encoding.
+/// A thread's stack, and its buffers for decoding and encoding. It takes a million cells or more.
 const THREAD: usize = 8 << 20;
 /// A search of fewer bytes would take no less in blocks.
 const SMALL: usize = 16 << 20;
@@ -39,7 +39,6 @@ pub struct Task {
 #[derive(Clone, Copy)]
 pub struct Allowance {
     pub(super) memory: Size,
-    pub(super) threads: usize,
     /// Whether `--memory` gave the size.
     pub(super) is_asked: bool,
 }
@@ -61,7 +60,6 @@ impl MemoryArgs {
         advice::set_way(way);
         Ok(memory.map(|memory| Allowance {
             memory,
-            threads: pool::threads(),
             is_asked: self.memory.is_some(),
         }))
     }
@@ -94,7 +92,9 @@ fn choose(footprint: Option<Footprint>, task: Task) -> (Way, Option<Size>) {
                 .into()
         }),
     });
-    let needed = data.saturating_add(pool::threads() * THREAD);
+    // Blocks give a GeoTIFF another layout, so `--threads` has no say in this.
+    let threads = pool::cores().min(footprint.cells >> 20);
+    let needed = data.saturating_add(threads * THREAD);
     let lack = if needed > free {
         format!(
             "the grid may need {} of memory, and {} is free",

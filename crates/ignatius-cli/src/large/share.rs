@@ -2,6 +2,7 @@
 
 use super::choice::Allowance;
 use super::size::Size;
+use crate::pool;
 use anyhow::{Result, bail};
 use ignatius_formats::Map;
 
@@ -30,11 +31,7 @@ pub struct Shares {
 
 impl Shares {
     pub fn new(
-        Allowance {
-            memory,
-            threads,
-            is_asked,
-        }: Allowance,
+        Allowance { memory, is_asked }: Allowance,
         map: &Map,
         sources: usize,
         is_traced: bool,
@@ -53,8 +50,9 @@ impl Shares {
         // A small size is taken to be for the data alone.
         let available = memory.0 - PROGRAM.min(memory.0 / 4);
 
-        // Best is to keep every thread busy and half the memory for blocks that wait.
-        let threads = threads.min(count(SIDES[SIDES.len() - 1]));
+        // Best is to keep every thread busy and half the memory for blocks that wait. The side
+        // shows in a GeoTIFF's layout, so it is chosen for all the cores, whatever `--threads` says.
+        let threads = pool::cores().min(count(SIDES[SIDES.len() - 1]));
         let roomy = SIDES.map(|side| (side, threads, available / 2));
         let tight = (1..=threads)
             .rev()
@@ -82,6 +80,7 @@ impl Shares {
             };
             bail!("{fault}: this needs at least --memory {least}{why}");
         };
+        let threads = threads.min(pool::threads());
         let spare = available - needed(side, threads);
         Ok(Self {
             side,

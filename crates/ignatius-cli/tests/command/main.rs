@@ -17,3 +17,4 @@ mod route;
 mod show;
 mod sites;
 mod solve;
+mod threads;

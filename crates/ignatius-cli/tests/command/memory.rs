@@ -1,4 +1,4 @@
-//! `--memory` gives what the same command gives without it.
+//! Work in blocks gives what the same command gives in memory, whether `--memory` asks for it or not.
 
 use crate::folder::Folder;
 use std::fs;
@@ -170,10 +170,13 @@ fn a_grid_may_pass_the_most_cells_that_can_be_held() {
         text.starts_with("cost 5 from 46999,46997 to 46999,46999"),
         "{text}"
     );
-    folder.run(line).refuses("--memory");
-    folder
-        .run(&format!("{line} --max-cells 9000000000"))
-        .refuses("--memory");
+    for flags in ["", "--max-cells 9000000000"] {
+        let unasked = folder.run(&format!("{line} {flags}"));
+        assert!(unasked.stderr.contains("solved in blocks"), "{unasked:?}");
+        assert_eq!(unasked.ok(), text);
+    }
+    (folder.run(&format!("{line} --max-cells 9"))).refuses("limit of 9 cells");
+    (folder.run(&format!("{line} --ties fewest-turns"))).refuses("since --ties fewest-turns");
     let line = "field g.npy --wall 0 --from 46999,46997 --memory 64M -o f.tif";
     folder.run(line).ok();
     assert!(fs::metadata(folder.path("f.tif")).unwrap().len() < 16 << 20);
@@ -190,7 +193,6 @@ fn what_cannot_work_is_refused() {
     field("whole.npy -o f.png --memory 1G").refuses("must be a .tif or .npy");
     field("whole.npy -o f.tif --memory lots").refuses("such as 512M");
     field("whole.npy -o f.tif --memory 1G --max-cells 9").refuses("limit of 9 cells");
-    field("whole.npy -o f.tif --threads 2").refuses("--memory");
     for flags in [
         "--ties fewest-turns",
         "--price g.csv",
@@ -198,7 +200,7 @@ fn what_cannot_work_is_refused() {
     ] {
         folder
             .run(&format!("route whole.npy --memory 1G {flags}"))
-            .refuses("--memory");
+            .refuses("--memory works in blocks, but --");
     }
     let whole = fs::read(folder.path("whole.npy")).unwrap();
     fs::write(folder.path("cut.npy"), &whole[..whole.len() - 3]).unwrap();
@@ -251,19 +253,80 @@ fn a_run_that_is_cut_short_leaves_nothing() {
 }
 
 #[cfg(target_os = "linux")]
-#[test]
-fn running_out_of_memory_names_the_flag() {
-    let folder = Folder::new().with("g.npy", npy("|u1", (20_000, 20_000), false, &[]));
-    let folder = folder.with("g.csv", "1,1\n");
-    for arguments in [
-        "field g.npy --from 0,0 -o f.tif",
-        "route g.csv --costs /dev/zero",
-    ] {
-        let output = folder.shell(&format!("ulimit -v 100000; exec \"$0\" {arguments}"));
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && stderr.contains("--memory SIZE"),
-            "{output:?}"
-        );
+mod under_a_cap {
+    use super::*;
+
+    const SIDE: usize = 3000;
+
+    /// Its field takes 72 MB. The weights are 1 to 7, with a wall beyond which nothing is reached.
+    fn folder() -> Folder {
+        let row = |row: usize| {
+            Vec::from_iter((0..SIDE).map(|col| match row {
+                300 => -1_i8 as u8,
+                _ => 1 + (col * col % 7) as u8,
+            }))
+        };
+        let cells = [row(0).repeat(300), row(300), row(0).repeat(SIDE - 301)].concat();
+        Folder::new().with("g.npy", npy("|i1", (SIDE, SIDE), false, &cells))
+    }
+
+    /// The exit code, and what is printed on each stream.
+    fn capped(folder: &Folder, limit: &str, line: &str) -> (Option<i32>, String, String) {
+        let output = folder.shell(&format!("ulimit {limit}; exec \"$0\" {line}"));
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (
+            output.status.code(),
+            text(output.stdout),
+            text(output.stderr),
+        )
+    }
+
+    #[test]
+    fn a_raster_that_does_not_fit_goes_in_blocks() {
+        let folder = folder();
+        let field = "field g.npy --from 1,1 --budget 900 --float32 -o";
+        let route = "route g.npy --from 1,1 --to 200,90";
+        let whole = folder.run(&format!("{field} a.npy"));
+        assert_eq!((whole.code, &*whole.stderr), (Some(0), ""));
+        for (limit, line, printed) in [
+            ("-v 120000", &*format!("{field} b.npy"), String::new()),
+            ("-d 60000", route, folder.run(route).ok()),
+        ] {
+            let (code, stdout, stderr) = capped(&folder, limit, line);
+            assert_eq!((code, stdout), (Some(0), printed), "{stderr}");
+            assert!(stderr.contains("so it is solved in blocks"), "{stderr}");
+        }
+        let read = |name| fs::read(folder.path(name)).unwrap();
+        assert!(read("a.npy") == read("b.npy"));
+    }
+
+    #[test]
+    fn running_out_says_what_would_help_or_why_blocks_cannot() {
+        let folder = Folder::new().with("g.npy", npy("|u1", (20_000, 20_000), false, &[]));
+        let file = fs::File::options().write(true).open(folder.path("g.npy"));
+        file.unwrap().set_len(128 + 20_000 * 20_000).unwrap();
+        let folder = folder.with("g.csv", "1,1\n");
+        for (line, advice) in [
+            ("field --from 0,0 -o f.tif < g.npy", "--memory SIZE"),
+            ("route g.csv --costs /dev/zero", "--memory SIZE"),
+            (
+                "field g.npy --from 0,0 -o f.png",
+                "since f.png cannot be written in parts",
+            ),
+            ("route g.npy --price g.csv", "since --price"),
+            (
+                "route --elevation g.npy --walk tobler -o r.svg",
+                "since a picture",
+            ),
+            (
+                "route g.npy --elevation g.csv --walk tobler",
+                "and g.csv cannot",
+            ),
+        ] {
+            let (code, _, stderr) = capped(&folder, "-v 100000", line);
+            let error = stderr.lines().find(|line| line.starts_with("error: "));
+            assert_eq!(code, Some(2), "{stderr}");
+            assert!(error.unwrap().contains(advice), "{stderr}");
+        }
     }
 }

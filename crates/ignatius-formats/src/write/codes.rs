@@ -11,9 +11,19 @@ const NO_SOURCE: u32 = u32::MAX;
 
 /// The direction of each step towards the nearest source, in one row.
 pub fn copy_directions(map: &Map, field: &Field, row: usize, out: &mut [i32]) -> Result<(), Error> {
+    /// Looking up one cell takes about as long as copying so many.
+    const CELLS_A_LOOKUP: usize = 16;
     let (mut steps, mut sources) = (vec![[0; 2]; out.len()], vec![0; out.len()]);
     field.copy_steps_row(row, &mut steps)?;
-    field.copy_nearest_row(row, &mut sources)?;
+    // A cell with no step is a source or is not reached, and only there does its source matter.
+    let stepless = || (0..).zip(&steps).filter(|(_, step)| **step == [0; 2]);
+    if stepless().count() > out.len() / CELLS_A_LOOKUP {
+        field.copy_nearest_row(row, &mut sources)?;
+    } else {
+        for (col, _) in stepless().filter(|&(col, _)| field.cost((row, col)).is_none()) {
+            sources[col] = NO_SOURCE;
+        }
+    }
     directions(&of(map)?, &steps, &sources, out);
     Ok(())
 }

@@ -12,8 +12,6 @@ use tiff_writer::compress::compress_with_level;
 use tiff_writer::{ImageBuilder, ImageHandle, TiffWriter, WriteOptions};
 
 pub const TILE: usize = 256;
-/// Higher levels save little on costs, and take several times as long.
-const QUICK_LEVEL: u32 = 2;
 const BEST_LEVEL: u32 = 9;
 
 pub fn write<T: Pixel>(
@@ -70,6 +68,12 @@ fn predictor<T: Pixel>() -> Predictor {
     }
 }
 
+/// The low bytes of costs are noise, so any level above the first saves little on them and takes twice
+/// as long or more. Codes gain much from the second.
+fn quick_level<T: Pixel>() -> u32 {
+    if T::DESCR.contains('f') { 1 } else { 2 }
+}
+
 /// The bytes of a square tile in the file, or none if it has nothing reached. It may change `tile`.
 pub fn encode_tile<T: Pixel>(
     tile: &mut [T],
@@ -79,7 +83,7 @@ pub fn encode_tile<T: Pixel>(
     if tile.iter().all(|&value| value == T::NODATA) {
         return Ok(Vec::new());
     }
-    encode(tile, side, is_compressed.then_some(QUICK_LEVEL))
+    encode(tile, side, is_compressed.then(quick_level::<T>))
 }
 
 fn encode<T: Pixel>(tile: &mut [T], side: usize, level: Option<u32>) -> io::Result<Vec<u8>> {
