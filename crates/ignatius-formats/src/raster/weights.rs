@@ -168,7 +168,7 @@ impl Weights {
     }
 
     /// No weights, in the type that these have come to need.
-    fn emptied(&self) -> Self {
+    pub fn emptied(&self) -> Self {
         let values = match self.values {
             Values::U8(_) => Values::U8(Vec::new()),
             Values::U16(_) => Values::U16(Vec::new()),

@@ -95,9 +95,9 @@ impl Windows {
 
     /// Reads every weight, on the threads of rayon's current pool.
     ///
-    /// The threads can only fill in weights of a type that is known. So the first rows are read by
-    /// themselves, and so are any that need a wider type or have a fault. The type and the error
-    /// are then those of reading from first to last.
+    /// The threads can only fill in weights of a type that is known, and begin with the first piece's.
+    /// Rows that need a wider type or have a fault are read again by themselves, so the type and the
+    /// error are those of reading from first to last.
     pub fn read_whole(&self, reading: &Reading) -> Result<Weights> {
         let ([rows, cols], [height, width]) = (self.shape, self.piece);
         let mut weights =
@@ -116,14 +116,21 @@ impl Windows {
             })
         };
         let progress = |cells: usize| reading.progress(cells / cols, Some(rows));
+        if stretch_rows < rows {
+            let mut first = weights.emptied();
+            if push(&[0..height, 0..width.min(cols)], &mut first).is_ok() {
+                weights = first.emptied();
+            }
+        }
         while weights.len() < rows * cols {
-            let cells = (self.read)(&stretch_at(weights.len()))?;
-            (cells.push_to(&mut weights, self.sample, &self.legend))
-                .map_err(|error| error.at_cell(weights.len() / cols, weights.len() % cols))?;
-            drop(cells);
-            progress(weights.len());
-            if weights.len() < rows * cols {
+            if rows * cols - weights.len() > stretch_rows * cols {
                 weights.extend_in_parallel((rows * cols, stretch_rows * cols), fill, progress)?;
+            }
+            if weights.len() < rows * cols {
+                let cells = (self.read)(&stretch_at(weights.len()))?;
+                (cells.push_to(&mut weights, self.sample, &self.legend))
+                    .map_err(|error| error.at_cell(weights.len() / cols, weights.len() % cols))?;
+                progress(weights.len());
             }
         }
         Ok(weights)
