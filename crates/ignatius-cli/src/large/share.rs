@@ -1,6 +1,8 @@
 //! Shares out `--memory`: to the threads' work, to blocks that wait in memory, and to their mail.
 
+use super::choice::Allowance;
 use super::size::Size;
+use crate::pool;
 use anyhow::{Result, bail};
 use ignatius_formats::Map;
 
@@ -29,8 +31,7 @@ pub struct Shares {
 
 impl Shares {
     pub fn new(
-        memory: Size,
-        threads: usize,
+        Allowance { memory, is_asked }: Allowance,
         map: &Map,
         sources: usize,
         is_traced: bool,
@@ -49,8 +50,9 @@ impl Shares {
         // A small size is taken to be for the data alone.
         let available = memory.0 - PROGRAM.min(memory.0 / 4);
 
-        // Best is to keep every thread busy and half the memory for blocks that wait.
-        let threads = threads.min(count(SIDES[SIDES.len() - 1]));
+        // Best is to keep every thread busy and half the memory for blocks that wait. The side
+        // shows in a GeoTIFF's layout, so it is chosen for all the cores, whatever `--threads` says.
+        let threads = pool::cores().min(count(SIDES[SIDES.len() - 1]));
         let roomy = SIDES.map(|side| (side, threads, available / 2));
         let tight = (1..=threads)
             .rev()
@@ -72,8 +74,13 @@ impl Shares {
                 _ => "",
             };
             let least = Size(least + PROGRAM.min(least.div_ceil(3)));
-            bail!("--memory is too small: this needs at least --memory {least}{why}");
+            let fault = match is_asked {
+                true => "--memory is too small",
+                false => "too little memory is free",
+            };
+            bail!("{fault}: this needs at least --memory {least}{why}");
         };
+        let threads = threads.min(pool::threads());
         let spare = available - needed(side, threads);
         Ok(Self {
             side,
