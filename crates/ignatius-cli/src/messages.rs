@@ -47,6 +47,7 @@ pub fn solver_watched_as(label: &'static str) -> Solver {
     const STEPS: usize = 1000;
     let progress = Progress::new(label, STEPS);
     let mut solver = Solver::new();
+    solver.set_threads(crate::pool::threads());
     solver.set_monitor(move |share| {
         progress.set((share * STEPS as f64) as usize);
         ControlFlow::Continue(())

@@ -34,6 +34,8 @@ struct Lent {
     /// It has all but its costs.
     hollow: Field,
     costs: Py<PyArray1<f64>>,
+    /// The cells in each plane, or in a flat grid.
+    area: usize,
     hashes: Vec<u128>,
 }
 
@@ -59,10 +61,10 @@ impl Fixed {
     /// The costs, row by row, unless they would have to be copied.
     pub fn lend_costs<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray1<f64>>>> {
         let field = self.whole(py)?;
-        let Some(costs) = field.as_costs() else {
+        let Some(planes) = field.as_costs().map(Vec::from_iter) else {
             return Ok(None);
         };
-        let hashes = self.hashes(py, costs)?;
+        let (area, hashes) = (planes[0].len(), self.hashes(py, planes.into_iter())?);
         drop(field);
         let mut state = lock(py, &self.state);
         // Another thread may be reading the field.
@@ -77,6 +79,7 @@ impl Fixed {
         *state = State::Lent(Arc::new(Lent {
             hollow,
             costs,
+            area,
             hashes,
         }));
         Ok(Some(array))
@@ -92,17 +95,18 @@ impl Fixed {
             py.check_signals()?;
             costs.extend_from_slice(part);
         }
-        let intact = (self.hashes(py, &costs)? == lent.hashes).then_some(costs);
+        let intact = (self.hashes(py, costs.chunks(lent.area))? == lent.hashes).then_some(costs);
         POOL.run(py, |solver| solver.restore_costs(&lent.hollow, intact))
     }
 
-    fn hashes(&self, py: Python, costs: &[f64]) -> PyResult<Vec<u128>> {
-        let hash = |_: &mut _, part: usize| {
-            let part = &costs[part * PART..costs.len().min((part + 1) * PART)];
-            Ok(XxHash3_128::oneshot(bytemuck::cast_slice(part)))
-        };
-        Ok(POOL
-            .run_all(py, costs.len().div_ceil(PART), self.threads, hash)?
-            .collect())
+    fn hashes<'a>(
+        &self,
+        py: Python,
+        planes: impl Iterator<Item = &'a [f64]>,
+    ) -> PyResult<Vec<u128>> {
+        let parts = Vec::from_iter(planes.flat_map(|plane| plane.chunks(PART)));
+        let hash =
+            |_: &mut _, part: usize| Ok(XxHash3_128::oneshot(bytemuck::cast_slice(parts[part])));
+        Ok(POOL.run_all(py, parts.len(), self.threads, hash)?.collect())
     }
 }

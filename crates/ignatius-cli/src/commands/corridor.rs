@@ -3,13 +3,14 @@
 use crate::advice::Reporter;
 use crate::grid_args::{GridArgs, PlacingArgs, parse_distance, parse_end, parse_lonlat};
 use crate::messages::{note, warn, watched_solver};
-use crate::pool::Pool;
+use crate::pool::{self, Pool};
 use crate::target::{self, Kind, StyleArgs, Target};
 use crate::{output, overlay};
 use anyhow::{Context, Result};
 use ignatius::{Cell, Corridor, Cost};
 use ignatius_draw::{Overlay, Regions, Scene, Subject, number};
 use ignatius_formats::{Map, Place, Site, Surface};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -39,6 +40,10 @@ pub struct Args {
     /// Keep only the cells that add at most this to the cheapest route: a share such as 5%, or a cost
     #[arg(long, value_name = "EXCESS", value_parser = parse_excess)]
     within: Option<Excess>,
+
+    /// The most threads to run at once [default: one a core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
 
     #[command(flatten)]
     starts: StartArgs,
@@ -128,6 +133,7 @@ impl Excess {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    pool::limit(args.threads);
     let (
         path,
         StartArgs {

@@ -246,11 +246,11 @@ impl Layers<'_> {
             if !self.can_be_written_at_once() {
                 return Ok([costs()?, nearest()?, direction()?]);
             }
-            // This thread derives the nearest sources and directions while others write the costs.
-            let traced = || steps.derive().map(|()| rayon::join(nearest, direction));
-            let (traced, costs) = rayon::join(traced, costs);
-            let (costs, (nearest, direction)) = (costs?, traced?);
-            anyhow::Ok([costs, nearest?, direction?])
+            // The field derives its nearest sources and directions on all the threads.
+            steps.derive()?;
+            let (costs, (nearest, direction)) =
+                rayon::join(costs, || rayon::join(nearest, direction));
+            anyhow::Ok([costs?, nearest?, direction?])
         })?;
         output::commit(staged.into_iter().flatten())
     }
