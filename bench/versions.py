@@ -24,6 +24,8 @@ import numpy as np
 import ignatius
 
 SCENARIOS = 60
+REPEATS = 3
+"""A virtual machine can take longer to touch new memory than to search. Later runs reuse it."""
 
 
 class Outcome(NamedTuple):
@@ -42,10 +44,14 @@ def field(family: str, side: int, threads: int) -> tuple[float, str]:
         weights += np.sin(cols / 13 + 2) + 4
     has_threads = "threads" in inspect.signature(ignatius.field).parameters
     options: dict[str, Any] = {"threads": threads} if has_threads else {}
-    began = time.perf_counter()
-    source = (side // 2, side // 2)
-    costs = ignatius.field(weights, source, moves=8, charge="mean", **options).costs
-    return time.perf_counter() - began, hashlib.sha256(costs.data).hexdigest()
+    source, times = (side // 2, side // 2), []
+    for _ in range(REPEATS):
+        began = time.perf_counter()
+        costs = ignatius.field(weights, source, moves=8, charge="mean", **options).costs
+        times.append(time.perf_counter() - began)
+        answer = hashlib.sha256(costs.data).hexdigest()
+        del costs
+    return min(times), answer
 
 
 def first_calls(path: str) -> tuple[float, str]:
