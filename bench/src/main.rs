@@ -25,6 +25,8 @@ enum Section {
     Fields,
     /// The same under other moves and step costs; each kind counts as a solver
     Moves,
+    /// Fields with turns, routes with the fewest turns, and routes on one floor of ten
+    Planes,
     /// Short routes and small budgets with a reused solver, on a small grid and a large one
     Short,
     /// Moving AI scenarios
@@ -128,6 +130,7 @@ fn main() -> Result<()> {
         Section::Routes => sections::routes(options),
         Section::Fields => sections::fields(options),
         Section::Moves => sections::moves(options),
+        Section::Planes => sections::planes(options),
         Section::Short => sections::short(options),
         Section::Movingai => sections::movingai(options),
         Section::Prepared => sections::prepared(options),

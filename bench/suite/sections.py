@@ -191,6 +191,22 @@ def moves(tools: Tools) -> Report:
     return Report([table(["Grid", *kinds.values()], rows)])
 
 
+def planes(tools: Tools) -> Report:
+    results = tools.rust("planes", *sized(tools, sides(tools)[1]), "--repeats", "5")
+    jobs = [
+        ("A field with eight moves and a turn cost", "a plain heap", "turns", "ignatius", "heap"),
+        ("The fewest turns, by a tiny turn cost", "`ties`", "ties", "turn-cost", "fewest-turns"),
+        ("A route on one floor of ten, with 4 moves", "a flat grid", "floor-4", "floors", "flat"),
+        ("The same with stairs", "a flat grid", "floor-4", "stairs", "flat"),
+        ("With 8 moves and stairs", "a flat grid", "floor-8", "stairs", "flat"),
+    ]
+    rows = [
+        [job, against, span([times[ours] / times[base] for times in select(results, task).values()])]
+        for job, against, task, ours, base in jobs
+    ]
+    return Report([table(["The time of", "Against", "Ratio"], rows, 2)])
+
+
 def games(tools: Tools) -> Report:
     name, edits = ("arena2", "4") if tools.smoke else ("Berlin_0_1024", "100")
     results = tools.rust("games", "--data", tools.data, "--family", name, "--queries", edits)
@@ -259,6 +275,7 @@ SECTIONS: dict[str, Callable[[Tools], Report]] = {
     "prepared": prepared,
     "maze": maze,
     "moves": moves,
+    "planes": planes,
     "games": games,
     "scaling": scaling,
     "raster-files": raster_files,

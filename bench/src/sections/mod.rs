@@ -5,6 +5,7 @@ mod field;
 mod games;
 mod moves;
 mod movingai;
+mod planes;
 mod prepared;
 mod route;
 mod short;
@@ -12,6 +13,7 @@ mod short;
 pub use games::run as games;
 pub use moves::KINDS;
 pub use movingai::run as movingai;
+pub use planes::run as planes;
 pub use prepared::run as prepared;
 
 use crate::row::SOLVERS;

@@ -1,6 +1,7 @@
 //! Cost fields.
 
 use crate::grid::Grid;
+use crate::line::route_along;
 use crate::model::{Cell, Cost, Error, Stack, Step, memory, threads};
 use crate::route::Route;
 use crate::search::{Distances, Monitor, Problem, Query, Search, overflows};
@@ -434,6 +435,9 @@ impl Field {
                 chain
             }
         };
+        if self.query.model.is_any_angle {
+            return route_along(self.backtracker(), &path).map(Some);
+        }
         Route::new(self.graph(), &self.query, self.has_exact_routes, path).map(Some)
     }
 

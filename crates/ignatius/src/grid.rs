@@ -310,6 +310,10 @@ impl Grid {
         )
     }
 
+    pub(crate) fn refuse_any_angle(&self, reason: &'static str) -> Result<(), Error> {
+        Error::refuse(self.model()?.is_any_angle, reason)
+    }
+
     /// Refuses a query that cannot mind turns, if the grid has any.
     pub(crate) fn refuse_turns(&self, reason: &'static str) -> Result<(), Error> {
         Error::refuse(self.model()?.turning.is_some(), reason)

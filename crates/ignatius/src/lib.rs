@@ -64,6 +64,7 @@ mod grid;
 mod interop;
 mod jumps;
 mod layers;
+mod line;
 mod live;
 mod mask;
 #[cfg(feature = "maze")]
@@ -77,6 +78,7 @@ mod search;
 pub mod settings;
 mod sight;
 mod simd;
+mod taut;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "maze")]

@@ -14,8 +14,8 @@ use crate::weights::Graph;
 ///
 /// Float totals depend, in their last bits, on the order of the steps. Routes across even ground
 /// that differ only in this way count as equal, so a route's cost can differ by a few roundings a
-/// step from the [`Field`](crate::Field)'s. It is always exactly [`Grid::cost_of`](crate::Grid::cost_of)
-/// its cells.
+/// step from the [`Field`](crate::Field)'s. Unless it is a [line](Self::points), it is exactly
+/// [`Grid::cost_of`](crate::Grid::cost_of) its cells.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     pub(crate) cells: Vec<Cell>,
@@ -23,6 +23,7 @@ pub struct Route {
     pub(crate) length: f64,
     pub(crate) lattice: Lattice,
     pub(crate) reached_goal: bool,
+    pub(crate) points: Option<Vec<[f64; 2]>>,
 }
 
 impl Route {
@@ -69,6 +70,7 @@ impl Route {
             length: length_of(forward, is_compass, &cells, &steps),
             lattice: query.model.lattice,
             reached_goal: true,
+            points: None,
             cells,
             times,
         })
@@ -94,6 +96,7 @@ impl Route {
             cells,
             times,
             reached_goal: true,
+            points: None,
         }
     }
 
@@ -105,6 +108,23 @@ impl Route {
     /// The cells in the order of travel, both ends included. There is at least one.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
+    }
+
+    /// With moves at [any angle](crate::Moves::Any), the corners of the route's line, as rows and columns. A
+    /// cell's centre is at whole numbers. The [`cells`](Self::cells) are then those that the line crosses,
+    /// and the cost is each one's weight times the length of line in it.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Moves, Rules};
+    ///
+    /// let grid = Grid::new(4, 5, vec![2u8; 20])?.with_rules(Rules::new().with_moves(Moves::Any));
+    /// let route = grid.route((0, 0), (3, 4))?.unwrap();
+    /// assert_eq!(route.points().unwrap(), [[0.0, 0.0], [3.0, 4.0]]);
+    /// assert!((route.cost().to_f64() - 10.0).abs() < 1e-12);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    pub fn points(&self) -> Option<&[[f64; 2]]> {
+        self.points.as_deref()
     }
 
     /// The cost so far at each of the [`cells`](Self::cells). The first is zero unless the start is

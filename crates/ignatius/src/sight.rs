@@ -1,10 +1,10 @@
 //! Straight lines over the grid: line of sight, and routes pulled taut.
 
 use crate::grid::Grid;
-use crate::model::tolerance;
 use crate::model::{
     Cell, Corners, Error, Lattice, Model, Move, MoveTable, Passage, Segment, Shape, memory,
 };
+use crate::taut::pulled_taut;
 use crate::weights::Graph;
 
 impl Grid {
@@ -87,9 +87,14 @@ impl Grid {
         };
         let ground = Ground::new(&grid, corners)?;
         for stretch in cells.chunk_by(|&from, &to| ground.is_walked(from, to)) {
-            let taut = ground.pulled_taut(stretch)?;
+            let step = |from, to| {
+                ground
+                    .price(from, to, |_| true)
+                    .expect("every passage is allowed")
+            };
+            let taut = pulled_taut(stretch, step, |from, to| ground.shortcut(from, to))?;
             waypoints.try_reserve(taut.len())?;
-            waypoints.extend(taut.iter().map(|waypoint| waypoint.0));
+            waypoints.extend(taut);
         }
         Ok(waypoints)
     }
@@ -118,9 +123,6 @@ fn nearest_image(table: &MoveTable, from: Cell, to: Cell) -> Cell {
         shift(from.col, to.col, cols, table.wrap.joins_cols()),
     ))
 }
-
-/// A cell, and the price of the line to it from the waypoint before.
-type Waypoint = (Cell, f64);
 
 /// What lines are drawn over.
 struct Ground<'a> {
@@ -231,52 +233,13 @@ impl<'a> Ground<'a> {
         Some((mean + self.weight(to) * (1.0 - behind)) * (across * across + along * along).sqrt())
     }
 
-    /// The last of some waypoints as it would be with none between it and the first, if that may be.
-    fn shortcut(&self, part: &[Waypoint]) -> Option<Waypoint> {
-        let (from, to) = (part[0].0, part[part.len() - 1].0);
+    /// The price of a line in place of part of a route, if it may be taken.
+    fn shortcut(&self, from: Cell, to: Cell) -> Option<f64> {
         if nearest_image(self.graph.table, from, to) != to {
             return None;
         }
-        let price = self.price(from, to, |passage| {
+        self.price(from, to, |passage| {
             self.is_clear(passage) && !(self.has_blocked_moves && self.is_blocked(passage))
-        })?;
-        let replaced: f64 = part[1..].iter().map(|waypoint| waypoint.1).sum();
-        (price <= replaced * (1.0 + tolerance::SHORTCUT)).then_some((to, price))
-    }
-
-    /// Takes shortcuts until no waypoint can be left out.
-    fn pulled_taut(&self, cells: &[Cell]) -> Result<Vec<Waypoint>, Error> {
-        let mut waypoints = memory::collect((0..cells.len()).map(|at| {
-            let price = self.price(cells[at.saturating_sub(1)], cells[at], |_| true);
-            (cells[at], price.expect("every passage is allowed"))
-        }))?;
-        loop {
-            let (mut kept, mut at) = (1, 0);
-            while at + 1 < waypoints.len() {
-                let (skipped, next) = self.longest_shortcut(&waypoints[at..]);
-                (at, waypoints[kept], kept) = (at + skipped, next, kept + 1);
-            }
-            if kept == waypoints.len() {
-                return Ok(waypoints);
-            }
-            waypoints.truncate(kept);
-        }
-    }
-
-    /// How many waypoints on a shortcut from the first leads, and that one. It doubles its reach and
-    /// then bisects, as trying each in turn would take the square of the length.
-    fn longest_shortcut(&self, ahead: &[Waypoint]) -> (usize, Waypoint) {
-        let (mut best, mut too_far) = ((1, ahead[1]), ahead.len());
-        while best.0 + 1 < too_far {
-            let reach = match too_far == ahead.len() {
-                true => (2 * best.0).min(too_far - 1),
-                false => best.0.midpoint(too_far),
-            };
-            match self.shortcut(&ahead[..=reach]) {
-                Some(waypoint) => best = (reach, waypoint),
-                None => too_far = reach,
-            }
-        }
-        best
+        })
     }
 }

@@ -98,6 +98,10 @@ impl BlockTrail<'_> {
     pub fn route(&self, is_partial: bool) -> Result<Option<Route>, Error> {
         let (plan, query) = (self.plan, &self.plan.query);
         Error::refuse(query.is_towards, "a route goes from the sources")?;
+        Error::refuse(
+            query.model.is_any_angle,
+            "a route at any angle cannot be found in blocks, though a field can",
+        )?;
         let mut end = self.cheapest(&plan.goals);
         let reached_goal = end.is_some();
         if is_partial && !reached_goal {
@@ -133,6 +137,7 @@ impl BlockTrail<'_> {
         Ok(Some(Route {
             length: length_of(query.ahead(), is_compass, &cells, &steps),
             lattice: query.model.lattice,
+            points: None,
             cells,
             times,
             reached_goal,

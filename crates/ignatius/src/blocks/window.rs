@@ -135,8 +135,10 @@ impl Window {
         )?;
         let [own_rows, own_cols] = plan.cells(block);
         let first = local(Cell::new(own_rows.start, own_cols.start));
+        let mut query = Query::for_block(&model, &grid.weights, plan.options, plan.offset)?;
+        query.origin = origin;
         Ok(Self {
-            query: Query::for_block(&model, &grid.weights, plan.options, plan.offset)?,
+            query,
             moves_alone,
             plan: Arc::clone(plan),
             block,
@@ -322,6 +324,10 @@ impl Window {
             for cell in border.ours() {
                 if let Some(raw) = fallen(cell, &mut ours) {
                     letter.records.distance(border.port(cell), raw, is_exact);
+                    // A triangle may join this cell with one of theirs that has fallen meanwhile.
+                    if query.model.is_any_angle {
+                        letter.wake(raw);
+                    }
                 }
             }
             for cell in border.theirs() {

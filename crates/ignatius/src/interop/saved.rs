@@ -101,9 +101,32 @@ struct SavedRoute {
     times: Vec<Cost>,
     length: f64,
     reached_goal: bool,
-    /// The layout, if the cells are hexagons.
-    hexagons: Option<Moves>,
+    /// The layout, if the cells are hexagons; or the route's line.
+    hexagons: Option<Layout>,
 }
+
+/// It starts as [`Moves`] does. New variants go last.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Layout {
+    Four,
+    Eight,
+    Sixteen,
+    HexOddR,
+    HexEvenR,
+    HexOddQ,
+    HexEvenQ,
+    HexAxial,
+    Line(Vec<[f64; 2]>),
+}
+
+const HEXAGONS: [(Layout, Moves); 5] = [
+    (Layout::HexOddR, Moves::HexOddR),
+    (Layout::HexEvenR, Moves::HexEvenR),
+    (Layout::HexOddQ, Moves::HexOddQ),
+    (Layout::HexEvenQ, Moves::HexEvenQ),
+    (Layout::HexAxial, Moves::HexAxial),
+];
 
 impl SavedRoute {
     fn of(route: &Route) -> Self {
@@ -112,7 +135,12 @@ impl SavedRoute {
             times: route.times().collect(),
             length: route.length(),
             reached_goal: route.reached_goal(),
-            hexagons: (route.lattice != Lattice::SQUARES).then_some(route.lattice.0),
+            hexagons: route.points.clone().map(Layout::Line).or_else(|| {
+                let known = HEXAGONS
+                    .into_iter()
+                    .find(|known| known.1 == route.lattice.0);
+                known.map(|known| known.0)
+            }),
         }
     }
 
@@ -135,7 +163,14 @@ impl SavedRoute {
                 .map_or_else(floats, Times::Exact),
             cells: self.cells,
             length: self.length,
-            lattice: self.hexagons.map_or(Lattice::SQUARES, Lattice::of),
+            lattice: (HEXAGONS
+                .into_iter()
+                .find(|known| Some(&known.0) == self.hexagons.as_ref()))
+            .map_or(Lattice::SQUARES, |known| Lattice::of(known.1)),
+            points: match self.hexagons {
+                Some(Layout::Line(points)) => Some(points),
+                _ => None,
+            },
             reached_goal: self.reached_goal,
         })
     }

@@ -57,6 +57,7 @@ impl Grid {
         sources: impl IntoIterator<Item: Into<Source>>,
         options: FieldOptions,
     ) -> Result<LiveField, Error> {
+        self.refuse_any_angle("a live field cannot have moves at any angle")?;
         self.refuse_turns("a live field cannot have a turn cost or a sharpest turn")?;
         let mut live = LiveField {
             grid: self.clone(),

@@ -35,6 +35,8 @@ pub(crate) struct Model {
     pub link_costs: (f64, f64),
     /// If some turn costs something, or is forbidden.
     pub turning: Option<Box<Turning>>,
+    /// Cells are also reached across [triangles](super::TRIANGLES).
+    pub is_any_angle: bool,
 }
 
 impl Model {
@@ -95,6 +97,7 @@ impl Model {
             && links.is_empty()
             && rules.wrap() == Wrap::None
             && turning.is_none()
+            && !layers.are_at_any_angle(rules)
             && flat_moves == moves.len();
         let compass = if is_plain {
             compass_of(&moves)
@@ -165,6 +168,7 @@ impl Model {
                 link_costs().fold(f64::INFINITY, f64::min),
                 link_costs().fold(0.0, f64::max),
             ),
+            is_any_angle: layers.are_at_any_angle(rules),
             turning: turning.map(Box::new),
             forward: table(moves, links, rules.charge(), false),
             backward: table(reversed, reversed_links, swapped, true),
@@ -209,6 +213,11 @@ impl Model {
         let dearest_turn =
             (self.turning.as_ref()).map_or(0.0, |turning| turning.allowed().fold(0.0, f64::max));
         (dearest_move + dearest_turn).max(self.link_costs.1)
+    }
+
+    /// Whether a cell's distance is the least over single steps into it. Only then can a queue search.
+    pub fn goes_by_steps(&self) -> bool {
+        self.turning.is_none() && !self.is_any_angle
     }
 
     /// The most steps that a cheapest route can have. With turns it may pass a cell once in each heading.

@@ -1,9 +1,10 @@
-//! The rules that [`Rules`](super::Rules) does not hold.
+//! The rules that [`Rules`] does not hold.
 
 use super::cell::{Cell, Offset};
 use super::cost::Cost;
 use super::lengths::StepLengths;
 use super::moves::CellBits;
+use super::rules::{Moves, Rules};
 use super::slopes::Elevation;
 use std::sync::Arc;
 
@@ -46,6 +47,11 @@ impl Layers {
             && lengths.is_none()
             && depth.is_none()
             && !self.has_turns()
+    }
+
+    /// Moves of one's own take the place of those that the rules name.
+    pub fn are_at_any_angle(&self, rules: &Rules) -> bool {
+        rules.moves() == Moves::Any && self.own_moves.is_none()
     }
 
     pub fn has_turns(&self) -> bool {

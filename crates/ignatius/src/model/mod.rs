@@ -24,6 +24,7 @@ pub(crate) mod threads;
 mod tile;
 pub(crate) mod tolerance;
 mod total;
+mod triangle;
 mod turning;
 
 pub use cell::Cell;
@@ -52,4 +53,5 @@ pub(crate) use step::{Crossing, StepRule, Surroundings, flat_cost};
 pub(crate) use table::{Compass, MoveTable, Step};
 pub(crate) use tile::{BLANK, Tile, TileIndex, beside, is_inner, tile_of, within};
 pub(crate) use total::Total;
+pub(crate) use triangle::{RightTriangle, TRIANGLES, skewed_crossing, weight_across};
 pub(crate) use turning::{MAX_HEADINGS, Turning};

@@ -5,7 +5,7 @@ use super::error::Error;
 use super::layers::Layers;
 use super::lengths::StepLengths;
 use super::moves::{COMPASS, MAX_MOVES, Move, Parity};
-use super::rules::{self, Corners, Moves, Rules, Wrap};
+use super::rules::{self, Charge, Corners, Moves, Rules, Wrap};
 use super::stack::Stack;
 use super::step::Crossing;
 use std::sync::Arc;
@@ -28,6 +28,32 @@ pub(super) fn moves_of(
             layers.depth.is_some(),
             "three cell sizes need a volume, which has 6, 18 or 26 moves",
         )?;
+    }
+    if layers.are_at_any_angle(rules) {
+        for (is_wrong, reason) in [
+            (
+                rules.charge() != Charge::Mean,
+                "moves at any angle pay the mean, and can have no other charge",
+            ),
+            (
+                rules.has_own_diagonal(),
+                "moves at any angle take their lengths from the cell size, not from a diagonal",
+            ),
+            (
+                layers.elevation.is_some(),
+                "moves at any angle cannot have an elevation or slopes",
+            ),
+            (
+                layers.has_turns(),
+                "moves at any angle cannot have a turn cost or a sharpest turn",
+            ),
+            (
+                !layers.blocked.is_empty(),
+                "moves at any angle cannot be blocked, as one-way steps are",
+            ),
+        ] {
+            Error::refuse(is_wrong, reason)?;
+        }
     }
     for (offset, cells) in &layers.blocked {
         let found = moves.iter_mut().find(|known| known.offset == *offset);
@@ -120,7 +146,7 @@ fn distance(rules: &Rules, (down, right): Offset) -> f64 {
 fn named_moves(shape: Shape, rules: &Rules) -> Result<Vec<Move>, Error> {
     let count = match rules.moves() {
         Moves::Four | Moves::Six => 4,
-        Moves::Eight | Moves::Eighteen | Moves::TwentySix => 8,
+        Moves::Eight | Moves::Eighteen | Moves::TwentySix | Moves::Any => 8,
         Moves::Sixteen => 16,
         Moves::HexOddR => return hexagons(shape, rules, Some((false, true))),
         Moves::HexEvenR => return hexagons(shape, rules, Some((false, false))),
@@ -234,7 +260,10 @@ fn measure_on_ground(
         .iter()
         .flatten()
         .any(|given| given.1.is_some());
-    let is_square = matches!(rules.moves(), Moves::Four | Moves::Eight | Moves::Sixteen);
+    let is_square = matches!(
+        rules.moves(),
+        Moves::Four | Moves::Eight | Moves::Sixteen | Moves::Any
+    );
     Error::refuse(
         !is_square && layers.own_moves.is_none(),
         "hexagons cannot have geodesic lengths",

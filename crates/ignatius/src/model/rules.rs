@@ -35,6 +35,10 @@ pub enum Moves {
     Eighteen,
     /// Those that share a corner too.
     TwentySix,
+    /// The eight moves, and straight lines from any point between two neighbours, at the
+    /// [mean](Charge::Mean) weight. Costs then spread in circles on even ground, and a route is a
+    /// [line](crate::Route::points). `docs/moves.md` gives the rule and its error.
+    Any,
 }
 
 impl Moves {
@@ -220,9 +224,12 @@ impl Rules {
         self.moves
     }
 
-    /// Whose weight a step pays.
+    /// Whose weight a step pays. With moves at [any angle](Moves::Any), the default is the mean.
     pub const fn charge(&self) -> Charge {
-        self.charge
+        match (self.moves, self.charge) {
+            (Moves::Any, Charge::Enter) => Charge::Mean,
+            (_, charge) => charge,
+        }
     }
 
     /// Whether a route also pays its first cell's weight.

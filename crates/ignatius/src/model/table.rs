@@ -232,6 +232,12 @@ impl MoveTable {
         )
     }
 
+    /// Whether some steps are left out by the sweeps: links, or moves over edges that join.
+    #[inline(always)]
+    pub fn has_remote_steps(&self) -> bool {
+        self.wrap != Wrap::None || !self.links.is_empty()
+    }
+
     /// A tile's rows, and its columns, from which a move may go over an edge that joins another.
     #[inline]
     pub fn lines_at_joined_edges(&self, tile: Tile) -> [u16; 2] {

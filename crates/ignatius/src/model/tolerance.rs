@@ -35,3 +35,7 @@ pub(crate) const CHEAPEST_STEP: f64 = 1e-290;
 
 /// Angles that differ by less than this many degrees are the same but for rounding.
 pub(crate) const ANGLE: f64 = 1e-11;
+
+/// With moves at any angle, a cost may be below what its neighbours now offer by this share. A triangle's
+/// rounding is not monotone: when a neighbour's last bit falls, the offer's can rise.
+pub(crate) const ACROSS: f64 = 1e-12;

@@ -99,6 +99,7 @@ impl Solver {
     /// # Errors
     /// [`Error::OutOfMemory`] and [`Error::Cancelled`]; any error of rules that do not go together.
     pub fn prepare(&mut self, grid: &Grid) -> Result<PreparedMap, Error> {
+        grid.refuse_any_angle("a prepared map cannot have moves at any angle")?;
         grid.refuse_turns("a prepared map cannot have a turn cost or a sharpest turn")?;
         Error::refuse(
             grid.graph()?.table.volume().is_some(),

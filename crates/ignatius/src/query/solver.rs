@@ -3,6 +3,7 @@
 use super::jumps::Jumps;
 use crate::edits::SpareWeights;
 use crate::grid::Grid;
+use crate::line::route_along;
 use crate::model::{Cell, Cost, Error};
 use crate::route::Route;
 use crate::search::{Query, Search, overflows};
@@ -156,7 +157,20 @@ impl Solver {
         let path = self
             .backtracker(grid, query)?
             .straight(end, None, Vec::new())?;
-        Ok(Some((least, grid.route_of(query, path)?)))
+        Ok(Some((least, self.route_along(grid, query, path)?)))
+    }
+
+    /// After a search, the route along a path that was traced from it.
+    pub(crate) fn route_along(
+        &self,
+        grid: &Grid,
+        query: &Query,
+        path: ReversedPath,
+    ) -> Result<Route, Error> {
+        match query.model.is_any_angle {
+            true => route_along(self.backtracker(grid, query)?, &path),
+            false => grid.route_of(query, path),
+        }
     }
 }
 

@@ -77,6 +77,7 @@ impl Trip<'_> {
         let grid = self.grid;
         let Request { goals, options, .. } = self.request;
         if options.ties == Ties::FewestTurns {
+            grid.refuse_any_angle("ties cannot go to the fewest turns with moves at any angle")?;
             grid.refuse_turns(
                 "ties cannot go to the fewest turns where there is a turn cost or a sharpest turn",
             )?;
@@ -200,7 +201,10 @@ impl Trip<'_> {
             .solver
             .backtracker(grid, query)?
             .straight(end, None, Vec::new())?;
-        if ties == Ties::FewestTurns {
+        if query.model.is_any_angle {
+            let route = self.solver.route_along(grid, query, path)?;
+            return Ok(self.affords(route.cost()).then_some(route));
+        } else if ties == Ties::FewestTurns {
             // Each step of a float sum can round it once.
             let roundings = if query.is_integral() {
                 0

@@ -157,8 +157,8 @@ impl<'a> WorkBudget<'a> {
         Self {
             work,
             progress,
-            // No queue knows about turns, so those sweeps never hand over.
-            credit: if query.model.turning.is_some() {
+            // No queue knows about turns or triangles, so those sweeps never hand over.
+            credit: if !query.model.goes_by_steps() {
                 i64::MAX
             } else {
                 credit

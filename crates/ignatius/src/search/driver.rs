@@ -10,7 +10,7 @@ use super::page::Square;
 use super::query::Query;
 use super::queue::{Buckets, run_heap};
 use super::run::{Problem, Run};
-use super::sweep::{Scratch, run_headed, run_narrow, run_wide};
+use super::sweep::{Scratch, run_floats, run_headed, run_integers, run_narrow};
 use super::tile_queue::TileQueue;
 use crate::model::{Cell, Cost, Error};
 use crate::simd::{EXACT_IN_F64, Lane, Level};
@@ -67,7 +67,7 @@ impl Engine {
         let fits_f64 = !is_integral || highest_seed < EXACT_IN_F64;
         let fits_a_window = query.ahead().reach <= 2;
         match self {
-            _ if query.model.turning.is_some() => self == Self::SweepFloat,
+            _ if !query.model.goes_by_steps() => self == Self::SweepFloat,
             Self::Sweep16 | Self::Buckets => query.is_node_weighted && fits_i32,
             Self::Sweep32 => {
                 fits_a_window && is_integral && fits_i32 && query.dearest_step < f64::from(1 << 23)
@@ -82,7 +82,7 @@ impl Engine {
 
     /// Without optimisation every vector operation is a chain of calls, and the queues win.
     pub fn fastest(query: &Query) -> Self {
-        let has_queues = query.model.turning.is_none();
+        let has_queues = query.model.goes_by_steps();
         let is_quick = |engine: &Self| !(cfg!(unoptimised) && engine.sweeps() && has_queues);
         let first = Self::ALL
             .into_iter()
@@ -201,9 +201,9 @@ impl Search {
         };
         match (self.engine, &mut self.distances.pages) {
             (Engine::Sweep16, Pages::U16(pages)) => run_narrow(run, pages),
-            (Engine::Sweep32, Pages::I32(pages)) => run_wide(run, pages, &mut self.scratch.0),
+            (Engine::Sweep32, Pages::I32(pages)) => run_integers(run, pages, &mut self.scratch.0),
             (Engine::SweepFloat, Pages::F64(pages)) => match &problem.query.model.turning {
-                None => run_wide(run, pages, &mut self.scratch.1),
+                None => run_floats(run, pages, &mut self.scratch.1),
                 Some(turning) => run_headed(run, turning, pages, &mut self.distances.headed),
             },
             (Engine::Buckets, Pages::I32(pages)) => self.buckets.run(run, pages),

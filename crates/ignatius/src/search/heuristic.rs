@@ -191,7 +191,8 @@ impl GridDistance {
             saving: 0.0,
             cap: f64::INFINITY,
         };
-        if goals.cells.is_empty() {
+        // Across triangles, a goal's cost rests on cells far to either side of its route.
+        if goals.cells.is_empty() || query.model.is_any_angle {
             return this;
         }
 

@@ -2,6 +2,7 @@
 //!
 //! A [`Query`] says what is asked, and a [`Search`] finds its [`Distances`]: reset, seed, then run.
 
+mod across;
 mod block;
 mod budget;
 mod crew;
@@ -21,6 +22,7 @@ mod sweep;
 mod tile_queue;
 mod totals;
 
+pub(crate) use across::{Way, cheapest_way};
 pub(crate) use budget::{Monitor, Progress, monitor_in};
 pub(crate) use distances::{DistanceTable, Distances, Pages, with_pages, with_table};
 pub(crate) use driver::Search;

@@ -4,6 +4,7 @@
 //! backward table of moves. Integer searches shift the start values so that the lowest is zero, and
 //! [`Totals`] shifts the results back.
 
+use super::across::check_shear;
 use super::goals::Goals;
 use super::totals::{Totals, overflows};
 use crate::model::tolerance;
@@ -12,7 +13,7 @@ use crate::model::{
     memory,
 };
 use crate::simd::EXACT_IN_F64;
-use crate::weights::{Range, Weights};
+use crate::weights::{Graph, Range, Weights};
 use std::sync::Arc;
 
 /// The dearest step of a [node-weighted](Query::is_node_weighted) search. In 16-bit lanes a tile's
@@ -48,6 +49,8 @@ pub(crate) struct Query {
     pub dearest_step: f64,
     /// The move that the traveller faces along at each seed, if turns count.
     pub heading: Option<Offset>,
+    /// What turns a cell of a block into one of the whole grid.
+    pub origin: Offset,
     pub totals: Totals,
 }
 
@@ -219,6 +222,18 @@ impl Query {
             model.turning.is_some() && farthest >= f64::MAX / 8.0,
             "with turns, the weights must be so small that no total can overflow",
         )?;
+        if model.is_any_angle {
+            Error::refuse(
+                range.most > 1e150
+                    || (0.0 < range.most && range.most < 1e-140)
+                    || farthest >= f64::MAX / 8.0,
+                "with moves at any angle, the greatest weight must be from 1e-140 to 1e150, and no total may overflow",
+            )?;
+            // A plan of blocks has no weights of its own. Each of its blocks is checked.
+            if weights.len() == shape.len() {
+                check_shear(Graph::new(&model.forward, weights))?;
+            }
+        }
         let highest_seed = seeds
             .iter()
             .map(|seed| seed.raw)
@@ -236,6 +251,7 @@ impl Query {
             range,
             dearest_step,
             heading,
+            origin: (0, 0),
             totals: Totals {
                 is_integral,
                 is_exact,

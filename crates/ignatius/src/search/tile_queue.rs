@@ -6,7 +6,7 @@
 
 use super::goals::SiteDistances;
 use super::query::Query;
-use crate::model::{Cell, Error, TileIndex, memory};
+use crate::model::{Cell, Error, MoveTable, Tile, TileIndex, memory};
 use crate::simd::{SIDE, each_bit};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -29,7 +29,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    const ALL: Self = Self {
+    pub const ALL: Self = Self {
         rows: u16::MAX,
         cols: u16::MAX,
     };
@@ -60,6 +60,29 @@ impl Lines {
     #[inline(always)]
     pub fn contains(self, cell: Cell) -> bool {
         (self.rows >> (cell.row % SIDE)) & (self.cols >> (cell.col % SIDE)) & 1 == 1
+    }
+
+    /// Those [positions](Self::positions) from which a move may go over an edge that joins another.
+    pub fn at_joined_edges(
+        self,
+        table: &MoveTable,
+        tile: Tile,
+    ) -> impl Iterator<Item = usize> + use<> {
+        let [rows, cols] = table.lines_at_joined_edges(tile);
+        let bands = [
+            Self {
+                rows: self.rows & rows,
+                ..self
+            },
+            Self {
+                cols: self.cols & cols,
+                ..self
+            },
+        ];
+        bands
+            .into_iter()
+            .filter(|band| band.cols != 0)
+            .flat_map(Self::positions)
     }
 
     /// The positions within the tile at which they cross.

@@ -33,7 +33,7 @@ choices! {
     Moves {
         "4" => Four, "8" => Eight, "16" => Sixteen, "hex-odd-r" => HexOddR, "hex-even-r" => HexEvenR,
         "hex-odd-q" => HexOddQ, "hex-even-q" => HexEvenQ, "hex-axial" => HexAxial,
-        "6" => Six, "18" => Eighteen, "26" => TwentySix
+        "6" => Six, "18" => Eighteen, "26" => TwentySix, "any" => Any
     }
     Charge { "enter" => Enter, "leave" => Leave, "mean" => Mean }
     Corners { "allow" => Allow, "one-open" => OneOpen, "forbid" => Forbid }

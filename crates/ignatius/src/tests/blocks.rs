@@ -1,5 +1,6 @@
 //! Fields solved block by block, against the oracle and against one search.
 
+use super::any_angle::{any_world, at_any_angle, is_close};
 use super::checks::{agree, rounds};
 use super::options::small_world;
 use super::oracle::{At, Num, World};
@@ -38,8 +39,12 @@ fn cut(dice: &mut Dice, mut lines: usize, least: usize) -> Vec<usize> {
 }
 
 fn plan_of(dice: &mut Dice, world: &World, kind: Kind) -> Plan {
+    plan_with(dice, world, kind, scenes::grid(world, kind).rules())
+}
+
+fn plan_with(dice: &mut Dice, world: &World, kind: Kind, rules: Rules) -> Plan {
     let like = window(world, kind, [vec![0; 2], vec![0; 2]]);
-    let like = like.with_rules(scenes::grid(world, kind).rules());
+    let like = like.with_rules(rules);
     // Blocks far smaller than the moves' reach are slow, so only small worlds have them.
     let reach = world
         .moves_at((0, 0))
@@ -338,4 +343,50 @@ fn bytes_from_elsewhere_are_refused() {
     assert!(Block::new(&plan, 0, &Grid::new(2, 3, vec![0.5; 6]).unwrap(), &[]).is_err());
     assert!(Block::new(&plan, 0, &Grid::new(2, 2, vec![1u8; 4]).unwrap(), &[]).is_err());
     assert!(Plan::new(&like, &[2, 0], &[1]).is_err() && Plan::new(&like, &[], &[1]).is_err());
+}
+
+/// Costs may differ in their last bits, and so may a source where two are as near. That is rare.
+#[test]
+fn fields_at_any_angle_are_those_of_one_search() {
+    let (mut cells, mut differing) = (0, 0);
+    for seed in rounds(80) {
+        let dice = &mut Dice(seed << 9);
+        let kind = dice.pick(&KINDS);
+        let world = any_world(dice, kind);
+        let grid = at_any_angle(scenes::grid(&world, kind));
+        let sources = Vec::from_iter((0..dice.pick(&[1, 3])).map(|_| dice.cell(&world)));
+        let field = grid.field(&sources).unwrap();
+        let plan = plan_with(dice, &world, kind, grid.rules());
+        let plan = plan.with_sources(&sources, FieldOptions::new()).unwrap();
+        let (schedule, workers) = (Schedule::traced(&plan), dice.pick(&[1, 4]));
+        let mut solved = Solved::new(dice, plan, schedule, workers, |lines| {
+            window(&world, kind, lines)
+        });
+        for index in 0..solved.plan.blocks() {
+            let mut block = solved.open(index);
+            let (nearest, _) = block.trace(&solved.last_mail(index)).unwrap();
+            let [rows, cols] = solved.plan.cells(index);
+            let own = rows.flat_map(|row| cols.clone().map(move |col| (row, col)));
+            for (cell, source) in own.zip(nearest) {
+                let costs = [block.cost(cell).unwrap(), field.cost(cell)];
+                let [found, expected] =
+                    costs.map(|cost| cost.map_or(f64::INFINITY, crate::Cost::to_f64));
+                assert!(
+                    is_close(found, expected, 0.0),
+                    "seed {seed}: {cell:?} has {found} for {expected}"
+                );
+                let whole = field
+                    .nearest_source(cell)
+                    .unwrap()
+                    .map_or(u32::MAX, |source| source as u32);
+                assert_eq!(
+                    source == u32::MAX,
+                    whole == u32::MAX,
+                    "seed {seed}: {cell:?}"
+                );
+                (cells, differing) = (cells + 1, differing + usize::from(source != whole));
+            }
+        }
+    }
+    assert!(differing * 1000 <= cells, "{differing} of {cells}");
 }

@@ -1,11 +1,12 @@
 //! Tracing the distances of a search that are all in memory.
 
+use super::across::direction_of;
 use super::headed::HeadedTracer;
 use super::heading::straightest_of;
 use super::line::StraightLine;
 use super::parents::{Parents, Tracer};
 use super::walk::{ReversedPath, Trail, walk, walk_straight};
-use crate::model::{COMPASS, Cell, Error, Step, Total};
+use crate::model::{COMPASS, Cell, Error, Step, Total, memory};
 use crate::search::{Distances, Page, Query, with_table};
 use crate::simd::{AREA, Arithmetic, Lane};
 use crate::weights::Graph;
@@ -83,6 +84,11 @@ impl<'a> Backtracker<'a> {
         }
     }
 
+    /// With moves at any angle, the rows and columns from a reached cell to the point that its cost came from.
+    pub fn direction(self, cell: Cell) -> Option<[f64; 2]> {
+        with_tracer!(self, tracer => tracer.way_into(cell)).map(direction_of)
+    }
+
     /// See [`Descent`].
     pub fn descent(self, cell: Cell) -> Descent {
         let Some(parents) = self.parents(cell) else {
@@ -156,6 +162,9 @@ impl<P: Page> Trail for Tracer<'_, P> {
         line: Option<StraightLine>,
         steps: &mut Vec<Step>,
     ) -> Result<Cell, Error> {
+        if P::IS_FLOAT && self.query.model.is_any_angle && line.is_some() {
+            return self.follow_line(cell, steps);
+        }
         match self.query.is_node_weighted && !self.hides_plateaus {
             true => self.descend(cell, line, steps),
             false => Ok(cell),
@@ -164,6 +173,35 @@ impl<P: Page> Trail for Tracer<'_, P> {
 }
 
 impl<P: Page> Tracer<'_, P> {
+    /// With moves at any angle: goes straight down the field, and steps into the cells that the line passes.
+    /// It stops at a seed, at a link, or where the ground is level.
+    #[inline(never)]
+    fn follow_line(&self, mut cell: Cell, steps: &mut Vec<Step>) -> Result<Cell, Error> {
+        let table = self.graph.table;
+        // Where the line is, from the cell's centre.
+        let mut aside = [0.0; 2];
+        while self.root(cell, self.distances.get(cell)).is_none()
+            && let Some(way) = self.way_into(cell)
+        {
+            let direction = direction_of(way);
+            let beyond = |step: Step| {
+                let (down, right) = COMPASS[step as usize];
+                [
+                    aside[0] + direction[0] - down as f64,
+                    aside[1] + direction[1] - right as f64,
+                ]
+            };
+            let [one, other] = way
+                .steps
+                .map(|step| beyond(step).map(f64::abs).iter().sum::<f64>());
+            let step = way.steps[usize::from(other < one)];
+            aside = beyond(step).map(|part| part.clamp(-0.5, 0.5));
+            memory::push(steps, step)?;
+            cell = table.after(cell, step);
+        }
+        Ok(cell)
+    }
+
     /// The short loop of a node-weighted search: takes the steps that [`walk`] would, until
     /// a seed could be near or the ground is level. Returns where it stopped.
     #[inline(never)]

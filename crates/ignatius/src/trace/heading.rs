@@ -10,7 +10,7 @@ use crate::model::{Cell, MAX_MOVES, Move, MoveTable};
 use std::hint::select_unpredictable;
 
 /// 2^32 over the golden ratio. Its multiples, modulo 2^32, are spread as evenly as any can be.
-const GOLDEN: u32 = 0x9e37_79b9;
+pub(super) const GOLDEN: u32 = 0x9e37_79b9;
 /// The low bits of a float that are given over to a move's index.
 const INDEX_MASK: u32 = MAX_MOVES as u32 - 1;
 const FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;

@@ -9,6 +9,7 @@
 //! and processor, and for a grid that is cut into blocks. `docs/engine.md` gives it in words. There is
 //! one [`walk`] for a single route, and one [`Growth`] of a [`Forest`] for all cells at once.
 
+mod across;
 mod backtrack;
 mod drain;
 mod forest;

@@ -1,7 +1,8 @@
 //! The parents of a cell, by the distances and the weights around it.
 
+use super::across::{dithered, way_into};
 use crate::model::{COMPASS, Cell, Compass, Step, Total};
-use crate::search::{DistanceTable, Page, Query};
+use crate::search::{DistanceTable, Page, Query, Way};
 use crate::simd::{Arithmetic, Lane, each_bit};
 use crate::weights::Graph;
 
@@ -107,6 +108,14 @@ impl<'a, P: Page> Tracer<'a, P> {
         }
     }
 
+    /// If moves go at any angle, the way by which a reached cell got its cost from lower neighbours.
+    #[inline(always)]
+    pub fn way_into(&self, cell: Cell) -> Option<Way> {
+        let distance_of = |cell| self.distances.get(cell).to_cost().to_f64();
+        (P::IS_FLOAT && self.query.model.is_any_angle)
+            .then(|| way_into(self.graph, cell, distance_of))?
+    }
+
     /// Those of some compass moves to open cells that lead to free ones.
     #[inline(never)]
     fn moves_to_free_cells(&self, cell: Cell, moves: u32) -> u32 {
@@ -129,6 +138,14 @@ impl<'a, P: Page> Tracer<'a, P> {
 
     #[inline(never)]
     fn parents_by_cost(&self, cell: Cell, distance: P::Total) -> Parents {
+        if let Some(way) = self.way_into(cell) {
+            let lower = 1 << dithered(way, self.query, cell);
+            return Parents {
+                lower,
+                near: lower,
+                ..Parents::default()
+            };
+        }
         let tally = match self.compass {
             Compass::Four => self.tally_compass::<4>(cell, distance),
             Compass::Eight => self.tally_compass::<8>(cell, distance),

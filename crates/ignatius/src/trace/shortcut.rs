@@ -23,7 +23,7 @@ pub(crate) fn without_search(
     let mut found = query.is_node_weighted && staircase(graph, query, line, &mut steps)?;
     let table = graph.table;
     let is_two_way = query.model.has_symmetric_moves() && table.links.is_empty();
-    let is_flat = table.stack.is_none() && query.model.turning.is_none();
+    let is_flat = table.stack.is_none() && query.model.goes_by_steps();
     if !found && is_two_way && is_flat && table.reach <= 2 && graph.number::<f64>(end) == 0.0 {
         steps.clear();
         let (ground, mut search) = (FreeGround { graph, line }, PlateauSearch::default());

@@ -57,6 +57,7 @@ impl TileParents {
     pub(super) fn suits_vectors<P: Page>(tracer: &Tracer<'_, P>, tile: Tile) -> bool {
         let (table, query) = (tracer.graph.table, tracer.query);
         table.reach <= 2
+            && !query.model.is_any_angle
             && size_of::<P::Total>() <= size_of::<f64>()
             && (query.is_integral() || !query.totals.may_overflow())
             && table.lines_at_joined_edges(tile) == [0; 2]

@@ -241,6 +241,10 @@ impl Weights {
         Ok(self.with_store(with_store!(&self.store, store => store.try_clone())?))
     }
 
+    pub(crate) fn len(&self) -> usize {
+        with_store!(&self.store, store => store.values.len())
+    }
+
     pub(crate) fn is_integer(&self) -> bool {
         !matches!(self.store, Stores::F32(_) | Stores::F64(_))
     }
@@ -271,7 +275,7 @@ impl Weights {
         *self.range.get_or_init(|| {
             let mut ranges = self.ranges.lock().unwrap_or_else(PoisonError::into_inner);
             let level = Level::new();
-            ranges.update(with_store!(&self.store, store => store.values.len()), |run| {
+            ranges.update(self.len(), |run| {
                 on_level!(level, _simd => with_store!(&self.store, store => Stored::range(&store.values[run], store.wall_test())))
             })
         })

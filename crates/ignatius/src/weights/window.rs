@@ -66,6 +66,32 @@ impl<L: FromWeight> Window<L> {
         }
     }
 
+    /// The reverse of [`Self::set_tile`].
+    #[inline(always)]
+    pub fn copy_tile(&self, values: &mut [L; AREA]) {
+        for (row, values) in values.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+            values.copy_from_slice(&self.0[ORIGIN + row * STRIDE..][..SIDE]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, offset: Offset, value: L) {
+        self.0[Self::index(offset)] = value;
+    }
+
+    /// Sets the part of a row, or column, that lies beside the tile or in it.
+    #[inline(always)]
+    pub fn set_line(&mut self, is_column: bool, line: isize, values: &[L; SIDE]) {
+        if is_column {
+            let column = &mut self.0[Self::index((0, line))..][..(SIDE - 1) * STRIDE + 1];
+            for (row, &value) in values.iter().enumerate() {
+                column[row * STRIDE] = value;
+            }
+        } else {
+            self.0[Self::index((line, 0))..][..SIDE].copy_from_slice(values);
+        }
+    }
+
     /// A row, or column, of the tile or its rim, with the value before it and the one after.
     #[inline(always)]
     pub fn line(&self, is_column: bool, line: isize) -> [L; SIDE + 2] {

@@ -24,22 +24,26 @@ pub struct Band<'a> {
     values: &'a mut [f64],
     cols: usize,
     statuses: &'a mut [Status],
+    visits: &'a mut [u32],
 }
 
 impl<'a> Bands<'a> {
-    /// `statuses` has one for each tile, row by row.
+    /// `statuses` and `visits` have one for each tile, row by row.
     pub fn new(
         shape: Shape,
         values: &'a mut [f64],
         statuses: &'a mut [Status],
+        visits: &'a mut [u32],
     ) -> Result<Self, Error> {
-        let cols = shape.cols;
-        let bands = (values.chunks_mut(SIDE * cols)).zip(statuses.chunks_mut(cols.div_ceil(SIDE)));
-        let bands = bands.map(|(values, statuses)| {
+        let (cols, across) = (shape.cols, shape.cols.div_ceil(SIDE));
+        let tiles = statuses.chunks_mut(across).zip(visits.chunks_mut(across));
+        let bands = values.chunks_mut(SIDE * cols).zip(tiles);
+        let bands = bands.map(|(values, (statuses, visits))| {
             Apart(Mutex::new(Band {
                 values,
                 cols,
                 statuses,
+                visits,
             }))
         });
         memory::collect(bands).map(Self)
@@ -57,6 +61,12 @@ impl Band<'_> {
     #[inline(always)]
     pub fn status(&mut self, tile: Tile) -> &mut Status {
         &mut self.statuses[tile.col as usize]
+    }
+
+    /// How many visits to a tile have begun.
+    #[inline(always)]
+    pub fn visits(&mut self, tile: Tile) -> &mut u32 {
+        &mut self.visits[tile.col as usize]
     }
 
     /// The distance of one of the band's cells.

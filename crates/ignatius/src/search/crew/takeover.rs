@@ -11,7 +11,7 @@ use crate::search::flat::Flat;
 use crate::search::page::{Page, Square};
 use crate::search::query::Query;
 use crate::search::run::Problem;
-use crate::search::sweep::{Scratch, sweep_board};
+use crate::search::sweep::{Scratch, sweep_floats};
 use crate::search::tile_queue::{IDLE, Lines, Status};
 use crate::simd::{AREA, Lane, SIDE};
 
@@ -101,10 +101,11 @@ impl Search {
         for (tile, status) in spread.touched().filter(|(_, status)| status.key != IDLE) {
             memory::push(&mut waiting, entry(status.key, tile))?;
         }
+        let mut visits = memory::zeroed(spread.statuses.len())?;
         let Flat { shape, values } = &mut spread.flat;
         let shared = Shared {
             address: values.as_ptr().addr(),
-            bands: Bands::new(*shape, values, &mut spread.statuses)?,
+            bands: Bands::new(*shape, values, &mut spread.statuses, &mut visits)?,
             agenda: Agenda::new(threads),
         };
         shared.agenda.post(waiting);
@@ -112,7 +113,7 @@ impl Search {
             // If this thread panics, the others must not wait for its tiles.
             let mut stop = StopOnDrop(&shared.agenda, Some(Stop::Cancelled));
             let mut worker = Worker::new(&shared, query, budget);
-            stop.1 = sweep_board(level, query, graph, &mut worker, &mut Scratch::default()).err();
+            stop.1 = sweep_floats(level, query, graph, &mut worker, &mut Scratch::default()).err();
         };
         let budget = WorkBudget::new(
             query,

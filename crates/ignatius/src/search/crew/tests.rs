@@ -18,7 +18,7 @@ mod sync {
 
 use crate::model::{FieldOptions, Shape, Tile};
 use crate::search::budget::{REPORT_EVERY, Stop};
-use crate::search::sweep::{Scratch, sweep_board};
+use crate::search::sweep::{Scratch, sweep_floats};
 use crate::search::tile_queue::{Status, ordered};
 use crate::simd::{Level, SIDE};
 use crate::{Cell, Charge, Grid, Moves, Rules};
@@ -90,15 +90,18 @@ fn three_threads_visit_each_entry_once_and_all_end() {
 /// Two fronts run into each other's tile, so each thread lowers cells that the other is settling.
 #[test]
 fn two_threads_find_the_costs_of_one_in_every_order() {
+    check_two_fronts(Moves::Eight);
+    check_two_fronts(Moves::Any);
+}
+
+fn check_two_fronts(moves: Moves) {
     let shape = Shape {
         rows: SIDE + 2,
         cols: 3,
     };
     let weights =
         (0..shape.len()).map(|index| [0.1, 9.0, 0.3][index % 3] + (index % 5) as f64 / 8.0);
-    let rules = Rules::new()
-        .with_moves(Moves::Eight)
-        .with_charge(Charge::Mean);
+    let rules = Rules::new().with_moves(moves).with_charge(Charge::Mean);
     let grid = Grid::new(shape.rows, shape.cols, weights.collect())
         .unwrap()
         .with_rules(rules);
@@ -116,7 +119,7 @@ fn two_threads_find_the_costs_of_one_in_every_order() {
             status.dirty.add(source);
         }
         let shared = Arc::new(Shared {
-            bands: Bands::new(shape, values, statuses).unwrap(),
+            bands: Bands::new(shape, values, statuses, vec![0; 2].leak()).unwrap(),
             agenda: Agenda::new(2),
             address: 0,
         });
@@ -129,7 +132,7 @@ fn two_threads_find_the_costs_of_one_in_every_order() {
             let shared = Arc::clone(&shared);
             spawn(move || {
                 let mut worker = Worker::new(&shared, query, None);
-                sweep_board(
+                sweep_floats(
                     Level::new(),
                     query,
                     grid.graph().unwrap(),

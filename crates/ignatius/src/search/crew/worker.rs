@@ -33,6 +33,10 @@ pub struct Worker<'a, 'b> {
     shape: Shape,
     cutoff: f64,
     tile: Tile,
+    /// The number of this visit among the tile's.
+    visit: u32,
+    /// The moves go at any angle.
+    is_pulling: bool,
     page: Square<f64>,
     ripple: Ripple,
 }
@@ -58,6 +62,8 @@ impl<'a, 'b> Worker<'a, 'b> {
             shape: query.ahead().shape,
             cutoff: query.cutoff(),
             tile: Tile::default(),
+            visit: 0,
+            is_pulling: query.model.is_any_angle,
             page: Square::BLANK,
             ripple: Ripple::new(query),
         }
@@ -82,7 +88,7 @@ impl<'a, 'b> Worker<'a, 'b> {
 
     /// Has a tile visited no later than `key`.
     #[inline(always)]
-    fn wake(&mut self, tile: Tile, status: &mut Status, key: f64) -> Result<(), Stop> {
+    fn enlist(&mut self, tile: Tile, status: &mut Status, key: f64) -> Result<(), Stop> {
         let key = ordered(key);
         if key < status.key {
             status.key = key;
@@ -105,7 +111,7 @@ impl<'a, 'b> Worker<'a, 'b> {
             return Ok(());
         }
         status.dirty.add(cell);
-        self.wake(tile_of(cell), status, distance)
+        self.enlist(tile_of(cell), status, distance)
     }
 }
 
@@ -122,7 +128,8 @@ impl Board<f64> for Worker<'_, '_> {
                 status.key = IDLE;
                 let (dirty, heading) = (std::mem::take(&mut status.dirty), status.heading.take());
                 band.copy_page(simd, tile, &mut self.page);
-                self.tile = tile;
+                *band.visits(tile) = band.visits(tile).wrapping_add(1);
+                (self.tile, self.visit) = (tile, *band.visits(tile));
                 return Ok(Some(Visit {
                     tile,
                     dirty,
@@ -175,7 +182,29 @@ impl Board<f64> for Worker<'_, '_> {
         let status = band.status(self.tile);
         self.hand.work.swept += u64::from(reached.saturating_sub(status.reached));
         status.reached = status.reached.max(reached);
+        // A triangle may join a cell that fell here with one that fell in a visit which began meanwhile.
+        if self.is_pulling && *band.visits(self.tile) != self.visit && fallen.rows != 0 {
+            self.enlist(self.tile, band.status(self.tile), f64::NEG_INFINITY)?;
+        }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn line<S: Simd>(&self, simd: S, tile: Tile, is_column: bool, line: usize) -> Floats<S> {
+        self.shared
+            .bands
+            .lock(tile)
+            .line(simd, tile, is_column, line)
+    }
+
+    fn wake(&mut self, tile: Tile, key: f64, heading: Heading) -> Result<(), Stop> {
+        if key > self.cutoff {
+            return Ok(());
+        }
+        let mut band = self.shared.bands.lock(tile);
+        let status = band.status(tile);
+        status.heading.get_or_insert(heading);
+        self.enlist(tile, status, key)
     }
 
     #[inline(always)]
@@ -213,7 +242,7 @@ impl Board<f64> for Worker<'_, '_> {
         band.set_lanes(tile, is_column, line, gaining, &lanes);
         let status = band.status(tile);
         status.gain_line(is_column, line, gaining);
-        self.wake(tile, status, key)
+        self.enlist(tile, status, key)
     }
 
     #[inline(always)]
@@ -244,7 +273,7 @@ impl Board<f64> for Worker<'_, '_> {
         band.lower_rows(simd, tile, gained.rows, offers);
         let status = band.status(tile);
         status.gain_lines(gained, heading);
-        self.wake(tile, status, key)
+        self.enlist(tile, status, key)
     }
 
     #[inline(always)]

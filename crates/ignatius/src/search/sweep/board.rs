@@ -43,6 +43,12 @@ pub(in crate::search) trait Board<L: WideLane>: Frontier<Total = f64> {
     /// Takes note of the settled [page](Self::page), in which these lines have fallen.
     fn keep<S: Simd>(&mut self, simd: S, fallen: Lines) -> Result<(), Stop>;
 
+    /// The distances in a row, or column, of a tile in the grid.
+    fn line<S: Simd>(&self, simd: S, tile: Tile, is_column: bool, line: usize) -> L::Row<S>;
+
+    /// Has a tile in the grid visited no later than `key`, for it to pull its own gains in.
+    fn wake(&mut self, tile: Tile, key: f64, heading: Heading) -> Result<(), Stop>;
+
     /// Offers distances to a row, or column, of a tile in the grid.
     fn offer_line<S: Simd>(
         &mut self,
@@ -88,7 +94,7 @@ impl Ripple {
         Self {
             cells: [Cell::new(0, 0); RIPPLE_CAPACITY],
             len: 0,
-            longest: if is_even || is_volume {
+            longest: if is_even || is_volume || query.model.is_any_angle {
                 0
             } else {
                 RIPPLE_CAPACITY

@@ -21,6 +21,7 @@ use crate::model::{
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
 use crate::search::run::Run;
+use crate::search::tile_queue::Lines;
 use crate::simd::{
     AREA, Arithmetic, Lane, Row, RowMask, SIDE, WideLane, each_bit, on_level, outlined,
 };
@@ -344,10 +345,7 @@ impl Sweeper<'_> {
                 self.arrive(link.to, None, cost)?;
             }
         }
-        let [rows, cols] = table.lines_at_joined_edges(tile);
-        let is_at_edge =
-            |position: &usize| (rows >> (position / SIDE) | cols >> (position % SIDE)) & 1 == 1;
-        for position in (0..if rows | cols == 0 { 0 } else { AREA }).filter(is_at_edge) {
+        for position in Lines::ALL.at_joined_edges(table, tile) {
             let from = tile.cell(position);
             if self.least[slot].0[position] == f64::UNREACHED {
                 continue;

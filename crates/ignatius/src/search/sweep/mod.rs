@@ -1,5 +1,6 @@
 //! Engines that queue tiles, and settle each with vector instructions.
 
+mod any_angle;
 mod board;
 mod border;
 mod headed;
@@ -17,4 +18,4 @@ pub(super) use headed::run_headed;
 pub(super) use narrow::run_narrow;
 pub(super) use pricer::in_view;
 pub(crate) use pricer::{Pricer, Windows, price_between_planes};
-pub(super) use wide::{Scratch, run_wide, sweep_board};
+pub(super) use wide::{Scratch, run_floats, run_integers, sweep_floats};

@@ -177,6 +177,31 @@ where
     }
 
     #[inline(always)]
+    fn line<S: Simd>(&self, simd: S, tile: Tile, is_column: bool, line: usize) -> L::Row<S> {
+        read_line(
+            simd,
+            &self.pages[self.run.tiles.slot(tile)].0,
+            is_column,
+            line,
+        )
+    }
+
+    fn wake(&mut self, tile: Tile, key: f64, heading: Heading) -> Result<(), Stop> {
+        if key <= self.run.queue.cutoff {
+            let slot = match self.run.tiles.slot(tile) {
+                BLANK => self.run.tiles.touch(tile, self.pages)?,
+                slot => slot,
+            };
+            self.run
+                .queue
+                .wake(slot, key)?
+                .heading
+                .get_or_insert(heading);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn offer_line<S: Simd>(
         &mut self,
         simd: S,

@@ -29,21 +29,8 @@ pub(super) fn relax_remote(
             relax_steps(board, graph, from, 0, step..step + 1)?;
         }
     }
-    let [rows, cols] = table.lines_at_joined_edges(tile);
-    let bands = [
-        Lines {
-            rows: fallen.rows & rows,
-            ..fallen
-        },
-        Lines {
-            cols: fallen.cols & cols,
-            ..fallen
-        },
-    ];
-    for cell in bands
-        .into_iter()
-        .filter(|band| band.cols != 0)
-        .flat_map(Lines::positions)
+    for cell in fallen
+        .at_joined_edges(table, tile)
         .map(|position| tile.cell(position))
     {
         if board.distance(cell) < f64::UNREACHED {

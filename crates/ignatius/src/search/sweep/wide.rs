@@ -3,6 +3,7 @@
 //! A visit prices the steps from a tile's cells, settles it, and offers its borders to the tiles
 //! around it. Those that gain are woken.
 
+use super::any_angle::sweep_any_angle;
 use super::board::{Board, Visit};
 use super::border::{Settled, Side};
 use super::kernel::settle;
@@ -10,9 +11,9 @@ use super::paged::Paged;
 use super::planes::Planes;
 use super::prices::Prices;
 use super::ripple::{relax_remote, spread_ripple};
-use crate::model::{Tile, Wrap};
+use crate::model::Tile;
 use crate::search::budget::Stop;
-use crate::search::page::{Page, Square};
+use crate::search::page::Square;
 use crate::search::query::Query;
 use crate::search::run::Run;
 use crate::search::tile_queue::{Heading, Lines};
@@ -34,20 +35,39 @@ impl<L> Default for Scratch<L> {
     }
 }
 
-pub(in crate::search) fn run_wide<'a, L: WideLane + FromWeight>(
+pub(in crate::search) fn run_integers<'a>(
     run: Run<'a>,
-    pages: &'a mut Vec<Square<L>>,
-    scratch: &mut Scratch<L>,
-) -> Result<(), Stop>
-where
-    Square<L>: Page,
-{
+    pages: &'a mut Vec<Square<i32>>,
+    scratch: &mut Scratch<i32>,
+) -> Result<(), Stop> {
     let (level, query, graph) = (run.level, run.query, run.graph);
     sweep_board(level, query, graph, &mut Paged::new(run, pages), scratch)
 }
 
-/// Visits the tiles of a board until none waits.
-pub(in crate::search) fn sweep_board<L: WideLane + FromWeight>(
+pub(in crate::search) fn run_floats<'a>(
+    run: Run<'a>,
+    pages: &'a mut Vec<Square<f64>>,
+    scratch: &mut Scratch<f64>,
+) -> Result<(), Stop> {
+    let (level, query, graph) = (run.level, run.query, run.graph);
+    sweep_floats(level, query, graph, &mut Paged::new(run, pages), scratch)
+}
+
+/// Visits the tiles of a board until none waits, by the kernel that the moves need.
+pub(in crate::search) fn sweep_floats(
+    level: Level,
+    query: &Query,
+    graph: Graph<'_>,
+    board: &mut impl Board<f64>,
+    scratch: &mut Scratch<f64>,
+) -> Result<(), Stop> {
+    match query.model.is_any_angle {
+        true => sweep_any_angle(level, graph, board),
+        false => sweep_board(level, query, graph, board, scratch),
+    }
+}
+
+fn sweep_board<L: WideLane + FromWeight>(
     level: Level,
     query: &Query,
     graph: Graph<'_>,
@@ -69,7 +89,7 @@ fn visit_all<S: Simd, L: WideLane + FromWeight>(
     let table = graph.table;
     let sides = Side::all(table);
     let squares = &mut [Square([L::UNREACHED; AREA]); 2];
-    let has_remote_steps = table.wrap != Wrap::None || !table.links.is_empty();
+    let has_remote_steps = table.has_remote_steps();
     let mut planes = Planes::new(table);
     // The work of relaxing one row by one move, in quarters of a unit.
     let row_quarters = if L::IS_FLOAT { 7 } else { 4 };
