@@ -1,7 +1,16 @@
 // Checks of what users give. WebAssembly would silently turn -1, 1.5 or "x" into some other integer.
 import { rangeError } from "./host.js";
 
-/** @typedef {{rows: number, cols: number}} Shape */
+/**
+ * The module lays a stack's planes one below the other, with walls between. This is the number of its
+ * rows from the top of one plane to the top of the next.
+ */
+export const PITCH = Symbol("pitch");
+
+/** @typedef {{planes?: number, rows: number, cols: number, [PITCH]?: number}} Shape */
+
+/** @type {(shape: Shape) => number} */
+export const cellsIn = ({ planes = 1, rows, cols }) => planes * rows * cols;
 
 /** @type {(message: string) => RangeError} */
 export const badValue = (message) => rangeError(message, "value");
@@ -82,7 +91,22 @@ export function tuple(value, name, form, least = 2, most = least) {
 }
 
 /** @type {(value: unknown, name: string, shape: Shape) => [number, number]} */
-export function cell(value, name, { rows, cols }) {
+function cellInStack(value, name, { planes = 1, rows, cols, [PITCH]: pitch = rows }) {
+  if (!isList(value) || value.length !== 3 || !Array.from(value).every(Number.isInteger)) {
+    throw badType(name, "[plane, row, col], three whole numbers", value);
+  }
+  const [plane, row, col] = /** @type {number[]} */ (Array.from(value));
+  if (Math.min(plane, row, col) >= 0 && plane < planes && row < rows && col < cols) return [plane * pitch + row, col];
+  throw rangeError(`${name} ${show(value)} is outside the ${planes} planes of ${rows} rows and ${cols} columns`, "outside");
+}
+
+/**
+ * A cell's row and column in the module.
+ * @type {(value: unknown, name: string, shape: Shape) => [number, number]}
+ */
+export function cell(value, name, shape) {
+  if (shape.planes !== undefined) return cellInStack(value, name, shape);
+  const { rows, cols } = shape;
   if (!isList(value) || value.length !== 2 || !Number.isInteger(value[0]) || !Number.isInteger(value[1])) {
     throw badType(name, "[row, col], two whole numbers", value);
   }

@@ -2,12 +2,16 @@
 
 /** `[row, col]`, which is `[y, x]`, counted from 0. */
 export type Cell = [row: number, col: number];
+/** A cell of a volume or of a floor, which is `[z, y, x]`. */
+export type PlaneCell = [plane: number, row: number, col: number];
+/** Here and below, `P` is the type of a grid's `planes`: `number` for a stack, and `undefined` if it is flat. */
+export type CellOf<P> = P extends undefined ? Cell : PlaneCell;
 /** One cell or several. */
-export type Cells = Readonly<Cell> | Iterable<Readonly<Cell>>;
+export type Cells<P = undefined> = Readonly<CellOf<P>> | Iterable<Readonly<CellOf<P>>>;
 /** What a cell costs; `true` is 1. These are walls: negative, `NaN`, infinite, `null` and `false`. */
 export type Weight = number | bigint | boolean | null;
-/** A value for each cell: an array of rows, or one flat or typed array, row by row. */
-export type Layer<T> = ArrayLike<ArrayLike<T>> | ArrayLike<T>;
+/** A value for each cell: an array of rows, or one flat or typed array, row by row. A stack may list its planes. */
+export type Layer<T, P = undefined> = ArrayLike<ArrayLike<T>> | ArrayLike<T> | (P extends undefined ? never : ArrayLike<ArrayLike<ArrayLike<T>>>);
 /** Rows down and columns right. */
 export type Move = [down: number, right: number];
 
@@ -21,11 +25,15 @@ export interface Naismith {
 }
 
 /** How one may move, and what a step costs. */
-export interface Rules {
-  /** `[rows, cols]`. A flat array of weights needs it. */
-  shape?: readonly [rows: number, cols: number];
-  /** 4 by default. Moves of your own go one way each, and there may be 32. */
+export interface Rules<P = undefined> {
+  /** `[rows, cols]`, or `[planes, rows, cols]`. A flat array of weights needs it. */
+  shape?: P extends undefined ? readonly [rows: number, cols: number] : readonly [planes: number, rows: number, cols: number];
+  /**
+   * 4 by default. Moves of your own go one way each, and there may be 32. A stack is a volume with 6 (its
+   * default), 18 or 26. With any others it is floors, which only links join.
+   */
   moves?:
+    | (P extends undefined ? never : 6 | 18 | 26)
     | 4
     | 8
     | 16
@@ -40,7 +48,7 @@ export interface Rules {
   /** Also pays the first cell's weight. */
   chargeStart?: boolean;
   /** The length of a straight step. 1 by default. */
-  cellSize?: number | readonly [height: number, width: number];
+  cellSize?: number | readonly [height: number, width: number] | (P extends undefined ? never : readonly [depth: number, height: number, width: number]);
   /** The length of a diagonal step. By default it follows from the cell size. */
   diagonal?: number;
   /** When a diagonal may pass walls beside it. `"allow"` by default. */
@@ -53,18 +61,27 @@ export interface Rules {
   /** Which opposite edges join. */
   wrap?: "cols" | "rows" | "both";
   /** Each move may not leave the cells that are true, or not zero, in its mask. */
-  blocked?: Iterable<readonly [move: Readonly<Move>, mask: Layer<boolean | number>]>;
+  blocked?: Iterable<readonly [move: Readonly<Move>, mask: Layer<boolean | number, P>]>;
   /** One-way steps between any two open cells, at exactly their cost. */
-  links?: Iterable<readonly [from: Readonly<Cell>, to: Readonly<Cell>, cost: number | bigint]>;
+  links?: Iterable<readonly [from: Readonly<CellOf<P>>, to: Readonly<CellOf<P>>, cost: number | bigint]>;
   /** Heights, which make slope count. A cell with none is a wall. */
-  elevation?: Layer<number | null>;
+  elevation?: Layer<number | null, P>;
   /** How slope counts. `"tobler"`, the default, gives seconds. `"tobler-factor"` keeps the weights' unit. */
   walk?: "tobler" | "tobler-factor" | "naismith" | "surface" | Naismith | ReadonlyArray<readonly [slope: number, factor: number]>;
   /** Forbids steeper steps, up or down. */
   maxSlope?: number | `${number}deg` | `${number}%`;
+  /** What a turn by a right angle costs. Other angles cost in proportion. */
+  turnCost?: number;
+  /** Forbids turns by more than so many degrees. */
+  maxTurn?: number;
 }
 
-export interface RouteOptions {
+export interface HeadingOptions {
+  /** With `turnCost` or `maxTurn`, the move that the traveller faces at the start. By default the first step is no turn. */
+  heading?: Readonly<Move>;
+}
+
+export interface RouteOptions extends HeadingOptions {
   /** With no route, goes to the reachable cell nearest the goal in a straight line. */
   partial?: boolean;
   /** Gives up beyond this cost. */
@@ -80,7 +97,7 @@ export interface SourceOptions {
   startValues?: ArrayLike<number | bigint>;
 }
 
-export interface FieldOptions extends SourceOptions {
+export interface FieldOptions extends SourceOptions, HeadingOptions {
   /** Ends the search at this cost. Cells that cost exactly this much are reached. */
   budget?: number | bigint;
   /** `"from"` the sources (the default), or `"towards"` them: many units heading for one goal. */
@@ -90,16 +107,16 @@ export interface FieldOptions extends SourceOptions {
 }
 
 /** A cheapest route. It is plain data, with nothing to free. */
-export interface Route {
+export interface Route<P = undefined> {
   cost: number;
   /** The total itself, only where it is an integer that `cost` cannot hold safely: 2^53 or more. */
   exactCost?: bigint;
   /** In the order of travel, both ends included. */
-  cells: Cell[];
+  cells: CellOf<P>[];
   /** The cost so far at each cell. */
   times: number[];
   /** The ends, the turns, and both cells of each jump or wrap. */
-  waypoints: Cell[];
+  waypoints: CellOf<P>[];
   /** The distance walked, whatever it costs. */
   length: number;
   /** False only for a partial route that stops short. */
@@ -114,8 +131,10 @@ declare global {
 }
 
 /** Something that holds WebAssembly memory. */
-declare class Resource {
+declare class Resource<P> {
   protected constructor();
+  readonly planes: P;
+  /** In a stack, those of each plane. */
   readonly rows: number;
   readonly cols: number;
   /**
@@ -128,38 +147,41 @@ declare class Resource {
 }
 
 /** Reading and changing weights. On a mask with `wall: 1`, 0 is open ground, and setting 1 makes a wall. */
-export interface Editable {
+export interface Editable<P = undefined> {
   /** A cell's weight, or `null` for a wall. */
-  get(cell: Readonly<Cell>): number | null;
+  get(cell: Readonly<CellOf<P>>): number | null;
   /** `null` makes a wall. The weight must fit the typed array that the grid was made from. */
-  set(cell: Readonly<Cell>, weight: Weight): void;
+  set(cell: Readonly<CellOf<P>>, weight: Weight): void;
   /** One weight for all, or one each. If one is refused, none is changed. */
-  setMany(cells: Iterable<Readonly<Cell>>, weights: Weight | ArrayLike<Weight>): void;
+  setMany(cells: Iterable<Readonly<CellOf<P>>>, weights: Weight | ArrayLike<Weight>): void;
 }
 
-export interface Grid extends Editable {}
+export interface Grid<P = undefined> extends Editable<P> {}
 /** A copy of some weights, and the rules for crossing them. */
-export class Grid extends Resource {
+export class Grid<P = undefined> extends Resource<P> {
   constructor(weights: ArrayLike<ArrayLike<Weight>>, rules?: Rules);
   constructor(weights: ArrayLike<Weight>, rules: Rules & Required<Pick<Rules, "shape">>);
+  /** A stack of planes. */
+  constructor(weights: ArrayLike<ArrayLike<ArrayLike<Weight>>> & { readonly length: P }, rules?: Rules<number>);
+  constructor(weights: Layer<Weight>, rules: Omit<Rules<number>, "shape"> & { shape: readonly [planes: P, rows: number, cols: number] });
   /** The cheapest route from any start to any goal. `null` if there is none, or an end is a wall. */
-  route(start: Cells, goal: Cells, options?: RouteOptions): Route | null;
+  route(start: Cells<P>, goal: Cells<P>, options?: RouteOptions): Route<P> | null;
   /** The cost between every cell and its nearest source. */
-  field(sources: Cells, options?: FieldOptions): Field;
+  field(sources: Cells<P>, options?: FieldOptions): Field<P>;
   /** A field with a start value for every cell, of which each finite one is a source. */
-  field(sources: null, options: Omit<FieldOptions, "startValues"> & { startValues: Layer<number> }): Field;
+  field(sources: null, options: Omit<FieldOptions, "startValues"> & { startValues: Layer<number, P> }): Field<P>;
   /** A field with its own copy of the grid, which is repaired after each edit of that copy. */
-  liveField(sources: Cells, options?: FieldOptions): LiveField;
+  liveField(sources: Cells<P>, options?: FieldOptions): LiveField<P>;
   /** A copy of the grid, with tables that make routes many times faster. */
-  prepare(): PreparedMap;
+  prepare(): PreparedMap<P>;
   /** What a route of your own costs. Throws at the first step that breaks a rule. */
-  costOf(cells: Iterable<Readonly<Cell>>): number;
+  costOf(cells: Iterable<Readonly<CellOf<P>>>, options?: HeadingOptions): number;
   /** Whether the line between two centres passes through no wall. */
-  lineOfSight(a: Readonly<Cell>, b: Readonly<Cell>): boolean;
+  lineOfSight(a: Readonly<CellOf<P>>, b: Readonly<CellOf<P>>): boolean;
   /** Some of a route's cells, to be joined by straight lines that touch no wall and cost no more. */
-  smooth(route: Route | Iterable<Readonly<Cell>>): Cell[];
+  smooth(route: Route<P> | Iterable<Readonly<CellOf<P>>>): CellOf<P>[];
   /** The grid for a unit that covers so many cells from its top left, and pays the dearest. */
-  forSize(height: number, width: number): Grid;
+  forSize(height: number, width: number): Grid<P>;
   /** The weights row by row, with `Infinity` for walls. */
   toArray(): Float64Array;
 }
@@ -167,49 +189,49 @@ export class Grid extends Resource {
 /**
  * The least cost between some sources and every cell, as the grid was when it was made.
  *
- * Its arrays go row by row, so a cell is at `row * cols + col`. Each is made when it is first read,
- * and is yours: it never changes, and outlives `free`.
+ * Its arrays go row by row, so a cell is at `row * cols + col`, or in a stack at
+ * `(plane * rows + row) * cols + col`. Each is made when it is first read, and is yours: it never changes, and outlives `free`.
  */
-export class Field extends Resource {
+export class Field<P = undefined> extends Resource<P> {
   protected constructor();
   /** `Infinity` where a cell is a wall, cut off or over the budget. */
   readonly costs: Float64Array;
-  /** Two numbers a cell: the rows down and columns right of its next step, or zeros. */
+  /** Two numbers a cell: the rows down and columns right of its next step, or zeros. In a stack three, from the planes. */
   readonly steps: Int32Array;
   /** The position of each cell's nearest source in the list, or -1. */
   readonly nearestSources: Int32Array;
   /** The cells that have a cost. Under a small budget it is much quicker than `costs`. */
-  readonly reached: Cell[];
-  cost(cell: Readonly<Cell>): number | null;
+  readonly reached: CellOf<P>[];
+  cost(cell: Readonly<CellOf<P>>): number | null;
   /** The cost with no rounding. `null` if there is none, or if the totals are floats. */
-  exactCost(cell: Readonly<Cell>): bigint | null;
-  nearestSource(cell: Readonly<Cell>): number | null;
+  exactCost(cell: Readonly<CellOf<P>>): bigint | null;
+  nearestSource(cell: Readonly<CellOf<P>>): number | null;
   /** The neighbour one step nearer that source. `null` at the source too. */
-  nextStep(cell: Readonly<Cell>): Cell | null;
+  nextStep(cell: Readonly<CellOf<P>>): CellOf<P> | null;
   /** A cheapest route between the cell and its nearest source, in the field's direction. */
-  route(cell: Readonly<Cell>): Route | null;
+  route(cell: Readonly<CellOf<P>>): Route<P> | null;
 }
 
-export interface LiveField extends Editable {}
+export interface LiveField<P = undefined> extends Editable<P> {}
 /** After each edit it has the very costs, steps and routes of a new field. Read its arrays again. */
-export class LiveField extends Field {
+export class LiveField<P = undefined> extends Field<P> {
   private constructor();
-  setSources(sources: Cells, options?: SourceOptions): void;
+  setSources(sources: Cells<P>, options?: SourceOptions): void;
   /** A copy of its grid as it is now. */
-  toGrid(): Grid;
+  toGrid(): Grid<P>;
 }
 
-export interface PreparedMap extends Editable {}
+export interface PreparedMap<P = undefined> extends Editable<P> {}
 /** Costs are the grid's, also after edits. Among equal routes the choice may differ. */
-export class PreparedMap extends Resource {
+export class PreparedMap<P = undefined> extends Resource<P> {
   private constructor();
-  route(start: Readonly<Cell>, goal: Readonly<Cell>, options?: RouteOptions): Route | null;
-  cost(start: Readonly<Cell>, goal: Readonly<Cell>): number | null;
-  connected(start: Readonly<Cell>, goal: Readonly<Cell>): boolean;
+  route(start: Readonly<CellOf<P>>, goal: Readonly<CellOf<P>>, options?: RouteOptions): Route<P> | null;
+  cost(start: Readonly<CellOf<P>>, goal: Readonly<CellOf<P>>): number | null;
+  connected(start: Readonly<CellOf<P>>, goal: Readonly<CellOf<P>>): boolean;
   /** Prepares the map again if it has been edited, which restores its speed. */
   refresh(): void;
   /** A copy of its grid as it is now. */
-  toGrid(): Grid;
+  toGrid(): Grid<P>;
 }
 
 /** A case of HDU 1026. */

@@ -1,4 +1,5 @@
-// From a value for each cell, in rows or flat, to one typed array.
+// From a value for each cell, in planes, in rows or flat, to one typed array.
+import * as native from "../target/bindgen/native.js";
 import * as check from "./check.js";
 /** @import { Shape } from "./check.js" */
 
@@ -12,12 +13,17 @@ const isNested = (layer) => check.isList(layer[0]);
 export function shapeOf(weights, given) {
   if (!check.isList(weights)) throw check.badType("the weights", "an array of rows or a typed array", weights);
   let sides;
-  if (given !== undefined) sides = check.tuple(given, "shape", "[rows, cols]");
+  if (given !== undefined) sides = check.tuple(given, "shape", "[rows, cols] or [planes, rows, cols]", 2, 3);
+  else if (isNested(weights) && isNested(weights[0])) sides = [weights.length, weights[0].length, weights[0][0].length];
   else if (isNested(weights)) sides = [weights.length, weights[0].length];
   else if (weights.length === 0) sides = [0, 0];
   else throw new TypeError("a flat array of weights needs the rule shape: [rows, cols]");
-  const rows = check.integer(sides[0], "the number of rows", 1, MAX_SIDE);
-  const cols = check.integer(sides[1], "the number of columns", 1, MAX_SIDE);
+  const rows = check.integer(sides.at(-2), "the number of rows", 1, MAX_SIDE);
+  const cols = check.integer(sides.at(-1), "the number of columns", 1, MAX_SIDE);
+  if (sides.length === 3) {
+    const planes = check.integer(sides[0], "the number of planes", 1, MAX_SIDE);
+    return { planes, rows, cols, [check.PITCH]: native.pitchOf(planes, rows, cols) };
+  }
   if (rows * cols > MAX_CELLS) throw check.badValue(`a grid of ${rows} x ${cols} has more than ${MAX_CELLS} cells`);
   return { rows, cols };
 }
@@ -26,11 +32,17 @@ export function shapeOf(weights, given) {
  * The rows of a layer, or all of it as one row, if it has the grid's shape.
  * @type {(layer: unknown, name: string, shape: Shape) => ArrayLike<unknown>[]}
  */
-function stretches(layer, name, { rows, cols }) {
+function stretches(layer, name, { planes, rows, cols }) {
   if (!check.isList(layer)) throw check.badType(name, "an array of rows or a typed array", layer);
   if (!isNested(layer)) {
-    if (layer.length === rows * cols) return [layer];
-    throw check.badValue(`${name} must have ${rows} x ${cols} = ${rows * cols} values, not ${layer.length}`);
+    const count = check.cellsIn({ planes, rows, cols });
+    if (layer.length === count) return [layer];
+    const sides = planes === undefined ? [rows, cols] : [planes, rows, cols];
+    throw check.badValue(`${name} must have ${sides.join(" x ")} = ${count} values, not ${layer.length}`);
+  }
+  if (planes !== undefined) {
+    if (layer.length !== planes) throw check.badValue(`${name} must have ${planes} planes, not ${layer.length}`);
+    return Array.from(layer).flatMap((plane, index) => stretches(plane, `plane ${index} of ${name}`, { rows, cols }));
   }
   if (layer.length !== rows) throw check.badValue(`${name} must have ${rows} rows, not ${layer.length}`);
   return Array.from(layer, (row, index) => {
@@ -41,7 +53,11 @@ function stretches(layer, name, { rows, cols }) {
 }
 
 /** @type {(index: number, name: string, shape: Shape) => string} */
-const placeOf = (index, name, { cols }) => `the value at [${Math.floor(index / cols)}, ${index % cols}] of ${name}`;
+function placeOf(index, name, { planes, rows, cols }) {
+  const row = Math.floor(index / cols);
+  const line = planes === undefined ? row : `${Math.floor(row / rows)}, ${row % rows}`;
+  return `the value at [${line}, ${index % cols}] of ${name}`;
+}
 
 /**
  * A layer as floats. `other` reads each value that is not a number, and may refuse it.
@@ -50,7 +66,7 @@ const placeOf = (index, name, { cols }) => `the value at [${Math.floor(index / c
  */
 function floats(layer, name, shape, other) {
   const rows = stretches(layer, name, shape);
-  const flat = new Float64Array(shape.rows * shape.cols);
+  const flat = new Float64Array(check.cellsIn(shape));
   let at = 0;
   for (const row of rows) {
     for (let col = 0; col < row.length; col++, at++) {

@@ -4,6 +4,7 @@ import * as layers from "./layers.js";
 import * as masks from "./masks.js";
 import { load } from "./module.js";
 import * as options from "./options.js";
+import { placed, placedRoute } from "./planes.js";
 import { makeGrid } from "./rules.js";
 /** @import * as api from "./ignatius.js" */
 /** @import * as native from "../target/bindgen/native.js" */
@@ -21,7 +22,7 @@ const IS_MASK = Symbol("is mask");
 /** @template {{free(): void}} Handle */
 class Resource {
   /** @param {Handle} handle @param {Shape} shape */
-  constructor(handle, { rows, cols }, isMask = false) {
+  constructor(handle, { planes, rows, cols, [check.PITCH]: pitch }, isMask = false) {
     // With a tag, the handle gets no proxy of its own, through which `free` would miss its finalizer.
     /** @type {Handle | undefined} */
     this[HANDLE] = Object.defineProperty(handle, Symbol.toStringTag, { value: "Handle" });
@@ -30,6 +31,7 @@ class Resource {
     this[IS_MASK] = isMask;
     const [hidden, fixed] = [{ enumerable: false }, { writable: false }];
     Object.defineProperties(this, { [HANDLE]: hidden, [IS_MASK]: hidden, rows: fixed, cols: fixed });
+    if (planes !== undefined) Object.defineProperties(this, { planes: { value: planes, enumerable: true }, [check.PITCH]: { value: pitch } });
   }
 
   free() {
@@ -97,7 +99,7 @@ export class Grid extends Resource {
 
   /** @type {api.Grid["toArray"]} */
   toArray() {
-    const weights = new Float64Array(this.rows * this.cols);
+    const weights = new Float64Array(check.cellsIn(this));
     handleOf(this).copyWeights(weights);
     return this[IS_MASK] ? weights.map(masks.toUser) : weights;
   }
@@ -105,7 +107,7 @@ export class Grid extends Resource {
   /** @type {api.Grid["route"]} */
   route(start, goal, given) {
     const starts = check.oneOrMoreCells(start, "start", this);
-    return handleOf(this).route(starts, check.oneOrMoreCells(goal, "goal", this), options.ofRoute(given));
+    return placedRoute(handleOf(this).route(starts, check.oneOrMoreCells(goal, "goal", this), options.ofRoute(given)), this);
   }
 
   /** @param {unknown} sources @param {unknown} [given] */
@@ -129,8 +131,8 @@ export class Grid extends Resource {
   }
 
   /** @type {api.Grid["costOf"]} */
-  costOf(cells) {
-    return handleOf(this).costOf(check.cells(cells, "cell", this));
+  costOf(cells, given) {
+    return handleOf(this).costOf(check.cells(cells, "cell", this), ...options.heading(given));
   }
 
   /** @type {api.Grid["lineOfSight"]} */
@@ -140,7 +142,7 @@ export class Grid extends Resource {
 
   /** @type {api.Grid["smooth"]} */
   smooth(route) {
-    return handleOf(this).smooth(check.cells(Object(route).cells ?? route, "cell", this));
+    return placed(handleOf(this).smooth(check.cells(Object(route).cells ?? route, "cell", this)), this);
   }
 
   /** @param {number} height @param {number} width */
@@ -161,20 +163,20 @@ export class Field extends Resource {
   }
 
   get costs() {
-    return (this[ARRAYS].costs ??= copied(this, "copyCosts", new Float64Array(this.rows * this.cols)));
+    return (this[ARRAYS].costs ??= copied(this, "copyCosts", new Float64Array(check.cellsIn(this))));
   }
 
   get steps() {
-    return (this[ARRAYS].steps ??= copied(this, "copySteps", new Int32Array(2 * this.rows * this.cols)));
+    return (this[ARRAYS].steps ??= copied(this, "copySteps", new Int32Array(("planes" in this ? 3 : 2) * check.cellsIn(this))));
   }
 
   get nearestSources() {
-    return (this[ARRAYS].nearestSources ??= copied(this, "copyNearest", new Int32Array(this.rows * this.cols)));
+    return (this[ARRAYS].nearestSources ??= copied(this, "copyNearest", new Int32Array(check.cellsIn(this))));
   }
 
   /** @returns {api.Cell[]} */
   get reached() {
-    return (this[ARRAYS].reached ??= handleOf(this).reached());
+    return (this[ARRAYS].reached ??= placed(handleOf(this).reached(), this));
   }
 
   /** @type {api.Field["cost"]} */
@@ -195,12 +197,13 @@ export class Field extends Resource {
   /** @type {api.Field["nextStep"]} */
   nextStep(cell) {
     const index = handleOf(this).nextStep(...check.cell(cell, "the cell", this));
-    return index === undefined ? null : [Math.floor(index / this.cols), index % this.cols];
+    if (index === undefined) return null;
+    return placed([/** @type {api.Cell} */ ([Math.floor(index / this.cols), index % this.cols])], this)[0];
   }
 
   /** @type {api.Field["route"]} */
   route(cell) {
-    return handleOf(this).route(...check.cell(cell, "the cell", this));
+    return placedRoute(handleOf(this).route(...check.cell(cell, "the cell", this)), this);
   }
 }
 
@@ -252,7 +255,7 @@ function ends(start, goal, shape) {
 export class PreparedMap extends Resource {
   /** @type {api.PreparedMap["route"]} */
   route(start, goal, given) {
-    return handleOf(this).route(...ends(start, goal, this), options.ofRoute(given));
+    return placedRoute(handleOf(this).route(...ends(start, goal, this), options.ofRoute(given)), this);
   }
 
   /** @type {api.PreparedMap["cost"]} */

@@ -6,6 +6,14 @@ import { named } from "./settings.js";
 /** @type {(options: unknown) => unknown} */
 export const ofRoute = (options) => (options === undefined ? undefined : named(check.object(options, "options of a route")));
 
+/** @type {(options: unknown) => [down?: number, right?: number]} */
+export function heading(options) {
+  const given = check.record(options, "options of costOf", ["heading"]).heading;
+  if (given === undefined) return [];
+  const [down, right] = check.tuple(given, "heading", "[down, right]").map((part) => check.integer(part, "each part of a heading", -2, 2));
+  return [down, right];
+}
+
 /** @param {unknown} options */
 export function ofField(options) {
   const { startValues, ...others } = check.object(options, "options of a field");

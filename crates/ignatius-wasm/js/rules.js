@@ -59,6 +59,7 @@ export function makeGrid(weights, given) {
   const walls = wallsOf(wall);
   const settings = named(others);
   const data = layersOf({ blocked, links, elevation }, shape);
-  const [walled, isMask] = withWalls(new native.Grid(shape.rows, shape.cols, values, check.kindOf(values)), walls);
-  return [walled.withRules(settings, data), shape, isMask];
+  const { planes, rows, cols } = shape;
+  const [walled, isMask] = withWalls(new native.Grid((planes ?? 1) * rows, cols, values, check.kindOf(values)), walls);
+  return [(planes === undefined ? walled : walled.withPlanes(planes)).withRules(settings, data), shape, isMask];
 }

@@ -3,7 +3,7 @@
 use crate::host::{self, List};
 use crate::memory::{collect, copy_in, filled};
 use crate::thrown::Result;
-use ignatius::{Cell, Cost, Error, Route, Source};
+use ignatius::{Cell, Cost, Error, Route, Source, Stack};
 use wasm_bindgen::prelude::*;
 
 /// From here on, a JavaScript number may be a rounded integer.
@@ -62,18 +62,22 @@ pub fn route_out(route: Option<Route>) -> Result<JsValue> {
 }
 
 /// Has `fill` write each row, and hands them to `write` in batches, with their first cell's index.
+/// `fill` is given a row of the grid, and the walls between the planes of a `stack` are left out.
 pub fn rows_out<T: Copy + Default>(
-    (rows, cols): (usize, usize),
+    (stack, rows, cols): (Option<Stack>, usize, usize),
     fill: impl Fn(usize, &mut [T]) -> Result<(), Error>,
     write: impl Fn(usize, &[T]),
 ) -> Result<()> {
     const CELLS_IN_BATCH: usize = 1 << 13;
+    let (planes, plane_rows, _) = stack.map_or((1, rows, cols), Stack::shape);
+    let rows = planes * plane_rows;
     let height = (CELLS_IN_BATCH / cols).clamp(1, rows);
     let mut buffer = filled(height * cols, T::default())?;
     for top in (0..rows).step_by(height) {
         let batch = &mut buffer[..height.min(rows - top) * cols];
         for (row, values) in (top..).zip(batch.chunks_exact_mut(cols)) {
-            fill(row, values)?;
+            let first = stack.map(|stack| stack.cell(row / plane_rows, row % plane_rows, 0));
+            fill(first.transpose()?.map_or(row, |cell| cell.row), values)?;
         }
         write(top * cols, batch);
     }

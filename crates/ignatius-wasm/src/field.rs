@@ -6,7 +6,7 @@ use crate::host::{self, List};
 use crate::memory::{check_headroom, copy_in, search};
 use crate::settings::{self, Record};
 use crate::thrown::Result;
-use ignatius::{Cost, LiveField};
+use ignatius::{Cell, Cost, LiveField, Stack};
 use wasm_bindgen::prelude::*;
 
 enum Kind {
@@ -37,8 +37,8 @@ impl Field {
         }
     }
 
-    fn shape(&self) -> (usize, usize) {
-        (self.read().rows(), self.read().cols())
+    fn shape(&self) -> (Option<Stack>, usize, usize) {
+        (self.read().stack(), self.read().rows(), self.read().cols())
     }
 }
 
@@ -116,9 +116,31 @@ impl Field {
         )
     }
 
+    /// In a stack each step has three parts, of which the first is its change of plane.
     #[wasm_bindgen(js_name = copySteps)]
     pub fn copy_steps(&self, out: &List) -> Result<()> {
         let field = self.trace()?;
+        if let Some(stack) = field.stack() {
+            let fill = |row: usize, steps: &mut [[i32; 3]]| {
+                let (flat, _) = steps.as_flattened_mut().as_chunks_mut::<2>();
+                field.copy_steps_row(row, &mut flat[..field.cols()])?;
+                // From the last back, so that no pair is overwritten before it is read.
+                for col in (0..steps.len()).rev() {
+                    let [down, right] = steps.as_flattened().as_chunks().0[col];
+                    let end = Cell::new(row.wrapping_add_signed(down as isize), col);
+                    let (from, to) = (stack.place(Cell::new(row, col)), stack.place(end));
+                    steps[col] = [
+                        to.0 as i32 - from.0 as i32,
+                        to.1 as i32 - from.1 as i32,
+                        right,
+                    ];
+                }
+                Ok(())
+            };
+            return rows_out(self.shape(), fill, |at, steps| {
+                host::write_i32(out, 3 * at, steps.as_flattened())
+            });
+        }
         rows_out(
             self.shape(),
             |row, steps| field.copy_steps_row(row, steps),

@@ -35,9 +35,13 @@ impl Grid {
             }
             Ok(())
         };
-        rows_out((self.0.rows(), self.0.cols()), fill, |at, weights| {
-            host::write_f64(out, at, weights);
-        })
+        rows_out(
+            (self.0.stack(), self.0.rows(), self.0.cols()),
+            fill,
+            |at, weights| {
+                host::write_f64(out, at, weights);
+            },
+        )
     }
 
     pub fn route(&self, starts: &List, goals: &List, given: Option<Record>) -> Result<JsValue> {
@@ -48,8 +52,11 @@ impl Grid {
     }
 
     #[wasm_bindgen(js_name = costOf)]
-    pub fn cost_of(&self, pairs: &List) -> Result<f64> {
-        Ok(self.0.cost_of(&cells(pairs)?)?.to_f64())
+    pub fn cost_of(&self, pairs: &List, down: Option<isize>, right: Option<isize>) -> Result<f64> {
+        Ok(self
+            .0
+            .cost_of_facing(&cells(pairs)?, down.zip(right))?
+            .to_f64())
     }
 
     #[wasm_bindgen(js_name = lineOfSight)]

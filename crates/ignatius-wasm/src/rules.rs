@@ -6,7 +6,7 @@ use crate::host::{Element, List};
 use crate::memory::{collect, copy_in};
 use crate::settings::{self, Record};
 use crate::thrown::Result;
-use ignatius::{Census, Rulebook, Weight};
+use ignatius::{Census, Rulebook, Stack, Weight};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -30,6 +30,14 @@ extern "C" {
 fn grid_of<W: Element + Weight>(rows: usize, cols: usize, weights: &List) -> Result<Grid> {
     let weights = copy_in::<W>(weights)?;
     Ok(Grid(ignatius::Grid::new(rows, cols, weights)?))
+}
+
+/// The rows of the library's grid from the top of one plane to the top of the next. It refuses a size
+/// that no stack can have.
+#[wasm_bindgen(js_name = pitchOf)]
+pub fn pitch_of(planes: usize, rows: usize, cols: usize) -> Result<usize> {
+    let second = Stack::new(planes, rows, cols)?.cell(1, 0, 0);
+    Ok(second.map_or(rows, |cell| cell.row))
 }
 
 /// A grid that is refused a rule is dropped.
@@ -70,12 +78,21 @@ impl Grid {
         Ok(Self(self.0.with_open_cells_at_one()?))
     }
 
+    #[wasm_bindgen(js_name = withPlanes)]
+    pub fn with_planes(self, planes: usize) -> Result<Self> {
+        Ok(Self(self.0.with_planes(planes)?))
+    }
+
     #[wasm_bindgen(js_name = withRules)]
     pub fn with_rules(self, named: Record, layers: &Layers) -> Result<Self> {
         let ends = cells(&layers.link_ends())?;
         let links = ends.as_chunks().0.iter().zip(costs(&layers.link_costs())?);
         let links = links.map(|(&[from, to], price)| (from, to, price));
-        let mut book = settings::read::<Rulebook>(Some(named))?.with_links(links)?;
+        let defaults = self
+            .0
+            .stack()
+            .map_or_else(Rulebook::new, |_| Rulebook::for_planes());
+        let mut book = settings::change(defaults, Some(named))?.with_links(links)?;
         let (moves, masks) = (
             copy_in::<i32>(&layers.blocked_moves())?,
             layers.blocked_masks(),

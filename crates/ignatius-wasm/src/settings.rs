@@ -47,7 +47,10 @@ fn value_of(given: JsValue) -> Value {
 
 /// The defaults, as a record changes them.
 pub fn read<S: Settings + Default>(record: Option<Record>) -> Result<S> {
-    let mut settings = S::default();
+    change(S::default(), record)
+}
+
+pub fn change<S: Settings>(mut settings: S, record: Option<Record>) -> Result<S> {
     for (name, value) in record.iter().flat_map(entries) {
         let outcome = settings.set(&name, &value);
         outcome

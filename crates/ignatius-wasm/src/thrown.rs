@@ -23,7 +23,7 @@ impl From<Error> for Thrown {
                               or wall: [] if 0 is free";
                 return Self(host::range_error(&format!("{error}; {advice}"), "value"));
             }
-            Error::Outside { .. } => "outside",
+            Error::Outside { .. } | Error::OutsideStack { .. } => "outside",
             Error::IllegalStep { .. } => "illegal-step",
             Error::Overflow => "overflow",
             _ => "value",

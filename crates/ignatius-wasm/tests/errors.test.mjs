@@ -26,7 +26,7 @@ const FAULTS = [
   [() => new Grid(Uint8Array.of(0, 1), { shape: [1, 2], elevation: [0, null] }), RangeError, /only 0 and 1/],
   [ruled({ move: 8 }), TypeError, /move is not known.*cellSize/],
   [ruled(8), TypeError, /rules must be an object/],
-  [ruled({ moves: 6 }), RangeError, /moves must be 4, 8, 16/],
+  [ruled({ moves: 6 }), RangeError, /need a volume/],
   [ruled({ moves: [] }), RangeError, /number of moves/],
   [ruled({ moves: [[0, 0]] }), RangeError, /goes nowhere/],
   [ruled({ moves: [[0.5, 1]] }), TypeError, /whole rows/],

@@ -1,5 +1,5 @@
 // A user's program. It is type-checked, bundled and run; the lines marked as errors must be errors.
-import { Grid, MazeError, readMazes, solveMaze, type Cell, type Route, type Rules } from "ignatius";
+import { Grid, MazeError, readMazes, solveMaze, type Cell, type PlaneCell, type Route, type Rules } from "ignatius";
 
 const rules: Rules = { wall: 0, moves: 8, corners: "forbid", links: [[[2, 0], [2, 2], 9]] };
 const grid = new Grid([[1, 9, 1], [1, 0, 1], [1, 1, 1]], rules);
@@ -22,6 +22,19 @@ function mazeSeconds(text: string): number | null {
 }
 
 console.log([route?.cost, costs[2], mazeSeconds("1 2 .3"), mazeSeconds("1 2\n.?"), solveMaze("1 2 .1").routes[0]?.seconds].join());
+
+export function stacks(): PlaneCell[] | undefined {
+  const volume = new Grid(new Uint8Array(8), { shape: [2, 2, 2], moves: 26, cellSize: [2, 1, 1] });
+  const floors: Grid<number> = new Grid([[[1, 2]], [[3, 4]]], { moves: 4, turnCost: 1, links: [[[0, 0, 1], [1, 0, 1], 2]] });
+  const inferred = new Grid([[[1, 2]], [[3, 4]]]);
+  const planes: number = inferred.liveField([0, 0, 0]).toGrid().planes;
+  // @ts-expect-error a cell of a stack has three numbers
+  volume.get([0, 0]);
+  // @ts-expect-error and a cell of a flat grid has two
+  grid.get([0, 0, 0]);
+  const all: Grid<number>[] = [volume, floors, inferred];
+  return all[1].route([0, 0, 0], [planes - 1, 0, 0], { heading: [0, 1] })?.cells;
+}
 
 export function mistakes() {
   // @ts-expect-error a flat array needs its shape
