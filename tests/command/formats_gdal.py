@@ -118,8 +118,9 @@ def test_jpeg_compression_is_near_and_noted(bands, options):
         assert abs(json.loads(done.stdout)["cost"] - gdal_cells("in.tif", band)[0, 0]) <= 2
 
 
-def test_pages_are_noted():
-    tifffile.imwrite("in.tif", sample("uint8", (5, 6, 7)), photometric="minisblack")
+def test_pages_of_a_placed_raster_are_noted():
+    pages = sample("uint8", (5, 6, 7))
+    tifffile.imwrite("in.tif", pages, photometric="minisblack", extratags=[SCALE, TIE])
     assert_as_gdal()
     assert "first of 5 pages" in said("in.tif")
 

@@ -293,7 +293,7 @@ def test_npy_booleans_versions_and_refusals():
     assert_reads("in.npy", np.where(open_cells, np.inf, 1), "--wall", 1)
     refused = {
         "complex": np.ones((2, 2), complex),
-        "two dimensions": np.ones((2, 2, 3)),
+        "two dimensions": np.ones((2, 2, 2, 3)),
         "named fields": np.zeros((2, 2), [("a", int)]),
         "no numbers": np.array([["a"]]),
     }

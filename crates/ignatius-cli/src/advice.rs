@@ -72,6 +72,29 @@ pub fn advise(error: Error) -> anyhow::Error {
         ErrorKind::Numbering { header, index } => numbering(header, index),
         ErrorKind::DecimalMark => "pass --decimal point or --decimal comma",
         ErrorKind::Misapplied(Setting::Band) => "leave out --band",
+        ErrorKind::Misapplied(Setting::Frame) => "check --frame",
+        ErrorKind::Misapplied(Setting::Page) => "check --page",
+        ErrorKind::Misapplied(Setting::Stack) => "leave out --stack",
+        ErrorKind::StackInWindows => "leave out --memory",
+        ErrorKind::Planes {
+            stack,
+            band,
+            frame,
+            page,
+        } => {
+            let flags = [
+                (band, "--band N picks a channel"),
+                (frame, "--frame N picks a frame"),
+                (page, "--page N reads one page as a flat grid"),
+                (stack, "--stack reads it as planes"),
+            ];
+            &Vec::from_iter(
+                flags
+                    .into_iter()
+                    .filter_map(|(helps, flag)| helps.then_some(flag)),
+            )
+            .join(", and ")
+        }
         ErrorKind::Misapplied(Setting::Case) => "leave out --case",
         ErrorKind::Misapplied(Setting::Decimal) => "check --decimal",
         ErrorKind::Misapplied(Setting::Legend) => {
@@ -182,7 +205,13 @@ impl Observer for Reporter {
             NoteKind::Greys => with(
                 "for a scanned maze, --threshold LEVEL makes darker pixels walls and the rest 1",
             ),
-            NoteKind::Bands => with("--band picks another"),
+            NoteKind::Bands => with("--band picks another, and --stack reads them all as planes"),
+            NoteKind::Pages {
+                could_be_stack: true,
+            } => with("--page picks another, and --stack reads them all as planes"),
+            NoteKind::Pages {
+                could_be_stack: false,
+            } => with("--page picks another"),
             NoteKind::Cases => with("--case picks another"),
             NoteKind::Column => with("for a column of numbers, pass --input-format csv"),
             NoteKind::RowNames => with("--index no reads it as cells"),

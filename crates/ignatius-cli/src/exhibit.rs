@@ -5,7 +5,7 @@ use crate::messages::watched_solver;
 use crate::overlay;
 use anyhow::{Context, Result};
 use ignatius::maze::Maze;
-use ignatius::{Cell, Cost, Field, Grid, Route, Source};
+use ignatius::{Cell, Cost, Field, FieldOptions, Grid, Route, Source};
 use ignatius_draw::{Attempt, Overlay, Scene, Subject, TimedWalk, count, number};
 use ignatius_formats::routes::Answer;
 use ignatius_formats::{Format, Map};
@@ -27,7 +27,10 @@ pub struct Exhibit {
     sources: Vec<Source>,
     goals: Vec<Cell>,
     overlay: Overlay<'static>,
-    has_slopes: bool,
+    /// Why open ends may have no route.
+    barrier: &'static str,
+    /// The way that the traveller faces at the start.
+    pub heading: Option<(isize, isize)>,
 }
 
 impl Exhibit {
@@ -96,7 +99,8 @@ impl Exhibit {
             sources: starts.iter().map(source).collect(),
             goals,
             overlay: overlay::of(map),
-            has_slopes: map.has_elevation,
+            barrier: map.barrier(),
+            heading: None,
         }
     }
 
@@ -122,7 +126,11 @@ impl Exhibit {
     }
 
     pub fn field(&self) -> Result<Field> {
-        Ok(watched_solver().field(&self.grid, &self.sources)?)
+        let options = FieldOptions::new();
+        let options = self
+            .heading
+            .map_or(options, |heading| options.with_heading(heading));
+        Ok(watched_solver().field_with(&self.grid, &self.sources, options)?)
     }
 
     /// The entry in a list of cases.
@@ -161,7 +169,13 @@ impl Exhibit {
         let outcome = match &self.route {
             Some(walk) if self.subject == Subject::Maze => describe_seconds(walk),
             Some(walk) => {
-                let (from, to) = (walk.places()[0], walk.places()[walk.last_beat()]);
+                let [from, to] = [0, walk.last_beat()].map(|beat| {
+                    let cell = walk.places()[beat];
+                    match self.grid.stack().map(|stack| stack.place(cell)) {
+                        Some((plane, row, col)) => format!("({plane},{row},{col})"),
+                        None => cell.to_string(),
+                    }
+                });
                 let (cost, steps) = (number(walk.total(), 7), count(walk.last_beat(), "step"));
                 format!("Cost {cost} from {from} to {to}, in {steps}.")
             }
@@ -184,10 +198,8 @@ impl Exhibit {
             format!("the start is on a {wall}")
         } else if self.goals.iter().copied().all(is_wall) {
             format!("the goal is on a {wall}")
-        } else if self.has_slopes {
-            "walls or steep slopes cut the start off from the goal".to_owned()
         } else {
-            format!("{wall}s cut the start off from the goal")
+            self.barrier.replace("wall", wall)
         }
     }
 }

@@ -102,8 +102,25 @@ impl<'a> Target<'a> {
         matches!(self.kind, Kind::Geojson)
     }
 
-    /// Fails if the format cannot say where `map` lies, or only by changing another's side file.
+    /// Fails if `map` has planes, and this kind of output cannot hold them.
+    pub fn check_planes(&self, map: &Map, remedy: &str) -> Result<()> {
+        let kind = match self.kind {
+            _ if map.planes().is_none() => return Ok(()),
+            Kind::Numbers(Format::Npy | Format::Geotiff) => return Ok(()),
+            Kind::Numbers(Format::Csv) => "CSV",
+            Kind::Numbers(Format::Asc) => "ESRI ASCII",
+            Kind::Picture(_) => "this picture",
+            Kind::Geojson => "GeoJSON",
+        };
+        bail!(
+            "cannot write {}: {kind} cannot hold a stack of planes; {remedy}",
+            self.path.display()
+        )
+    }
+
+    /// Fails if the format cannot hold `map`, or say where it lies, or only by changing another's side file.
     pub fn check_placement(&self, map: &Map) -> Result<()> {
+        self.check_planes(map, "write a .npy or .tif file")?;
         if !matches!(self.kind, Kind::Numbers(Format::Asc)) {
             return Ok(());
         }

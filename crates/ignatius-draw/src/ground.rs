@@ -62,12 +62,41 @@ struct Tally {
     walls: u32,
 }
 
+fn mean(tally: &Tally) -> Option<f64> {
+    (tally.valued > 0).then(|| tally.sum / f64::from(tally.valued))
+}
+
 impl Ground {
     pub fn new(scene: &Scene, shade: Shade, block: Block) -> Self {
         let (tallies, least, most) = tally(scene, shade, block);
-        let mean = |tally: &Tally| (tally.valued > 0).then(|| tally.sum / f64::from(tally.valued));
         let scale =
             (least <= most).then(|| Scale::new(least, most, tallies.iter().filter_map(mean)));
+        Self::shaded(scene, shade, block, &tallies, scale)
+    }
+
+    /// The grounds of several scenes, on one scale.
+    pub fn alike(scenes: &[Scene], shade: Shade, block: Block) -> Vec<Self> {
+        let all = Vec::from_iter(scenes.iter().map(|scene| tally(scene, shade, block)));
+        let least = all.iter().map(|each| each.1).fold(f64::INFINITY, f64::min);
+        let most = all
+            .iter()
+            .map(|each| each.2)
+            .fold(f64::NEG_INFINITY, f64::max);
+        let means = all.iter().flat_map(|each| &each.0).filter_map(mean);
+        let scale = (least <= most).then(|| Scale::new(least, most, means));
+        let shaded = |(scene, (tallies, ..)): (_, &(Vec<_>, _, _))| {
+            Self::shaded(scene, shade, block, tallies, scale)
+        };
+        scenes.iter().zip(&all).map(shaded).collect()
+    }
+
+    fn shaded(
+        scene: &Scene,
+        shade: Shade,
+        block: Block,
+        tallies: &[Tally],
+        scale: Option<Scale>,
+    ) -> Self {
         let pixel = |tally: &Tally| {
             let open = tally.valued + tally.unreached;
             if open == 0 {

@@ -40,7 +40,8 @@ pub use page::Page;
 pub use scene::{Attempt, Scene, Shade, Subject, TimedWalk};
 pub use words::{count, number};
 
-use std::io::{Result, Write};
+use ignatius::{Grid, Moves};
+use std::io::{Error, Result, Write};
 use std::path::Path;
 
 /// The kinds of file that hold one scene.
@@ -63,8 +64,23 @@ impl Picture {
         }
     }
 
+    /// Fails unless a route across this grid can be drawn so. Of stacks, only floors can, in a still.
+    pub fn check(self, grid: &Grid) -> Result<()> {
+        let refusal = match (self, grid.rules().moves()) {
+            (_, Moves::Six | Moves::Eighteen | Moves::TwentySix) => {
+                "a picture cannot show a volume"
+            }
+            (Self::Gif, _) if grid.stack().is_some() => {
+                "a GIF cannot show floors, which a PNG or an SVG can"
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::other(refusal))
+    }
+
     /// Draws `scene` as a file of this kind.
     pub fn write(self, scene: &Scene, out: impl Write) -> Result<()> {
+        self.check(scene.grid)?;
         match self {
             Self::Png => png::write(scene, out),
             Self::Svg => svg::write(scene, out),

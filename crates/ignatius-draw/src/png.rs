@@ -1,6 +1,6 @@
 //! PNG output.
 
-use super::figure::{Detail, Figure};
+use super::figure::{self, Detail};
 use super::ground::Bitmap;
 use super::raster::Raster;
 use super::scene::Scene;
@@ -15,9 +15,9 @@ const DETAIL: Detail = Detail {
 };
 
 pub fn write(scene: &Scene, out: impl Write) -> Result<()> {
-    let figure = Figure::new(scene, DETAIL);
-    let mut raster = Raster::new(figure.size, DETAIL.density);
-    raster.paint(&figure.still());
+    let (size, shapes) = figure::still(scene, DETAIL)?;
+    let mut raster = Raster::new(size, DETAIL.density);
+    raster.paint(&shapes);
 
     let mut encoder = Encoder::new(out, raster.width() as u32, raster.height() as u32);
     encoder.set_color(ColorType::Rgb);

@@ -1,6 +1,6 @@
 //! SVG output. Small grids are drawn as vectors, and large ones embedded as a bounded bitmap.
 
-use super::figure::{Detail, Figure};
+use super::figure::{self, Detail};
 use super::ground::Bitmap;
 use super::palette::{self, hex};
 use super::scene::Scene;
@@ -19,10 +19,9 @@ const DETAIL: Detail = Detail {
 const MOST_VECTOR_CELLS: usize = 128 * 128;
 
 pub fn write(scene: &Scene, mut out: impl Write) -> Result<()> {
-    let figure = Figure::new(scene, DETAIL);
-    let [width, height] = figure.size;
+    let ([width, height], shapes) = figure::still(scene, DETAIL)?;
     let mut drawing = Drawing::default();
-    let body = drawing.elements(&figure.still())?;
+    let body = drawing.elements(&shapes)?;
     write!(
         out,
         r#"<?xml version="1.0" encoding="UTF-8"?>

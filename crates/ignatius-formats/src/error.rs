@@ -72,6 +72,19 @@ pub enum ErrorKind {
     IdField,
     /// The grid holds only 0 and 1, and the [`Legend`](crate::Legend) does not say which is a wall.
     ZerosAndOnes,
+    /// The file's images could be planes, or something else. Each field tells of an option that settles it.
+    Planes {
+        /// [`Options::is_stack`](crate::Options::is_stack) takes them for planes.
+        stack: bool,
+        /// [`Options::band`](crate::Options::band) picks a channel.
+        band: bool,
+        /// [`Options::frame`](crate::Options::frame) picks a time.
+        frame: bool,
+        /// [`Options::page`](crate::Options::page) picks one flat image.
+        page: bool,
+    },
+    /// The file is a stack of planes, and so cannot be read a window at a time.
+    StackInWindows,
     /// What the raster's numbers or places mean must be settled.
     Ground(Topic),
 }
@@ -84,8 +97,11 @@ pub enum Setting {
     Band,
     Case,
     Decimal,
+    Frame,
     Legend,
+    Page,
     Speed,
+    Stack,
     Threshold,
 }
 
@@ -141,6 +157,12 @@ impl Error {
     pub(crate) fn at_cell(mut self, row: usize, col: usize) -> Self {
         self.0.cell = Some(Cell::new(row, col));
         self.within(format_args!("cell {row},{col}"))
+    }
+
+    /// The same for the cell at an `index` of planes that are listed one after another.
+    pub(crate) fn at_stacked_cell(self, index: usize, [rows, cols]: [usize; 2]) -> Self {
+        let (plane, row, col) = (index / cols / rows, index / cols % rows, index % cols);
+        self.within(format_args!("cell {plane},{row},{col}"))
     }
 }
 

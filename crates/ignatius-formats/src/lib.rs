@@ -46,6 +46,7 @@ pub use ignatius_geo::units::Speed;
 pub use ignatius_geo::{Measuring, Topic};
 pub use map::Map;
 pub use map::aligned_raster::Layer;
+pub use map::planes::Address;
 pub use note::{Note, NoteKind, Observer};
 pub use places::place::Place;
 pub use places::site::{Placing, Site};

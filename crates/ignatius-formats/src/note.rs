@@ -46,6 +46,11 @@ pub enum NoteKind {
     RobotMap,
     /// The file has more bands than the first.
     Bands,
+    /// A TIFF has more pages than the first, which were not taken for planes.
+    Pages {
+        /// They are alike, so they could be.
+        could_be_stack: bool,
+    },
     /// The file has more mazes than the first.
     Cases,
     /// A text map could be a table of one column.

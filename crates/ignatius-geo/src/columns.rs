@@ -87,6 +87,24 @@ pub fn find_places<const N: usize>(
     })
 }
 
+/// The column of the plane of one place for each of `prefixes`, in a volume or among floors.
+pub fn find_planes<const N: usize>(
+    names: &[impl AsRef<str>],
+    prefixes: [&str; N],
+) -> Option<[usize; N]> {
+    let names = Vec::from_iter(names.iter().map(|name| tidy(name.as_ref())));
+    let mut columns = [0; N];
+    for (column, prefix) in columns.iter_mut().zip(prefixes) {
+        let find = |axis| {
+            names
+                .iter()
+                .position(|name| name.strip_prefix(prefix) == Some(axis))
+        };
+        *column = ["plane", "floor", "slice"].into_iter().find_map(find)?;
+    }
+    Some(columns)
+}
+
 /// The column that the user called `wanted`, whose case need match only if several differ in it.
 pub fn find(names: &[impl AsRef<str>], wanted: &str) -> Result<usize> {
     let names = || names.iter().map(AsRef::as_ref);

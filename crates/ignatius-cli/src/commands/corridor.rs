@@ -66,7 +66,7 @@ pub struct Args {
 #[group(required = true, multiple = true)]
 struct StartArgs {
     /// A start, counted from 0,0 at the top left; each of these flags may be repeated
-    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse_end(Place::parse(text, false)?))]
+    #[arg(long, value_name = "[PLANE,]ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse_end(Place::parse(text, false)?))]
     from: Vec<Place>,
 
     /// A start in map coordinates
@@ -87,7 +87,7 @@ struct StartArgs {
 #[group(required = true, multiple = true)]
 struct GoalArgs {
     /// A goal
-    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse_end(Place::parse(text, false)?))]
+    #[arg(long, value_name = "[PLANE,]ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse_end(Place::parse(text, false)?))]
     to: Vec<Place>,
 
     /// A goal in map coordinates
@@ -191,7 +191,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     output::commit(match target.kind {
         Kind::Numbers(format) => {
             let surface = Surface::corridor(&map, &corridor);
-            Pool::for_cells(map.rows() * map.cols()).run(|| {
+            Pool::for_cells(map.cells()).run(|| {
                 target.stage_numbers(format, surface, &args.style, &mut Reporter::writing())
             })?
         }

@@ -4,10 +4,10 @@ mod blocks;
 mod layers;
 mod sources;
 
-use crate::grid_args::{GridArgs, PlacingArgs};
+use crate::grid_args::{GridArgs, HeadingArgs, PlacingArgs};
 use crate::large::{self, MemoryArgs, Task};
 use crate::{messages, overlay, pool};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use ignatius::{Cost, Direction, FieldOptions};
 use ignatius_formats::Starts;
 use layers::LayerArgs;
@@ -19,7 +19,8 @@ use std::process::ExitCode;
 /// Write the least cost from some sources to every cell of a grid
 ///
 /// It reads the same grids as `route`. Each output's extension sets its format: .npy, .csv, .asc
-/// (ESRI ASCII) or .tif (GeoTIFF). The last two keep the input's georeferencing.
+/// (ESRI ASCII) or .tif (GeoTIFF). The last two keep the input's georeferencing. A stack of planes
+/// is written as .npy or .tif.
 #[derive(clap::Args)]
 #[command(override_usage = "ignatius field [OPTIONS] [GRID] --from <ROW,COL>... --output <FILE>")]
 #[command(after_help = "\
@@ -40,6 +41,9 @@ pub struct Args {
     /// Measure travel towards the sources, not away from them
     #[arg(long)]
     towards: bool,
+
+    #[command(flatten)]
+    facing: HeadingArgs,
 
     #[command(flatten)]
     memory: MemoryArgs,
@@ -81,6 +85,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let path = args.path.as_deref();
     let inputs = args.grid.inputs(path, args.sources.sources.as_deref())?;
     let layers = args.layers.check(&inputs, args.budget)?;
+    args.facing.check(args.grid.turn_flag())?;
+    if let Some(flag) = layers.direction.and(args.grid.turn_flag()) {
+        bail!(
+            "--direction cannot go with {flag}, since a cell's best step then depends on the heading"
+        );
+    }
 
     pool::limit(args.threads);
     let task = Task {
@@ -105,6 +115,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let options = FieldOptions::new().with_direction(direction);
     let budget = layers.horizon().map(Cost::from).or(args.budget);
     let options = budget.map_or(options, |budget| options.with_budget(budget));
+    let options = (args.facing.heading).map_or(options, |heading| options.with_heading(heading));
     if let Some(allowance) = allowance {
         blocks::run(allowance, &map, &sources, options, &layers)?;
         return Ok(ExitCode::SUCCESS);

@@ -1,9 +1,10 @@
 //! `ignatius matrix`.
 
+mod facing;
 mod tree;
 
 use crate::advice::Reporter;
-use crate::grid_args::{GridArgs, PlacingArgs};
+use crate::grid_args::{GridArgs, HeadingArgs, PlacingArgs};
 use crate::input::extension_of;
 use crate::messages::{Progress, note};
 use crate::output::{self, Staged};
@@ -11,7 +12,7 @@ use crate::overlay;
 use crate::pool::{self, Pool};
 use crate::target::{self, Kind, Target};
 use anyhow::{Context, Result, ensure};
-use ignatius::{Cell, Cost, Error, Route, Sites, Solver};
+use ignatius::{Cell, Cost, Error, Route, RouteOptions, Sites, Solver};
 use ignatius_draw::{Overlay, Picture, Regions, Scene, Subject, count};
 use ignatius_formats::{GeoJson, Map, MatrixWriter, NetworkWriter, Site};
 use rayon::prelude::*;
@@ -51,6 +52,9 @@ pub struct Args {
     /// How many sites to search from at once [default: one a core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
+
+    #[command(flatten)]
+    facing: HeadingArgs,
 
     #[command(flatten)]
     placing: PlacingArgs,
@@ -128,7 +132,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "--wgs84 needs --routes to name a .geojson"
     );
 
+    args.facing.check(args.grid.turn_flag())?;
+
     let map = &args.grid.load(path, &[])?;
+    routes.map_or(Ok(()), |target| {
+        target.check_planes(map, "route --queries writes routes among planes")
+    })?;
     let geojson = GeoJson::new(map, outputs.wgs84, &mut Reporter::writing()).context("--wgs84")?;
     let sites = &args.placing.sites(map, "site", &[], Some(&args.sites))?;
     let ids = &Vec::from_iter(sites.iter().map(Site::label));
@@ -171,15 +180,23 @@ impl Job<'_> {
         let sites = Sites::new(&self.map.grid, self.sites.iter().map(|site| &site.cells))?;
         let is_tree = self.args.outputs.tree;
         let wants_routes = routes.is_some() && !is_tree;
-        let search = |solver: &mut Solver, from: usize| match wants_routes {
-            true => sites.routes_from(solver, from).map(|row| {
-                (
-                    row.iter().map(|found| Some(found.as_ref()?.0)).collect(),
-                    row,
-                )
-            }),
-            false => Ok((sites.costs_from(solver, from)?, Vec::new())),
-        };
+        let search =
+            |solver: &mut Solver, from: usize| match (self.args.facing.heading, wants_routes) {
+                (Some(heading), _) => facing::row(
+                    solver,
+                    &self.map.grid,
+                    self.sites,
+                    (from, heading),
+                    wants_routes,
+                ),
+                (None, true) => sites.routes_from(solver, from).map(|row| {
+                    (
+                        row.iter().map(|found| Some(found.as_ref()?.0)).collect(),
+                        row,
+                    )
+                }),
+                (None, false) => Ok((sites.costs_from(solver, from)?, Vec::new())),
+            };
         let (mut table, mut kept, mut unrouted) =
             (MatrixWriter::new(out, self.ids)?, Vec::new(), 0);
         let round = if wants_routes {
@@ -232,10 +249,12 @@ impl Job<'_> {
         let pairs = tree::spanning_pairs(costs);
         let search = |solver: &mut Solver, index: usize| {
             let (from, to) = pairs[index];
-            solver.route_any(
+            let options = RouteOptions::new();
+            solver.route_any_with(
                 &self.map.grid,
                 &self.sites[from].cells,
                 &self.sites[to].cells,
+                (self.args.facing.heading).map_or(options, |heading| options.with_heading(heading)),
             )
         };
         self.in_order(pairs.len(), ROUND_A_THREAD, search, |index, route| {

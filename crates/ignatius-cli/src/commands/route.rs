@@ -16,7 +16,7 @@ use anyhow::{Context, Result, bail, ensure};
 use choice::Choice;
 use ignatius::Moves;
 use ignatius_draw::{Picture, Scene};
-use ignatius_formats::routes::{Answer, At, RouteFormat, RouteWriter};
+use ignatius_formats::routes::{Answer, RouteFormat, RouteWriter};
 use ignatius_formats::{GeoJson, lists};
 use preparing::Router;
 use std::io::{self, BufWriter, Write};
@@ -27,8 +27,8 @@ use std::process::ExitCode;
 /// Find the cheapest route across a map, table, picture or raster
 ///
 /// The grid may be a text map, an HDU maze, a CSV or other table, a JSON or .npy array, a picture,
-/// a Moving AI map, a GeoTIFF or an ESRI ASCII grid. A cell's value is its weight. Zero is free;
-/// negative, empty and nodata cells are walls.
+/// a Moving AI map, a GeoTIFF or an ESRI ASCII grid. A 3-D array or a TIFF stack is a volume, or floors.
+/// A cell's value is its weight. Zero is free; negative, empty and nodata cells are walls.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -155,6 +155,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         picture.is_none() || args.queries.is_none(),
         "a picture shows one route over all the grid, so it cannot go with --queries"
     );
+    args.choice.facing.check(args.grid.turn_flag())?;
     pool::limit(args.threads);
     let task = Task {
         is_traced: false,
@@ -165,6 +166,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Some(_) => large::load(&args.grid, args.path.as_deref()),
         None => args.grid.load(args.path.as_deref(), &args.ends.places()),
     }?;
+    picture.map_or(Ok(()), |picture| picture.check(&map.grid))?;
+    ensure!(
+        map.planes().is_none() || format != RouteFormat::Geojson,
+        "GeoJSON cannot hold a stack of planes; write the route as text, JSON or CSV"
+    );
     let cost_only = args.cost_only || args.queries.is_some() && format == RouteFormat::Text;
     let geojson = &GeoJson::new(&map, args.wgs84, &mut Reporter::writing()).context("--wgs84")?;
     let writer = RouteWriter {
@@ -201,7 +207,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 let cells = input::read(path, |source| {
                     lists::read_route(source, &map, &mut Reporter::reading())
                 })?;
-                answer::price(&mut solver, &map, cells).with_context(|| name_of(path))?
+                answer::price(&mut solver, &map, cells, args.choice)
+                    .with_context(|| name_of(path))?
             }
             None => match allowance {
                 Some(allowance) => {
@@ -213,10 +220,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         drop(solver);
         output::despite_closed_pipe(match picture.zip(output) {
             Some((picture, path)) => {
-                let exhibit = match args.price {
+                let mut exhibit = match args.price {
                     Some(_) => Exhibit::of_answer(&map, &[answer.from], vec![answer.to], &answer),
                     None => Exhibit::of_answer(&map, &starts, goals, &answer),
                 };
+                exhibit.heading = args.choice.facing.heading;
                 draw(
                     exhibit,
                     args.grid.main_path(args.path.as_deref()),
@@ -238,14 +246,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
         {
             note(format_args!(
                 "no route from {} to {}: {reason}",
-                At(from),
-                At(to)
+                map.address(from),
+                map.address(to)
             ));
         }
         if answer.stops_short() && (format != RouteFormat::Text || output.is_some()) {
             note(format_args!(
                 "the goal cannot be reached; the route ends at {}",
-                At(answer.to)
+                map.address(answer.to)
             ));
         }
         answer.outcome.is_ok()

@@ -8,7 +8,7 @@ use crate::grid_args::{EndArgs, GridArgs, Loaded};
 use crate::input::{extension_of, name_of};
 use crate::messages::note;
 use crate::{output, overlay};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use ignatius::maze::Maze;
 use ignatius_draw::terminal::{self, Ending};
 use ignatius_draw::{Page, Picture, Scene, Shade};
@@ -95,6 +95,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
             )
         }
         (Loaded::Map(map), None) => {
+            match medium {
+                Medium::Picture(picture, _) => picture.check(&map.grid)?,
+                _ => ensure!(
+                    map.planes().is_none(),
+                    "the terminal and the page cannot show a stack of planes; -o FILE.png or FILE.svg shows floors"
+                ),
+            }
             let exhibit = Exhibit::of_map(&map, &args.ends, args.grid.case());
             args.show(medium, [exhibit].into_iter())
         }

@@ -11,9 +11,15 @@ fn parse(text: &str, in_map_units: bool) -> Result<Place> {
 }
 
 /// Refuses a start value, which the end of a route cannot have.
-pub fn parse_end((place, extra): (Place, Option<Cost>)) -> Result<Place> {
-    ensure!(extra.is_none(), "expected two numbers, not three");
+pub fn parse_end(parsed: (Place, Option<Cost>)) -> Result<Place> {
+    let (place, extra) = Place::in_stack(parsed)?;
+    ensure!(extra.is_none(), "it has a number too many");
     Ok(place)
+}
+
+fn default_ends(map: &Map) -> [Place; 2] {
+    map.marked_ends()
+        .map_or(map.corners(), |ends| ends.map(Place::Cell))
 }
 
 /// The ends of a route. Flatten this into a command's arguments.
@@ -22,12 +28,12 @@ pub fn parse_end((place, extra): (Place, Option<Cost>)) -> Result<Place> {
 pub struct EndArgs {
     /// The start, counted from 0,0 at the top left, or a symbol of a text map; repeat it to start from
     /// the best of several [default: a text map's S, or the top left]
-    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse(text, false))]
+    #[arg(long, value_name = "[PLANE,]ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse(text, false))]
     from: Vec<Place>,
 
     /// The goal; repeat it to go to the nearest of several [default: a text map's E or G, or the bottom
     /// right]
-    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse(text, false))]
+    #[arg(long, value_name = "[PLANE,]ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse(text, false))]
     to: Vec<Place>,
 
     /// The start, in the map coordinates of a GeoTIFF or ESRI ASCII grid
@@ -63,19 +69,17 @@ impl EndArgs {
             map,
             [&self.from, &self.from_xy, &self.from_lonlat],
             "--from",
-            map.marked_ends()
-                .map_or(Cell::new(0, 0), |[start, _]| start),
+            default_ends(map)[0],
         )
     }
 
     /// The goals, all inside the grid. There is at least one.
     pub fn goals(&self, map: &Map) -> Result<Vec<Cell>> {
-        let last = Cell::new(map.rows() - 1, map.cols() - 1);
         self.locate(
             map,
             [&self.to, &self.to_xy, &self.to_lonlat],
             "--to",
-            map.marked_ends().map_or(last, |[_, goal]| goal),
+            default_ends(map)[1],
         )
     }
 
@@ -84,11 +88,11 @@ impl EndArgs {
         map: &Map,
         lists: [&[Place]; 3],
         flag: &str,
-        default: Cell,
+        default: Place,
     ) -> Result<Vec<Cell>> {
         let (mut placing, mut cells) = (Placing::default(), Vec::new());
         placing.snap = self.snap;
-        let default = [Place::Cell(default)];
+        let default = [default];
         let lists = if lists.concat().is_empty() {
             [&default[..], &[], &[]]
         } else {

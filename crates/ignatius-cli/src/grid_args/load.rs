@@ -34,6 +34,8 @@ pub struct Footprint {
     pub max_cells: usize,
     /// One of the files, if it cannot be read in parts.
     pub read_whole: Option<String>,
+    /// Whether it has planes.
+    pub is_stack: bool,
 }
 
 /// Heights, the file that they are from, and how they count.
@@ -109,6 +111,7 @@ impl GridArgs {
             cell_bytes: weight_bytes + height_bytes,
             decoding_bytes: extents.map(|extent| extent.decoding_bytes).max()?,
             max_cells,
+            is_stack: of_main.is_some_and(|extent| extent.is_stack),
             read_whole: match of_main {
                 None => Some(name_of(main)),
                 Some(_) => heights.filter(|_| of_heights.is_none()).map(name_of),
@@ -198,6 +201,7 @@ impl GridArgs {
                 .as_ref()
                 .is_some_and(|heights| heights.walk.gives_seconds());
         map = (map.measured(asked, reporter).map_err(advise)).with_context(|| name_of(path))?;
+        map = self.rules.finish(map)?;
         map.grid.offsets()?;
         if let Some(Elevation { layer, path, walk }) = elevation {
             map = (layer.raise(map, walk, reporter).map_err(advise))
@@ -232,6 +236,7 @@ impl GridArgs {
         };
         let weights = &self.weights;
         let mut options = Options::default();
+        options.is_stack = self.file.stack;
         if !has_weights {
             ensure!(
                 weights.costs.is_none() && weights.threshold.is_none() && weights.speed.is_none(),

@@ -4,12 +4,14 @@
 //! [`EndArgs`] adds `--from` and `--to`.
 
 mod ends;
+mod heading;
 mod load;
 mod rules;
 mod sites;
 mod terrain;
 
 pub use ends::{EndArgs, parse_end};
+pub use heading::HeadingArgs;
 pub use load::{Footprint, Loaded};
 pub use sites::{PlacingArgs, parse_distance, parse_lonlat};
 
@@ -66,9 +68,21 @@ struct FileArgs {
     #[arg(long, value_name = "FORMAT")]
     input_format: Option<FormatFlag>,
 
-    /// Which band of a GeoTIFF to read [default: 1]
+    /// Which band of a GeoTIFF, or channel of a TIFF stack, to read [default: 1]
     #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=65535))]
     band: Option<usize>,
+
+    /// Which frame of a TIFF stack with several times to read
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=u32::MAX.into()))]
+    frame: Option<usize>,
+
+    /// Read this page of a TIFF as a flat grid, counted from 1
+    #[arg(long, value_name = "N", conflicts_with_all = ["frame", "stack"], value_parser = RangedU64ValueParser::<usize>::new().range(1..=u32::MAX.into()))]
+    page: Option<usize>,
+
+    /// Read a .npy or TIFF as a stack of planes, though it could hold channels, bands or frames
+    #[arg(long)]
+    stack: bool,
 
     /// Which case of a maze file to read [default: 1]
     #[arg(long, value_name = "K", value_parser = RangedU64ValueParser::<usize>::new().range(1..=u32::MAX.into()))]
@@ -175,6 +189,7 @@ impl FileArgs {
             DelimiterFlag::Space => Delimiter::Space,
         });
         (options.band, options.case) = (self.band, self.case);
+        (options.frame, options.page, options.is_stack) = (self.frame, self.page, self.stack);
         (options.header, options.index) = (self.header, self.index);
         options
     }
@@ -191,6 +206,14 @@ impl GridArgs {
     /// The case that `--case` picks, from 1.
     pub fn case(&self) -> Option<usize> {
         self.file.case
+    }
+
+    /// The flag that makes turns count, if one was given.
+    pub fn turn_flag(&self) -> Option<&'static str> {
+        let flags = [("turn_cost", "--turn-cost"), ("max_turn", "--max-turn")];
+        flags
+            .into_iter()
+            .find_map(|(setting, flag)| self.rules.has(setting).then_some(flag))
     }
 
     /// The files that loading `path` reads, and `others`, for [`crate::output::check`].

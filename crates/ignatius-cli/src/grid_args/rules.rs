@@ -2,7 +2,7 @@
 
 use crate::messages::warn;
 use crate::settings::Setting;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use ignatius::settings::{Settings, Value};
 use ignatius::{Moves, Rulebook, Rules};
@@ -13,13 +13,15 @@ use std::path::PathBuf;
 /// has the same name, with underscores.
 #[rustfmt::skip]
 const FLAGS: &[(&str, Option<&str>, &str)] = &[
-    ("moves", Some("MOVES"), "Where a step may go: 16 adds the knight's moves, and hexagons have six neighbours [default: 4; 8 for GIS rasters and Moving AI maps]"),
+    ("moves", Some("MOVES"), "Where a step may go: 16 adds the knight's moves, and hexagons have six neighbours. A stack of planes is a volume with 6, 18 or 26, and otherwise floors [default: 4; 8 for GIS rasters and Moving AI maps; 6 for stacks]"),
     ("charge", Some("RULE"), "Whose weight a step pays, times its length: the cell entered, the cell left or their mean [default: enter; mean for GIS rasters]"),
     ("charge-start", None, "Pay the start cell's weight too"),
-    ("cell-size", Some("H[,W]"), "A cell's side, or its height and width [default: the file's, or 1]"),
+    ("cell-size", Some("[D,]H[,W]"), "A cell's side, or its height and width, or in a volume its depth, height and width [default: the file's, or 1]"),
     ("diagonal", Some("L"), "The length of a diagonal step [default: from the cell size]"),
     ("corners", Some("RULE"), "When a diagonal may pass walls beside it [default: allow; one-open on a georeferenced raster; forbid for Moving AI maps]"),
     ("wrap", Some("EDGES"), "Join opposite edges of the grid"),
+    ("turn-cost", Some("C"), "What a turn by a right angle costs; other angles cost in proportion"),
+    ("max-turn", Some("DEGREES"), "Forbid sharper turns"),
 ];
 
 fn setting_of(flag: &str) -> &'static str {
@@ -35,7 +37,8 @@ pub struct RuleArgs {
     #[command(flatten)]
     given: Given,
 
-    /// One-way stairs, portals or ferries: a table of from_row,from_col,to_row,to_col,cost
+    /// One-way stairs, portals or ferries: a table of from_row,from_col,to_row,to_col,cost, with
+    /// from_plane and to_plane before the rows in a stack
     #[arg(long, value_name = "FILE")]
     pub links: Option<PathBuf>,
 }
@@ -52,6 +55,7 @@ impl clap::Args for Given {
             match value_name {
                 Some(value_name) => arg
                     .value_name(value_name)
+                    .allow_negative_numbers(true)
                     .value_parser(Setting::<Rulebook>::named(name)),
                 None => arg.action(ArgAction::SetTrue),
             }
@@ -85,6 +89,30 @@ impl RuleArgs {
     /// Whether the flag for a setting was given.
     pub fn has(&self, setting: &str) -> bool {
         self.given.0.iter().any(|(name, _)| *name == setting)
+    }
+
+    /// Gives a map the rules that are no part of its [`Rules`]: the depth of its cells, and those for turns.
+    pub fn finish(&self, mut map: Map) -> Result<Map> {
+        for (name, value) in &self.given.0 {
+            match (*name, value) {
+                ("cell_size", Value::List(sizes)) => {
+                    if let [Value::Number(depth), _, _] = sizes[..] {
+                        map = map.with_depth(depth.to_f64()).context("--cell-size")?;
+                    }
+                }
+                ("turn_cost", Value::Number(cost)) => {
+                    map.grid = map
+                        .grid
+                        .with_turn_cost(cost.to_f64())
+                        .context("--turn-cost")?;
+                }
+                ("max_turn", Value::Number(angle)) => {
+                    map = map.with_max_turn(angle.to_f64()).context("--max-turn")?;
+                }
+                _ => {}
+            }
+        }
+        Ok(map)
     }
 
     /// The rules of a map, as the flags change them.

@@ -49,8 +49,12 @@ impl MemoryArgs {
         &self,
         grid: &GridArgs,
         path: Option<&Path>,
-        task: Task,
+        mut task: Task,
     ) -> Result<Option<Allowance>> {
+        let turns = grid
+            .turn_flag()
+            .map(|flag| format!("{flag} needs a cost for each heading, which blocks do not keep"));
+        task.obstacle = turns.or(task.obstacle);
         room::spare_address_space();
         let (way, memory) = match (self.memory, &task.obstacle) {
             (Some(_), Some(obstacle)) => bail!("--memory works in blocks, but {obstacle}"),
@@ -66,7 +70,7 @@ impl MemoryArgs {
 }
 
 /// The way to go without `--memory`, and the size for blocks. It tells the user of a grid too large.
-fn choose(footprint: Option<Footprint>, task: Task) -> (Way, Option<Size>) {
+fn choose(footprint: Option<Footprint>, mut task: Task) -> (Way, Option<Size>) {
     let whole = |obstacle: Option<String>| match obstacle {
         Some(it) => Way::OnlyWhole(format!("it cannot be solved in blocks, since {it}")),
         None => Way::Whole,
@@ -74,6 +78,9 @@ fn choose(footprint: Option<Footprint>, task: Task) -> (Way, Option<Size>) {
     let Some(footprint) = footprint else {
         return (whole(task.obstacle), None);
     };
+    if footprint.is_stack {
+        task.obstacle = Some("it is a stack of planes".to_owned());
+    }
     let a_cell = footprint.cell_bytes + SEARCHING + if task.is_traced { TRACING } else { 0 };
     let data = footprint.cells.saturating_mul(a_cell);
     let is_past_limit = footprint.cells > footprint.max_cells;

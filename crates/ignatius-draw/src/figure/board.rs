@@ -33,7 +33,8 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(scene: &Scene) -> Self {
+    /// One that `has_company` lies beside others, and is smaller.
+    pub fn new(scene: &Scene, has_company: bool) -> Self {
         let counts = [scene.grid.cols(), scene.grid.rows()];
         let (layout, frame) = (Layout::of(scene.grid), scene.frame());
         let extent = layout.size().map(|length| length as f32);
@@ -44,11 +45,7 @@ impl Board {
         let tallness = (height / width).clamp(1.0 / most, most) as f32;
         let shape = [(1.0 / tallness).min(1.0), tallness.min(1.0)];
         let side = (extent[0] * shape[0]).max(extent[1] * shape[1]);
-        let usual = if scene.attempt.is_some() {
-            USUAL_IN_A_PAIR
-        } else {
-            USUAL
-        };
+        let usual = if has_company { USUAL_IN_A_PAIR } else { USUAL };
         let unit = (usual / side).clamp(8.0, LARGEST_CELL).min(LONGEST / side);
         let cell = [0, 1].map(|axis| {
             // Cells of whole pixels are all of one size.

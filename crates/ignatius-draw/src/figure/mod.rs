@@ -4,6 +4,8 @@ mod axes;
 mod board;
 mod cover;
 mod detail;
+mod floors;
+mod heading;
 mod legend;
 mod strokes;
 mod symbols;
@@ -11,22 +13,22 @@ mod track;
 
 pub use detail::Detail;
 
-use super::font::Type;
 use super::ground::Ground;
-use super::palette;
 use super::scene::Scene;
 use super::shape::{Anchor, Point, Shape};
-use super::words::wrap;
 use board::Board;
+use heading::{HEADING, MARGIN, NARROWEST_PANEL, heading};
 use std::rc::Rc;
 use track::Track;
 
-const MARGIN: f32 = 32.0;
-const TITLE: Type = Type::bold(24.0);
-const SUMMARY: Type = Type::regular(16.0);
-const HEADING: Type = Type::bold(16.0);
-/// Room for a heading or a line of the itinerary, under or over a narrow board.
-const NARROWEST_PANEL: f32 = 230.0;
+/// The size and the shapes of a finished picture.
+pub fn still(scene: &Scene, detail: Detail) -> std::io::Result<(Point, Vec<Shape>)> {
+    if let Some(stack) = scene.grid.stack() {
+        return floors::still(scene, stack, detail);
+    }
+    let figure = Figure::new(scene, detail);
+    Ok((figure.size, figure.still()))
+}
 
 pub struct Figure<'a> {
     pub size: Point,
@@ -40,7 +42,7 @@ pub struct Figure<'a> {
 
 impl<'a> Figure<'a> {
     pub fn new(scene: &'a Scene, detail: Detail) -> Self {
-        let mut board = Board::new(scene);
+        let mut board = Board::new(scene, scene.attempt.is_some());
         let shows_monsters = board.shows_monsters(scene);
         let (block, frame) = (board.block(detail.density), scene.frame());
         let ground = Ground::new(scene, scene.shade(shows_monsters), block);
@@ -58,22 +60,7 @@ impl<'a> Figure<'a> {
         let width = legend_left + legend::WIDTH + MARGIN * 0.75;
 
         let mut backdrop = Vec::new();
-        let mut top = MARGIN - 6.0;
-        for (text, font, colour) in [
-            (&scene.title, TITLE, palette::INK),
-            (&scene.summary, SUMMARY, palette::MUTED),
-        ] {
-            for line in wrap(text, |line| font.width(line) <= width - MARGIN * 2.0) {
-                backdrop.push(Shape::text(
-                    [MARGIN, top + font.size * 0.75],
-                    Anchor::Start,
-                    line,
-                    font,
-                    colour,
-                ));
-                top += font.size * 1.5;
-            }
-        }
+        let mut top = heading(scene, width, &mut backdrop);
         top += if panels.len() > 1 { 72.0 } else { 38.0 };
 
         let mut tracks = Vec::new();

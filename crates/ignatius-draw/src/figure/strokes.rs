@@ -10,7 +10,7 @@ use crate::words::printable;
 use ignatius::Cell;
 
 /// More links than this would hide the grid. Those that the route takes are drawn in any case.
-const MOST_LINKS: usize = 200;
+pub const MOST_LINKS: usize = 200;
 
 /// A route as it is drawn.
 #[derive(Default)]

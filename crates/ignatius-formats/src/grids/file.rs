@@ -10,8 +10,8 @@ use crate::raster::scratch::Scratch;
 use crate::raster::windows::Extent;
 use crate::text::line_reader::Lines;
 use crate::{ErrorKind, Format, Layer, Map, Observer, Options, Setting, Source};
-use ignatius::Census;
 use ignatius::maze::Maze;
+use ignatius::{Census, Rulebook};
 use ignatius_geo::Measuring;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -45,6 +45,18 @@ impl GridFile {
             "there is no band {band}; only a GeoTIFF has several, which count from 1"
         );
         ensure!(
+            options.page.is_none() || format == Format::Geotiff,
+            ErrorKind::Misapplied(Setting::Page) => "only a TIFF has pages"
+        );
+        ensure!(
+            options.frame.is_none() || format == Format::Geotiff,
+            ErrorKind::Misapplied(Setting::Frame) => "only a TIFF has frames"
+        );
+        ensure!(
+            !options.is_stack || matches!(format, Format::Geotiff | Format::Npy),
+            ErrorKind::Misapplied(Setting::Stack) => "only a TIFF or a .npy file can hold planes"
+        );
+        ensure!(
             case == 1 || case > 1 && format == Format::Maze,
             ErrorKind::Misapplied(Setting::Case) =>
             "there is no case {case}; only a file of HDU mazes has several, which count from 1"
@@ -71,8 +83,9 @@ impl GridFile {
     }
 
     /// Reads the grid, and gives it its format's rules: eight moves and the mean weight for GIS
-    /// rasters, eight moves that cut no corner for Moving AI maps, and otherwise the defaults. On a
-    /// georeferenced grid no diagonal passes between two walls, and steps are [measured](Map::measured).
+    /// rasters, eight moves that cut no corner for Moving AI maps, six moves for a stack of planes, and otherwise the
+    /// defaults. On a georeferenced grid no diagonal passes between two walls, and steps are
+    /// [measured](Map::measured).
     ///
     /// A GeoTIFF or a .npy file is decoded on the threads of rayon's current pool.
     pub fn read(self, observer: &mut dyn Observer) -> Result<Map> {
@@ -102,7 +115,14 @@ impl GridFile {
         } else if let Some(note) = zeros {
             observer.note(note);
         }
-        let mut map = Map::new(grid.with_rules(format.rules()), format);
+        let grid = match raster.planes {
+            Some(planes) => grid
+                .with_planes(planes)?
+                .with_rules(Rulebook::for_planes().rules()),
+            None => grid.with_rules(format.rules()),
+        };
+        let mut map = Map::new(grid, format);
+        map.spacing = raster.spacing;
         (map.marks, map.unplaced, map.decimal) = (raster.marks, raster.unplaced, options.decimal);
         Ok(map.placed(raster.geo))
     }
@@ -158,9 +178,7 @@ impl GridFile {
         let reading = &Reading::new(&self.options, &mut notes);
         match self.format {
             Format::Geotiff => geotiff::extent(self.source, max_cells, reading).ok(),
-            Format::Npy => npy::read_large(&self.source, File::open(path).ok()?, reading)
-                .map(|raster| raster.weights.extent())
-                .ok(),
+            Format::Npy => npy::extent(&self.source, File::open(path).ok()?, reading).ok(),
             _ => None,
         }
     }

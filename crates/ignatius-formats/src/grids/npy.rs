@@ -1,14 +1,15 @@
 //! NumPy's .npy files.
 
-use crate::error::{OrInvalid, Result, bail, ensure};
+use crate::error::{Error, OrInvalid, Result, bail, ensure};
 use crate::raster::chunks::{Area, Chunks};
+use crate::raster::planes;
 use crate::raster::reading::{Raster, Reading};
 use crate::raster::sample::{Kind, Sample};
 use crate::raster::scratch::Scratch;
 use crate::raster::weights::{Weights, check_shape, transpose};
-use crate::raster::windows::{Cells, Windows};
+use crate::raster::windows::{Cells, Extent, Windows};
 use crate::source::Source;
-use crate::{ErrorKind, Legend};
+use crate::{ErrorKind, Legend, Setting};
 use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use std::fs::File;
 use std::io::Read;
@@ -73,27 +74,76 @@ fn read_header(head: &[u8]) -> Result<(NpyHeader, usize)> {
 struct Layout {
     /// The header's own bytes.
     length: usize,
+    /// That of a flat grid, or of each plane.
     shape: [usize; 2],
+    planes: Option<usize>,
     fortran_order: bool,
     sample: Sample,
     swapped: bool,
     legend: Legend,
 }
 
-fn layout(source: &Source, reading: &Reading) -> Result<Layout> {
-    let (header, length) = read_header(source.head())?;
-    let fortran_order = header.order() == Order::Fortran;
-    let size = |&size: &u64| usize::try_from(size).unwrap_or(usize::MAX);
-    let mut shape: Vec<_> = header.shape().iter().map(size).collect();
+impl Layout {
+    /// The rows of all the planes, and the columns.
+    fn listed_shape(&self) -> [usize; 2] {
+        [self.planes.unwrap_or(1) * self.shape[0], self.shape[1]]
+    }
+
+    fn excess(&self) -> String {
+        let planes = self
+            .planes
+            .map_or(String::new(), |planes| format!("{planes} planes of "));
+        let [rows, cols] = self.shape;
+        format!("there is more data than {planes}{rows} rows by {cols} columns")
+    }
+
+    /// Names the cell that is at an `index` in the file.
+    fn locate(&self, error: Error, index: usize) -> Error {
+        let [rows, cols] = self.shape;
+        match (self.planes, self.fortran_order) {
+            (None, false) => error.at_cell(index / cols, index % cols),
+            (None, true) => error.at_cell(index % rows, index / rows),
+            (Some(_), false) => error.at_stacked_cell(index, self.shape),
+            (Some(planes), true) => {
+                let (plane, row, col) =
+                    (index % planes, index / planes % rows, index / planes / rows);
+                error.at_stacked_cell((plane * rows + row) * cols + col, self.shape)
+            }
+        }
+    }
+}
+
+/// The planes of an array of this shape, if it has any, and its rows and columns.
+fn axes(mut shape: Vec<usize>, is_stack: bool) -> Result<(Option<usize>, [usize; 2])> {
     // A single band or channel often keeps its axis.
-    while shape.len() > 2
+    while shape.len() > 2 + usize::from(is_stack)
         && let Some(axis) = shape.iter().position(|&size| size == 1)
     {
         shape.remove(axis);
     }
-    let [rows, cols] = shape[..] else {
-        bail!("the array has the shape {shape:?}, but a grid has two dimensions");
-    };
+    match shape[..] {
+        [_, _] if is_stack => bail!(
+            ErrorKind::Misapplied(Setting::Stack) => "the array has the shape {shape:?}, so it has no planes"
+        ),
+        [rows, cols] => Ok((None, [rows, cols])),
+        [_, _, channels @ 2..=4] if !is_stack => bail!(
+            ErrorKind::Planes { stack: true, band: false, frame: false, page: false } =>
+            "the array has the shape {shape:?}, so it may be a picture with {channels} channels, \
+             of which you would save one, as array[..., 0]"
+        ),
+        [planes, rows, cols] => Ok((Some(planes), [rows, cols])),
+        _ => bail!(
+            "the array has the shape {shape:?}, but a grid has two dimensions, or with planes three"
+        ),
+    }
+}
+
+fn layout(source: &Source, reading: &Reading) -> Result<Layout> {
+    let (header, length) = read_header(source.head())?;
+    let fortran_order = header.order() == Order::Fortran;
+    let size = |&size: &u64| usize::try_from(size).unwrap_or(usize::MAX);
+    let shape = header.shape().iter().map(size).collect();
+    let (planes, [rows, cols]) = axes(shape, reading.options.is_stack)?;
     let DType::Plain(descr) = header.dtype() else {
         bail!("{DAMAGED}")
     };
@@ -121,10 +171,14 @@ fn layout(source: &Source, reading: &Reading) -> Result<Layout> {
     } else {
         legend
     };
-    check_shape(rows, cols, reading.options.max_cells)?;
+    match planes {
+        Some(count) => planes::check_size([count, rows, cols], reading)?,
+        None => check_shape(rows, cols, reading.options.max_cells)?,
+    }
     Ok(Layout {
         length,
         shape: [rows, cols],
+        planes,
         fortran_order,
         sample,
         swapped,
@@ -134,26 +188,38 @@ fn layout(source: &Source, reading: &Reading) -> Result<Layout> {
 
 /// `file` is the one that `source` has begun to read.
 pub fn read_large(source: &Source, file: File, reading: &Reading) -> Result<Raster<Windows>> {
+    let layout = layout(source, reading)?;
+    planes::refuse_windows(layout.planes.is_some())?;
+    Ok(Raster::new(windows(&layout, file)?, layout.shape[1]))
+}
+
+pub fn extent(source: &Source, file: File, reading: &Reading) -> Result<Extent> {
+    let layout = layout(source, reading)?;
+    Ok(Extent {
+        is_stack: layout.planes.is_some(),
+        ..windows(&layout, file)?.extent()
+    })
+}
+
+/// The planes of a stack in C's order lie one below the other.
+fn windows(layout: &Layout, file: File) -> Result<Windows> {
     /// The samples of a row that are read at once, when all are wanted.
     const PIECE: usize = 1 << 14;
     let Layout {
         length,
-        shape: shape @ [rows, cols],
         fortran_order,
         sample,
         swapped,
-        legend,
-    } = layout(source, reading)?;
+        ..
+    } = *layout;
+    let shape @ [rows, cols] = layout.listed_shape();
     let (stored, size) = (file.metadata()?.len() - length as u64, sample.size());
     let (cells, found) = ((rows * cols) as u64, stored / size as u64);
     ensure!(
         found >= cells,
         "the file ends after {found} of {cells} cells"
     );
-    ensure!(
-        stored == cells * size as u64,
-        "there is more data than {rows} rows by {cols} columns"
-    );
+    ensure!(stored == cells * size as u64, "{}", layout.excess());
     let as_stored = if fortran_order { [cols, rows] } else { shape };
     let chunks = Chunks {
         file: Scratch::new(file, "").into(),
@@ -176,7 +242,7 @@ pub fn read_large(source: &Source, file: File, reading: &Reading) -> Result<Rast
         })
     };
     let piece = [(PIECE / as_stored[1]).max(1), PIECE];
-    let windows = Windows {
+    Ok(Windows {
         shape,
         piece: if fortran_order {
             [piece[1], piece[0]]
@@ -185,10 +251,9 @@ pub fn read_large(source: &Source, file: File, reading: &Reading) -> Result<Rast
         },
         decoding_bytes: 0,
         sample,
-        legend,
+        legend: layout.legend.clone(),
         read: Box::new(read),
-    };
-    Ok(Raster::new(windows, cols))
+    })
 }
 
 /// Puts samples of a `size` that are in columns of so many `rows` into row order.
@@ -208,18 +273,38 @@ fn transposed(by_column: &[u8], size: usize, rows: usize) -> Vec<u8> {
 }
 
 pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
+    let layout = layout(&source, reading)?;
+    let [rows, cols] = layout.shape;
+    if let Some(count) = layout.planes {
+        planes::note_size([count, rows, cols], reading);
+    }
+    let weights = match source.path().filter(|_| !layout.fortran_order) {
+        Some(path) => {
+            let read = windows(&layout, File::open(path)?)?.read_whole(reading);
+            match read {
+                // Only reading in order names a cell by its plane.
+                Err(error) if layout.planes.and(error.cell()).is_some() => {
+                    read_in_order(source, &layout, reading)
+                }
+                read => read,
+            }
+        }
+        None => read_in_order(source, &layout, reading),
+    };
+    Ok(Raster {
+        planes: layout.planes,
+        ..Raster::new(weights?, cols)
+    })
+}
+
+fn read_in_order(source: Source, layout: &Layout, reading: &Reading) -> Result<Weights> {
     let Layout {
         length,
-        shape: [rows, cols],
-        fortran_order,
         sample,
         swapped,
-        legend,
-    } = layout(&source, reading)?;
-    if let Some(path) = source.path().filter(|_| !fortran_order) {
-        let windows = read_large(&source, File::open(path)?, reading)?.weights;
-        return Ok(Raster::new(windows.read_whole(reading)?, cols));
-    }
+        ..
+    } = *layout;
+    let [rows, cols] = layout.listed_shape();
     let mut reader = source.into_reader();
     reader.read_exact(&mut vec![0; length])?;
     let mut weights = Weights::for_shape(rows, cols, reading.options.max_cells)?.stored_as(sample);
@@ -242,19 +327,15 @@ pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
                 .chunks_exact_mut(sample.size())
                 .for_each(<[u8]>::reverse);
         }
-        let pushed = weights.extend(sample, &bytes, &legend);
-        pushed.map_err(|error| match (weights.len(), fortran_order) {
-            (at, false) => error.at_cell(at / cols, at % cols),
-            (at, true) => error.at_cell(at % rows, at / rows),
-        })?;
+        let pushed = weights.extend(sample, &bytes, &layout.legend);
+        pushed.map_err(|error| layout.locate(error, weights.len()))?;
         reading.progress(weights.len(), Some(cells));
     }
-    ensure!(
-        reader.read(&mut [0])? == 0,
-        "there is more data than {rows} rows by {cols} columns"
-    );
-    if fortran_order {
-        weights.transpose(rows);
+    ensure!(reader.read(&mut [0])? == 0, "{}", layout.excess());
+    match layout.planes {
+        _ if !layout.fortran_order => {}
+        Some(planes) => weights.reverse_axes([planes, layout.shape[0], cols]),
+        None => weights.transpose(rows),
     }
-    Ok(Raster::new(weights, cols))
+    Ok(weights)
 }

@@ -1,7 +1,7 @@
 //! A raster that goes with a grid of weights: its heights, or the ids of its sites.
 
 use crate::crs::{Conversion, gdal_commands};
-use crate::error::{Result, bail};
+use crate::error::{Result, bail, ensure};
 use crate::map::large::{Elevation, Large, Named, ones};
 use crate::raster::reading::Raster;
 use crate::raster::scratch::Scratch;
@@ -32,7 +32,9 @@ impl Layer {
     fn shape(&self) -> (usize, usize) {
         let cols = self.raster.cols;
         match &self.raster.weights {
-            Numbers::Held(weights) => (weights.len() / cols, cols),
+            Numbers::Held(weights) => {
+                (weights.len() / cols / self.raster.planes.unwrap_or(1), cols)
+            }
             Numbers::InFile((windows, _), _) => (windows.shape[0], cols),
         }
     }
@@ -45,6 +47,10 @@ impl Layer {
 
     /// The same, but left to be [measured](Map::measured).
     pub fn even_map_unmeasured(&self, weight: u8) -> Result<Map> {
+        ensure!(
+            self.raster.planes.is_none(),
+            ErrorKind::Unsupported => "heights in several planes need a stack of weights beside them"
+        );
         let (rows, cols) = self.shape();
         let mut map = match &self.raster.weights {
             Numbers::Held(_) => {
@@ -79,6 +85,18 @@ impl Layer {
     /// `resampling` is what gdalwarp needs for this kind of value.
     pub(crate) fn check_on(&self, map: &Map, resampling: &str) -> Result<()> {
         let ((rows, cols), (own_rows, own_cols)) = ((map.rows(), map.cols()), self.shape());
+        if self.raster.planes.or(map.planes()).is_some() {
+            let size = |planes: Option<usize>, rows, cols| match planes {
+                Some(planes) => format!("{planes} planes of {rows} rows by {cols} columns"),
+                None => format!("{rows} rows by {cols} columns"),
+            };
+            let (own, wanted) = (
+                size(self.raster.planes, own_rows, own_cols),
+                size(map.planes(), rows, cols),
+            );
+            ensure!(own == wanted, ErrorKind::OtherGrid => "it is not on the grid of the weights: it has {own}, not {wanted}");
+            return Ok(());
+        }
         let [input, output] = gdal_commands::files(self.path.as_deref(), "-aligned.tif");
         let resample = format!("-ts {cols} {rows} {resampling} {input} {output}");
         let (difference, remedy) = match (&self.raster.geo, &map.geo, &map.frame) {

@@ -1,7 +1,7 @@
 //! Gives a map the lengths of its steps and the defaults of its place, as `ignatius_geo` decides them.
 
 use crate::error::{Result, bail};
-use crate::{ErrorKind, Georeference, Map, Observer};
+use crate::{ErrorKind, Georeference, Map, Note, NoteKind, Observer};
 use ignatius::{Cell, Corners, Grid};
 use ignatius_geo::{Ground, Measuring, System, Topic, defaults};
 
@@ -26,9 +26,20 @@ impl Map {
         }
         let rules = self.grid.rules();
         let mut notes = Vec::new();
-        let ground = Ground::new(self.frame.as_ref(), &[], asked, &mut notes)?;
+        let stated = match asked.cell_size {
+            Some(_) => None,
+            None => self.stated_sizes(asked.in_metres)?,
+        };
+        let mut ground = Ground::new(self.frame.as_ref(), &[], asked, &mut notes)?;
+        if let Some([_, height, width]) = stated {
+            (ground.cell_size, ground.metres_a_unit) =
+                ((height, width), asked.in_metres.then_some(1.0));
+        }
         let (height, width) = ground.cell_size;
         self.grid = self.grid.with_rules(rules.with_cell_size(height, width)?);
+        if let Some([depth, ..]) = stated.filter(|_| self.is_volume()) {
+            self = self.with_depth(depth)?;
+        }
         let lengths = ground.lengths.clone();
         (self.is_geodesic, self.needs_measuring) = (ground.is_geodesic, false);
         self.ground = ground;
@@ -40,6 +51,21 @@ impl Map {
                 None => self.grid.with_step_lengths(lengths),
             };
             self.grid = measured.map_err(ignatius_geo::Remark::unmeasurable)?;
+        }
+        if let Some([depth, height, width]) = stated.filter(|&sizes| sizes != [1.0; 3]) {
+            let unit = self
+                .spacing
+                .as_ref()
+                .and_then(|spacing| spacing.unit.as_deref());
+            let unit = if asked.in_metres {
+                "m"
+            } else {
+                unit.unwrap_or("units")
+            };
+            let message = format_args!(
+                "the file's cells are {depth} deep, {height} high and {width} wide, in {unit}"
+            );
+            observer.note(Note::new(NoteKind::Reading, message));
         }
         notes
             .into_iter()

@@ -3,11 +3,13 @@
 pub mod aligned_raster;
 pub mod large;
 mod measure;
+pub mod planes;
 mod windowed;
 
 use crate::error::{Result, bail};
 use crate::map::large::Large;
 use crate::raster::marks;
+use crate::raster::spacing::Spacing;
 use crate::{Decimal, ErrorKind, Format, Georeference};
 use ignatius::{Cell, Charge, Cost, Grid};
 use ignatius_geo::{Affine, Frame, Ground, System};
@@ -29,6 +31,8 @@ pub struct Map {
     pub is_geodesic: bool,
     /// Whether slopes count.
     pub has_elevation: bool,
+    /// Whether some turns are too sharp.
+    pub(crate) limits_turns: bool,
     /// Set if the cells stay in their files. `grid` is then a small stand-in that only holds the rules.
     pub(crate) large: Option<Large>,
     /// What `geo` means for a grid of this size.
@@ -40,6 +44,10 @@ pub struct Map {
     pub(crate) needs_measuring: bool,
     /// The cells of each symbol of a text map that marks a place.
     pub(crate) marks: BTreeMap<char, Vec<Cell>>,
+    /// The size of a stack's cells, as its file gave it.
+    pub(crate) spacing: Option<Spacing>,
+    /// The distance between a volume's planes, once it has been given one.
+    pub(crate) depth: Option<f64>,
     /// The decimal mark that was given, for the lists that go with the map.
     pub(crate) decimal: Option<Decimal>,
 }
@@ -54,19 +62,26 @@ impl Map {
             links: Vec::new(),
             is_geodesic: false,
             has_elevation: false,
+            limits_turns: false,
             large: None,
             frame: None,
             unplaced: None,
             ground: Ground::default(),
             needs_measuring: false,
             marks: BTreeMap::new(),
+            spacing: None,
+            depth: None,
             decimal: None,
         }
     }
 
-    /// The number of rows.
+    /// The number of rows, which in a stack are those of one plane.
     pub fn rows(&self) -> usize {
-        (self.large.as_ref()).map_or(self.grid.rows(), |large| large.shape[0])
+        let held = self
+            .grid
+            .stack()
+            .map_or(self.grid.rows(), |stack| stack.shape().1);
+        (self.large.as_ref()).map_or(held, |large| large.shape[0])
     }
 
     /// The number of columns.
@@ -96,6 +111,27 @@ impl Map {
             large.max_slope = Some(slope);
         }
         Ok(self)
+    }
+
+    /// As [`Grid::with_max_turn`].
+    pub fn with_max_turn(mut self, degrees: f64) -> Result<Self> {
+        (self.grid, self.limits_turns) = (self.grid.with_max_turn(degrees)?, degrees < 180.0);
+        Ok(self)
+    }
+
+    /// What may keep a route from joining two open cells, as a sentence.
+    pub fn barrier(&self) -> &'static str {
+        if self.limits_turns && self.has_elevation {
+            "walls, steep slopes or the limit on turns cut the start off from the goal"
+        } else if self.limits_turns {
+            "walls or the limit on turns cut the start off from the goal"
+        } else if self.has_elevation {
+            "walls or steep slopes cut the start off from the goal"
+        } else if self.planes().is_some() && !self.is_volume() {
+            "walls, or a lack of links between floors, cut the start off from the goal"
+        } else {
+            "walls cut the start off from the goal"
+        }
     }
 
     /// The map's frame, or for one that has no place that of a picture.

@@ -3,7 +3,6 @@
 use crate::error::{OrInvalid, Result, bail, ensure};
 use crate::grids::foreign::is_scenario;
 use crate::places::geojson;
-use crate::places::place::At;
 use crate::places::place_to_cell::Locator;
 use crate::places::query::Query;
 use crate::places::scenario;
@@ -18,6 +17,7 @@ pub fn read_queries(source: Source, map: &Map, observer: &mut dyn Observer) -> R
     let is_named_scenario = source.extension() == "scen";
     with_lines(source, |lines| {
         if is_named_scenario || is_scenario(&lines) {
+            map.check_flat("a Moving AI scenario")?;
             return scenario::read(lines, map);
         }
         let records = read_table(
@@ -57,7 +57,7 @@ pub fn read_links(
         )?;
         let walled = |record: &Located<2>| {
             let end = record.cells.into_iter().find(|&end| !map.is_open(end));
-            Some((record.line, At(end?)))
+            Some((record.line, map.address(end?)))
         };
         let mut closed = records.iter().filter_map(walled);
         if let Some((line, end)) = closed.next() {
@@ -102,15 +102,21 @@ pub fn read_route(source: Source, map: &Map, observer: &mut dyn Observer) -> Res
         let json: serde_json::Value =
             serde_json::from_str(&lines.into_text()?).or_invalid("the JSON is damaged")?;
         if json.get("type").is_some() {
+            map.check_flat("GeoJSON")?;
             return geojson::read_line(&json, &mut Locator::new(map, observer));
         }
-        let cells: Vec<(usize, usize)> =
+        const EXPECTED: &str =
+            "expected \"cells\": [[row, col], ...], or with planes [[plane, row, col], ...]";
+        let cells: Vec<Vec<usize>> =
             serde::Deserialize::deserialize(json.get("cells").unwrap_or(&json))
-                .or_invalid("expected \"cells\": [[row, col], ...]")?;
-        cells
-            .into_iter()
-            .map(|(row, col)| map.locate(Place::Cell(Cell::new(row, col)), observer))
-            .collect()
+                .or_invalid(EXPECTED)?;
+        let mut locator = Locator::new(map, observer);
+        let locate = |cell: Vec<usize>| match cell[..] {
+            [row, col] => locator.cell(Place::Cell(Cell::new(row, col))),
+            [plane, row, col] => locator.cell(Place::InPlane(plane, Cell::new(row, col))),
+            _ => bail!("{EXPECTED}"),
+        };
+        cells.into_iter().map(locate).collect()
     })
 }
 
@@ -139,6 +145,7 @@ fn read_table<const N: usize>(
         extra,
         id: None,
         decimal: map.decimal,
+        has_planes: map.planes().is_some(),
     };
     let records = listing.read(lines, observer)?;
     let mut locator = Locator::new(map, observer);

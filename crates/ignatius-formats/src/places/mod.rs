@@ -8,4 +8,5 @@ pub mod query;
 mod read_sites;
 mod scenario;
 pub mod site;
+mod snap;
 pub mod table;

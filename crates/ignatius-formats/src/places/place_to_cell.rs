@@ -3,7 +3,7 @@
 use crate::crs::{Conversion, Crs};
 use crate::error::{Result, bail};
 use crate::{ErrorKind, Map, Observer, Place};
-use ignatius::Cell;
+use ignatius::{Cell, Stack};
 use ignatius_geo::{Frame, Point, Position, check_lonlat};
 
 /// Finds many places on one map, and says once what a conversion leaves uncertain.
@@ -33,6 +33,9 @@ impl<'a> Locator<'a> {
 
     /// The cell at `place`, which must be inside the grid.
     pub fn cell(&mut self, place: Place) -> Result<Cell> {
+        if let Some(stack) = self.map.grid.stack() {
+            return cell_in_stack(stack, place);
+        }
         let position = self.position(place)?;
         self.frame
             .cell_at(position)
@@ -44,6 +47,11 @@ impl<'a> Locator<'a> {
         let centre = |cell: Cell| [cell.row as f64 + 0.5, cell.col as f64 + 0.5];
         let point = match place {
             Place::Cell(cell) => return Ok(centre(cell)),
+            Place::InPlane(plane, Cell { row, col }) => {
+                bail!(
+                    "the grid has no planes, so a cell is two numbers, not three as in {plane},{row},{col}"
+                )
+            }
             Place::Symbol(symbol) => return Ok(centre(self.map.marked(symbol)?[0])),
             _ if self.map.geo.is_none() => {
                 bail!(ErrorKind::System => "the grid has no map coordinates; give a row and a column instead")
@@ -91,7 +99,7 @@ impl<'a> Locator<'a> {
             )
         };
         let message = match place {
-            Place::Cell(Cell { row, col }) => format!(
+            Place::Cell(Cell { row, col }) | Place::InPlane(_, Cell { row, col }) => format!(
                 "cell {row},{col} is outside the grid, whose rows are 0 to {} and columns 0 to {}",
                 self.frame.rows - 1,
                 self.frame.cols - 1
@@ -110,7 +118,33 @@ impl<'a> Locator<'a> {
     }
 }
 
+fn cell_in_stack(stack: Stack, place: Place) -> Result<Cell> {
+    let (planes, rows, cols) = stack.shape();
+    let Place::InPlane(plane, Cell { row, col }) = place else {
+        bail!(
+            "the grid has {planes} planes, so a place is a plane, a row and a column, such as 0,3,5"
+        );
+    };
+    let Ok(cell) = stack.cell(plane, row, col) else {
+        bail!(
+            ErrorKind::Outside =>
+            "cell {plane},{row},{col} is outside the grid, whose planes are 0 to {}, rows 0 to {} and columns 0 to {}",
+            planes - 1, rows - 1, cols - 1
+        );
+    };
+    Ok(cell)
+}
+
 impl Map {
+    /// The places of the first cell and of the last.
+    pub fn corners(&self) -> [Place; 2] {
+        let (first, last) = (Cell::new(0, 0), Cell::new(self.rows() - 1, self.cols() - 1));
+        match self.planes() {
+            Some(planes) => [Place::InPlane(0, first), Place::InPlane(planes - 1, last)],
+            None => [first, last].map(Place::Cell),
+        }
+    }
+
     /// The cell at `place`, which must be inside the grid.
     pub fn locate(&self, place: Place, observer: &mut dyn Observer) -> Result<Cell> {
         Locator::new(self, observer).cell(place)

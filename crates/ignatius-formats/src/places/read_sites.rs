@@ -5,18 +5,16 @@ use crate::error::{Error, Result, bail, ensure};
 use crate::grids::sidecar::SideFiles;
 use crate::grids::{esri, foreign, geotiff, npy, picture};
 use crate::map::aligned_raster::Numbers;
-use crate::places::geojson;
-use crate::places::place::At;
 use crate::places::place_to_cell::Locator;
 use crate::places::site::{Entry, Placing, Site};
 use crate::places::table::{Extra, Listing, Starts};
+use crate::places::{geojson, snap};
 use crate::raster::chunks::Area;
 use crate::raster::weights::Weights;
 use crate::text::line_reader::Lines;
 use crate::text::number::Number;
 use crate::{ErrorKind, Format, GridFile, Map, Note, NoteKind, Observer, Options, Place, Source};
 use ignatius::{Cell, Cost};
-use ignatius_geo::Snapper;
 use std::collections::{BTreeMap, HashMap};
 
 impl Placing {
@@ -38,6 +36,7 @@ impl Placing {
         let first = lines.preview().next();
         let entries = if first.is_some_and(|line| line.text.trim_start().starts_with(['{', '\x1e']))
         {
+            map.check_flat("GeoJSON")?;
             geojson::read(
                 &lines.into_text()?,
                 path.as_deref(),
@@ -50,6 +49,7 @@ impl Placing {
                 extra: Extra::Start(&self.starts),
                 id,
                 decimal: map.decimal,
+                has_planes: map.planes().is_some(),
             };
             let records = listing.read(lines, observer)?;
             let mut locator = Locator::new(map, observer);
@@ -96,13 +96,6 @@ impl Placing {
     ) -> Result<Vec<Site>> {
         let (mut sites, mut numbers) = (Vec::<Site>::new(), HashMap::new());
         let (mut outside, mut moves) = (Vec::new(), Vec::new());
-        let mut snapper = Snapper {
-            rows: map.rows(),
-            cols: map.cols(),
-            rules: map.grid.rules(),
-            lengths: map.ground.lengths.as_ref(),
-            is_open: &mut |cell| map.is_open(cell),
-        };
         for mut entry in entries {
             let id = entry.name.clone().filter(|_| has_ids);
             let number = id
@@ -115,13 +108,13 @@ impl Placing {
                     id,
                     cells,
                     starts,
-                    name: entry.name,
+                    name: entry.name.take(),
+                    stack: map.grid.stack(),
                 });
             }
             if let Some(reach) = self.snap
                 && entry.cells.iter().all(|&cell| !map.is_open(cell))
-                && let Some((cell, distance)) =
-                    snapper.nearest_open(&entry.points, &entry.cells, reach)
+                && let Some((cell, distance)) = snap::nearest_open(map, &entry, reach)
             {
                 entry.cells = vec![cell];
                 moves.push((distance, number));
@@ -214,10 +207,9 @@ fn read_raster(
         format: Some(format),
         max_cells: match map.large {
             Some(_) => u64::MAX,
-            None => Options::default()
-                .max_cells
-                .max((map.rows() * map.cols()) as u64),
+            None => Options::default().max_cells.max(map.cells() as u64),
         },
+        is_stack: map.planes().is_some() && matches!(format, Format::Geotiff | Format::Npy),
         ..Options::default()
     };
     let file = GridFile::open(source, options, observer)?;
@@ -233,7 +225,7 @@ fn read_raster(
         for index in 0..ids.len() {
             let cell = || {
                 Cell::new(
-                    rows.start + index / cols.len(),
+                    map.grid_row(rows.start + index / cols.len()),
                     cols.start + index % cols.len(),
                 )
             };
@@ -243,14 +235,14 @@ fn read_raster(
                 Some(Number::Whole(id)) => patches.entry(id).or_default().push(cell()),
                 Some(other) => bail!(
                     "cell {} holds {other}, but an id must be a whole number",
-                    At(cell())
+                    map.address(cell())
                 ),
             }
         }
         Ok(())
     };
     match &layer.raster.weights {
-        Numbers::Held(ids) => take(ids, [0..map.rows(), 0..map.cols()])?,
+        Numbers::Held(ids) => take(ids, [0..map.cells() / map.cols(), 0..map.cols()])?,
         Numbers::InFile((windows, _), _) => {
             for area in windows.pieces() {
                 observer.progress(area[0].start, Some(map.rows()));

@@ -1,11 +1,10 @@
 //! A source, a goal or a site of a matrix, and the entries of a file that it is made of.
 
 use crate::error::{Error, Result};
-use crate::places::place::At;
 use crate::places::place_to_cell::Locator;
 use crate::text::line_reader::quoted;
-use crate::{ErrorKind, Map, Place, Starts};
-use ignatius::{Cell, Cost};
+use crate::{Address, ErrorKind, Map, Place, Starts};
+use ignatius::{Cell, Cost, Stack};
 use ignatius_geo::Position;
 
 /// A place of one cell or of many, such as a clinic or a habitat patch.
@@ -22,6 +21,8 @@ pub struct Site {
     pub starts: Vec<Cost>,
     /// What a message calls it: its id, or what else the file names it.
     pub(super) name: Option<String>,
+    /// The planes that its cells are in.
+    pub(super) stack: Option<Stack>,
 }
 
 impl Site {
@@ -48,7 +49,11 @@ impl std::fmt::Display for Site {
         if let Some(name) = &self.name {
             write!(f, "{} at ", quoted(name))?;
         }
-        At(self.cells[0]).fmt(f)
+        Address {
+            stack: self.stack,
+            cell: self.cells[0],
+        }
+        .fmt(f)
     }
 }
 
@@ -81,6 +86,20 @@ pub struct Entry {
 
 impl Entry {
     pub fn of_place(locator: &mut Locator, place: Place) -> Result<Self> {
+        if locator.map.planes().is_some() {
+            let (cells, fault) = match locator.cell(place) {
+                Ok(cell) => (vec![cell], None),
+                Err(error) if error.kind() == ErrorKind::Outside => (Vec::new(), Some(error)),
+                Err(error) => return Err(error),
+            };
+            return Ok(Self {
+                name: None,
+                start: None,
+                cells,
+                points: Vec::new(),
+                fault,
+            });
+        }
         let (position, mut fault) = match locator.position(place) {
             Ok(position) => (Some(position), None),
             Err(error) if error.kind() == ErrorKind::Outside => (None, Some(error)),

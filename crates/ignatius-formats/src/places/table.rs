@@ -19,6 +19,8 @@ pub struct Listing<'a, const N: usize> {
     pub id: Option<&'a str>,
     /// Settles numbers such as `1,200`, if nothing in the table does.
     pub decimal: Option<Decimal>,
+    /// Whether each place has a plane before its row and column.
+    pub has_planes: bool,
 }
 
 /// A number beside the places, which a line may leave out.
@@ -73,6 +75,7 @@ pub struct Record<const N: usize> {
 /// Which fields of a line hold what.
 struct Columns<const N: usize> {
     pairs: [[usize; 2]; N],
+    planes: Option<[usize; N]>,
     axes: Axes,
     extra: Option<usize>,
     name: Option<usize>,
@@ -91,7 +94,9 @@ impl<const N: usize> Listing<'_, N> {
         );
         let mut notation = Notation::new(None, delimiter);
         let holds_numbers = |index: &usize| {
-            columns.pairs.as_flattened().contains(index) || columns.extra == Some(*index)
+            columns.pairs.as_flattened().contains(index)
+                || columns.planes.is_some_and(|planes| planes.contains(index))
+                || columns.extra == Some(*index)
         };
         let fields = rows
             .iter()
@@ -118,10 +123,14 @@ impl<const N: usize> Listing<'_, N> {
         delimiter: Delimiter,
         observer: &mut dyn Observer,
     ) -> Result<(Columns<N>, Vec<Line>)> {
+        let width = 2 + usize::from(self.has_planes);
         let mut columns = Columns {
-            pairs: std::array::from_fn(|pair| [2 * pair, 2 * pair + 1]),
+            pairs: std::array::from_fn(|place| [width * (place + 1) - 2, width * (place + 1) - 1]),
+            planes: self
+                .has_planes
+                .then(|| std::array::from_fn(|place| width * place)),
             axes: Axes::Cell,
-            extra: matches!(self.extra, Extra::Called(_)).then_some(2 * N),
+            extra: matches!(self.extra, Extra::Called(_)).then_some(width * N),
             name: None,
             named: None,
         };
@@ -142,7 +151,8 @@ impl<const N: usize> Listing<'_, N> {
                     continue;
                 } else if numbers == 0 || numbers == 1 && filled > 2 && !is_number(&fields[0]) {
                     // Taking x1,y1 for a row and a column would give wrong routes and no sign of it.
-                    unknown_header = (filled >= 2 * N).then(|| (at, quoted(&line.text), filled));
+                    unknown_header =
+                        (filled >= width * N).then(|| (at, quoted(&line.text), filled));
                     continue;
                 } else if let Some((at, text, _)) =
                     unknown_header.take_if(|found| found.2 == filled)
@@ -162,12 +172,12 @@ impl<const N: usize> Listing<'_, N> {
                     line at, "the header names {named} columns, but there are more; found {}", text()
                 ),
                 (None, Extra::Start(_)) => ensure!(
-                    filled == 2 * N,
+                    filled == width * N,
                     line at, "expected {cells}; found {}. To have more columns, add a header that \
                     names them all, such as id,{cells}", text()
                 ),
                 (None, _) => ensure!(
-                    (2 * N..=2 * N + 1).contains(&filled),
+                    (width * N..=width * N + 1).contains(&filled),
                     line at, "expected {cells}, and perhaps a cost; found {}", text()
                 ),
             }
@@ -193,11 +203,17 @@ impl<const N: usize> Listing<'_, N> {
     }
 
     fn names(&self, first: &str, second: &str) -> String {
-        let pair = |prefix| format!("{prefix}{first},{prefix}{second}");
+        let pair = |prefix| match self.has_planes {
+            true => format!("{prefix}plane,{prefix}{first},{prefix}{second}"),
+            false => format!("{prefix}{first},{prefix}{second}"),
+        };
         self.prefixes.map(pair).join(",")
     }
 
     fn wanted(&self) -> String {
+        if self.has_planes {
+            return self.names("row", "col");
+        }
         let kinds = [("row", "col"), ("x", "y"), ("lon", "lat")];
         kinds
             .map(|(first, second)| self.names(first, second))
@@ -213,6 +229,12 @@ impl<const N: usize> Listing<'_, N> {
         let Some((axes, pairs)) = columns::find_places(names, self.prefixes) else {
             return Ok(None);
         };
+        let planes = columns::find_planes(names, self.prefixes).filter(|_| self.has_planes);
+        ensure!(
+            !self.has_planes || planes.is_some() && axes == Axes::Cell,
+            "the grid has planes, so the columns must be {}",
+            self.wanted()
+        );
         let extra = match self.extra {
             Extra::Ignored => None,
             Extra::Start(starts) => starts.find(names, observer)?,
@@ -234,6 +256,7 @@ impl<const N: usize> Listing<'_, N> {
         };
         Ok(Some(Columns {
             pairs,
+            planes,
             axes,
             extra,
             name,
@@ -267,12 +290,15 @@ impl<const N: usize> Columns<N> {
             }
         };
         let (mut places, is_angle) = ([Place::Point([0.0; 2]); N], self.axes == Axes::LonLat);
-        for (place, [first, second]) in places.iter_mut().zip(self.pairs) {
+        for (index, (place, [first, second])) in places.iter_mut().zip(self.pairs).enumerate() {
             let pair = [number(first, is_angle)?, number(second, is_angle)?];
-            *place = match self.axes {
-                Axes::Cell => Place::new(pair, false)?,
-                Axes::Point => Place::new(pair, true)?,
-                Axes::LonLat => Place::LonLat(pair.map(Number::to_f64)),
+            *place = match (self.planes, self.axes) {
+                (Some(planes), _) => Place::in_plane(
+                    [number(planes[index], false)?, pair[0], pair[1]].map(Into::into),
+                )?,
+                (None, Axes::Cell) => Place::new(pair, false)?,
+                (None, Axes::Point) => Place::new(pair, true)?,
+                (None, Axes::LonLat) => Place::LonLat(pair.map(Number::to_f64)),
             };
         }
         let is_filled = |&index: &usize| !field(index).is_empty();

@@ -1,5 +1,6 @@
 //! What every reader is given, and what it returns.
 
+use crate::raster::spacing::Spacing;
 use crate::raster::weights::Weights;
 use crate::text::line_reader::{Lines, quoted};
 use crate::{Decimal, Delimiter, Format, Georeference, Legend, Note, NoteKind, Observer};
@@ -30,8 +31,15 @@ pub struct Options {
     pub format: Option<Format>,
     /// What its values, symbols and colours cost.
     pub legend: Legend,
-    /// Which band of a GeoTIFF to read, from 1.
+    /// Which band of a GeoTIFF, or which channel of a TIFF stack, to read, from 1.
     pub band: Option<usize>,
+    /// Which time of a TIFF stack to read, from 1.
+    pub frame: Option<usize>,
+    /// Which page of a TIFF to read as a flat grid, from 1.
+    pub page: Option<usize>,
+    /// The file is a stack of planes, even if it could hold a picture's channels, a raster's bands or
+    /// a film's frames.
+    pub is_stack: bool,
     /// Which case of a maze file to read, from 1.
     pub case: Option<usize>,
     /// Whether a table's first row names its columns.
@@ -63,6 +71,9 @@ impl Default for Options {
             format: None,
             legend: Legend::default(),
             band: None,
+            frame: None,
+            page: None,
+            is_stack: false,
             case: None,
             header: None,
             index: None,
@@ -124,6 +135,9 @@ impl<'a> Reading<'a> {
 pub struct Raster<W = Weights> {
     pub weights: W,
     pub cols: usize,
+    /// How many planes the weights are listed in, if it is a stack.
+    pub planes: Option<usize>,
+    pub spacing: Option<Spacing>,
     pub geo: Option<Georeference>,
     /// Why the grid has no place, if its file or one beside it tries to give it one.
     pub unplaced: Option<String>,
@@ -144,6 +158,8 @@ impl<W> Raster<W> {
         Raster {
             weights: change(self.weights),
             cols: self.cols,
+            planes: self.planes,
+            spacing: self.spacing,
             geo: self.geo,
             unplaced: self.unplaced,
             metres_a_value: self.metres_a_value,
@@ -158,6 +174,8 @@ impl<W> Raster<W> {
         Self {
             weights,
             cols,
+            planes: None,
+            spacing: None,
             geo: None,
             unplaced: None,
             metres_a_value: None,

@@ -319,6 +319,18 @@ impl Weights {
         with_vec!(&mut self.values, vec => transpose(&vec.clone(), vec, rows));
     }
 
+    /// Puts the weights of a stack that were read in Fortran's order, where the plane changes
+    /// fastest, into the order of planes and rows.
+    pub fn reverse_axes(&mut self, [planes, rows, cols]: [usize; 3]) {
+        self.transpose(planes);
+        with_vec!(&mut self.values, vec => {
+            for plane in vec.chunks_mut(rows * cols) {
+                let by_column = plane.to_vec();
+                transpose(&by_column, plane, rows);
+            }
+        });
+    }
+
     /// Each number as a float that `convert` gives. A missing one is given as NaN.
     fn floats<F>(&self, convert: impl Fn(f64) -> F) -> Result<Vec<F>> {
         let mut floats = with_room(self.len())?;

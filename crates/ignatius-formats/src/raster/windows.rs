@@ -24,6 +24,8 @@ pub struct Extent {
     pub weight_bytes: usize,
     /// The bytes that a thread takes to decode a strip or a tile.
     pub decoding_bytes: usize,
+    /// It is a stack of planes, which can only be read whole after all.
+    pub is_stack: bool,
 }
 
 /// The samples of some cells, row by row and in this machine's byte order.
@@ -141,6 +143,7 @@ impl Windows {
             cells: self.shape[0] * self.shape[1],
             weight_bytes: self.weight_bytes(),
             decoding_bytes: self.decoding_bytes,
+            is_stack: false,
         }
     }
 

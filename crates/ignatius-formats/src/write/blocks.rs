@@ -109,13 +109,15 @@ impl<'a> Encoder<'a> {
         let parts = match self.contents {
             Contents::Costs => self.parts(area, |row, out: &mut [f64]| {
                 costs(row, out)?;
-                check_exact((row, cols.start), out, |cell| block.cost(cell).ok()?)
+                check_exact(None, (row, cols.start), out, |cell| {
+                    block.cost(cell).ok()?
+                })
             }),
             Contents::Float32Costs => {
                 let mut wide = vec![0.0; cols.len()];
                 self.parts(area, |row, out: &mut [f32]| {
                     costs(row, &mut wide)?;
-                    round_costs(row, &wide, out)
+                    round_costs(None, row, &wide, out)
                 })
             }
             Contents::Nearest(ids) if self.has_wide_ids => self.parts(area, |row, out| {
@@ -195,7 +197,7 @@ impl<'a, W: Write + Seek> BlockWriter<'a, W> {
                 Sink::Tiff(TileWriter::new::<T>(out, map, side, encoder.is_compressed, observer)?)
             }
             None => {
-                npy::write_header::<T>(&mut out, map.rows(), map.cols())?;
+                npy::write_header::<T>(&mut out, map)?;
                 let start = out.stream_position()?;
                 Sink::Npy(out, start)
             }

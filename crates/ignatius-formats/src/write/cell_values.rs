@@ -2,7 +2,7 @@
 
 use crate::write::codes;
 use crate::write::rows::{Rows, check_exact, round_costs};
-use crate::write::{esri, geotiff, npy};
+use crate::write::{esri, geotiff, npy, tiff_stack};
 use crate::{Map, Observer};
 use ignatius::{Cell, Corridor, Cost, Field};
 use std::io::{self, Seek, Write};
@@ -54,9 +54,11 @@ macro_rules! with_rows {
         }
         match $surface.values {
             Values::Costs(costs) if $surface.is_float32 => {
-                filled!(|row, out: &mut [f32]| costs.copy_rounded(row, out))
+                filled!(|row, out: &mut [f32]| costs.copy_rounded(map, row, out))
             }
-            Values::Costs(costs) => filled!(|row, out: &mut [f64]| costs.copy_exactly(row, out)),
+            Values::Costs(costs) => {
+                filled!(|row, out: &mut [f64]| costs.copy_exactly(map, row, out))
+            }
             Values::Nearest(field, ids) if ids.iter().all(|&id| i32::try_from(id).is_ok()) => {
                 filled!(|row, out: &mut [i32]| {
                     codes::copy_nearest(field, |source| ids[source] as i32, row, out)
@@ -66,6 +68,9 @@ macro_rules! with_rows {
             Values::Nearest(field, ids) => filled!(|row, out: &mut [i64]| {
                 codes::copy_nearest(field, |source| ids[source], row, out).map_err(io::Error::other)
             }),
+            Values::Directions(_) if map.is_volume() => Err(io::Error::other(
+                "the steps of a volume have no direction codes",
+            )),
             Values::Directions(field) => filled!(|row, out: &mut [i32]| {
                 codes::copy_directions(map, field, row, out).map_err(io::Error::other)
             }),
@@ -119,6 +124,7 @@ impl<'a> Surface<'a> {
 
     /// Writes a table with commas, in which a cost that was not reached is `inf`.
     pub fn write_csv(&self, mut out: impl Write, observer: &mut dyn Observer) -> io::Result<()> {
+        self.map.check_flat("CSV")?;
         let (Values::Costs(costs), false) = (self.values, self.is_float32) else {
             return with_rows!(self, observer, rows => {
                 rows.write_lines(&mut out, b',', |line, _, value| write!(line, "{value}"))
@@ -144,17 +150,22 @@ impl<'a> Surface<'a> {
         with_rows!(self, observer, rows => npy::write(&mut out, rows))
     }
 
-    /// Writes a GeoTIFF with the map's placement and coordinate system.
+    /// Writes a GeoTIFF with the map's placement and coordinate system. A stack is written as ImageJ
+    /// does, with the size of its cells, and a cost that was not reached is infinite.
     pub fn write_geotiff(
         &self,
         out: impl Write + Seek,
         observer: &mut dyn Observer,
     ) -> io::Result<()> {
-        with_rows!(self, observer, rows => geotiff::write(out, rows, self.is_compressed))
+        with_rows!(self, observer, rows => match self.map.planes() {
+            Some(_) => tiff_stack::write(out, rows, self.is_compressed),
+            None => geotiff::write(out, rows, self.is_compressed),
+        })
     }
 
     /// Writes an ESRI ASCII grid, which must be north up. [`Self::prj`] gives its coordinate system.
     pub fn write_asc(&self, mut out: impl Write, observer: &mut dyn Observer) -> io::Result<()> {
+        self.map.check_flat("ESRI ASCII")?;
         with_rows!(self, observer, rows => esri::write(&mut out, rows))
     }
 
@@ -188,14 +199,14 @@ impl Costs<'_> {
     }
 
     /// A row as floats, unless that would round an exact cost.
-    fn copy_exactly(self, row: usize, out: &mut [f64]) -> io::Result<()> {
+    fn copy_exactly(self, map: &Map, row: usize, out: &mut [f64]) -> io::Result<()> {
         self.copy(row, out)?;
-        check_exact((row, 0), out, |cell| self.at(cell))
+        check_exact(map.grid.stack(), (row, 0), out, |cell| self.at(cell))
     }
 
-    fn copy_rounded(self, row: usize, out: &mut [f32]) -> io::Result<()> {
+    fn copy_rounded(self, map: &Map, row: usize, out: &mut [f32]) -> io::Result<()> {
         let mut costs = vec![0.0; out.len()];
         self.copy(row, &mut costs)?;
-        round_costs(row, &costs, out)
+        round_costs(map.grid.stack(), row, &costs, out)
     }
 }

@@ -70,7 +70,7 @@ fn predictor<T: Pixel>() -> Predictor {
 
 /// The low bytes of costs are noise, so any level above the first saves little on them and takes twice
 /// as long or more. Codes gain much from the second.
-fn quick_level<T: Pixel>() -> u32 {
+pub fn quick_level<T: Pixel>() -> u32 {
     if T::DESCR.contains('f') { 1 } else { 2 }
 }
 
@@ -200,7 +200,7 @@ fn write_tiles<T: Pixel>(
     writer.finish()
 }
 
-fn as_io(error: tiff_writer::Error) -> io::Error {
+pub fn as_io(error: tiff_writer::Error) -> io::Error {
     match error {
         tiff_writer::Error::Io(error) => error,
         error => io::Error::other(error),

@@ -10,3 +10,4 @@ pub mod matrix;
 mod npy;
 pub mod routes;
 mod rows;
+mod tiff_stack;

@@ -2,9 +2,9 @@
 
 use crate::in_order::in_order;
 use crate::write::codes;
-use crate::{Map, Observer};
+use crate::{Address, Map, Observer};
 use bytemuck::Pod;
-use ignatius::{Cell, Cost};
+use ignatius::{Cell, Cost, Stack};
 use std::fmt::{Debug, Display};
 use std::io::{self, Write};
 use tiff_writer::TiffWriteSample;
@@ -77,6 +77,7 @@ pub fn le_bytes<T: Pixel>(values: &mut [T]) -> &[u8] {
 
 /// Fails if one of `floats`, the costs of `row` from column `first` on, has rounded an exact cost.
 pub fn check_exact(
+    stack: Option<Stack>,
     (row, first): (usize, usize),
     floats: &[f64],
     cost_at: impl Fn(Cell) -> Option<Cost>,
@@ -90,7 +91,16 @@ pub fn check_exact(
     for (col, &rounded) in (first..).zip(floats) {
         if is_large(rounded) && cost_at(Cell::new(row, col)).is_none_or(|cost| cost != rounded) {
             return Err(io::Error::other(format!(
-                "the cost at {row},{col} has more digits than a 64-bit float; a .csv file keeps them all"
+                "the cost at {} has more digits than a 64-bit float{}",
+                Address {
+                    stack,
+                    cell: Cell::new(row, col)
+                },
+                if stack.is_none() {
+                    "; a .csv file keeps them all"
+                } else {
+                    ""
+                }
             )));
         }
     }
@@ -98,31 +108,39 @@ pub fn check_exact(
 }
 
 /// Rounds the costs of a row to 32-bit floats, unless one is beyond their range.
-pub fn round_costs(row: usize, costs: &[f64], out: &mut [f32]) -> io::Result<()> {
+pub fn round_costs(
+    stack: Option<Stack>,
+    row: usize,
+    costs: &[f64],
+    out: &mut [f32],
+) -> io::Result<()> {
     let mut is_lost = false;
     for (rounded, &cost) in out.iter_mut().zip(costs) {
         *rounded = cost as f32;
         is_lost |= cost.is_finite() & (rounded.abs() >= f32::MAX);
     }
-    match is_lost {
-        true => Err(io::Error::other(format!(
-            "a cost in row {row} is too large for a 32-bit float"
-        ))),
-        false => Ok(()),
-    }
+    let place = match stack.map(|stack| stack.place(Cell::new(row, 0))) {
+        _ if !is_lost => return Ok(()),
+        Some((plane, row, _)) => format!("row {row} of plane {plane}"),
+        None => format!("row {row}"),
+    };
+    Err(io::Error::other(format!(
+        "a cost in {place} is too large for a 32-bit float"
+    )))
 }
 
 /// What a writer is given: values of one type, a row at a time and on any thread.
 pub struct Rows<'a, T> {
     pub map: &'a Map,
+    /// It is given a row of the map's grid.
     pub fill: &'a (dyn Fn(usize, &mut [T]) -> io::Result<()> + Sync),
     pub observer: &'a mut dyn Observer,
 }
 
 impl<T: Pixel> Rows<'_, T> {
-    /// Rows and columns.
+    /// The rows of all the planes, and the columns.
     pub fn shape(&self) -> (usize, usize) {
-        (self.map.rows(), self.map.cols())
+        (self.map.cells() / self.map.cols(), self.map.cols())
     }
 
     /// The rows in each strip but the last.
@@ -139,12 +157,13 @@ impl<T: Pixel> Rows<'_, T> {
         mut take: impl FnMut(usize, Encoded) -> io::Result<()>,
     ) -> io::Result<()> {
         let ((rows, cols), height, fill) = (self.shape(), self.strip_rows(), self.fill);
+        let map = self.map;
         in_order(
             (0..rows).step_by(height),
             |top| {
                 let mut values = bytemuck::zeroed_vec(height.min(rows - top) * cols);
                 for (row, line) in (top..).zip(values.chunks_mut(cols)) {
-                    fill(row, line)?;
+                    fill(map.grid_row(row), line)?;
                 }
                 io::Result::Ok((top, encode(top, values)?))
             },

@@ -139,6 +139,10 @@ impl Layers<'_> {
 
     /// Fails unless every output can say where `map` lies.
     pub fn place<'m>(&self, map: &'m Map) -> Result<GeoJson<'m>> {
+        ensure!(
+            self.direction.is_none() || !map.is_volume(),
+            "--direction has no codes for the steps of a volume"
+        );
         self.targets()
             .try_for_each(|target| target.check_placement(map))?;
         GeoJson::new(map, self.args.wgs84, &mut Reporter::writing()).context("--wgs84")
@@ -242,7 +246,7 @@ impl Layers<'_> {
                 _ => unreachable!("the target was checked"),
             })
         };
-        let staged = Pool::for_cells(map.rows() * map.cols()).run(|| {
+        let staged = Pool::for_cells(map.cells()).run(|| {
             if !self.can_be_written_at_once() {
                 return Ok([costs()?, nearest()?, direction()?]);
             }

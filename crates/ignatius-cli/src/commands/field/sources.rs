@@ -2,7 +2,7 @@
 
 use crate::grid_args::{PlacingArgs, parse_lonlat};
 use crate::messages::note;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use ignatius::{Cost, Source};
 use ignatius_formats::{Map, Place, Site, Starts};
 use std::collections::HashSet;
@@ -15,7 +15,7 @@ use std::path::PathBuf;
 pub struct SourceArgs {
     /// A source, counted from 0,0 at the top left, and the cost that it starts at; or a symbol of a text
     /// map. It may be repeated
-    #[arg(long, value_name = "ROW,COL[,START]", allow_hyphen_values = true, value_parser = |text: &str| Place::parse(text, false))]
+    #[arg(long, value_name = "[PLANE,]ROW,COL[,START]", allow_hyphen_values = true, value_parser = |text: &str| Place::parse(text, false))]
     from: Vec<(Place, Option<Cost>)>,
 
     /// A source in the map coordinates of a GeoTIFF or ESRI ASCII grid; may be repeated
@@ -52,8 +52,14 @@ impl SourceArgs {
         starts: Starts,
         towards: bool,
     ) -> Result<Sources> {
+        let meant = |&parsed| match map.planes() {
+            Some(_) => Place::in_stack(parsed),
+            None => Ok(parsed),
+        };
+        let from: Vec<_> =
+            (self.from.iter().map(meant).collect::<Result<_, _>>()).context("--from")?;
         let flags = [
-            ("--from", &*self.from),
+            ("--from", &*from),
             ("--from-xy", &self.from_xy),
             ("--from-lonlat", &self.from_lonlat),
         ];

@@ -1,5 +1,6 @@
 //! The flags that say which route is wanted.
 
+use crate::grid_args::HeadingArgs;
 use crate::settings::Setting;
 use clap::builder::TypedValueParser;
 use ignatius::RouteOptions;
@@ -15,6 +16,9 @@ pub struct Choice {
     #[arg(long, default_value = "straight", conflicts_with = "price")]
     #[arg(value_parser = ties().try_map(|value| ties().alone(&value)))]
     ties: RouteOptions,
+
+    #[command(flatten)]
+    pub facing: HeadingArgs,
 }
 
 fn ties() -> Setting<RouteOptions> {
@@ -27,6 +31,9 @@ impl Choice {
     }
 
     pub fn options(self) -> RouteOptions {
-        self.ties.with_partial(self.partial)
+        let options = self.ties.with_partial(self.partial);
+        self.facing
+            .heading
+            .map_or(options, |heading| options.with_heading(heading))
     }
 }

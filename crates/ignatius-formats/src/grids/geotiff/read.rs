@@ -1,26 +1,27 @@
-//! Reads one band as weights, with walls wherever anything marks it missing.
+//! Reads one band, or the planes of a stack, as weights, with walls wherever anything marks it missing.
 
 use super::band::{self, Band};
 use super::blocks::{JPEG, WEBP};
+use super::description::Description;
+use super::pages::{self, MASK, Plane, Selection, subfile_type};
 use super::{DAMAGED, NODATA_TAG, placement};
 use crate::error::{OrInvalid, Result, ensure};
 use crate::grids::sidecar::{Metadata, SideFiles};
 use crate::raster::chunks::Area;
 use crate::raster::nodata::{self, Nodata};
+use crate::raster::planes;
 use crate::raster::reading::{Raster, Reading};
 use crate::raster::scratch::Scratch;
+use crate::raster::weights::Weights;
 use crate::raster::windows::{Cells, Extent, Windows};
 use crate::text::number::Number;
 use crate::{ErrorKind, Legend, NoteKind, Setting, Source};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tiff_core::TagValue;
 use tiff_reader::{ExtraSample, Ifd, TiffFile};
 
-const SUBFILE_TYPE_TAG: u16 = 254;
 const COLOUR_MAP_TAG: u16 = 320;
-const OVERVIEW: u32 = 1;
-const MASK: u32 = 4;
 
 /// What marks the cells that are missing, beside their own nodata value. GDAL heeds only the first
 /// that a raster has, but a cell that any of them marks holds no data.
@@ -75,9 +76,12 @@ impl Opened {
 }
 
 pub fn read(source: Source, reading: &Reading) -> Result<Raster> {
-    open(source, reading, |opened| {
-        opened.into_windows(None).read_whole(reading)
-    })
+    match Tiff::open(source, reading)? {
+        (tiff, Selection::Flat(plane)) => tiff.flat(plane, reading, |opened| {
+            opened.into_windows(None).read_whole(reading)
+        }),
+        (tiff, Selection::Stack(planes, description)) => tiff.stack(&planes, description, reading),
+    }
 }
 
 /// What is decoded is kept in `scratch`.
@@ -86,57 +90,174 @@ pub fn read_large(
     scratch: &Arc<Scratch>,
     reading: &Reading,
 ) -> Result<Raster<Windows>> {
-    open(source, reading, |opened| {
+    let (tiff, selection) = Tiff::open(source, reading)?;
+    planes::refuse_windows(matches!(selection, Selection::Stack(..)))?;
+    tiff.flat(selection.planes()[0], reading, |opened| {
         Ok(opened.into_windows(Some(scratch)))
     })
 }
 
 /// It refuses a file that stores next to nothing as it would under a limit of `max_cells`.
 pub fn extent(source: Source, max_cells: u64, reading: &Reading) -> Result<Extent> {
-    let raster = open(source, reading, |opened| {
+    let (tiff, selection) = Tiff::open(source, reading)?;
+    let raster = tiff.flat(selection.planes()[0], reading, |opened| {
         check_stored_cells(&opened.band, opened.shape[0] * opened.shape[1], max_cells)?;
         Ok(opened.into_windows(None).extent())
     });
-    Ok(raster?.weights)
+    let first = raster?.weights;
+    Ok(Extent {
+        cells: first.cells.saturating_mul(selection.planes().len()),
+        is_stack: matches!(selection, Selection::Stack(..)),
+        ..first
+    })
 }
 
-/// The raster whose cells are what `take` makes of the band.
-fn open<W>(
-    source: Source,
-    reading: &Reading,
-    take: impl FnOnce(Opened) -> Result<W>,
-) -> Result<Raster<W>> {
-    let side = SideFiles::of(source.path());
-    let path = source.path().map(Path::to_owned);
-    let file = band::open(source)?;
-    let image = &file.ifds()[0];
-    let (rows, cols) = band::shape_of(image);
-    let number = reading.options.band.unwrap_or(1);
-    let mut band = Band::new(&file, 0, number - 1, reading)?;
-    check_stored_cells(&band, rows * cols, reading.options.max_cells)?;
-    if let Some(path) = path {
-        band.read_in_place(&path)?;
+struct Tiff {
+    file: Arc<TiffFile>,
+    path: Option<PathBuf>,
+}
+
+impl Tiff {
+    fn open(source: Source, reading: &Reading) -> Result<(Self, Selection)> {
+        let path = source.path().map(Path::to_owned);
+        let tiff = Self {
+            file: band::open(source)?,
+            path,
+        };
+        let selection = pages::select(&tiff.file, || tiff.is_placed(reading), reading)?;
+        Ok((tiff, selection))
     }
 
-    let aux = side.metadata(number, image.samples_per_pixel().into(), reading)?;
-    let metadata = merge(image, &aux, number, reading)?;
-    band.fill = metadata.nodata.unwrap_or(band.fill);
-    let missing = Missing::of(&file, &band, &metadata, &side, reading)?;
-    note_the_rest(&file, &metadata, reading)?;
+    /// Whether anything tries to put the first page on a map.
+    fn is_placed(&self, reading: &Reading) -> bool {
+        let (image, side, mut notes) = (&self.file.ifds()[0], self.side_files(0), Vec::new());
+        let quiet = &Reading::new(reading.options, &mut notes);
+        let aux = side.metadata(1, image.samples_per_pixel().into(), quiet);
+        let located =
+            aux.and_then(|aux| side.place(placement::from_tags(image.tags()), &aux, quiet));
+        !located.is_ok_and(|located| located.geo.is_none() && located.unplaced.is_none())
+    }
 
-    let (sample, options) = (band.sample, reading.options);
-    let legend = (options.legend.with_scaling(metadata.scaling()?))
-        .for_samples(sample)
-        .with_threshold(options.threshold)
-        .with_nodata(metadata.nodata.and_then(|value| Nodata::new(value, sample)));
-    let located = side.place(placement::from_tags(image.tags()), &aux, reading)?;
-    let weights = take(Opened {
-        shape: [rows, cols],
-        band,
-        missing,
-        legend,
-    })?;
-    metadata.describe(weights, cols, located)
+    /// They tell only of the first page.
+    fn side_files(&self, image: usize) -> SideFiles {
+        SideFiles::of(self.path.as_deref().filter(|_| image == 0))
+    }
+
+    /// The raster whose cells are what `take` makes of one band.
+    fn flat<W>(
+        &self,
+        plane: Plane,
+        reading: &Reading,
+        take: impl FnOnce(Opened) -> Result<W>,
+    ) -> Result<Raster<W>> {
+        let (image, side) = (&self.file.ifds()[plane.image], self.side_files(plane.image));
+        // GDAL may put the mask of the first page anywhere.
+        let (opened, metadata, aux) = self.band(plane, &side, plane.image == 0, reading)?;
+        let bands = usize::from(image.samples_per_pixel());
+        if reading.options.band.is_none() && bands > 1 + usize::from(metadata.ends_in_alpha) {
+            reading.note(NoteKind::Bands, format_args!("reading band 1 of {bands}"));
+        }
+        note_colours(image, reading)?;
+        let located = side.place(placement::from_tags(image.tags()), &aux, reading)?;
+        let cols = opened.shape[1];
+        metadata.describe(take(opened)?, cols, located)
+    }
+
+    fn stack(
+        &self,
+        stack: &[Plane],
+        description: Option<Description>,
+        reading: &Reading,
+    ) -> Result<Raster> {
+        let image = &self.file.ifds()[stack[0].image];
+        let (rows, cols) = band::shape_of(image);
+        planes::check_size([stack.len(), rows, cols], reading)?;
+        planes::note_size([stack.len(), rows, cols], reading);
+        note_colours(image, reading)?;
+        let mut weights = Weights::for_shape(stack.len() * rows, cols, u64::MAX)?;
+        let mut raster = Raster::new((), cols);
+        for (index, &plane) in stack.iter().enumerate() {
+            let in_plane = |error: crate::Error| error.within(format_args!("plane {index}"));
+            let side = self.side_files(plane.image);
+            let (opened, metadata, _) =
+                self.band(plane, &side, false, reading).map_err(in_plane)?;
+            let windows = opened.into_windows(None);
+            if index == 0 {
+                weights = weights.stored_as(windows.sample);
+                raster = metadata.describe((), cols, Default::default())?;
+            }
+            let cells = (windows.read)(&[0..rows, 0..cols]).map_err(in_plane)?;
+            (cells.push_to(&mut weights, windows.sample, &windows.legend))
+                .map_err(|error| error.at_stacked_cell(weights.len(), [rows, cols]))?;
+            reading.progress(index + 1, Some(stack.len()));
+        }
+        raster.planes = Some(stack.len());
+        if self.is_placed(reading) {
+            raster.unplaced = Some("a stack of planes keeps no map coordinates".to_owned());
+        }
+        if let Some(Description {
+            spacing,
+            is_calibrated,
+            ..
+        }) = description
+        {
+            if is_calibrated {
+                reading.warn("ImageJ's calibration of the values is not applied; convert them to 32 bits there");
+            }
+            // A microscope's table of colours is only for the screen.
+            raster.classes = None;
+            match spacing.transpose() {
+                Ok(spacing) => raster.spacing = spacing,
+                Err(cause) => raster.unplaced = Some(cause),
+            }
+        }
+        Ok(raster.map(|()| weights))
+    }
+
+    /// A band, all that is said of it, and what of that is from the .aux.xml file. Its mask lies before
+    /// the next page, unless it `may_be_anywhere`.
+    fn band(
+        &self,
+        plane: Plane,
+        side: &SideFiles,
+        may_be_anywhere: bool,
+        reading: &Reading,
+    ) -> Result<(Opened, Metadata, Metadata)> {
+        let (image, number) = (&self.file.ifds()[plane.image], plane.band + 1);
+        let (rows, cols) = band::shape_of(image);
+        let mut band = Band::new(&self.file, plane.image, plane.band, reading)?;
+        check_stored_cells(&band, rows * cols, reading.options.max_cells)?;
+        if let Some(path) = &self.path {
+            band.read_in_place(path)?;
+        }
+
+        let aux = side.metadata(number, image.samples_per_pixel().into(), reading)?;
+        let metadata = merge(image, &aux, number, reading)?;
+        band.fill = metadata.nodata.unwrap_or(band.fill);
+        let later = self.file.ifds().iter().enumerate().skip(plane.image + 1);
+        let mask = later
+            .take_while(|(_, other)| may_be_anywhere || subfile_type(other) != 0)
+            .find(|(_, other)| {
+                subfile_type(other) == MASK && band::shape_of(other) == (rows, cols)
+            });
+        let missing = Missing::of(&self.file, (plane, &band), mask, &metadata, side, reading)?;
+
+        let (sample, options) = (band.sample, reading.options);
+        let legend = (options.legend.with_scaling(metadata.scaling()?))
+            .for_samples(sample)
+            .with_threshold(options.threshold)
+            .with_nodata(metadata.nodata.and_then(|value| Nodata::new(value, sample)));
+        Ok((
+            Opened {
+                shape: [rows, cols],
+                band,
+                missing,
+                legend,
+            },
+            metadata,
+            aux,
+        ))
+    }
 }
 
 /// Refuses a large grid of which the file stores next to nothing.
@@ -199,29 +320,23 @@ fn is_alpha(extra: &ExtraSample) -> bool {
     )
 }
 
-fn subfile_type(image: &Ifd) -> u32 {
-    let tag = image.tag(SUBFILE_TYPE_TAG);
-    tag.and_then(|tag| tag.value.as_u32()).unwrap_or(0) & (OVERVIEW | MASK)
-}
-
 impl Missing {
     fn of(
         file: &Arc<TiffFile>,
-        band: &Band,
+        (plane, band): (Plane, &Band),
+        mask: Option<(usize, &Ifd)>,
         metadata: &Metadata,
         side: &SideFiles,
         reading: &Reading,
     ) -> Result<Self> {
-        let image = &file.ifds()[0];
+        let image = &file.ifds()[plane.image];
         let (shape, bands) = (
             band::shape_of(image),
             usize::from(image.samples_per_pixel()),
         );
-        let number = reading.options.band.unwrap_or(1);
+        let number = plane.band + 1;
         let mut masks = Vec::from_iter(side.mask(shape, number, reading)?);
-        let is_mask =
-            |(_, ifd): &(_, &Ifd)| subfile_type(ifd) == MASK && band::shape_of(ifd) == shape;
-        if let Some((at, mask)) = file.ifds().iter().enumerate().skip(1).find(is_mask) {
+        if let Some((at, mask)) = mask {
             let index = if mask.samples_per_pixel() > 1 {
                 number - 1
             } else {
@@ -233,6 +348,8 @@ impl Missing {
         }
         // The extra samples are the last bands.
         let extras = image.extra_samples().or_invalid(DAMAGED)?;
+        // tifffile saves four planes as a picture, whose last band it calls alpha.
+        let are_bands_planes = reading.options.is_stack && reading.options.band.is_none();
         let is_alpha_band = |&index: &usize| {
             let extra = (index + extras.len()).checked_sub(bands);
             extra.is_some_and(|extra| is_alpha(&extras[extra]))
@@ -240,9 +357,9 @@ impl Missing {
         };
         for index in (0..bands)
             .filter(is_alpha_band)
-            .filter(|index| index + 1 != number)
+            .filter(|index| index + 1 != number && !are_bands_planes)
         {
-            masks.push(Band::new(file, 0, index, reading)?);
+            masks.push(Band::new(file, plane.image, index, reading)?);
         }
 
         let values = metadata
@@ -250,7 +367,7 @@ impl Missing {
             .as_deref()
             .filter(|values| values.len() == bands);
         let pair = |(index, &value)| {
-            let mut other = Band::new(file, 0, index, reading)?;
+            let mut other = Band::new(file, plane.image, index, reading)?;
             other.fill = band.fill;
             Ok((other, band.sample.round(value)))
         };
@@ -287,23 +404,9 @@ impl Missing {
     }
 }
 
-/// Says what else the file holds, and how its values may differ from what the user has seen.
-fn note_the_rest(file: &TiffFile, metadata: &Metadata, reading: &Reading) -> Result<()> {
+/// Says how an image's values may differ from what the user has seen.
+fn note_colours(image: &Ifd, reading: &Reading) -> Result<()> {
     const WHITE_IS_ZERO: u16 = 0;
-    let image = &file.ifds()[0];
-    let bands = usize::from(image.samples_per_pixel());
-    if reading.options.band.is_none() && bands > 1 + usize::from(metadata.ends_in_alpha) {
-        reading.note(NoteKind::Bands, format_args!("reading band 1 of {bands}"));
-    }
-    let pages = 1 + file.ifds()[1..]
-        .iter()
-        .filter(|ifd| subfile_type(ifd) == 0)
-        .count();
-    if pages > 1 {
-        reading.note(NoteKind::Reading, format_args!(
-            "reading the first of {pages} pages; gdal_translate GTIFF_DIR:2:FILE copies the second"
-        ));
-    }
     match image.compression() {
         JPEG => reading.note(NoteKind::Reading, "JPEG compression is lossy, so the cells are only near the values that were saved"),
         WEBP => reading.note(NoteKind::Reading, "WebP compression is often lossy, so the cells may be only near the values that were saved"),

@@ -75,6 +75,7 @@ impl<'a> GeoJson<'a> {
     /// The grid's own system is named by the `crs` member of 2008's GeoJSON. RFC 7946 dropped that
     /// member, but GDAL, and so QGIS, still reads it.
     pub(crate) fn begin(&self, out: &mut dyn Write, observer: &mut dyn Observer) -> io::Result<()> {
+        self.map.check_flat("GeoJSON")?;
         write!(out, r#"{{"type": "FeatureCollection", "#)?;
         if self.map.geo.is_some() && self.to_wgs84.is_none() {
             let name = match self.geo.epsg() {

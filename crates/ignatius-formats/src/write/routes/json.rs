@@ -2,7 +2,7 @@
 
 use super::{Answer, RouteWriter};
 use crate::write::geojson::write_json;
-use crate::{GeoJson, Georeference};
+use crate::{Address, GeoJson, Georeference};
 use ignatius::{Cell, Cost};
 use serde::{Serialize, Serializer};
 use std::io::{self, Write};
@@ -70,8 +70,8 @@ pub fn write_line(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> i
     struct Line<Cells, Times, Points> {
         #[serde(flatten)]
         summary: Summary,
-        from: [usize; 2],
-        to: [usize; 2],
+        from: Address,
+        to: Address,
         #[serde(skip_serializing_if = "Option::is_none")]
         cells: Option<Cells>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -83,13 +83,13 @@ pub fn write_line(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> i
         Ok(walk) => (&walk.cells[..], &walk.times[..]),
         Err(_) => Default::default(),
     };
-    let pair = |cell: &Cell| [cell.row, cell.col];
+    let address = |&cell: &Cell| writer.map.address(cell);
     let whole = !writer.cost_only;
     let line = Line {
         summary: Summary::of(answer, writer.with_length),
-        from: pair(&answer.from),
-        to: pair(&answer.to),
-        cells: whole.then(|| Array(cells.iter().map(pair))),
+        from: address(&answer.from),
+        to: address(&answer.to),
+        cells: whole.then(|| Array(cells.iter().map(address))),
         times: whole.then(|| Array(times.iter().copied().map(Total))),
         xy: (writer.map.geo.as_ref().filter(|_| whole)).map(|geo| centres(cells, geo)),
     };

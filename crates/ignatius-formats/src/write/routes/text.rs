@@ -2,12 +2,15 @@
 
 use super::{Answer, RouteWriter};
 use crate::Map;
-use crate::places::place::At;
 use ignatius::{Cell, Cost, Moves};
+use std::cmp::Ordering;
 use std::io::{self, Write};
 
 pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Result<()> {
-    let (from, to) = (At(answer.from), At(answer.to));
+    let (from, to) = (
+        writer.map.address(answer.from),
+        writer.map.address(answer.to),
+    );
     let walk = match &answer.outcome {
         Ok(walk) => walk,
         Err(reason) => return writeln!(out, "no route from {from} to {to}: {reason}"),
@@ -35,7 +38,12 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
     let headings: Vec<_> = walk
         .cells
         .windows(2)
-        .map(|pair| heading(writer.map, pair[0], pair[1]))
+        .map(|pair| {
+            (
+                change_of_plane(writer.map, pair[0], pair[1]),
+                heading(writer.map, pair[0], pair[1]),
+            )
+        })
         .collect();
     let mut end = 0;
     let mut legs = Vec::new();
@@ -43,9 +51,12 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
     for leg in headings.chunk_by(|a, b| a == b) {
         end += leg.len();
         let columns = [
-            leg[0].to_owned(),
+            match leg[0] {
+                ("", way) | (way, "") => way.to_owned(),
+                (plane, way) => format!("{plane}-{way}"),
+            },
             leg.len().to_string(),
-            At(walk.cells[end]).to_string(),
+            writer.map.address(walk.cells[end]).to_string(),
         ];
         widths = [0, 1, 2].map(|column| widths[column].max(columns[column].len()));
         legs.push((columns, walk.times[end]));
@@ -59,6 +70,19 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
         )?;
     }
     Ok(())
+}
+
+/// Which way a move of a volume goes among the planes, or nothing.
+fn change_of_plane(map: &Map, from: Cell, to: Cell) -> &'static str {
+    let stack = map
+        .grid
+        .stack()
+        .filter(|_| map.move_between(from, to).is_some());
+    match stack.map(|stack| stack.place(to).0.cmp(&stack.place(from).0)) {
+        Some(Ordering::Greater) => "next-plane",
+        Some(Ordering::Less) => "previous-plane",
+        _ => "",
+    }
 }
 
 /// Which way a step goes as the grid is drawn, so hexagons have six ways.
@@ -84,6 +108,10 @@ fn heading(map: &Map, from: Cell, to: Cell) -> &'static str {
     ];
     let Some((down, right)) = map.move_between(from, to) else {
         return "link";
+    };
+    let down = match map.grid.stack().filter(|_| map.is_volume()) {
+        Some(stack) => stack.place(to).1 as isize - stack.place(from).1 as isize,
+        None => down,
     };
     // A step out of a shifted row or column goes half a cell back, and one into it half a cell on.
     let lean = |at: usize, shifted: usize| if at % 2 == shifted { -1 } else { 1 };
