@@ -12,7 +12,7 @@ fn field(name: &str, content: impl AsRef<[u8]>, flags: &str) -> Run {
         .run(&format!("field {name} --from 0,0 -o - {flags}"))
 }
 
-fn npy(descr: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+pub fn npy(descr: &str, shape: &str, data: &[u8]) -> Vec<u8> {
     let header = format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': {shape}, }}\n");
     [
         b"\x93NUMPY\x01\x00",

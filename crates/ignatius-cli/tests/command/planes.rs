@@ -1,20 +1,10 @@
 //! Volumes and floors, worked by hand. `tests/command/formats_stacks.py` has their files.
 
 use crate::folder::Folder;
+use crate::formats::npy;
 use serde_json::json;
 
 const STAIRS: &str = "--moves 4 --links stairs.csv";
-
-fn npy(shape: &str, cells: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': ({shape}), }}\n");
-    [
-        b"\x93NUMPY\x01\x00",
-        &(header.len() as u16).to_le_bytes()[..],
-        header.as_bytes(),
-        cells,
-    ]
-    .concat()
-}
 
 /// Three floors of two rows by five columns. The stairs pass the middle one by.
 fn house() -> Folder {
@@ -22,7 +12,7 @@ fn house() -> Folder {
     cells[0][5..].fill(9);
     let stairs = "cost,from_floor,from_row,from_col,to_floor,to_row,to_col\n5,0,0,4,2,0,4\n";
     Folder::new()
-        .with("h.npy", npy("3, 2, 5", cells.as_flattened()))
+        .with("h.npy", npy("|u1", "(3, 2, 5)", cells.as_flattened()))
         .with("stairs.csv", stairs)
 }
 
@@ -83,7 +73,10 @@ fn only_links_join_floors() {
 
 #[test]
 fn snapping_leaves_its_plane_only_in_a_volume() {
-    let folder = Folder::new().with("v.npy", npy("2, 1, 5", &[7, 7, 7, 2, 2, 2, 2, 2, 2, 2]));
+    let folder = Folder::new().with(
+        "v.npy",
+        npy("|u1", "(2, 1, 5)", &[7, 7, 7, 2, 2, 2, 2, 2, 2, 2]),
+    );
     let start = |flags: &str| {
         let line =
             format!("route v.npy --stack --wall 7 --to 0,0,4 --snap 9 --format json {flags}");
@@ -170,4 +163,30 @@ fn what_cannot_have_planes_is_refused_by_name() {
         house.run(line).refuses(cause);
     }
     assert_eq!(house.names(), before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn blocks_are_not_chosen_for_planes_or_turns() {
+    let cells = vec![2; 25_000_000];
+    for (shape, flags, cause) in [
+        (
+            "(100, 500, 500)",
+            "--to 0,1,1",
+            "since it is a stack of planes",
+        ),
+        (
+            "(5000, 5000)",
+            "--to 1,1 --turn-cost 1",
+            "since --turn-cost needs",
+        ),
+    ] {
+        let folder = Folder::new().with("big.npy", npy("|u1", shape, &cells));
+        let run = folder.shell(&format!("ulimit -v 250000; \"$0\" route big.npy {flags}"));
+        let said = String::from_utf8(run.stderr).unwrap();
+        assert!(
+            said.contains(cause) && !said.contains("is solved in blocks"),
+            "{said}"
+        );
+    }
 }
