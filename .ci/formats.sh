@@ -3,7 +3,7 @@ source .ci/needs.sh
 
 need_command
 need_pip mypy numpy pillow pyogrio pyproj pytest rasterio tifffile
-pytest -q -p no:cacheprovider tests/command/formats_{peers,gdal,large}.py
+pytest -q -p no:cacheprovider tests/command/formats_{peers,gdal,large,stacks}.py
 "$IGNATIUS" completions bash | bash -n
 mypy --strict bench/raster.py bench/memory.py fuzz/seeds.py
 python bench/raster.py --ignatius "$IGNATIUS" --sides 200 400 --runs 1 >/dev/null

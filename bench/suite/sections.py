@@ -201,7 +201,11 @@ def planes(tools: Tools) -> Report:
         ("With 8 moves and stairs", "a flat grid", "floor-8", "stairs", "flat"),
     ]
     rows = [
-        [job, against, span([times[ours] / times[base] for times in select(results, task).values()])]
+        [
+            job,
+            against,
+            span([times[ours] / times[base] for times in select(results, task).values()]),
+        ]
         for job, against, task, ours, base in jobs
     ]
     return Report([table(["The time of", "Against", "Ratio"], rows, 2)])

@@ -291,16 +291,32 @@ impl Grid {
         cells: &[Cell],
         heading: Option<(isize, isize)>,
     ) -> Result<Cost, Error> {
+        Ok(self.times(cells, heading)?.last())
+    }
+
+    /// What [`cost_of_facing`](Self::cost_of_facing) gives for the route as far as each of its cells. O(length).
+    ///
+    /// # Errors
+    /// As `cost_of_facing`.
+    pub fn times_of(
+        &self,
+        cells: &[Cell],
+        heading: Option<(isize, isize)>,
+    ) -> Result<impl ExactSizeIterator<Item = Cost> + use<>, Error> {
+        let times = self.times(cells, heading)?;
+        Ok((0..cells.len()).map(move |index| times.get(index)))
+    }
+
+    fn times(&self, cells: &[Cell], heading: Option<(isize, isize)>) -> Result<Times, Error> {
         let model = self.model()?;
         self.check_heading(heading)?;
-        Ok(Times::of_cells(
+        Times::of_cells(
             model,
             self.graph()?,
             self.has_exact_routes(model),
             cells,
             heading,
-        )?
-        .last())
+        )
     }
 
     fn check_heading(&self, heading: Option<(isize, isize)>) -> Result<(), Error> {

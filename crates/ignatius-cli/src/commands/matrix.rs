@@ -1,6 +1,5 @@
 //! `ignatius matrix`.
 
-mod facing;
 mod tree;
 
 use crate::advice::Reporter;
@@ -178,25 +177,23 @@ impl Job<'_> {
 
     fn fill(&self, out: &mut dyn Write, mut routes: Option<RouteSink>) -> Result<()> {
         let sites = Sites::new(&self.map.grid, self.sites.iter().map(|site| &site.cells))?;
+        let sites = self
+            .args
+            .facing
+            .heading
+            .into_iter()
+            .fold(sites, Sites::with_heading);
         let is_tree = self.args.outputs.tree;
         let wants_routes = routes.is_some() && !is_tree;
-        let search =
-            |solver: &mut Solver, from: usize| match (self.args.facing.heading, wants_routes) {
-                (Some(heading), _) => facing::row(
-                    solver,
-                    &self.map.grid,
-                    self.sites,
-                    (from, heading),
-                    wants_routes,
-                ),
-                (None, true) => sites.routes_from(solver, from).map(|row| {
-                    (
-                        row.iter().map(|found| Some(found.as_ref()?.0)).collect(),
-                        row,
-                    )
-                }),
-                (None, false) => Ok((sites.costs_from(solver, from)?, Vec::new())),
-            };
+        let search = |solver: &mut Solver, from: usize| match wants_routes {
+            true => sites.routes_from(solver, from).map(|row| {
+                (
+                    row.iter().map(|found| Some(found.as_ref()?.0)).collect(),
+                    row,
+                )
+            }),
+            false => Ok((sites.costs_from(solver, from)?, Vec::new())),
+        };
         let (mut table, mut kept, mut unrouted) =
             (MatrixWriter::new(out, self.ids)?, Vec::new(), 0);
         let round = if wants_routes {

@@ -111,6 +111,8 @@ impl Lineage {
             let child = graph.table.target(cell, step)?;
             let after = window.raw(child).filter(|_| !window.owns(child))?;
             let is_tight = match query.is_integral() {
+                // Any dearer neighbour may have its cost across a triangle from here.
+                _ if query.model.is_any_angle && after > raw => true,
                 true => after.floor().checked_sub(raw.floor()).is_some_and(|rise| {
                     u128::try_from(rise) == Ok(graph.cost::<u128>(cell, step, child))
                 }),

@@ -28,6 +28,7 @@ pub struct Sites {
     /// The open cells of each site.
     cells: Vec<Vec<Cell>>,
     goals: Goals,
+    options: FieldOptions,
 }
 
 impl Sites {
@@ -56,7 +57,15 @@ impl Sites {
             grid: grid.clone(),
             goals: Goals::of_sites(&cells)?,
             cells,
+            options: FieldOptions::new(),
         })
+    }
+
+    /// Sets the [heading](crate::RouteOptions::with_heading) in which the traveller leaves each site.
+    #[must_use]
+    pub fn with_heading(mut self, heading: (isize, isize)) -> Self {
+        self.options.heading = Some(heading);
+        self
     }
 
     /// The least cost from site number `from` to each site, itself included, or `None` where there
@@ -92,7 +101,7 @@ impl Sites {
         let missing = || Error::value("site", from, "less than the number of sites");
         let cells = self.cells.get(from).ok_or_else(missing)?;
         let sources = memory::collect(cells.iter().map(|&cell| Source::from(cell)))?;
-        let mut query = self.grid.query(&sources, FieldOptions::new())?;
+        let mut query = self.grid.query(&sources, self.options)?;
         query.goals = self.goals.clone();
         let problem = Problem::new(&query, &self.grid.weights, None);
         solver.search.solve(&problem)?;

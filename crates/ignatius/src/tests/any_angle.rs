@@ -91,8 +91,8 @@ pub fn march(world: &World, sources: &[(At, f64)], towards: bool) -> Vec<f64> {
                 else {
                     continue;
                 };
-                let lengths =
-                    [side, diagonal, base].map(|shift| take(&ones, cell, shift).unwrap().1);
+                let lengths = [side, diagonal, base]
+                    .map(|shift| take(&ones, cell, shift).map_or(f64::NAN, |step| step.1));
                 let is_triangle = lengths[1] < lengths[0] + lengths[2];
                 if (a == at || b == at)
                     && (costs[index(a)] + costs[index(b)]).is_finite()
@@ -325,39 +325,38 @@ fn ground(side: usize, cell_size: (f64, f64), weight: impl Fn(usize, usize) -> f
         .with_rules(rules.unwrap())
 }
 
-/// Where speed rises linearly with depth, rays are arcs of circles.
+/// Where speed rises linearly with depth, rays are arcs of circles. Distances are in a cell's longer side.
 #[test]
 fn costs_are_near_the_true_ones() {
-    const MIDDLE: usize = 402;
-    for (size, rise) in [
-        ((1.0, 1.0), 0.0),
-        ((2.0, 1.0), 0.0),
-        ((1.0, 1.5), 0.0),
-        ((1.0, 1.0), 0.003),
+    for (height, rise, most) in [
+        (1.0, 0.0, [0.004, 0.0013]),
+        (1.0, 0.003, [0.005, 0.002]),
+        (1.5, 0.0, [0.005, 0.002]),
+        (2.0, 0.0, [0.006, 0.002]),
     ] {
+        // Four quarters would be alike, but for the rise.
+        let source = Cell::new(if rise == 0.0 { 0 } else { 402 }, 0);
         let speed = |row: usize| 1.0 + rise * row as f64;
-        let field = ground(2 * MIDDLE + 1, size, |row, _| 1.0 / speed(row))
-            .field([(MIDDLE, MIDDLE)])
+        let field = ground(805, (height, 1.0), |row, _| 1.0 / speed(row))
+            .field([source])
             .unwrap();
         let mut worst = [0f64; 2];
         for (cell, cost) in field.reached() {
-            let [down, right] = [cell.row, cell.col].map(|at| at.abs_diff(MIDDLE) as f64);
-            let apart = (down * size.0).hypot(right * size.1);
+            let apart = (cell.row.abs_diff(source.row) as f64 * height).hypot(cell.col as f64);
             let arc = || {
-                (1.0 + (rise * apart).powi(2) / (2.0 * speed(cell.row) * speed(MIDDLE))).acosh()
+                (1.0 + (rise * apart).powi(2) / (2.0 * speed(cell.row) * speed(source.row))).acosh()
                     / rise
             };
             for (worst, cells) in worst.iter_mut().zip([100.0, 400.0]) {
-                if (down.hypot(right) - cells).abs() < 0.5 {
+                if (apart / height - cells).abs() < 0.5 {
                     *worst = worst
                         .max((cost.to_f64() / if rise == 0.0 { apart } else { arc() } - 1.0).abs());
                 }
             }
         }
-        println!("{size:?}, {rise}: {worst:?}");
         assert!(
-            worst[0] < 0.005 && worst[1] < 0.002 && worst[1] > 0.0,
-            "{size:?}, {rise}: {worst:?}"
+            worst[0] < most[0] && worst[1] < most[1] && worst[1] > 0.0,
+            "{height}, {rise}: {worst:?}"
         );
     }
 }

@@ -3,7 +3,6 @@
 use super::choice::Choice;
 use crate::large::{Aim, Allowance};
 use anyhow::Result;
-use ignatius::settings::{Settings, Value};
 use ignatius::{Cell, Cost, FieldOptions, Route, Solver, Source};
 use ignatius_formats::Map;
 use ignatius_formats::routes::{Answer, TimedRoute};
@@ -117,29 +116,8 @@ pub fn of_route(
 
 /// What someone else's route costs, beside the best between its ends.
 pub fn price(solver: &mut Solver, map: &Map, cells: Vec<Cell>, choice: Choice) -> Result<Answer> {
-    let heading = choice.facing.heading;
-    let total = map.grid.cost_of_facing(&cells, heading)?;
-    let mut times = vec![map.grid.cost_of(&cells[..1])?];
-    let steps = map
-        .grid
-        .clone()
-        .with_rules(map.grid.rules().with_charge_start(false));
-    let has_turns = (map.grid.rulebook().values())
-        .any(|(name, value)| name.contains("turn") && value != Value::None);
-    for end in 1..cells.len() {
-        // With the step before it, a step shows what its turn costs.
-        let first = (end - 1).saturating_sub(has_turns.into());
-        let cost_to = |last: usize| {
-            steps.cost_of_facing(&cells[first..=last], heading.filter(|_| first == 0))
-        };
-        let (sum, with, without) = (times[end - 1], cost_to(end)?, cost_to(end - 1)?);
-        times.push(match (sum.exact(), with.exact(), without.exact()) {
-            (Some(sum), Some(with), Some(without)) => (sum + with - without).into(),
-            _ => (sum.to_f64() + (with.to_f64() - without.to_f64())).into(),
-        });
-    }
-    times[cells.len() - 1] = total;
-    let answer = walked(map, cells, times.into_iter(), None);
+    let times = map.grid.times_of(&cells, choice.facing.heading)?;
+    let answer = walked(map, cells, times, None);
     let best = find(solver, map, &[answer.from], &[answer.to], choice)?;
     Ok(Answer {
         optimal: best.outcome.ok().map(|walk| walk.cost()),
