@@ -269,7 +269,7 @@ def test_a_field_with_text_ids_saves(ids, tmp_path):
 
 
 def test_messages_name_the_cause():
-    with pytest.raises(ValueError, match="4, 8, 16.*no volume, not 26"):
+    with pytest.raises(ValueError, match="26 moves need a volume"):
         ignatius.Grid(ROW, moves=26)
     for shape in (3, 3), (9, 2):
         with pytest.raises(TypeError, match="mask must be of booleans"):

@@ -17,9 +17,9 @@ ONES = np.ones((2, 3), np.uint8)
 @pytest.mark.parametrize(
     ("weights", "error", "cause"),
     [
-        ([1, 2], ValueError, r"2-D array, not one of shape \(2,\)"),
-        (np.ones((2, 2, 3)), ValueError, r"shape \(2, 2, 3\)"),
-        (np.ones((1, 2, 3)), ValueError, "squeeze"),
+        ([1, 2], ValueError, r"3-D array, not one of shape \(2,\)"),
+        (np.ones((2, 2, 2, 3)), ValueError, r"shape \(2, 2, 2, 3\)"),
+        (np.ones((1, 1, 2, 3)), ValueError, "squeeze"),
         (5, ValueError, r"shape \(\)"),
         ([[]], ValueError, r"cannot have shape \(1, 0\)"),
         (np.broadcast_to(1, (10**6, 10**6)), ValueError, "at most 2147483648 cells"),
@@ -85,13 +85,13 @@ def test_cells(cell, error, cause):
 @pytest.mark.parametrize(
     ("keywords", "error", "cause"),
     [
-        ({"moves": 6}, ValueError, "moves must be 4, 8, 16.*not 6"),
+        ({"moves": 6}, ValueError, "moves need a volume"),
         ({"moves": True}, TypeError, "moves must be 4, 8, 16"),
         ({"charge": "avg"}, ValueError, 'enter, leave or mean, not "avg"'),
         ({"corners": True}, ValueError, "corners must be"),
         ({"charge_start": "no"}, TypeError, "charge_start"),
         ({"cell_size": (30, -30)}, ValueError, "cell size must be a positive number"),
-        ({"cell_size": (1, 2, 3)}, ValueError, "a height and a width"),
+        ({"cell_size": (1, 2, 3)}, ValueError, "three cell sizes need a volume"),
         ({"cell_size": "30"}, TypeError, "cell_size must be a number"),
         ({"diagonal": np.nan, "moves": 8}, ValueError, "diagonal must be a positive number"),
         ({"diagonal": True}, TypeError, "which 8 moves allow"),
@@ -152,7 +152,7 @@ HUGE = ignatius.Grid(np.full((1, 4), 2**63, np.uint64))
         (lambda _: ignatius.Route(), TypeError, "comes from a query"),
         (lambda _: ignatius.Field(), TypeError, "comes from a query"),
         (lambda _: route_through_array(ONES, (0, 0), (-3, 0)), ValueError, r"end \(-3, 0\)"),
-        (lambda _: route_through_array([ONES], (0, 0, 0), (0, 1, 1)), ValueError, "2-D"),
+        (lambda _: route_through_array([[ONES]], (0,) * 4, (0,) * 4), ValueError, "3-D"),
         (lambda _: route_through_array([[-1, 1]], (0, 0), (0, 1)), ValueError, "no minimum-cost"),
     ],
 )

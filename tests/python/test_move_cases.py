@@ -99,7 +99,7 @@ def test_repr_leaves_out_arrays():
 @pytest.mark.parametrize(
     ("rules", "error", "message"),
     [
-        ({"moves": "hex"}, ValueError, 'hex-odd-r, .* or hex-axial.* not "hex"'),
+        ({"moves": "hex"}, ValueError, 'hex-odd-r, .* hex-axial.* not "hex"'),
         ({"moves": 8.5}, ValueError, "moves must be 4, 8, 16"),
         ({"moves": (0, 1)}, TypeError, "a list of moves, each"),
         ({"moves": []}, ValueError, "number of moves must be from 1 to 32"),

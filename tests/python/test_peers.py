@@ -1,4 +1,4 @@
-"""The same costs as other libraries, under the settings that docs/python.md gives for each."""
+"""The same costs as other libraries, under the settings that the docs give for each."""
 
 import dijkstra3d
 import numpy as np
@@ -107,3 +107,65 @@ def test_dijkstra3d(seed, moves):
     assert grid.route(start, goal).cost == weights[tuple(path[1:].T)].sum() == grid.cost_of(path)
     expected = dijkstra3d.distance_field(weights, start, connectivity=moves)
     np.testing.assert_array_equal(grid.field(start).costs, expected)
+
+
+def volume(seed, walls=0.2):
+    """Weights, in either order and with fractions or not, and three open cells."""
+    rng = np.random.default_rng(seed)
+    shape = rng.integers(2, 24, 3)
+    weights = rng.uniform(1, 9, shape) if seed % 2 else rng.integers(1, 10, shape)
+    weights[rng.random(shape) < walls] = -1
+    cells = [*map(tuple, rng.choice(np.argwhere(weights > 0), 3, replace=False).tolist())]
+    return np.asarray(weights, order="CF"[seed // 2 % 2]), cells
+
+
+def in_volume(moves):
+    """The rules that join cells as fully as these flat moves do, with all steps of length 1."""
+    return {"moves": 26, "diagonal": 1} if moves == 8 else {"moves": 6}
+
+
+def test_mcp_in_a_volume(seed, moves):
+    (weights, sources), rules = volume(seed), in_volume(moves)
+    peer = skimage.graph.MCP(weights, fully_connected=moves == 8)
+    ours = ignatius.field(weights, sources, charge_start=True, **rules)
+    np.testing.assert_array_equal(ours.costs, peer.find_costs(sources)[0])
+    size = (1, 1, 1) if seed % 3 else (7, 2.5, 3)
+    peer = skimage.graph.MCP_Geometric(weights, fully_connected=moves == 8, sampling=size)
+    ours = ignatius.field(weights, sources, moves=rules["moves"], charge="mean", cell_size=size)
+    np.testing.assert_allclose(ours.costs, peer.find_costs(sources)[0], rtol=1e-12)
+
+
+@pytest.mark.parametrize("geometric", [True, False])
+def test_route_through_a_volume(seed, moves, geometric):
+    weights, (start, end, _) = volume(seed, walls=0.1)
+    if seed % 5 == 3:
+        weights = weights > 4
+    if seed % 5 == 4:
+        weights, start, end = abs(weights[..., [0, 1, 0]]).astype(np.uint8), (0, 0, 0), (-1, -1, -1)
+    arguments = weights, start, end, moves == 8, geometric
+    their_path, their_cost = skimage.graph.route_through_array(*arguments)
+    path, cost = route_through_array(*arguments)
+    assert cost == pytest.approx(their_cost, rel=1e-12)
+    assert (path[0], path[-1]) == (their_path[0], their_path[-1])
+
+
+def test_dijkstra3d_in_a_volume(seed, moves):
+    weights, (start, goal, _) = volume(seed, walls=0)
+    weights = weights.astype(np.uint8)
+    rules = in_volume(moves) | ({"moves": 18} if moves == 8 and seed % 3 == 0 else {})
+    grid, connectivity = ignatius.Grid(weights, **rules), rules["moves"]
+    path = dijkstra3d.dijkstra(weights, start, goal, connectivity=connectivity)
+    assert grid.route(start, goal).cost == weights[tuple(path[1:].T)].sum() == grid.cost_of(path)
+    field = grid.field(start)
+    expected = dijkstra3d.distance_field(weights, start, connectivity=connectivity)
+    np.testing.assert_array_equal(field.costs, expected)
+    parents = dijkstra3d.parental_field(weights, start, connectivity=connectivity)
+    assert field.route(goal).cost == grid.cost_of(dijkstra3d.path_from_parents(parents, goal))
+
+
+def test_dijkstra3d_in_a_mask(seed, moves):
+    weights, (start, *_) = volume(seed)
+    size = (1, 1, 1) if moves == 4 else (7, 2.5, 3)
+    expected = dijkstra3d.euclidean_distance_field(weights > 0, start, anisotropy=size)
+    ours = ignatius.field(weights > 0, start, moves=26, cell_size=size)
+    np.testing.assert_allclose(ours.costs, expected, rtol=1e-5)

@@ -5,6 +5,7 @@ use crate::convert::{self, Number, Pair, Total, Totals, raise};
 use crate::geo::{code_of, joined_edges};
 use crate::grid::Grid;
 use crate::ground::Ground;
+use crate::layout::Layout;
 use crate::settings::Keywords;
 use ignatius::blocks;
 use ignatius::{Error, FieldOptions, Rules};
@@ -44,7 +45,7 @@ impl Plan {
         options: Keywords<FieldOptions>,
     ) -> PyResult<Self> {
         let (like, (heights, widths)) = (like.snapshot(py), chunks);
-        let sources = convert::sources(&sources.0, sources.1.as_ref())?;
+        let sources = convert::sources(Layout::FLAT, &sources.0, sources.1.as_ref())?;
         let make = || {
             let mut plan = blocks::Plan::new(&like, &heights, &widths).map_err(raise)?;
             if !links.is_empty() {
@@ -167,7 +168,7 @@ impl Block {
                 .cost(cell)?
                 .map(|cost| Totals::AsComputed.of(cost)))
         };
-        let totals = convert::cells(&cells)?.into_iter().map(total);
+        let totals = Layout::FLAT.cells(&cells)?.into_iter().map(total);
         totals.collect::<Result<_, _>>().map_err(raise)
     }
 

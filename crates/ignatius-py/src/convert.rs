@@ -1,7 +1,8 @@
-//! Numbers, cells and errors on their way between Python and the library.
+//! Numbers, sources and errors on their way between Python and the library.
 
+use crate::layout::Layout;
 use ignatius::{Cell, Cost, Error, Source};
-use numpy::{Element, PyArray1, PyArray2, PyReadonlyArray2, prelude::*};
+use numpy::{Element, PyArray1, PyReadonlyArray2, prelude::*};
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList};
@@ -50,77 +51,47 @@ impl Totals {
     }
 }
 
-/// The cells of an array of shape (n, 2), none of them negative.
-pub fn cells(array: &PyReadonlyArray2<i64>) -> PyResult<Vec<Cell>> {
-    collect(each_cell(array)?).map_err(raise)
-}
-
-fn each_cell(array: &PyReadonlyArray2<i64>) -> PyResult<impl ExactSizeIterator<Item = Cell>> {
-    let (pairs, _) = array.as_slice()?.as_chunks();
-    let cell = |&[row, col]: &[i64; 2]| Cell::new(row as usize, col as usize);
-    Ok(pairs.iter().map(cell))
-}
-
 /// Pairs cells with as many start values: a list of numbers, or an array of a 64-bit type.
 pub fn sources(
+    layout: Layout,
     cells: &PyReadonlyArray2<i64>,
     start_values: Option<&Bound<PyAny>>,
 ) -> PyResult<Vec<Source>> {
-    fn paired<T: Element + Copy + Into<Cost>>(
-        cells: impl ExactSizeIterator<Item = Cell>,
+    fn pair<T: Element + Copy + Into<Cost>>(
+        sources: &mut [Source],
         values: &Bound<PyArray1<T>>,
-    ) -> PyResult<Vec<Source>> {
-        let values = values.try_readonly()?;
-        let pairs = cells.zip(values.as_slice()?);
-        collect(pairs.map(|(cell, &start)| Source::new(cell, start))).map_err(raise)
-    }
-    let cells = each_cell(cells)?;
-    match start_values {
-        None => collect(cells.map(Source::from)).map_err(raise),
-        Some(values) => {
-            if let Ok(list) = values.cast::<PyList>() {
-                let mut sources = collect(cells.map(Source::from)).map_err(raise)?;
-                for (source, start) in sources.iter_mut().zip(list) {
-                    *source = Source::new(source.cell(), start.extract::<Number>()?.0);
-                }
-                Ok(sources)
-            } else if let Ok(floats) = values.cast::<PyArray1<f64>>() {
-                paired(cells, floats)
-            } else if let Ok(signed) = values.cast::<PyArray1<i64>>() {
-                paired(cells, signed)
-            } else {
-                paired(cells, values.cast::<PyArray1<u64>>()?)
-            }
+    ) -> PyResult<()> {
+        for (source, &start) in sources.iter_mut().zip(values.try_readonly()?.as_slice()?) {
+            *source = Source::new(source.cell(), start);
         }
+        Ok(())
     }
+    let mut sources = layout.list(cells, Source::from)?;
+    let Some(values) = start_values else {
+        return Ok(sources);
+    };
+    if let Ok(list) = values.cast::<PyList>() {
+        for (source, start) in sources.iter_mut().zip(list) {
+            *source = Source::new(source.cell(), start.extract::<Number>()?.0);
+        }
+    } else if let Ok(floats) = values.cast::<PyArray1<f64>>() {
+        pair(&mut sources, floats)?;
+    } else if let Ok(signed) = values.cast::<PyArray1<i64>>() {
+        pair(&mut sources, signed)?;
+    } else {
+        pair(&mut sources, values.cast::<PyArray1<u64>>()?)?;
+    }
+    Ok(sources)
 }
 
 /// Pairs cells with as many weights, given as start values are.
 pub fn edits(
+    layout: Layout,
     cells: &PyReadonlyArray2<i64>,
     weights: &Bound<PyAny>,
 ) -> PyResult<impl Iterator<Item = (Cell, Cost)> + use<>> {
-    let pairs = sources(cells, Some(weights))?.into_iter();
+    let pairs = sources(layout, cells, Some(weights))?.into_iter();
     Ok(pairs.map(|pair| (pair.cell(), pair.start())))
-}
-
-/// A new array of shape (n, 2).
-pub fn cell_array(
-    py: Python<'_>,
-    cells: impl Iterator<Item = Cell>,
-) -> PyResult<Bound<'_, PyArray2<i64>>> {
-    let flat: Vec<_> = cells
-        .flat_map(|cell| [cell.row as i64, cell.col as i64])
-        .collect();
-    let count = flat.len() / 2;
-    PyArray1::from_vec(py, flat).reshape([count, 2])
-}
-
-/// Writes cells to the memory of an array of shape (n, 2).
-pub fn write_cells(cells: impl Iterator<Item = Cell>, out: &mut [i64]) {
-    for (out, cell) in out.as_chunks_mut().0.iter_mut().zip(cells) {
-        *out = [cell.row as i64, cell.col as i64];
-    }
 }
 
 /// `Iterator::collect` that reports a lack of memory instead of aborting.
@@ -134,7 +105,7 @@ pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Err
 pub fn raise(error: Error) -> PyErr {
     let message = error.to_string();
     match error {
-        Error::Outside { .. } => PyIndexError::new_err(message),
+        Error::Outside { .. } | Error::OutsideStack { .. } => PyIndexError::new_err(message),
         Error::Overflow => PyOverflowError::new_err(message),
         Error::OutOfMemory => PyMemoryError::new_err(message),
         Error::Cancelled => Python::attach(PyErr::fetch),

@@ -1,14 +1,18 @@
 //! A cost field, held until Python asks for its arrays.
 
-use crate::convert::{self, Pair, Total, Totals, raise, write_cells};
+use crate::convert::{self, Total, Totals, raise};
 use crate::fixed::Fixed;
+use crate::geo::joined_edges;
 use crate::grid::Grid;
 use crate::history::Version;
+use crate::layout::{Layout, Place, copy_steps_in_planes};
 use crate::route::Route;
 use crate::search::threads_up_to;
 use crate::settings::Keywords;
 use ignatius::{Error, FieldOptions, LiveField, Solver};
-use numpy::{PyArray1, PyReadonlyArray2, PyReadwriteArray2, PyReadwriteArray3};
+use numpy::{
+    PyArray1, PyArray2, PyReadonlyArray2, PyReadonlyArrayDyn, PyReadwriteArray2, PyReadwriteArray3,
+};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use std::iter::repeat_n;
@@ -25,6 +29,8 @@ pub enum Kind {
 pub struct Field {
     pub kind: Kind,
     pub totals: Totals,
+    layout: Layout,
+    rows_wrap: bool,
 }
 
 impl Field {
@@ -43,6 +49,8 @@ impl Field {
         Ok(Self {
             kind: Kind::Fixed(Fixed::new(field, threads), found_on),
             totals: grid.totals,
+            layout: grid.layout,
+            rows_wrap: joined_edges(snapshot.rules()).0,
         })
     }
 
@@ -136,7 +144,7 @@ impl Field {
         options: Keywords<FieldOptions>,
         threads: Option<usize>,
     ) -> PyResult<Self> {
-        let listed = convert::sources(&sources, start_values.as_ref())?;
+        let listed = convert::sources(grid.layout, &sources, start_values.as_ref())?;
         Self::search(sources.py(), grid, threads, |solver, grid| {
             solver.field_with(grid, listed, options.0)
         })
@@ -146,7 +154,7 @@ impl Field {
     #[staticmethod]
     fn from_starts(
         grid: &Grid,
-        starts: PyReadonlyArray2<f64>,
+        starts: PyReadonlyArrayDyn<f64>,
         options: Keywords<FieldOptions>,
         threads: Option<usize>,
     ) -> PyResult<Self> {
@@ -165,11 +173,13 @@ impl Field {
     ) -> PyResult<Self> {
         let py = sources.py();
         let snapshot = grid.snapshot(py);
-        let listed = convert::sources(&sources, start_values.as_ref())?;
+        let listed = convert::sources(grid.layout, &sources, start_values.as_ref())?;
         let live = py.detach(|| snapshot.live_field(listed, options.0));
         Ok(Self {
             kind: Kind::Live(Box::new(RwLock::new(live.map_err(raise)?))),
             totals: grid.totals,
+            layout: grid.layout,
+            rows_wrap: joined_edges(snapshot.rules()).0,
         })
     }
 
@@ -186,13 +196,14 @@ impl Field {
         Ok(Grid::wrap(grid, self.totals, None))
     }
 
-    fn get(&self, cell: Pair) -> PyResult<Option<Total>> {
+    fn get(&self, cell: Place) -> PyResult<Option<Total>> {
+        let cell = self.layout.cell(cell)?;
         let live = self.live()?.read().unwrap_or_else(PoisonError::into_inner);
         Ok(live.grid().get(cell).map(|weight| self.totals.of(weight)))
     }
 
     fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
-        let edits = convert::edits(&cells, weights)?;
+        let edits = convert::edits(self.layout, &cells, weights)?;
         self.edit(cells.py(), |live| live.set_many(edits))
     }
 
@@ -201,40 +212,45 @@ impl Field {
         sources: PyReadonlyArray2<i64>,
         start_values: Option<Bound<PyAny>>,
     ) -> PyResult<()> {
-        let listed = convert::sources(&sources, start_values.as_ref())?;
+        let listed = convert::sources(self.layout, &sources, start_values.as_ref())?;
         self.edit(sources.py(), |live| live.set_sources(listed))
     }
 
-    fn cost(&self, py: Python, cell: Pair) -> PyResult<Option<Total>> {
+    fn cost(&self, py: Python, cell: Place) -> PyResult<Option<Total>> {
+        let cell = self.layout.cell(cell)?;
         let cost = self.read(py, |field| Ok(field.cost(cell)))?;
         Ok(cost.map(|cost| self.totals.of(cost)))
     }
 
-    fn route(&self, py: Python, cell: Pair) -> PyResult<Option<Route>> {
+    fn route(&self, py: Python, cell: Place) -> PyResult<Option<Route>> {
+        let cell = self.layout.cell(cell)?;
         let route = self.read_detached(py, |field| field.route(cell))?;
-        Ok(Route::wrap(route, self.totals))
+        Ok(Route::wrap(route, self.totals, self.layout))
     }
 
-    fn next_step(&self, py: Python, cell: Pair) -> PyResult<Option<Pair>> {
+    fn next_step(&self, py: Python, cell: Place) -> PyResult<Option<Place>> {
+        let cell = self.layout.cell(cell)?;
         let next = self.read(py, |field| field.next_step(cell))?;
-        Ok(next.map(|cell| (cell.row, cell.col)))
+        Ok(next.map(|cell| self.layout.place(cell)))
     }
 
-    /// Moves each of the cells that has a next step to it.
-    fn take_steps(&self, py: Python, mut cells: PyReadwriteArray2<i64>) -> PyResult<()> {
-        let (cells, _) = cells.as_slice_mut()?.as_chunks_mut();
-        let all = |field: &ignatius::Field| {
-            for [row, col] in cells {
-                if let Some(next) = field.next_step((*row as usize, *col as usize))? {
-                    (*row, *col) = (next.row as i64, next.col as i64);
-                }
+    /// The next step of each cell, or the cell itself if it has none.
+    fn next_steps<'py>(
+        &self,
+        cells: PyReadonlyArray2<'py, i64>,
+    ) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        let (py, mut cells) = (cells.py(), self.layout.cells(&cells)?);
+        self.read_detached(py, |field| {
+            for cell in &mut cells {
+                *cell = field.next_step(*cell)?.unwrap_or(*cell);
             }
             Ok(())
-        };
-        self.read_detached(py, all)
+        })?;
+        self.layout.array(py, cells.into_iter())
     }
 
-    fn nearest_source(&self, py: Python, cell: Pair) -> PyResult<Option<usize>> {
+    fn nearest_source(&self, py: Python, cell: Place) -> PyResult<Option<usize>> {
+        let cell = self.layout.cell(cell)?;
         self.read(py, |field| field.nearest_source(cell))
     }
 
@@ -245,7 +261,8 @@ impl Field {
     fn write_reached(&self, py: Python, mut out: PyReadwriteArray2<i64>) -> PyResult<()> {
         let out = out.as_slice_mut()?;
         self.read_detached(py, |field| {
-            write_cells(field.reached().map(|(cell, _)| cell), out);
+            self.layout
+                .write(field.reached().map(|(cell, _)| cell), out);
             Ok(())
         })
     }
@@ -262,10 +279,19 @@ impl Field {
         self.write_rows(py, (top, out.as_slice_mut()?), ignatius::Field::copy_row)
     }
 
-    /// With (0, 0) for no step.
+    /// With zeros for no step.
     fn write_steps(&self, py: Python, top: usize, mut out: PyReadwriteArray3<i32>) -> PyResult<()> {
-        let (out, _) = out.as_slice_mut()?.as_chunks_mut::<2>();
-        self.write_rows(py, (top, out), ignatius::Field::copy_steps_row)
+        let out = out.as_slice_mut()?;
+        match self.layout.0 {
+            None => self.write_rows(
+                py,
+                (top, out.as_chunks_mut().0),
+                ignatius::Field::copy_steps_row,
+            ),
+            Some(stack) => self.write_rows(py, (top, out.as_chunks_mut().0), |field, row, out| {
+                copy_steps_in_planes((stack, self.rows_wrap), field, row, out)
+            }),
+        }
     }
 
     /// With -1 for no source.

@@ -1,7 +1,8 @@
 //! Where a raster lies on the map, and the cells of places on it.
 
 use crate::advice::{after_callbacks, refuse, worded};
-use crate::convert::{Pair, cell_array};
+use crate::convert::Pair;
+use crate::layout::Layout;
 use ignatius::{Cell, Ellipsoid};
 use ignatius_geo::{Affine, DatumShift, Part, Point, Projection, Remark, System};
 use numpy::{PyArray1, PyArray2, PyReadonlyArray2, prelude::*};
@@ -125,7 +126,7 @@ impl Frame {
         let cells = || positions.iter().map(|&at| self.0.cell_at(at));
         Ok((
             pair_array(py, positions.iter().copied())?,
-            cell_array(py, cells().map(|cell| cell.unwrap_or(Cell::new(0, 0))))?,
+            Layout::FLAT.array(py, cells().map(|cell| cell.unwrap_or(Cell::new(0, 0))))?,
             cells().map(|cell| cell.is_some()).collect(),
         ))
     }
@@ -148,7 +149,7 @@ impl Frame {
         }
         let found = py.detach(|| self.0.footprint(&shape)).map_err(refuse)?;
         Ok((
-            cell_array(py, found.cells.into_iter())?,
+            Layout::FLAT.array(py, found.cells.into_iter())?,
             pair_array(py, found.points.into_iter())?,
         ))
     }

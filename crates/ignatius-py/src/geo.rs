@@ -30,6 +30,7 @@ pub fn move_between(py: Python, grid: &Grid, start: Pair, end: Pair) -> Option<(
 }
 
 /// Writes the label of each cell's nearest source and the code of its next step, or NaN for both.
+/// A field with turns has no `directions`.
 #[pyfunction]
 pub fn write_traces(
     grid: &Grid,
@@ -37,10 +38,13 @@ pub fn write_traces(
     field: &Field,
     labels: PyReadonlyArray1<f64>,
     mut nearest: PyReadwriteArray2<f64>,
-    mut directions: PyReadwriteArray2<f32>,
+    directions: Option<PyReadwriteArray2<f32>>,
 ) -> PyResult<()> {
     let (py, labels, nearest) = (labels.py(), labels.as_slice()?, nearest.as_slice_mut()?);
     field.write_sources(py, (0, nearest), f64::NAN, |source| labels[source as usize])?;
+    let Some(mut directions) = directions else {
+        return Ok(());
+    };
 
     let codes = DirectionCodes::new(
         grid.snapshot(py).offsets().map_err(raise)?,
@@ -66,7 +70,7 @@ pub fn code_of(codes: &DirectionCodes, step: [i32; 2], label: f64) -> f32 {
 }
 
 fn sites_on(py: Python, grid: &Grid, sites: &[PyReadonlyArray2<i64>]) -> PyResult<Sites> {
-    let cells: PyResult<Vec<_>> = sites.iter().map(convert::cells).collect();
+    let cells: PyResult<Vec<_>> = sites.iter().map(|site| grid.layout.cells(site)).collect();
     Sites::new(&grid.snapshot(py), cells?).map_err(raise)
 }
 
@@ -106,7 +110,11 @@ pub fn site_routes(
             let mut routes = sites.routes_from(solver, from)?;
             let wanted = goals[from].iter().filter_map(|&to| {
                 let (_, route) = routes.get_mut(to)?.take()?;
-                Some((from, to, Route::wrap(Some(route), grid.totals)?))
+                Some((
+                    from,
+                    to,
+                    Route::wrap(Some(route), grid.totals, grid.layout)?,
+                ))
             });
             Ok(wanted.collect())
         })?;
@@ -126,7 +134,7 @@ pub fn write_corridor(
     mut out: PyReadwriteArray2<f64>,
 ) -> PyResult<bool> {
     let py = sources.py();
-    let (sources, goals) = (convert::cells(&sources)?, convert::cells(&goals)?);
+    let (sources, goals) = (grid.layout.cells(&sources)?, grid.layout.cells(&goals)?);
     let (weights, out) = (grid.snapshot(py), out.as_slice_mut()?);
     grid.solvers().run(py, |solver| -> Result<bool, Error> {
         solver.set_threads(threads_up_to(threads));

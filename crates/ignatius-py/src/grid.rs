@@ -1,7 +1,8 @@
 //! A grid that many Python threads may query and edit at once.
 
-use crate::convert::{self, Number, Pair, Total, Totals, raise};
+use crate::convert::{self, Number, Total, Totals, raise};
 use crate::history::{History, Version};
+use crate::layout::{Layout, Place};
 use crate::meaning::MaskCensus;
 use crate::route::Route;
 use crate::rules::Rules;
@@ -10,7 +11,9 @@ use crate::settings::Keywords;
 use crate::weights::{self, Copied};
 use ignatius::{Census, Cost, RouteOptions};
 use numpy::prelude::*;
-use numpy::{Element, PyArray2, PyReadonlyArray2, PyReadwriteArray2, PyUntypedArray};
+use numpy::{
+    Element, PyArray2, PyReadonlyArray2, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray,
+};
 use pyo3::prelude::*;
 use std::sync::{Arc, Mutex};
 
@@ -23,7 +26,8 @@ static SHARED_SOLVERS: Pool = Pool::new();
 pub struct Grid {
     history: Mutex<History>,
     #[pyo3(get)]
-    shape: Pair,
+    shape: Place,
+    pub layout: Layout,
     own_solvers: Option<Pool>,
     pub totals: Totals,
     /// If the weights were narrowed, the least weight that no longer fits.
@@ -33,8 +37,10 @@ pub struct Grid {
 
 impl Grid {
     pub fn wrap(grid: ignatius::Grid, totals: Totals, ceiling: Option<u64>) -> Self {
+        let layout = Layout(grid.stack());
         Self {
-            shape: (grid.rows(), grid.cols()),
+            shape: layout.shape(&grid),
+            layout,
             own_solvers: (grid.rows() * grid.cols() > SHARES_SOLVERS).then(Pool::new),
             history: Mutex::new(History::new(Arc::new(grid))),
             totals,
@@ -60,8 +66,8 @@ impl Grid {
     /// Writes each open cell's weight to `out`, and whether each cell is a wall to `walls`.
     fn write<T: Element + Default>(
         &self,
-        mut out: PyReadwriteArray2<T>,
-        mut walls: PyReadwriteArray2<u8>,
+        mut out: PyReadwriteArrayDyn<T>,
+        mut walls: PyReadwriteArrayDyn<u8>,
         convert: impl Fn(Cost) -> T + Send,
     ) -> PyResult<()> {
         let py = out.py();
@@ -70,9 +76,9 @@ impl Grid {
             out.as_slice_mut()?,
             walls.as_slice_mut()?,
         );
+        let rows = self.layout.rows(&grid);
         py.detach(move || {
-            let cells =
-                (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
+            let cells = rows.flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
             for (cell, (out, wall)) in cells.zip(out.iter_mut().zip(walls)) {
                 let weight = grid.get(cell);
                 (*out, *wall) = (
@@ -91,14 +97,18 @@ impl Grid {
     #[new]
     fn new<'py>(
         weights: &Bound<'py, PyUntypedArray>,
-        mask: Option<PyReadonlyArray2<bool>>,
+        mask: Option<PyReadonlyArrayDyn<bool>>,
         walls: Vec<Bound<'py, PyAny>>,
         rules: Rules,
         narrow: bool,
     ) -> PyResult<Self> {
+        let layout = Layout::of_shape(weights.shape())?;
         let Copied { mut grid, ceiling } = weights::copy(weights, &walls, narrow)?;
         if let Some(mask) = mask {
             grid = grid.with_wall_mask(mask.as_slice()?).map_err(raise)?;
+        }
+        if let Some(stack) = layout.0 {
+            grid = grid.with_planes(stack.shape().0).map_err(raise)?;
         }
         let totals = match weights.dtype().kind() {
             b'f' => Totals::Floats,
@@ -109,7 +119,13 @@ impl Grid {
 
     /// None if some weight is neither 0 nor 1. So many of the walls are cells that are `missing`.
     fn census(&self, py: Python, missing: usize) -> Option<MaskCensus> {
-        let census = Census::of(&self.snapshot(py), missing);
+        let grid = self.snapshot(py);
+        // Nor did the user give the walls between planes.
+        let between = match self.shape {
+            Place::InPlane(planes, rows, cols) => (grid.rows() - planes * rows) * cols,
+            Place::Flat(..) => 0,
+        };
+        let census = Census::of(&grid, missing.saturating_add(between));
         (!census.has_other).then_some((census.has_zero, census.has_one, census.has_given_wall))
     }
 
@@ -123,18 +139,18 @@ impl Grid {
         self.snapshot(py).has_corner_gaps()
     }
 
-    fn get(&self, py: Python, cell: Pair) -> Option<Total> {
-        let weight = self.snapshot(py).get(cell)?;
-        Some(self.totals.of(weight))
+    fn get(&self, py: Python, cell: Place) -> PyResult<Option<Total>> {
+        let weight = self.snapshot(py).get(self.layout.cell(cell)?);
+        Ok(weight.map(|weight| self.totals.of(weight)))
     }
 
-    fn set(&self, py: Python, cell: Pair, weight: Number) -> PyResult<()> {
-        let outcome = lock(py, &self.history).set(py, cell.into(), weight.0);
+    fn set(&self, py: Python, cell: Place, weight: Number) -> PyResult<()> {
+        let outcome = lock(py, &self.history).set(py, self.layout.cell(cell)?, weight.0);
         outcome.map_err(raise)
     }
 
     fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
-        let (py, mut edits) = (cells.py(), convert::edits(&cells, weights)?);
+        let (py, mut edits) = (cells.py(), convert::edits(self.layout, &cells, weights)?);
         let mut history = lock(py, &self.history);
         edits
             .try_for_each(|(cell, weight)| history.set(py, cell, weight))
@@ -147,7 +163,8 @@ impl Grid {
         Ok(Self::wrap(large, self.totals, self.ceiling))
     }
 
-    fn line_of_sight(&self, py: Python, a: Pair, b: Pair) -> PyResult<bool> {
+    fn line_of_sight(&self, py: Python, a: Place, b: Place) -> PyResult<bool> {
+        let (a, b) = (self.layout.cell(a)?, self.layout.cell(b)?);
         self.snapshot(py).line_of_sight(a, b).map_err(raise)
     }
 
@@ -156,15 +173,15 @@ impl Grid {
         cells: PyReadonlyArray2<'py, i64>,
     ) -> PyResult<Bound<'py, PyArray2<i64>>> {
         let py = cells.py();
-        let (grid, cells) = (self.snapshot(py), convert::cells(&cells)?);
+        let (grid, cells) = (self.snapshot(py), self.layout.cells(&cells)?);
         let waypoints = py.detach(|| grid.smooth(&cells)).map_err(raise)?;
-        convert::cell_array(py, waypoints.into_iter())
+        self.layout.array(py, waypoints.into_iter())
     }
 
     fn write_integers(
         &self,
-        out: PyReadwriteArray2<u64>,
-        walls: PyReadwriteArray2<u8>,
+        out: PyReadwriteArrayDyn<u64>,
+        walls: PyReadwriteArrayDyn<u8>,
     ) -> PyResult<()> {
         self.write(out, walls, |weight| {
             weight.exact().expect("the weights are integers") as u64
@@ -173,18 +190,19 @@ impl Grid {
 
     fn write_floats(
         &self,
-        out: PyReadwriteArray2<f64>,
-        walls: PyReadwriteArray2<u8>,
+        out: PyReadwriteArrayDyn<f64>,
+        walls: PyReadwriteArrayDyn<u8>,
     ) -> PyResult<()> {
         self.write(out, walls, Cost::to_f64)
     }
 
-    fn route(&self, py: Python, start: Pair, goal: Pair) -> PyResult<Option<Route>> {
+    fn route(&self, py: Python, start: Place, goal: Place) -> PyResult<Option<Route>> {
+        let (start, goal) = (self.layout.cell(start)?, self.layout.cell(goal)?);
         let grid = self.snapshot(py);
         let route = self
             .solvers()
             .run(py, |solver| solver.route(&grid, start, goal))?;
-        Ok(Route::wrap(route, self.totals))
+        Ok(Route::wrap(route, self.totals, self.layout))
     }
 
     fn route_any(
@@ -194,12 +212,12 @@ impl Grid {
         goals: PyReadonlyArray2<i64>,
         options: Keywords<RouteOptions>,
     ) -> PyResult<Option<Route>> {
-        let (starts, goals) = (convert::cells(&starts)?, convert::cells(&goals)?);
+        let (starts, goals) = (self.layout.cells(&starts)?, self.layout.cells(&goals)?);
         let grid = self.snapshot(py);
         let route = self.solvers().run(py, |solver| {
             solver.route_any_with(&grid, starts, goals, options.0)
         })?;
-        Ok(Route::wrap(route, self.totals))
+        Ok(Route::wrap(route, self.totals, self.layout))
     }
 
     /// `ends` lists each start and then its goal.
@@ -211,7 +229,7 @@ impl Grid {
         options: Keywords<RouteOptions>,
     ) -> PyResult<Vec<Option<Route>>> {
         let options = options.0;
-        let (grid, ends) = (self.snapshot(py), convert::cells(&ends)?);
+        let (grid, ends) = (self.snapshot(py), self.layout.cells(&ends)?);
         let threads = threads_up_to(threads);
         let routes = self
             .solvers()
@@ -219,11 +237,19 @@ impl Grid {
                 let (start, goal) = (ends[2 * index], ends[2 * index + 1]);
                 solver.route_with(&grid, start, goal, options)
             })?;
-        convert::collect(routes.map(|route| Route::wrap(route, self.totals))).map_err(raise)
+        convert::collect(routes.map(|route| Route::wrap(route, self.totals, self.layout)))
+            .map_err(raise)
     }
 
-    fn cost_of(&self, py: Python, cells: PyReadonlyArray2<i64>) -> PyResult<Total> {
-        let cost = self.snapshot(py).cost_of(&convert::cells(&cells)?);
+    fn cost_of(
+        &self,
+        py: Python,
+        cells: PyReadonlyArray2<i64>,
+        heading: Option<(isize, isize)>,
+    ) -> PyResult<Total> {
+        let cost = self
+            .snapshot(py)
+            .cost_of_facing(&self.layout.cells(&cells)?, heading);
         Ok(self.totals.of(cost.map_err(raise)?))
     }
 }

@@ -6,7 +6,7 @@ use crate::rulebook::Rulebook;
 use ignatius::Walk;
 use ignatius_geo::values::Scaling;
 use ignatius_geo::{Affine, Measuring, Remark, Topic, check_steepness};
-use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
+use numpy::{PyReadonlyArray1, PyReadonlyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 
 #[pyclass(frozen, subclass, module = "ignatius._native")]
@@ -85,8 +85,8 @@ impl Ground {
 
 #[derive(FromPyObject)]
 enum Stored<'py> {
-    F32(PyReadonlyArray2<'py, f32>),
-    F64(PyReadonlyArray2<'py, f64>),
+    F32(PyReadonlyArrayDyn<'py, f32>),
+    F64(PyReadonlyArrayDyn<'py, f64>),
 }
 
 #[pyclass(frozen, subclass, module = "ignatius._native")]
@@ -124,7 +124,7 @@ impl Heights {
     }
 
     /// Turns stored numbers into heights, with NaN for a void.
-    fn convert(&self, mut stored: PyReadwriteArray2<f64>) -> PyResult<()> {
+    fn convert(&self, mut stored: PyReadwriteArrayDyn<f64>) -> PyResult<()> {
         (stored.as_slice_mut()?.iter_mut()).for_each(|number| *number = self.0.of(*number));
         Ok(())
     }

@@ -13,6 +13,7 @@ mod geo;
 mod grid;
 mod ground;
 mod history;
+mod layout;
 mod maze;
 mod meaning;
 mod prepared;
@@ -27,7 +28,7 @@ mod weights;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::{field::Field, grid::Grid, maze::solve_maze, route::Route};
+    use crate::{field::Field, grid::Grid, layout::check_planes, maze::solve_maze, route::Route};
 
     #[pymodule_export]
     use crate::geo::{

@@ -1,7 +1,7 @@
 //! What the numbers, units and column names of a user's data mean, as `ignatius_geo` decides it.
 
 use crate::advice::{refuse, worded};
-use crate::convert::cells;
+use crate::layout::Layout;
 use crate::rulebook::Rulebook;
 use ignatius::Census;
 use ignatius_geo::columns::{self, Axes};
@@ -120,9 +120,8 @@ pub fn shared_end_note(
     starts: PyReadonlyArray2<i64>,
     goals: PyReadonlyArray2<i64>,
 ) -> PyResult<Option<String>> {
-    Ok(defaults::shared_end(&cells(&starts)?, &cells(&goals)?)
-        .as_ref()
-        .map(worded))
+    let (starts, goals) = (Layout::FLAT.cells(&starts)?, Layout::FLAT.cells(&goals)?);
+    Ok(defaults::shared_end(&starts, &goals).as_ref().map(worded))
 }
 
 /// What a table's columns of places hold, and which they are.

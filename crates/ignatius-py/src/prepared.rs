@@ -1,7 +1,8 @@
 //! A prepared map that many Python threads may query at once. An edit waits for their queries.
 
-use crate::convert::{self, Number, Pair, Total, Totals, raise};
+use crate::convert::{self, Number, Total, Totals, raise};
 use crate::grid::Grid;
+use crate::layout::{Layout, Place};
 use crate::route::Route;
 use crate::search::{Pool, lock, threads_up_to};
 use crate::settings::Keywords;
@@ -17,6 +18,7 @@ pub struct PreparedMap {
     map: RwLock<ignatius::PreparedMap>,
     solvers: Pool,
     totals: Totals,
+    layout: Layout,
     #[pyo3(get)]
     ceiling: Option<u64>,
 }
@@ -37,7 +39,7 @@ impl PreparedMap {
         threads: Option<usize>,
         answer: impl Fn(&ignatius::PreparedMap, &mut Solver, Cell, Cell) -> Result<T, Error> + Sync,
     ) -> PyResult<Vec<T>> {
-        let (py, ends) = (ends.py(), convert::cells(ends)?);
+        let (py, ends) = (ends.py(), self.layout.cells(ends)?);
         let threads = threads_up_to(threads);
         let answers = self
             .solvers
@@ -88,6 +90,7 @@ impl PreparedMap {
             map: RwLock::new(map),
             solvers,
             totals: grid.totals,
+            layout: grid.layout,
             ceiling: grid.ceiling,
         })
     }
@@ -100,18 +103,21 @@ impl PreparedMap {
         )
     }
 
-    fn get(&self, py: Python, cell: Pair) -> Option<Total> {
-        Some(self.totals.of(py.detach(|| self.read().grid().get(cell))?))
+    fn get(&self, py: Python, cell: Place) -> PyResult<Option<Total>> {
+        let cell = self.layout.cell(cell)?;
+        let weight = py.detach(|| self.read().grid().get(cell));
+        Ok(weight.map(|weight| self.totals.of(weight)))
     }
 
-    fn set(&self, py: Python, cell: Pair, weight: Number) -> PyResult<()> {
+    fn set(&self, py: Python, cell: Place, weight: Number) -> PyResult<()> {
+        let cell = self.layout.cell(cell)?;
         py.detach(|| self.write().set(cell, weight.0))
             .map_err(raise)
     }
 
     /// Gives some cells the weights that they have in another grid.
     fn copy_cells(&self, py: Python, grid: &Grid, cells: PyReadonlyArray2<i64>) -> PyResult<()> {
-        let (grid, cells) = (grid.snapshot(py), convert::cells(&cells)?);
+        let (grid, cells) = (grid.snapshot(py), self.layout.cells(&cells)?);
         let copy = || {
             let mut map = self.write();
             cells.iter().try_for_each(|cell| match grid.get(cell) {
@@ -129,25 +135,28 @@ impl PreparedMap {
     fn route(
         &self,
         py: Python,
-        start: Pair,
-        goal: Pair,
+        start: Place,
+        goal: Place,
         options: Keywords<RouteOptions>,
     ) -> PyResult<Option<Route>> {
         let options = options.0;
+        let (start, goal) = (self.layout.cell(start)?, self.layout.cell(goal)?);
         let route = self.solvers.run(py, |solver| {
             self.read().route_with(solver, start, goal, options)
         })?;
-        Ok(Route::wrap(route, self.totals))
+        Ok(Route::wrap(route, self.totals, self.layout))
     }
 
-    fn cost(&self, py: Python, start: Pair, goal: Pair) -> PyResult<Option<Total>> {
+    fn cost(&self, py: Python, start: Place, goal: Place) -> PyResult<Option<Total>> {
+        let (start, goal) = (self.layout.cell(start)?, self.layout.cell(goal)?);
         let cost = self
             .solvers
             .run(py, |solver| self.read().cost(solver, start, goal))?;
         Ok(cost.map(|cost| self.totals.of(cost)))
     }
 
-    fn connected(&self, py: Python, start: Pair, goal: Pair) -> PyResult<bool> {
+    fn connected(&self, py: Python, start: Place, goal: Place) -> PyResult<bool> {
+        let (start, goal) = (self.layout.cell(start)?, self.layout.cell(goal)?);
         self.solvers
             .run(py, |solver| self.read().connected(solver, start, goal))
     }
@@ -163,6 +172,7 @@ impl PreparedMap {
             Ok(Route::wrap(
                 map.route_with(solver, start, goal, options)?,
                 self.totals,
+                self.layout,
             ))
         })
     }

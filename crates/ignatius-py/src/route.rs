@@ -1,6 +1,8 @@
 //! A route, held until Python asks for its arrays.
 
-use crate::convert::{Total, Totals, cell_array, write_cells};
+use crate::convert::{Total, Totals};
+use crate::layout::Layout;
+
 use numpy::{PyArray2, PyReadwriteArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
 
@@ -8,11 +10,16 @@ use pyo3::prelude::*;
 pub struct Route {
     route: ignatius::Route,
     totals: Totals,
+    layout: Layout,
 }
 
 impl Route {
-    pub fn wrap(route: Option<ignatius::Route>, totals: Totals) -> Option<Self> {
-        route.map(|route| Self { route, totals })
+    pub fn wrap(route: Option<ignatius::Route>, totals: Totals, layout: Layout) -> Option<Self> {
+        route.map(|route| Self {
+            route,
+            totals,
+            layout,
+        })
     }
 }
 
@@ -20,6 +27,11 @@ impl Route {
 impl Route {
     fn __len__(&self) -> usize {
         self.route.cells().len()
+    }
+
+    /// The numbers that name one cell.
+    fn axes(&self) -> usize {
+        self.layout.axes()
     }
 
     fn cost(&self) -> Total {
@@ -35,11 +47,12 @@ impl Route {
     }
 
     fn waypoints<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
-        cell_array(py, self.route.waypoints())
+        self.layout.array(py, self.route.waypoints())
     }
 
     fn write_cells(&self, mut out: PyReadwriteArray2<i64>) -> PyResult<()> {
-        write_cells(self.route.cells().iter().copied(), out.as_slice_mut()?);
+        self.layout
+            .write(self.route.cells().iter().copied(), out.as_slice_mut()?);
         Ok(())
     }
 

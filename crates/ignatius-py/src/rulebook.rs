@@ -17,6 +17,12 @@ impl Rulebook {
         changed(ignatius::Rulebook::new(), keywords).map(Self)
     }
 
+    /// With the defaults of a 3-D array.
+    #[staticmethod]
+    fn for_planes(keywords: &Bound<PyDict>) -> PyResult<Self> {
+        changed(ignatius::Rulebook::for_planes(), keywords).map(Self)
+    }
+
     /// With the defaults of a georeferenced raster. No keyword is None.
     #[staticmethod]
     fn of_raster(keywords: &Bound<PyDict>) -> PyResult<Self> {
@@ -51,7 +57,7 @@ impl Rulebook {
             .map(|(name, reason)| format!("{name} {reason}"))
     }
 
-    /// No step is longer, whatever the moves.
+    /// No step within a plane is longer, whatever the moves.
     fn longest_step(&self) -> f64 {
         let (rules, has_own_moves) = (self.0.rules(), self.0.own_offsets().is_some());
         let (height, width) = rules.cell_size();

@@ -1,35 +1,42 @@
 //! All a grid's rules, from its rulebook and the arrays that Python has checked.
 
 use crate::advice::refuse;
-use crate::convert::{Number, Pair, collect, raise};
+use crate::convert::{Number, collect, raise};
 use crate::ground::Ground;
+use crate::layout::{Layout, Place};
 use crate::rulebook::Rulebook;
 use ignatius::{Error, Grid};
 use ignatius_geo::Remark;
-use numpy::PyReadonlyArray2;
+use numpy::PyReadonlyArrayDyn;
 use pyo3::prelude::*;
 
 /// Python's `Rules`: the rulebook, the blocked moves, the links, the elevation and the ground.
 #[derive(FromPyObject)]
 pub struct Rules<'py>(
     PyRef<'py, Rulebook>,
-    Vec<((isize, isize), PyReadonlyArray2<'py, bool>)>,
-    Vec<(Pair, Pair, Number)>,
+    Vec<((isize, isize), PyReadonlyArrayDyn<'py, bool>)>,
+    Vec<(Place, Place, Number)>,
     Option<Heights<'py>>,
     Option<PyRef<'py, Ground>>,
 );
 
 #[derive(FromPyObject)]
 enum Heights<'py> {
-    F32(PyReadonlyArray2<'py, f32>),
-    F64(PyReadonlyArray2<'py, f64>),
+    F32(PyReadonlyArrayDyn<'py, f32>),
+    F64(PyReadonlyArrayDyn<'py, f64>),
 }
 
 impl Rules<'_> {
     /// Gives a grid these rules, and refuses any mix of them that makes no sense.
     pub fn apply(self, grid: Grid) -> PyResult<Grid> {
         let Self(rulebook, blocked, links, elevation, ground) = self;
-        let links = links.into_iter().map(|(from, to, cost)| (from, to, cost.0));
+        let layout = Layout(grid.stack());
+        let in_grid =
+            |(from, to, cost): (_, _, Number)| Ok((layout.cell(from)?, layout.cell(to)?, cost.0));
+        let links = links
+            .into_iter()
+            .map(in_grid)
+            .collect::<PyResult<Vec<_>>>()?;
         let mut book = rulebook.0.clone().with_links(links).map_err(raise)?;
         for (offset, mask) in &blocked {
             book = book

@@ -1,10 +1,11 @@
 //! The open cells nearest to places.
 
 use crate::blocks::Plan;
-use crate::convert::{self, Pair, cell_array};
+use crate::convert::Pair;
 use crate::frame::pairs;
 use crate::grid::Grid;
 use crate::ground::Ground;
+use crate::layout::Layout;
 use ignatius::Cell;
 use ignatius_geo::Snapper;
 use numpy::{PyArray2, PyReadonlyArray2};
@@ -45,7 +46,7 @@ pub fn snap<'py>(
     cells: PyReadonlyArray2<i64>,
     reach: f64,
 ) -> PyResult<Bound<'py, PyArray2<i64>>> {
-    let (py, points, cells) = (points.py(), pairs(&points)?, convert::cells(&cells)?);
+    let (py, points, cells) = (points.py(), pairs(&points)?, Layout::FLAT.cells(&cells)?);
     let search = |(rows, cols), rules, is_open: &mut dyn FnMut(Cell) -> bool| {
         let mut snapper = Snapper {
             rows,
@@ -76,5 +77,5 @@ pub fn snap<'py>(
             nearest
         }
     };
-    cell_array(py, nearest.into_iter().map(|(cell, _)| cell))
+    Layout::FLAT.array(py, nearest.into_iter().map(|(cell, _)| cell))
 }

@@ -7,7 +7,7 @@
 use crate::convert::{Number, collect, raise};
 use fearless_simd::{Level, dispatch};
 use ignatius::{Error, Grid, Weight};
-use numpy::{Element, PyArray2, PyUntypedArray, prelude::*};
+use numpy::{Element, PyArrayDyn, PyUntypedArray, prelude::*};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -150,16 +150,23 @@ impl<W: Given> Array<'_, W> {
     }
 }
 
+/// The rows of all an array's planes, and its columns.
+fn sides(shape: &[usize]) -> (usize, usize) {
+    let last = shape.len() - 1;
+    (shape[..last].iter().product(), shape[last])
+}
+
 fn copy_as<'py, W: Given + FromPyObjectOwned<'py>>(
     array: &Bound<'py, PyUntypedArray>,
     walls: &[Bound<'py, PyAny>],
     narrow: bool,
 ) -> PyResult<Copied> {
-    let (py, array) = (array.py(), array.cast::<PyArray2<W>>()?.try_readonly()?);
+    let (py, array) = (array.py(), array.cast::<PyArrayDyn<W>>()?.try_readonly()?);
     let wall = walls.last().map(|wall| wall.extract().map_err(Into::into));
+    let (rows, cols) = sides(array.shape());
     let array = Array {
-        rows: array.shape()[0],
-        cols: array.shape()[1],
+        rows,
+        cols,
         values: array.as_slice()?,
         wall: wall.transpose()?,
     };
@@ -179,23 +186,27 @@ fn copy_as<'py, W: Given + FromPyObjectOwned<'py>>(
 /// A NumPy boolean may be any byte, which a Rust one may not, so they are read as bytes.
 fn copy_booleans(array: &Bound<PyUntypedArray>) -> PyResult<Copied> {
     let bytes = array.call_method1("view", (numpy::dtype::<u8>(array.py()),))?;
-    let bytes = bytes.cast::<PyArray2<u8>>()?.try_readonly()?;
+    let bytes = bytes.cast::<PyArrayDyn<u8>>()?.try_readonly()?;
     let open = collect(bytes.as_slice()?.iter().map(|&byte| byte != 0));
-    let grid = open.and_then(|open| Grid::new(bytes.shape()[0], bytes.shape()[1], open));
+    let (rows, cols) = sides(bytes.shape());
+    let grid = open.and_then(|open| Grid::new(rows, cols, open));
     Ok(Copied {
         grid: grid.map_err(raise)?,
         ceiling: None,
     })
 }
 
-/// Copies a C-ordered 2-D array of a native type. `walls` are values of that type, in rising order.
+/// Copies a C-ordered array of a native type to a flat grid, with any planes one below the other.
+/// `walls` are values of that type, in rising order.
 pub fn copy<'py>(
     array: &Bound<'py, PyUntypedArray>,
     walls: &[Bound<'py, PyAny>],
     narrow: bool,
 ) -> PyResult<Copied> {
-    if !array.is_c_contiguous() {
-        return Err(PyValueError::new_err("the weights are not in C order"));
+    if !array.is_c_contiguous() || !(2..=3).contains(&array.ndim()) {
+        return Err(PyValueError::new_err(
+            "the weights are not a 2-D or 3-D array in C order",
+        ));
     }
     let dtype = array.dtype();
     let copy = match (dtype.kind(), dtype.itemsize()) {

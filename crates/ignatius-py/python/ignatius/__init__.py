@@ -1,7 +1,8 @@
 """Exact least-time routes on weighted grids.
 
 Give `route` or `field` any 2-D array of weights. For many queries on one array, or for edits
-between them, make a `Grid`. Cells are (row, col).
+between them, make a `Grid`. Cells are (row, col). A 3-D array is a volume, whose cells are
+(plane, row, col).
 
 >>> import ignatius
 >>> weights = [[1, 9, 1],

@@ -10,26 +10,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _build, _cells, _checks, _labels, _native, _pickles, _rules, _weights
-from ._cells import Cell, CellsLike
+from ._cells import CellsLike, Shape
 
 Index: TypeAlias = int | np.integer[Any] | slice | EllipsisType | list[int] | NDArray[Any]
-Selection: TypeAlias = CellsLike | slice | EllipsisType | tuple[Index, Index]
+Selection: TypeAlias = CellsLike | slice | EllipsisType | tuple[Index, ...]
 Held: TypeAlias = NDArray[Any] | list[float]
 """Weights as the library takes them, with `WALL` for walls."""
 
 
-def selected(key: Any, shape: Cell) -> tuple[NDArray[np.int64], tuple[int, ...]]:
+def selected(key: Any, shape: Shape) -> tuple[NDArray[np.int64], tuple[int, ...]]:
     """The cells that a subscript names, and the shape that NumPy would give them."""
     parts = key if type(key) is tuple else ()
-    if len(parts) == 2 and all(_is_index(part) and np.shape(part) == (2,) for part in parts):
+    axes = len(shape)
+    if 2 <= len(parts) <= axes and all(_is_index(p) and np.shape(p) == (axes,) for p in parts):
+        count = "two" if len(parts) == 2 else "three"
         raise ValueError(
-            "the subscript could be two cells or their rows and columns; pass a list of "
-            "(row, col), or use np.argwhere in place of np.nonzero"
+            f"the subscript could be {count} cells or their rows and columns; pass a list of "
+            f"{_cells.FORMS[axes]}, or use np.argwhere in place of np.nonzero"
         )
     if isinstance(key, slice | EllipsisType) or any(map(_is_index, parts)):
-        rows = np.broadcast_to(np.arange(shape[0], dtype=np.int64)[:, None], shape)[key]
-        cols = np.broadcast_to(np.arange(shape[1], dtype=np.int64), shape)[key]
-        return np.stack([rows.ravel(), cols.ravel()], axis=1), rows.shape
+        lines = np.ix_(*(np.arange(side, dtype=np.int64) for side in shape))
+        indices = [np.broadcast_to(line, shape)[key] for line in lines]
+        return np.stack([index.ravel() for index in indices], axis=1), indices[0].shape
     if isinstance(key, Iterator):
         key = list(key)
     cells = _cells.many(key, shape, "cell")
@@ -40,7 +42,7 @@ def selected(key: Any, shape: Cell) -> tuple[NDArray[np.int64], tuple[int, ...]]
 def edit(
     key: Any,
     weights: Any,
-    shape: Cell,
+    shape: Shape,
     dtype: np.dtype[Any],
     walls: tuple[float, ...],
     labels: _labels.Labels,
@@ -127,7 +129,7 @@ def as_array(
 def read(
     grid: _native.Grid | _native.Field,
     key: Any,
-    shape: Cell,
+    shape: Shape,
     dtype: np.dtype[Any],
     walls: tuple[float, ...],
 ) -> Any:
@@ -135,7 +137,7 @@ def read(
     if cell := _cells.quick(key, shape):
         return _weights.as_given(grid.get(cell), walls)
     cells, shape_read = selected(key, shape)
-    weights = [grid.get((row, col)) for row, col in cells.tolist()]
+    weights = [grid.get(cell) for cell in zip(*cells.T.tolist(), strict=True)]
     if shape_read == ():
         return _weights.as_given(weights[0], walls)
     mask = np.array([weight is None for weight in weights], np.bool_)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _build, _cells, _checks, _native, _pickles, _weights
-from ._cells import Cell, CellLike
+from ._cells import CellLike, Place, Shape
 from ._keywords import FIELD_OPTIONS, split
 from ._native import Grid as NativeGrid
 from ._route import Route, wrap_route
@@ -65,7 +65,7 @@ class Field:
     """
 
     _native: _native.Field
-    _shape: Cell
+    _shape: Shape
     _dtype: np.dtype[Any]
     _rules: Rules
     _query: FieldQuery
@@ -76,8 +76,8 @@ class Field:
         raise TypeError("a Field comes from a query, such as ignatius.field")
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """The grid's rows and columns."""
+    def shape(self) -> Shape:
+        """The grid's."""
         return self._shape
 
     @property
@@ -98,12 +98,15 @@ class Field:
 
         It is (0, 0) where there is none. A link is given as the way to its end. A move over an edge
         that joins another is given as that move, so take the sum modulo the shape.
+
+        In a 3-D array a step has three numbers. With turns a field has no steps.
         """
-        return self._kept("steps", lambda: self._array(np.int32, self._native.write_steps, 2))
+        axes = len(self._shape)
+        return self._kept("steps", lambda: self._array(np.int32, self._native.write_steps, axes))
 
     @property
     def reached(self) -> NDArray[np.int64]:
-        """The cells that have a cost, row by row, with shape (n, 2).
+        """The cells that have a cost, row by row, with shape (n, 2) or (n, 3).
 
         Under a small budget this takes time for those cells only, where `costs` fills the grid.
         """
@@ -118,7 +121,7 @@ class Field:
         the direction is "towards". Its cost leaves out the start value."""
         return wrap_route(self._native.route(_cells.one(cell, self._shape)))
 
-    def next_step(self, cell: CellLike) -> tuple[int, int] | None:
+    def next_step(self, cell: CellLike) -> Place | None:
         """The neighbour one step nearer the nearest source on a cheapest route.
 
         None at that source, and where no route within the budget passes.
@@ -126,15 +129,13 @@ class Field:
         return self._native.next_step(_cells.one(cell, self._shape))
 
     def next_steps(self, cells: Iterable[CellLike] | NDArray[np.integer[Any]]) -> NDArray[np.int64]:
-        """The `next_step` of each cell, with shape (n, 2). A cell that has none stays where it is.
+        """The `next_step` of each cell, in an array. A cell that has none stays where it is.
 
         >>> import ignatius
         >>> ignatius.field([[1, 1, 1]], (0, 0)).next_steps([(0, 2), (0, 0)]).tolist()
         [[0, 1], [0, 0]]
         """
-        moved = _cells.listed(cells, self._shape, "cells")
-        self._native.take_steps(moved)
-        return moved
+        return self._native.next_steps(_cells.listed(cells, self._shape, "cells"))
 
     def nearest_source(self, cell: CellLike) -> int | None:
         """The position, in the list of sources, of the one that gives a cell its cost."""
@@ -189,21 +190,21 @@ class Field:
         return lent.reshape(self._shape)
 
     def _list_reached(self) -> NDArray[np.int64]:
-        cells = np.empty((self._native.count_reached(), 2), np.int64)
+        cells = np.empty((self._native.count_reached(), len(self._shape)), np.int64)
         self._native.write_reached(cells)
         return cells
 
     def _array(
         self, dtype: Any, write: Callable[[int, NDArray[Any]], None], *depth: int
     ) -> NDArray[Any]:
-        rows, cols = self._shape
-        array = np.empty((rows, cols, *depth), dtype)
-        if rows * cols <= BAND:
-            write(0, array)
+        array, cols = np.empty((*self._shape, *depth), dtype), self._shape[-1]
+        rows = array if len(self._shape) == 2 else array.reshape(-1, cols, *depth)
+        if len(rows) * cols <= BAND:
+            write(0, rows)
             return array
         step = max(BAND // cols, 1)
-        for top in range(0, rows, step):
-            write(top, array[top : top + step])
+        for top in range(0, len(rows), step):
+            write(top, rows[top : top + step])
         return array
 
 

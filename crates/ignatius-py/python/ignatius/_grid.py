@@ -22,7 +22,7 @@ from . import (
     _rules,
     _weights,
 )
-from ._cells import CellLike, CellsLike
+from ._cells import CellLike, CellsLike, Shape
 from ._checks import Number, Numbers
 from ._edits import Selection
 from ._field import Field, search_field
@@ -30,6 +30,7 @@ from ._keywords import FieldKeywords, RouteKeywords, RuleKeywords
 from ._labels import Labels
 from ._live import LiveField, live_field
 from ._native import Grid as NativeGrid
+from ._native import field_options
 from ._prepared import PreparedMap
 from ._route import Route, wrap_route
 from ._rules import Rules
@@ -64,17 +65,21 @@ class Grid:
         Any 2-D array-like of real numbers. Zero is free. Negative, NaN, infinite, masked, nodata
         and None cells are walls. In a boolean array True is open and costs 1. A DataArray's scale
         and offset are applied, and other DataArrays are paired with it by their labels.
+        A 3-D array is a volume or a stack of floors, and its cells are (plane, row, col).
     moves
         4, by default; 8 to allow diagonal steps; or 16 for the knight's moves too. For hexagons,
         "hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q" or "hex-axial". Or up to 32 one-way
         moves of your own, each (dr, dc) or (dr, dc, length), of which only the ends matter.
+        In a 3-D array these make floors, which only links join. It is a volume with 6 moves, its
+        default, or with 18 or 26, which cross the cells' edges and their corners too.
     charge
         Whose weight a step pays, times its length: the cell that it does "enter", by default; the
         cell that it does "leave"; or the "mean" of the two.
     charge_start
         Whether a route also pays its first cell's weight.
     cell_size
-        The length of a straight step: one number, or (height, width).
+        The length of a straight step: one number, or (height, width), or in a volume
+        (depth, height, width).
     diagonal
         The length of a diagonal step. By default it follows from the cell size.
     corners
@@ -102,6 +107,10 @@ class Grid:
     max_slope
         Forbids steps that rise or fall by more than this times their length. It may also be
         text, such as "30deg" or "30%".
+    turn_cost
+        What a right angle between two steps adds to the cost. Other angles pay in proportion.
+    max_turn
+        Forbids turns by more than so many degrees.
 
     Examples
     --------
@@ -126,8 +135,8 @@ class Grid:
         self._set_up(*_build.of_given(array, wall, checked), checked)
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """The rows and columns."""
+    def shape(self) -> Shape:
+        """The rows and columns, after the planes if there are any."""
         return self._shape
 
     @property
@@ -167,6 +176,9 @@ class Grid:
         ties
             Which of the cheapest routes to take: one that keeps close to the "straight" line, or
             one with the "fewest-turns".
+        heading
+            With `turn_cost` or `max_turn`, the move (dr, dc) that the traveller faces at the
+            start. By default the first step is no turn.
 
         Examples
         --------
@@ -186,7 +198,8 @@ class Grid:
     ) -> list[Route | None]:
         """The `route` for each (start, goal) pair, found on all cores or on at most `threads`.
 
-        `pairs` has shape (n, 2, 2) or (n, 4). The other keywords are those of `route`.
+        `pairs` has shape (n, 2, 2) or (n, 4); in a 3-D array, (n, 2, 3) or (n, 6). The other
+        keywords are those of `route`.
 
         >>> found = Grid([[1, 2, -1, 1]]).routes([((0, 0), (0, 1)), ((0, 0), (0, 3))])
         >>> [route and route.cost for route in found]
@@ -230,6 +243,8 @@ class Grid:
             `sources`, every cell whose number is finite and not masked is one.
         open_ends
             Sources on walls count as cells of the grid's least open weight.
+        heading
+            As in `route`, at every source. Each cell has its least cost over all headings.
         threads
             The most to use. A large field takes all cores by default. No answer depends on it.
 
@@ -292,23 +307,31 @@ class Grid:
         size = _checks.integer(height, "height"), _checks.integer(width, "width")
         if min(size) < 1:
             raise ValueError(f"a unit must cover at least 1 x 1 cells, not {height} x {width}")
-        size = min(size[0], self._shape[0] + 1), min(size[1], self._shape[1] + 1)
+        size = min(size[0], self._shape[-2] + 1), min(size[1], self._shape[-1] + 1)
         large = Grid.__new__(Grid)
         large.__dict__.update(self.__dict__)
         large._native = self._native.for_size(*size)
         large._rules = _layers.for_size(self._rules, *size)
         return large
 
-    def cost_of(self, cells: Iterable[CellLike] | NDArray[np.integer[Any]]) -> int | float:
+    def cost_of(
+        self,
+        cells: Iterable[CellLike] | NDArray[np.integer[Any]],
+        *,
+        heading: CellLike | None = None,
+    ) -> int | float:
         """What a route of your own costs. Raises ValueError at the first step that breaks a rule.
+
+        `heading` is as in `route`.
 
         >>> Grid([[2, 3, 7]]).cost_of([(0, 2), (0, 1), (0, 0)])
         5
         """
-        return self._native.cost_of(_cells.listed(cells, self._shape, "cells"))
+        facing = None if heading is None else field_options({"heading": heading})["heading"]
+        return self._native.cost_of(_cells.listed(cells, self._shape, "cells"), facing)
 
     @overload
-    def __getitem__(self, key: tuple[int, int]) -> int | float | None: ...
+    def __getitem__(self, key: tuple[int, int] | tuple[int, int, int]) -> int | float | None: ...
     @overload
     def __getitem__(self, key: Selection) -> Any: ...
     def __getitem__(self, key: Selection) -> Any:
@@ -351,7 +374,7 @@ class Grid:
         return np.asarray(_edits.as_array(weights, mask, self._dtype, self._walls), dtype)
 
     def __repr__(self) -> str:
-        rules = _rules.describe(self._rules)
+        rules = _rules.describe(self._rules, len(self._shape) == 3)
         walls = f", wall={list(self._walls)}" if self._walls else ""
         return f"<Grid of shape {self._shape}, {self._dtype}{rules}{walls}>"
 

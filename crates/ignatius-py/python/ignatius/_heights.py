@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _checks, _native
-from ._cells import Cell
+from ._cells import Shape
 from ._ground import Ground, Heights
 
 
@@ -24,16 +24,14 @@ def stated_unit(elevation: Any) -> float | None:
     return _native.metres_in(str(getattr(elevation, "attrs", {}).get("units")), False)
 
 
-def stored(elevation: Any, shape: Cell) -> NDArray[np.floating[Any]]:
+def stored(elevation: Any, shape: Shape) -> NDArray[np.floating[Any]]:
     """A copy, in the smaller type of float that holds the numbers, with NaN where there is none."""
     try:
         given = _arrays.masked(elevation, _arrays.Packing.of(elevation, are_heights=True))
     except ValueError as error:
         if not isinstance(elevation, list | tuple):
             raise
-        raise ValueError(
-            f"elevation must be a 2-D array with rows of one length: {error}"
-        ) from None
+        raise ValueError(f"elevation must be an array with rows of one length: {error}") from None
     if given.dtype.kind == "O" and given.ndim:
         name = "every height"
         values = [
@@ -69,4 +67,5 @@ def converted(
 
 def sample(heights: NDArray[np.floating[Any]]) -> NDArray[np.float64]:
     """Some rows, by which the steepness is checked."""
-    return heights[:: len(heights) // 64 | 1].astype(np.float64).ravel()
+    rows = heights.reshape(-1, heights.shape[-1])
+    return rows[:: len(rows) // 64 | 1].astype(np.float64).ravel()

@@ -33,6 +33,8 @@ class RuleKeywords(TypedDict, total=False):
     walk: NamedWalk | Mapping[str, Number] | Table | None
     max_slope: Number | str | None
     keep_voids: bool
+    turn_cost: Number | None
+    max_turn: Number | None
 
 
 class RouteKeywords(TypedDict, total=False):
@@ -40,12 +42,14 @@ class RouteKeywords(TypedDict, total=False):
     budget: Number | None
     open_ends: bool
     ties: Literal["straight", "fewest-turns"]
+    heading: CellLike | None
 
 
 class FieldKeywords(TypedDict, total=False):
     budget: Number | None
     direction: Direction
     open_ends: bool
+    heading: CellLike | None
 
 
 class RulesAndRoute(RuleKeywords, RouteKeywords, total=False):

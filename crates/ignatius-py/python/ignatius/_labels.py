@@ -17,17 +17,18 @@ SAME_LABEL = 0.01
 
 
 def of(array: Any) -> Labels:
-    if type(array) is np.ndarray or not _arrays.is_labelled(array) or array.ndim != 2:
+    if type(array) is np.ndarray or not _arrays.is_labelled(array) or array.ndim not in (2, 3):
         return None
     return tuple((dim, array[dim].values if dim in array.coords else None) for dim in array.dims)
 
 
 def paired(array: Any, labels: Labels, name: str) -> Any:
     """The array, turned or flipped to have these labels. Anything unlabelled stays as it is."""
-    if labels is None or not _arrays.is_labelled(array) or array.ndim != 2:
+    if labels is None or not _arrays.is_labelled(array) or array.ndim != len(labels):
         return array
-    if array.dims == (labels[1][0], labels[0][0]):
-        array = array.transpose()
+    dims = tuple(dim for dim, _ in labels)
+    if array.dims != dims and set(array.dims) == set(dims):
+        array = array.transpose(*dims)
     for (_, wanted), (dim, own) in zip(labels, of(array) or (), strict=True):
         if wanted is None or own is None or len(own) != len(wanted) or _are_same(own, wanted):
             continue

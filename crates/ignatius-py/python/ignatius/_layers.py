@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arrays, _cells, _checks, _heights, _labels, _weights
-from ._cells import Cell
+from . import _arrays, _cells, _checks, _heights, _labels, _planes, _weights
+from ._cells import Cell, Place, Shape
 from ._ground import Ground, Heights
 from ._keywords import split
 from ._native import Rulebook
@@ -24,10 +24,12 @@ OF_DATA = LAYERS | {"wall", "keep_voids"}
 """The keywords that are no settings of a `Rulebook`."""
 
 
-def parsed(keywords: Mapping[str, Any]) -> tuple[Rulebook, dict[str, Any]]:
+def parsed(
+    keywords: Mapping[str, Any], has_planes: bool = False
+) -> tuple[Rulebook, dict[str, Any]]:
     """The settings, and the other keywords as they were given."""
     others, settings = split(keywords, OF_DATA)
-    rulebook = Rulebook(settings)
+    rulebook = Rulebook.for_planes(settings) if has_planes else Rulebook(settings)
     if warning := rulebook.warning():
         warn(warning)
     return rulebook, others
@@ -35,22 +37,25 @@ def parsed(keywords: Mapping[str, Any]) -> tuple[Rulebook, dict[str, Any]]:
 
 def read(weights: Any, keywords: Mapping[str, Any]) -> tuple[Any, Any, Rules]:
     """The weights, as an array if their shape was needed; the keyword `wall`; and the rules."""
-    if not keywords:
+    if not hasattr(weights, "ndim"):
+        weights = _weights.masked(*_weights.read(weights))
+    has_planes = weights.ndim == 3
+    if has_planes:
+        _planes.check_meant(weights, keywords.get("moves") is not None)
+    elif not keywords:
         return weights, None, DEFAULT_RULES
-    rulebook, others = parsed(keywords)
+    rulebook, others = parsed(keywords, has_planes)
     if LAYERS.isdisjoint(others):
         return weights, others.get("wall"), Rules(rulebook)
     (array, mask), labels = _weights.read(weights), _labels.of(weights)
     blocked = _labels.paired_masks(others.get("blocked"), labels)
     elevation = _labels.paired(others.get("elevation"), labels, "elevation")
-    rules = checked(
-        (array.shape[0], array.shape[1]), rulebook, blocked, others.get("links"), elevation
-    )
+    rules = checked(array.shape, rulebook, blocked, others.get("links"), elevation)
     if elevation is not None:
         ground = plain_ground(rulebook)
         heights = _heights.model(elevation, ground, others.get("keep_voids", False))
         rules = with_heights(rules, ground, heights)
-    return (array if mask is None else np.ma.array(array, mask=mask)), others.get("wall"), rules
+    return _weights.masked(array, mask), others.get("wall"), rules
 
 
 def plain_ground(rulebook: Rulebook) -> Ground:
@@ -69,7 +74,7 @@ def with_heights(rules: Rules, ground: Ground, model: Heights) -> Rules:
 
 
 def checked(
-    shape: Cell,
+    shape: Shape,
     rulebook: Rulebook,
     blocked: Any = None,
     links: Any = None,
@@ -86,7 +91,7 @@ def checked(
     )
 
 
-def _blocked(blocked: Any, shape: Cell) -> tuple[tuple[Cell, NDArray[np.bool_]], ...]:
+def _blocked(blocked: Any, shape: Shape) -> tuple[tuple[Cell, NDArray[np.bool_]], ...]:
     if not isinstance(blocked, Mapping):
         raise TypeError(
             "blocked must be a dict from a move (dr, dc) to a mask of the cells that it may not "
@@ -109,7 +114,7 @@ def _blocked(blocked: Any, shape: Cell) -> tuple[tuple[Cell, NDArray[np.bool_]],
     return tuple(found)
 
 
-def checked_links(links: Any, shape: Cell) -> tuple[tuple[Cell, Cell, float], ...]:
+def checked_links(links: Any, shape: Shape) -> tuple[tuple[Place, Place, float], ...]:
     if not _checks.is_many(links):
         raise TypeError(f"links must be a list of (cell, cell, cost), not {type(links).__name__}")
     found = []
@@ -131,7 +136,7 @@ def for_size(rules: Rules, height: int, width: int) -> Rules:
     """The rules of a large unit's grid, where a move is blocked if it is for any of its cells."""
     blocked = []
     for move, mask in rules.blocked:
-        for axis, size in enumerate((height, width)):
+        for axis, size in (-2, height), (-1, width):
             mask = reduce(np.logical_or, (np.roll(mask, -by, axis) for by in range(size)))
         mask.flags.writeable = False
         blocked.append((move, mask))

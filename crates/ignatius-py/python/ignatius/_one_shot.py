@@ -39,7 +39,7 @@ def route(
     2.8284271247461903
     """
     options, rules = split(keywords, ROUTE_OPTIONS)
-    grid, _ = _grid(*_layers.read(weights, rules), from_zero=True)
+    grid, _ = _grid(*_layers.read(weights, rules), only_steps="turn_cost" not in rules)
     return _queries.route(grid, grid.shape, start, goal, options, _labels.of(weights))
 
 
@@ -62,17 +62,22 @@ def field(
     """
     options, given = split(keywords, FIELD_OPTIONS)
     array, wall, rules = _layers.read(weights, given)
-    grid, dtype = _grid(array, wall, rules, from_zero=start_values is None)
+    only_steps = start_values is None and "turn_cost" not in given
+    grid, dtype = _grid(array, wall, rules, only_steps)
     query = _queries.field_query(grid.shape, sources, start_values, options, _labels.of(weights))
     return search_field(grid, dtype, rules, query, threads)
 
 
 def _grid(
-    weights: Any, wall: Any, rules: Rules, from_zero: bool
+    weights: Any, wall: Any, rules: Rules, only_steps: bool
 ) -> tuple[_native.Grid, np.dtype[Any]]:
-    """The grid, and the type of the array that it was copied from."""
+    """The grid, and the type of the array that it was copied from. With `only_steps`, no start
+    value and no turn adds to a total."""
+    longest = rules.rulebook.longest_step()
+    if weights.ndim == 3:
+        longest += rules.rulebook.keywords()["cell_size"][0]
     # Floats may be kept as bytes only where integer sums are sure to give the same totals.
-    narrow = from_zero and not rules.links and rules.rulebook.longest_step() <= LONGEST_SAFE_STEP
+    narrow = only_steps and not rules.links and longest <= LONGEST_SAFE_STEP
     if type(weights) is np.ndarray and wall is None and narrow and rules.elevation is None:
         try:
             grid = _native.Grid(weights, None, (), rules, narrow)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _cells, _edits, _labels, _native, _queries, _weights
-from ._cells import CellLike
+from ._cells import CellLike, Shape
 from ._edits import Selection
 from ._keywords import RouteKeywords
 from ._route import Route, wrap_route
@@ -57,8 +57,8 @@ class PreparedMap:
         self._editing = threading.RLock()
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """The rows and columns."""
+    def shape(self) -> Shape:
+        """The grid's."""
         return self._shape
 
     @property

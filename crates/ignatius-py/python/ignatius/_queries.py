@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arrays, _cells, _checks, _labels, _native
-from ._cells import Cell
+from ._cells import Shape
 from ._field import FieldQuery
 from ._labels import Labels
 from ._route import Route, wrap_route
@@ -22,7 +23,7 @@ MANY = 8
 
 def route(
     grid: _native.Grid,
-    shape: Cell,
+    shape: Shape,
     start: Any,
     goal: Any,
     options: Mapping[str, Any],
@@ -39,13 +40,13 @@ def route(
     return wrap_route(grid.route_any(starts, goals, options))
 
 
-def batch(pairs: Any, shape: Cell, threads: int | None) -> tuple[NDArray[np.int64], int | None]:
+def batch(pairs: Any, shape: Shape, threads: int | None) -> tuple[NDArray[np.int64], int | None]:
     """Each start and then its goal, and the most threads to use."""
     return _cells.pairs(pairs, shape), _checks.threads(threads)
 
 
 def field_query(
-    shape: Cell, sources: Any, start_values: Any, given: Mapping[str, Any], labels: Labels = None
+    shape: Shape, sources: Any, start_values: Any, given: Mapping[str, Any], labels: Labels = None
 ) -> FieldQuery:
     options = _native.field_options(given) if given else {}
     if labels:
@@ -65,8 +66,8 @@ def field_query(
         raise ValueError(
             f"start_values needs one value a source: {len(cells)}, not {len(start_values)}"
         )
-    if type(start_values) is np.ndarray and len(cells) * MANY >= shape[0] * shape[1]:
-        places = cells[:, 0] * shape[1] + cells[:, 1]
+    if type(start_values) is np.ndarray and len(cells) * MANY >= math.prod(shape):
+        places = np.ravel_multi_index(tuple(cells.T), shape)
         if (places[1:] > places[:-1]).all():
             mask = np.zeros(shape, np.bool_)
             mask.ravel()[places] = True
@@ -75,7 +76,7 @@ def field_query(
     return FieldQuery(cells, start_values, options)
 
 
-def _with_values(given: Any, shape: Cell) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+def _with_values(given: Any, shape: Shape) -> tuple[NDArray[Any], NDArray[np.bool_]]:
     """An array of start values, and the cells that have one."""
     values = _arrays.masked(given)
     if values.shape != shape or values.dtype.kind not in WIDEST:
@@ -102,7 +103,7 @@ def _spread(values: NDArray[Any], sources: NDArray[np.bool_]) -> NDArray[np.floa
     return spread if np.count_nonzero(np.abs(spread) < 2.0**53) == count else None
 
 
-def _start_values(given: Any, cells: NDArray[np.int64], shape: Cell) -> NDArray[Any] | list[float]:
+def _start_values(given: Any, cells: NDArray[np.int64], shape: Shape) -> NDArray[Any] | list[float]:
     """A copy: an array of a 64-bit type, or a list, in which each number keeps its own type."""
     name = "each of start_values"
     if not _checks.is_many(given):
@@ -110,7 +111,7 @@ def _start_values(given: Any, cells: NDArray[np.int64], shape: Cell) -> NDArray[
     if hasattr(given, "__array__"):
         given = _arrays.masked(given)
         if given.shape == shape:
-            given = given[cells[:, 0], cells[:, 1]]
+            given = given[tuple(cells.T)]
         elif given.ndim != 1:
             raise TypeError(
                 f"start_values must hold a number a source or have the grid's shape {shape}, "

@@ -44,12 +44,12 @@ class Route:
 
     @property
     def cells(self) -> NDArray[np.int64]:
-        """The cells in the order of travel, with shape (n, 2).
+        """The cells in the order of travel, with shape (n, 2), or (n, 3) in a 3-D array.
 
         `array[tuple(route.cells.T)]` picks them out of an array.
         """
         if self._cells is None:
-            cells = np.empty((self._length, 2), np.int64)
+            cells = np.empty((self._length, self._native.axes()), np.int64)
             self._native.write_cells(cells)
             self._cells = cells
         return self._cells
@@ -63,7 +63,7 @@ class Route:
 
     @property
     def waypoints(self) -> NDArray[np.int64]:
-        """The two ends and the cells at which the route turns, with shape (n, 2).
+        """The two ends and the cells at which the route turns, listed as `cells` are.
 
         The ends of a link, and of a step over an edge that joins another, are among them.
         """

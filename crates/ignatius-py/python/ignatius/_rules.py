@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._cells import Cell
+from ._cells import Cell, Place
 from ._ground import Ground
 from ._native import Rulebook
 
@@ -19,7 +19,7 @@ class Rules(NamedTuple):
     rulebook: Rulebook
     """Those that need no array and no cell."""
     blocked: tuple[tuple[Cell, NDArray[np.bool_]], ...] = ()
-    links: tuple[tuple[Cell, Cell, float], ...] = ()
+    links: tuple[tuple[Place, Place, float], ...] = ()
     elevation: NDArray[np.floating[Any]] | None = None
     ground: Ground | None = None
     """A georeferenced raster's, which may give the steps their lengths."""
@@ -44,13 +44,14 @@ def keywords(rules: Rules) -> dict[str, Any]:
     return found | {name: layer for name, layer in layers.items() if layer is not None}
 
 
-def describe(rules: Rules) -> str:
+def describe(rules: Rules, has_planes: bool) -> str:
     """The keywords that are not the defaults, each after a comma, with large values left out."""
+    usual = Rulebook.for_planes({}).keywords() if has_planes else USUAL
     changed = (
         (name, value)
         for name, value in keywords(rules).items()
-        if name not in USUAL or value != USUAL[name]
+        if name not in usual or value != usual[name]
     )
     return "".join(
-        f", {name}={reprlib.repr(value) if name in USUAL else '...'}" for name, value in changed
+        f", {name}={reprlib.repr(value) if name in usual else '...'}" for name, value in changed
     )

@@ -1,4 +1,4 @@
-"""Brings any 2-D array-like into a form that the library reads, and checks single weights."""
+"""Brings any array-like into a form that the library reads, and checks single weights."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays
+from . import _arrays, _native
 from ._checks import is_many, number
 
 WeightsLike: TypeAlias = ArrayLike | Sequence[Sequence[float | None]]
@@ -31,13 +31,23 @@ class MaskWalls(tuple[float, ...]):
 
 
 def read(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
-    """The weights as a 2-D array of real numbers, not copied if they are one, and their mask."""
-    array, mask = (weights, None) if type(weights) is np.ndarray else _unwrap(weights)
-    if array.ndim != 2:
+    """The weights as an array of real numbers, not copied if they are one, and their mask."""
+    if type(weights) is np.ndarray:
+        array, mask = weights, None
+    else:
+        # Unwrapping may compute the array or copy its mask. Dask's sides may be unknown, and NaN.
+        if getattr(weights, "ndim", 0) == 3 and all(type(side) is int for side in weights.shape):
+            _native.check_planes(*weights.shape)
+        array, mask = _unwrap(weights)
+    if array.ndim == 3:
+        _native.check_planes(*array.shape)
+    elif array.ndim != 2:
         if array.ndim == 0 and array.dtype.kind in "OSU":
-            raise TypeError(f"weights must be a 2-D array, not {type(weights).__name__}")
-        hint = "; its .squeeze() is one" if array.squeeze().ndim == 2 else ""
-        raise ValueError(f"weights must be a 2-D array, not one of shape {array.shape}{hint}")
+            raise TypeError(f"weights must be a 2-D or 3-D array, not {type(weights).__name__}")
+        hint = "; its .squeeze() is one" if array.squeeze().ndim in (2, 3) else ""
+        raise ValueError(
+            f"weights must be a 2-D or 3-D array, not one of shape {array.shape}{hint}"
+        )
     if not 0 < array.size <= MAX_CELLS or max(array.shape) > MAX_SIDE:
         raise ValueError(
             f"weights cannot have shape {array.shape}: each side must be 1 to {MAX_SIDE}, "
@@ -56,13 +66,17 @@ def read(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
     return array, mask
 
 
+def masked(array: NDArray[Any], mask: NDArray[np.bool_] | None) -> NDArray[Any]:
+    """What `read` gave, as one array."""
+    return array if mask is None else np.ma.array(array, mask=mask)
+
+
 def read_values(given: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
     """`read` for weights of any shape."""
     array, mask = _unwrap(given if hasattr(given, "__len__") else list(given))
     if array.size == 0:
         return array.astype(np.float64), None
-    masked = array if mask is None else np.ma.array(array, mask=mask)
-    flat, flat_mask = read(masked.reshape(-1, array.shape[-1]))
+    flat, flat_mask = read(masked(array, mask).reshape(-1, array.shape[-1]))
     return flat.reshape(array.shape), None if flat_mask is None else flat_mask.reshape(array.shape)
 
 
@@ -143,7 +157,7 @@ def _held(value: float, dtype: np.dtype[Any]) -> float | None:
 def _unwrap(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
     if hasattr(weights, "live_field"):
         raise TypeError(
-            "weights must be a 2-D array, not a Grid, whose rules would be lost; "
+            "weights must be an array, not a Grid, whose rules would be lost; "
             "call its own methods, or pass np.asarray(grid)"
         )
     try:
@@ -151,7 +165,7 @@ def _unwrap(weights: Any) -> tuple[NDArray[Any], NDArray[np.bool_] | None]:
     except ValueError as error:
         if not isinstance(weights, list | tuple):
             raise
-        raise ValueError(f"weights must be a 2-D array with rows of one length: {error}") from None
+        raise ValueError(f"weights must be an array with rows of one length: {error}") from None
     mask = None
     if type(array) is not np.ndarray and array.dtype.names is None and np.ma.is_masked(array):
         # The comparison also turns any byte that NumPy counts as True into 1.

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _weights
+from ._cells import Place
 from ._one_shot import route
 
 __all__ = ["route_through_array"]
@@ -22,8 +23,8 @@ def route_through_array(
     end: Iterable[SupportsIndex],
     fully_connected: bool = True,
     geometric: bool = True,
-) -> tuple[list[tuple[int, int]], np.float64]:
-    """A replacement for `skimage.graph.route_through_array` on 2-D arrays: the path and its cost.
+) -> tuple[list[Place], np.float64]:
+    """A replacement for `skimage.graph.route_through_array` in 2-D and 3-D: the path and its cost.
 
     It keeps that function's ways where they differ from the rest of Ignatius: negative indices
     count from the end, booleans cost 0 and 1, a mask is ignored, and no route or an end outside the
@@ -41,7 +42,7 @@ def route_through_array(
     elif weights.dtype.kind == "b":
         weights = weights.astype(np.uint8)
     ends = _cell(start, weights.shape, "start"), _cell(end, weights.shape, "end")
-    moves = 8 if fully_connected else 4
+    moves = 3**weights.ndim - 1 if fully_connected else 2 * weights.ndim
     if geometric:
         found = route(weights, *ends, moves=moves, charge="mean", wall=[])
     else:
@@ -54,12 +55,11 @@ def route_through_array(
             found = by_cells(weights.astype(float), *ends)
     if found is None:
         raise ValueError(f"no minimum-cost path was found from {ends[0]} to {ends[1]}")
-    rows, cols = found.cells.T.tolist()
-    return list(zip(rows, cols, strict=True)), np.float64(found.cost)
+    return list(zip(*found.cells.T.tolist(), strict=True)), np.float64(found.cost)
 
 
-def _cell(given: Iterable[SupportsIndex], shape: tuple[int, ...], name: str) -> tuple[int, int]:
+def _cell(given: Iterable[SupportsIndex], shape: tuple[int, ...], name: str) -> Place:
     cell = tuple(map(operator.index, given))
-    if len(cell) != 2 or not all(-side <= i < side for i, side in zip(cell, shape, strict=True)):
+    if len(cell) != len(shape) or not all(-n <= i < n for i, n in zip(cell, shape, strict=True)):
         raise ValueError(f"{name} {cell} is not a cell of an array of shape {shape}")
-    return cell[0] % shape[0], cell[1] % shape[1]
+    return tuple(map(operator.mod, cell, shape))

@@ -12,7 +12,7 @@ from .._cells import Cell, CellsLike
 from .._checks import Number, Numbers
 from .._keywords import FIELD_OPTIONS, RulesAndField, split
 from .._weights import WeightsLike
-from ._grid import ChunkedGrid
+from ._grid import ChunkedGrid, refuse_turns
 from ._progress import ProgressLike
 from ._raster import Raster
 
@@ -34,6 +34,7 @@ def field(
     Computing the result only reads out what it left there, which is freed with the array.
 
     The arguments are those of `ignatius.field`, and any array among them may be chunked.
+    The weights must be 2-D, and turns are refused.
     `progress` is True or False for a line on stderr, which by default a terminal or a notebook
     gets; or a function that is given the share of the chunks reached, and 1 at the end.
 
@@ -45,6 +46,7 @@ def field(
            [1., 2., 3., 4.]])
     """
     options, rules = split(keywords, FIELD_OPTIONS)
+    refuse_turns("heading", options.get("heading"))
     rulebook, others = _layers.parsed(rules)
     labels = _labels.of(weights)
     sources = _labels.paired(sources, labels, "sources")

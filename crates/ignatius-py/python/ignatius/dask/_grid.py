@@ -48,6 +48,9 @@ class ChunkedGrid:
         heights: Heights | None = None,
     ) -> None:
         """A georeferenced raster has a `ground`, and `heights` for its elevation."""
+        settings = rulebook.keywords()
+        for name in "turn_cost", "max_turn":
+            refuse_turns(name, settings[name])
         labels = _labels.of(weights)
         blocked = _labels.paired_masks(blocked, labels)
         elevation = _labels.paired(elevation, labels, "elevation")
@@ -161,6 +164,12 @@ class ChunkedGrid:
         own = tuple(slice(start, start + side) for start, side in zip(rim, shape, strict=True))
         [bits] = self._windows.ask({block: partial(_problem.packed_walls, own)})
         return np.unpackbits(bits, count=shape[0] * shape[1]).reshape(shape).view(np.bool_)
+
+
+def refuse_turns(name: str, value: Any) -> None:
+    """Refuses a keyword that concerns turns, unless it is None."""
+    if value is not None:
+        raise ValueError(f"{name} cannot be used on a chunked array; load it, as with .compute()")
 
 
 def _middle(elevation: Raster, heights: Heights) -> NDArray[np.float64]:

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _native
-from .._cells import Cell
+from .._cells import Cell, CellLike
 from .._field import FieldQuery
 from .._ground import Ground
-from ..dask._grid import ChunkedGrid
+from ..dask._grid import ChunkedGrid, refuse_turns
 from ..dask._raster import by_block
 from ..dask._search import Search
 from ._searcher import Cells, Path
@@ -51,10 +51,12 @@ class Chunked:
         return found and found[0]
 
     def field(self, query: FieldQuery, labels: NDArray[np.float64]) -> tuple[Any, Any, Any]:
+        refuse_turns("heading", query.options.get("heading"))
         search = self._grid.search(query, is_traced=True, labels=labels)
         return search.costs(np.nan), *search.traces()
 
-    def route(self, starts: Cells, goals: Cells) -> Path | None:
+    def route(self, starts: Cells, goals: Cells, heading: CellLike | None) -> Path | None:
+        refuse_turns("heading", heading)
         return self._path(self._grid.search_to(starts, [goals], is_traced=True), goals)
 
     def costs(self, sites: list[Cells]) -> NDArray[np.float64]:

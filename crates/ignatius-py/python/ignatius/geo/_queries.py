@@ -14,6 +14,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from .. import _checks, _native, _queries
+from .._cells import CellLike
 from .._checks import Number, Numbers
 from .._keywords import Direction
 from .._notes import warn
@@ -52,18 +53,20 @@ def field(
     skip_outside: bool = False,
     budget: Number | None = None,
     direction: Direction = "from",
+    heading: CellLike | None = None,
     start_values: Number | Numbers | None = None,
     start_field: str | None = None,
     threads: int | None = None,
     **rules: Any,
 ) -> xr.Dataset:
     """The `cost` from the nearest source to every cell, which one is `nearest`, and the
-    `direction` of the step towards it. All are NaN where a cell is not reached.
+    `direction` of the step towards it. All are NaN where a cell is not reached. With
+    `turn_cost` or `max_turn` there is no `direction`, since the step depends on the heading.
 
     `nearest` holds the sources' ids if they are whole numbers. Otherwise it holds positions in the
-    list `nearest.attrs["ids"]`. `budget`, `direction`, `threads` and `start_values`, which takes
-    a number for each place listed, are as in `ignatius.Grid.field`. `start_field` names a column of
-    start values. See `ignatius.geo` for the rest.
+    list `nearest.attrs["ids"]`. `budget`, `direction`, `heading`, `threads` and `start_values`,
+    which takes a number for each place listed, are as in `ignatius.Grid.field`. `start_field` names
+    a column of start values. See `ignatius.geo` for the rest.
     """
     with terrain(raster, rules, threads) as ground:
         finder = Finder(ground, snap, skip_outside)
@@ -73,15 +76,15 @@ def field(
             _labels(sites.ids),
         )
         shape, per_cell = ground.placement.shape, sites.for_each_cell(labels).astype(np.float64)
-        query = _queries.field_query(
-            shape, sites.all_cells(), starts, {"budget": budget, "direction": direction}
-        )
+        options = {"budget": budget, "direction": direction, "heading": heading}
+        query = _queries.field_query(shape, sites.all_cells(), starts, options)
         costs, nearest, codes = ground.searcher.field(query, per_cell)
     layers = [
         ground.placement.labelled(costs, "cost"),
         ground.placement.labelled(nearest, "nearest", **attrs),
-        ground.placement.labelled(codes, "direction"),
     ]
+    if codes is not None:
+        layers.append(ground.placement.labelled(codes, "direction"))
     return (NamedField if attrs else xr.Dataset)({layer.name: layer for layer in layers})
 
 
@@ -94,15 +97,17 @@ def route(
     lonlat: Any = None,
     snap: float | None = None,
     skip_outside: bool = False,
+    heading: CellLike | None = None,
     **rules: Any,
 ) -> Route | None:
     """The cheapest route from any part of `start` to any part of `goal`, or None if there is none.
 
-    In their place, `xy` or `lonlat` may give the pair. See `ignatius.geo` for the rest.
+    In their place, `xy` or `lonlat` may give the pair. `heading` is a move (dr, dc) in the
+    raster's rows and columns, as in `ignatius.Grid.route`. See `ignatius.geo` for the rest.
     """
     with terrain(raster, rules) as ground:
         starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
-        found = ground.searcher.route(starts, goals)
+        found = ground.searcher.route(starts, goals, heading)
     return None if found is None else _route.on_map(ground, found)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _native
-from .._cells import Cell
+from .._cells import Cell, CellLike
 from .._field import FieldQuery, search_field
 from .._grid import Grid
 from .._ground import Ground
@@ -42,9 +42,12 @@ class Searcher(Protocol):
         """The move that leads there, perhaps over an edge. None where a route took a link."""
 
     def field(self, query: FieldQuery, labels: NDArray[np.float64]) -> tuple[Any, Any, Any]:
-        """The costs, the labels of the nearest sources, and the codes of the next steps."""
+        """The costs, the labels of the nearest sources, and the codes of the next steps.
 
-    def route(self, starts: Cells, goals: Cells) -> Path | None:
+        With turns there are no next steps, and the codes are None.
+        """
+
+    def route(self, starts: Cells, goals: Cells, heading: CellLike | None) -> Path | None:
         """From any start to any goal."""
 
     def costs(self, sites: list[Cells]) -> NDArray[np.float64]:
@@ -81,12 +84,14 @@ class InMemory:
         found = search_field(
             self._native, self._grid.dtype, self._grid._rules, query, self._threads
         )
-        nearest, codes = np.empty(found.shape), np.empty(found.shape, np.float32)
+        has_turns = not self._grid.rules.keys().isdisjoint({"turn_cost", "max_turn"})
+        nearest = np.empty(found.shape)
+        codes = None if has_turns else np.empty(found.shape, np.float32)
         _native.write_traces(self._native, self._ground, found._native, labels, nearest, codes)
         return _with_nan(found.costs), nearest, codes
 
-    def route(self, starts: Cells, goals: Cells) -> Path | None:
-        return _path(self._grid.route(starts, goals))
+    def route(self, starts: Cells, goals: Cells, heading: CellLike | None) -> Path | None:
+        return _path(self._grid.route(starts, goals, heading=heading))
 
     def costs(self, sites: list[Cells]) -> NDArray[np.float64]:
         costs = np.empty((len(sites), len(sites)))

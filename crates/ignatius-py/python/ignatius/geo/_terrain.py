@@ -37,6 +37,8 @@ def terrain(
         {name: value for name, value in keywords.items() if value is not None}, OF_RASTERS
     )
     given, rulebook = dict.fromkeys(OF_RASTERS) | others, _native.Rulebook.of_raster(settings)
+    if len(rulebook.keywords()["cell_size"]) == 3:
+        raise ValueError("a raster is flat, so its cell_size is a number, or a height and a width")
     elevation, speed = given["elevation"], given["speed"]
     if raster is None and (elevation is None or speed or given["costs"]):
         raise TypeError("give a raster of weights, or an elevation with no costs and no speed")
