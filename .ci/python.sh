@@ -11,13 +11,15 @@ need_command
 (
     cd "$(mktemp -d -p "$CI_SCRATCH")"
     pytest=(python -m pytest --quiet -p no:cacheprovider)
-    "${pytest[@]}" "$root/tests/python" "$root"/docs/{python,prepared,moves,games}.md --doctest-glob='*.md'
+    python "$root/examples/vessel.py"
+    "${pytest[@]}" "$root/tests/python" "$root"/docs/{python,prepared,moves,games,imaging}.md --doctest-glob='*.md'
     "${pytest[@]}" --doctest-modules --pyargs ignatius
     python "$root/examples/hike.py"
     python "$root/examples/seam.py"
     python -m mypy.stubtest ignatius._native
     python "$root/bench/flee.py" --side 30 --rounds 1 >/dev/null
     python "$root/bench/small_call.py" --arrays 5 --rounds 1 >/dev/null
+    python "$root/bench/volumes.py" --side 12 --large-side 20 --rounds 1 >/dev/null
     python "$root/bench/versions.py" python --sides 600 --passes 1 >/dev/null
     python "$root/bench/cluster.py" --peers --side 100 --large-side 100 --model-chunk 4 --only peers large >/dev/null
 )
