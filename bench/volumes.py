@@ -83,10 +83,10 @@ def against_peer(row: str, ground: str, side: int, rounds: int) -> str:
     if row == "route":
         ends = (side // 4,) * 3, (3 * side // 4,) * 3
         us, ours = timed(partial(our_route, weights, *ends), rounds)
-        them, theirs = timed(
-            partial(dijkstra3d.dijkstra, fortran, *ends, bidirectional=True), rounds
-        )
-        ours, theirs = (weights[tuple(path[1:].T)].sum(dtype=float) for path in (ours, theirs))
+        search = partial(dijkstra3d.dijkstra, fortran, *ends)
+        them, _ = timed(partial(search, bidirectional=True), rounds)
+        # Its search from both ends can miss the cheapest route, so its plain one is the check.
+        ours, theirs = (weights[tuple(path[1:].T)].sum(dtype=float) for path in (ours, search()))
     else:
         us, ours = timed(partial(our_field, weights, row), rounds)
         if row == "mean-26":

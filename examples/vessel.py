@@ -18,7 +18,7 @@ def tube(axis: NDArray[np.float64], radii: NDArray[np.float64]) -> NDArray[np.fl
     for (at_z, at_y, at_x), radius in zip(axis, radii, strict=True):
         distance = np.sqrt((z - at_z) ** 2 + (y - at_y) ** 2 + (x - at_x) ** 2)
         np.maximum(depth, radius - distance, out=depth)
-    return 0.5 + 0.5 * np.tanh(2 * depth)
+    return np.asarray(0.5 + 0.5 * np.tanh(2 * depth))
 
 
 along = np.linspace(0, 1, 200)

@@ -1,11 +1,12 @@
 //! A field solved block by block, for `ignatius.dask`.
 
 use crate::advice::refuse;
-use crate::convert::{self, Number, Pair, Total, Totals, raise};
-use crate::geo::{code_of, joined_edges};
+use crate::convert::{Number, Pair, Total, Totals, joined_edges, raise};
+use crate::geo::code_of;
 use crate::grid::Grid;
 use crate::ground::Ground;
 use crate::layout::Layout;
+use crate::paired;
 use crate::settings::Keywords;
 use ignatius::blocks;
 use ignatius::{Error, FieldOptions, Rules};
@@ -45,7 +46,7 @@ impl Plan {
         options: Keywords<FieldOptions>,
     ) -> PyResult<Self> {
         let (like, (heights, widths)) = (like.snapshot(py), chunks);
-        let sources = convert::sources(Layout::FLAT, &sources.0, sources.1.as_ref())?;
+        let sources = paired::sources(Layout::FLAT, &sources.0, sources.1.as_ref())?;
         let make = || {
             let mut plan = blocks::Plan::new(&like, &heights, &widths).map_err(raise)?;
             if !links.is_empty() {

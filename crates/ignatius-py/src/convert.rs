@@ -1,11 +1,9 @@
-//! Numbers, sources and errors on their way between Python and the library.
+//! Numbers and errors on their way between Python and the library.
 
-use crate::layout::Layout;
-use ignatius::{Cell, Cost, Error, Source};
-use numpy::{Element, PyArray1, PyReadonlyArray2, prelude::*};
+use ignatius::{Cost, Error, Rules, Wrap};
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyList};
+use pyo3::types::PyInt;
 
 pub type Pair = (usize, usize);
 
@@ -51,47 +49,11 @@ impl Totals {
     }
 }
 
-/// Pairs cells with as many start values: a list of numbers, or an array of a 64-bit type.
-pub fn sources(
-    layout: Layout,
-    cells: &PyReadonlyArray2<i64>,
-    start_values: Option<&Bound<PyAny>>,
-) -> PyResult<Vec<Source>> {
-    fn pair<T: Element + Copy + Into<Cost>>(
-        sources: &mut [Source],
-        values: &Bound<PyArray1<T>>,
-    ) -> PyResult<()> {
-        for (source, &start) in sources.iter_mut().zip(values.try_readonly()?.as_slice()?) {
-            *source = Source::new(source.cell(), start);
-        }
-        Ok(())
-    }
-    let mut sources = layout.list(cells, Source::from)?;
-    let Some(values) = start_values else {
-        return Ok(sources);
-    };
-    if let Ok(list) = values.cast::<PyList>() {
-        for (source, start) in sources.iter_mut().zip(list) {
-            *source = Source::new(source.cell(), start.extract::<Number>()?.0);
-        }
-    } else if let Ok(floats) = values.cast::<PyArray1<f64>>() {
-        pair(&mut sources, floats)?;
-    } else if let Ok(signed) = values.cast::<PyArray1<i64>>() {
-        pair(&mut sources, signed)?;
-    } else {
-        pair(&mut sources, values.cast::<PyArray1<u64>>()?)?;
-    }
-    Ok(sources)
-}
-
-/// Pairs cells with as many weights, given as start values are.
-pub fn edits(
-    layout: Layout,
-    cells: &PyReadonlyArray2<i64>,
-    weights: &Bound<PyAny>,
-) -> PyResult<impl Iterator<Item = (Cell, Cost)> + use<>> {
-    let pairs = sources(layout, cells, Some(weights))?.into_iter();
-    Ok(pairs.map(|pair| (pair.cell(), pair.start())))
+/// Whether the rows wrap, and whether the columns do.
+pub fn joined_edges(rules: Rules) -> (bool, bool) {
+    let wrap = rules.wrap();
+    let joins = |edges| wrap == edges || wrap == Wrap::Both;
+    (joins(Wrap::Rows), joins(Wrap::Cols))
 }
 
 /// `Iterator::collect` that reports a lack of memory instead of aborting.

@@ -1,11 +1,11 @@
 //! A cost field, held until Python asks for its arrays.
 
-use crate::convert::{self, Total, Totals, raise};
+use crate::convert::{self, Total, Totals, joined_edges, raise};
 use crate::fixed::Fixed;
-use crate::geo::joined_edges;
 use crate::grid::Grid;
 use crate::history::Version;
 use crate::layout::{Layout, Place, copy_steps_in_planes};
+use crate::paired;
 use crate::route::Route;
 use crate::search::threads_up_to;
 use crate::settings::Keywords;
@@ -144,7 +144,7 @@ impl Field {
         options: Keywords<FieldOptions>,
         threads: Option<usize>,
     ) -> PyResult<Self> {
-        let listed = convert::sources(grid.layout, &sources, start_values.as_ref())?;
+        let listed = paired::sources(grid.layout, &sources, start_values.as_ref())?;
         Self::search(sources.py(), grid, threads, |solver, grid| {
             solver.field_with(grid, listed, options.0)
         })
@@ -173,7 +173,7 @@ impl Field {
     ) -> PyResult<Self> {
         let py = sources.py();
         let snapshot = grid.snapshot(py);
-        let listed = convert::sources(grid.layout, &sources, start_values.as_ref())?;
+        let listed = paired::sources(grid.layout, &sources, start_values.as_ref())?;
         let live = py.detach(|| snapshot.live_field(listed, options.0));
         Ok(Self {
             kind: Kind::Live(Box::new(RwLock::new(live.map_err(raise)?))),
@@ -203,7 +203,7 @@ impl Field {
     }
 
     fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
-        let edits = convert::edits(self.layout, &cells, weights)?;
+        let edits = paired::edits(self.layout, &cells, weights)?;
         self.edit(cells.py(), |live| live.set_many(edits))
     }
 
@@ -212,7 +212,7 @@ impl Field {
         sources: PyReadonlyArray2<i64>,
         start_values: Option<Bound<PyAny>>,
     ) -> PyResult<()> {
-        let listed = convert::sources(self.layout, &sources, start_values.as_ref())?;
+        let listed = paired::sources(self.layout, &sources, start_values.as_ref())?;
         self.edit(sources.py(), |live| live.set_sources(listed))
     }
 

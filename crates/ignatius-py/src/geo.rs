@@ -1,12 +1,12 @@
 //! What `ignatius.geo` asks of a grid beyond routes and fields.
 
-use crate::convert::{self, Pair, raise};
+use crate::convert::{self, Pair, joined_edges, raise};
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::ground::Ground;
 use crate::route::Route;
 use crate::search::{CORES, threads_up_to};
-use ignatius::{Cost, Error, Rules, Sites, Wrap};
+use ignatius::{Cost, Error, Sites};
 use ignatius_geo::DirectionCodes;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
@@ -16,12 +16,6 @@ use std::iter::repeat_n;
 #[pyfunction]
 pub fn wraps(py: Python, grid: &Grid) -> (bool, bool) {
     joined_edges(grid.snapshot(py).rules())
-}
-
-pub fn joined_edges(rules: Rules) -> (bool, bool) {
-    let wrap = rules.wrap();
-    let joins = |edges| wrap == edges || wrap == Wrap::Both;
-    (joins(Wrap::Rows), joins(Wrap::Cols))
 }
 
 #[pyfunction]

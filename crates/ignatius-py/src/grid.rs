@@ -4,6 +4,7 @@ use crate::convert::{self, Number, Total, Totals, raise};
 use crate::history::{History, Version};
 use crate::layout::{Layout, Place};
 use crate::meaning::MaskCensus;
+use crate::paired;
 use crate::route::Route;
 use crate::rules::Rules;
 use crate::search::{Pool, lock, threads_up_to};
@@ -150,7 +151,7 @@ impl Grid {
     }
 
     fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
-        let (py, mut edits) = (cells.py(), convert::edits(self.layout, &cells, weights)?);
+        let (py, mut edits) = (cells.py(), paired::edits(self.layout, &cells, weights)?);
         let mut history = lock(py, &self.history);
         edits
             .try_for_each(|(cell, weight)| history.set(py, cell, weight))

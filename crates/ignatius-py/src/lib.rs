@@ -16,6 +16,7 @@ mod history;
 mod layout;
 mod maze;
 mod meaning;
+mod paired;
 mod prepared;
 mod route;
 mod rulebook;

@@ -163,10 +163,12 @@ def _are_inside(cells: NDArray[Any], shape: Shape) -> bool:
     if len(cells) > 16:
         return bool(cells.min() >= 0) and _is_inside([int(axis.max()) for axis in cells.T], shape)
     # A few cells are checked sooner without NumPy.
-    for side, indices in zip(shape, cells.T.tolist(), strict=True):
-        for index in indices:
-            if not 0 <= index < side:
-                return False
+    if len(shape) != 2:
+        return all(_is_inside(cell, shape) for cell in cells.tolist())
+    rows, cols = shape
+    for row, col in cells.tolist():
+        if not (0 <= row < rows and 0 <= col < cols):
+            return False
     return True
 
 

@@ -197,8 +197,10 @@ class Field:
     def _array(
         self, dtype: Any, write: Callable[[int, NDArray[Any]], None], *depth: int
     ) -> NDArray[Any]:
-        array, cols = np.empty((*self._shape, *depth), dtype), self._shape[-1]
-        rows = array if len(self._shape) == 2 else array.reshape(-1, cols, *depth)
+        shape, cols = self._shape, self._shape[-1]
+        rows = array = np.empty(shape + depth, dtype)
+        if len(shape) == 3:
+            rows = array.reshape(-1, cols, *depth)
         if len(rows) * cols <= BAND:
             write(0, rows)
             return array
