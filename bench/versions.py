@@ -2,9 +2,9 @@
 
     python bench/versions.py OLD/bin/python [--data FOLDER]
 
-Each job runs in a process of its own, by turns, and the best of the passes counts. The versions must
-give the same answers. Large fields are timed from the array of weights to the array of costs. With
-`--data`, each Moving AI scenario is a first call: a new grid and one route.
+Each job runs in a process of its own, by turns, and the best of the passes counts. The versions
+must give the same answers. Large fields are timed from the array of weights to the array of costs.
+With `--data`, each Moving AI scenario is a first call: a new grid and one route.
 """
 
 import argparse
