@@ -165,7 +165,7 @@ impl PreparedMap {
             options.open_ends && [from, to].iter().any(|end| self.grid.get(end).is_none());
         // A search under a budget is short anyway, so only labels come before it.
         let is_quick = options.budget.is_none() || self.method_name() == LABELS;
-        if options.ties == Ties::default() && !opens_ends && is_quick {
+        if options.ties == Ties::default() && options.heading.is_none() && !opens_ends && is_quick {
             let is_affordable =
                 |route: &Route| options.budget.is_none_or(|budget| route.cost() <= budget);
             match self.route(solver, from, to)? {
