@@ -98,6 +98,11 @@ impl Stack {
         }
     }
 
+    /// The rows of tiles from one plane to the next.
+    pub(crate) fn tile_pitch(self) -> i32 {
+        (self.pitch / SIDE) as i32
+    }
+
     /// The cells in all the planes.
     pub(crate) fn len(self) -> usize {
         self.planes * self.plane.len()

@@ -69,6 +69,7 @@ impl Engine {
         match self {
             _ if !query.model.goes_by_steps() => self == Self::SweepFloat,
             Self::Sweep16 | Self::Buckets => query.is_node_weighted && fits_i32,
+            Self::Sweep32 if query.ahead().volume().is_some() => false,
             Self::Sweep32 => {
                 fits_a_window && is_integral && fits_i32 && query.dearest_step < f64::from(1 << 23)
             }

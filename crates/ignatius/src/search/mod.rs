@@ -31,7 +31,7 @@ pub(crate) use heuristic::LowerBound;
 pub(crate) use page::{Page, Square};
 pub(crate) use query::{Query, QueryLists};
 pub(crate) use run::Problem;
-pub(crate) use sweep::{Pricer, Windows, price_between_planes};
+pub(crate) use sweep::{Pricer, Windows, price_in_volume};
 pub(crate) use totals::overflows;
 #[cfg(test)]
 pub(crate) use {budget::Work, crew::Crew, driver::Engine};

@@ -133,22 +133,17 @@ impl Status {
     /// Notes that some lanes of a row, or column, have gained from the tile beside it.
     #[inline(always)]
     pub fn gain_line(&mut self, is_column: bool, line: usize, lanes: u16) {
-        let heading = Heading {
+        self.heading.get_or_insert(Heading {
             is_across: is_column,
             is_back: line >= SIDE / 2,
-        };
+        });
         let row = Lines {
             rows: 1 << line,
             cols: lanes,
         };
-        self.gain_lines(if is_column { row.transposed() } else { row }, heading);
-    }
-
-    /// Notes that cells have gained where some lines cross, from a front with this heading.
-    #[inline(always)]
-    pub fn gain_lines(&mut self, lines: Lines, heading: Heading) {
-        self.heading.get_or_insert(heading);
-        self.dirty = self.dirty.or(lines);
+        self.dirty = self
+            .dirty
+            .or(if is_column { row.transposed() } else { row });
     }
 }
 
@@ -190,14 +185,21 @@ impl TileQueue {
         self.cutoff = self.cutoff.min(query.cutoff_after(bound));
     }
 
+    /// Of a touched tile, which may never have been woken.
+    #[inline(always)]
+    pub fn status_of(&mut self, slot: usize) -> Result<&mut Status, Error> {
+        while self.status.len() <= slot {
+            memory::push(&mut self.status, Status::UNTOUCHED)?;
+        }
+        Ok(&mut self.status[slot])
+    }
+
     /// Has a tile visited no later than `key`: a lower bound on the cost of any route that gains
     /// from the visit.
     #[inline(always)]
     pub fn wake(&mut self, slot: usize, key: f64) -> Result<&mut Status, Error> {
         debug_assert!(slot != crate::model::BLANK && !key.is_nan());
-        while self.status.len() <= slot {
-            memory::push(&mut self.status, Status::UNTOUCHED)?;
-        }
+        self.status_of(slot)?;
         let status = &mut self.status[slot];
         let key = ordered(key);
         if key < status.key {

@@ -12,5 +12,5 @@ pub(crate) use arithmetic::{Arithmetic, Formula, Real};
 pub(crate) use lane::{AREA, EXACT_IN_F64, Lane, SIDE, each_bit};
 pub(crate) use level::{Level, call_outlined, on_level, outlined};
 pub(crate) use prefetch::prefetch;
-pub(crate) use row::{Row, RowMask, WideLane};
+pub(crate) use row::{Floats, Row, RowMask, WideLane};
 pub(crate) use transpose::Transpose;

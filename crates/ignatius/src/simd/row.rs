@@ -31,6 +31,8 @@ impl WideLane for f64 {
     }
 }
 
+pub(crate) type Floats<S> = <f64 as WideLane>::Row<S>;
+
 /// Sixteen lanes.
 pub(crate) trait Row<S: Simd, L>: Arithmetic {
     type Mask: RowMask;

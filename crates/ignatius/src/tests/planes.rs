@@ -130,7 +130,13 @@ impl Scene {
             open_sides: 0,
             ..scenes::random_of_size(dice, kind, size)
         };
-        let (planes, links) = (dice.pick(&[1, 2, 3, 6]), dice.pick(&[0, 0, 0, 3]));
+        // Some have more planes than a brick.
+        let deep = if size.0 * size.1 < 300 {
+            dice.pick(&[17, 34])
+        } else {
+            3
+        };
+        let (planes, links) = (dice.pick(&[1, 2, 5, deep, deep]), dice.pick(&[0, 0, 0, 3]));
         let depth = dice.pick(&[world.height, world.height, 3.0, 0.4]);
         let volume = Some((1 + dice.below(3), depth));
         Self::new(
@@ -480,14 +486,9 @@ fn check_all(count: u64, make: fn(&mut Dice, u64) -> Scene, must_run: &[Engine])
 #[test]
 fn volumes_agree() {
     check_all(
-        150,
+        100,
         Scene::volume,
-        &[
-            Engine::Sweep32,
-            Engine::SweepFloat,
-            Engine::HeapFloat,
-            Engine::Heap128,
-        ],
+        &[Engine::SweepFloat, Engine::HeapFloat, Engine::Heap128],
     );
 }
 

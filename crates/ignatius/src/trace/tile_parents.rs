@@ -3,15 +3,13 @@
 use super::parents::Tracer;
 use crate::model::tolerance;
 use crate::model::{COMPASS, MAX_MOVES, Move, Tile, Total};
-use crate::search::{Page, Pricer, Query, Windows, price_between_planes};
-use crate::simd::{AREA, Arithmetic, Lane, Level, Real, Row, SIDE, WideLane, each_bit, on_level};
+use crate::search::{Page, Pricer, Query, Windows, price_in_volume};
+use crate::simd::{AREA, Arithmetic, Floats, Lane, Level, Real, Row, SIDE, each_bit, on_level};
 use crate::weights::{Graph, Window};
 use fearless_simd::Simd;
 
 /// A bit for each cell of a tile, in a word for each row.
 pub(super) type TileBits = [u16; SIDE];
-
-type Floats<S> = <f64 as WideLane>::Row<S>;
 
 /// For each move back to the seeds, the cells that it takes to a parent. Seeds are not told apart.
 pub(super) struct TileParents {
@@ -91,7 +89,7 @@ impl TileParents {
     pub(super) fn find<P: Page>(&mut self, level: Level, tracer: &Tracer<'_, P>, tile: Tile) {
         on_level!(level, floats: true, _simd => load_distances(tracer, tile, &mut self.distances));
         if let Some(stack) = tracer.graph.table.volume() {
-            let pitch = (stack.pitch / SIDE) as i32;
+            let pitch = stack.tile_pitch();
             for (down, [distances, weights]) in [-pitch, pitch].into_iter().zip(&mut self.beside) {
                 let there = tile.offset(down, 0);
                 if !tracer.graph.table.shape.contains(there.corner()) {
@@ -240,7 +238,7 @@ impl TileParents {
                 for row in 0..SIDE {
                     let left = Row::load(simd, windows.weights.row(row, (0, 0)));
                     let entered = Row::load(simd, their_weights.row(row, shift));
-                    price_between_planes::<S, f64>(simd, table.charge, known.length, left, entered)
+                    price_in_volume(simd, table.charge, known.length, left, entered)
                         .store(&mut costs.0[row * SIDE..]);
                 }
             }

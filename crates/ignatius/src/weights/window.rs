@@ -179,7 +179,7 @@ impl<L: FromWeight> Window<L> {
     where
         L: WideLane,
     {
-        L::transpose::<S, STRIDE>(simd, &self.0[ORIGIN..], &mut other.0[ORIGIN..]);
+        self.transpose_tile_into(simd, other);
         macro_rules! copy_rim {
             ($depth:literal) => {
                 for along in -$depth..SIDE as isize + $depth {
@@ -194,6 +194,15 @@ impl<L: FromWeight> Window<L> {
         if rim == 2 {
             copy_rim!(2);
         }
+    }
+
+    /// Leaves the other's rim as it is.
+    #[inline(always)]
+    pub fn transpose_tile_into<S: Simd>(&self, simd: S, other: &mut Self)
+    where
+        L: WideLane,
+    {
+        L::transpose::<S, STRIDE>(simd, &self.0[ORIGIN..], &mut other.0[ORIGIN..]);
     }
 
     /// Transposes only the columns that lie within `rim` of the tile's left or right edge.

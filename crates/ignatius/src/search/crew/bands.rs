@@ -7,11 +7,9 @@ use super::sync::{Mutex, MutexGuard};
 use crate::model::{Cell, Error, Shape, Tile, memory};
 use crate::search::page::Square;
 use crate::search::tile_queue::Status;
-use crate::simd::{Arithmetic, Lane, Row, SIDE, WideLane, each_bit};
+use crate::simd::{Arithmetic, Floats, Lane, Row, SIDE, each_bit};
 use fearless_simd::Simd;
 use std::sync::PoisonError;
-
-pub type Floats<S> = <f64 as WideLane>::Row<S>;
 
 /// Each lock has a line of the cache to itself.
 #[repr(align(128))]

@@ -6,15 +6,15 @@
 //! to all the neighbours, or marks its cell dirty under the same lock, so that a later visit will.
 
 use super::agenda::{Agenda, Hand};
-use super::bands::{Band, Bands, Floats};
+use super::bands::{Band, Bands};
 use crate::model::{COMPASS, Cell, Shape, Tile, memory, tile_of};
 use crate::search::budget::{Stop, WorkBudget};
 use crate::search::page::{Page, Square};
 use crate::search::query::Query;
 use crate::search::relax::Frontier;
 use crate::search::sweep::{Board, Ripple, Visit, WIDEST_RIPPLE, in_view};
-use crate::search::tile_queue::{Heading, IDLE, Lines, Status, ordered, pack, unpack};
-use crate::simd::{Arithmetic, Lane, Row, SIDE, each_bit, prefetch};
+use crate::search::tile_queue::{Heading, Lines, Status, ordered, pack, unpack};
+use crate::simd::{Arithmetic, Floats, Lane, Row, SIDE, each_bit, prefetch};
 use fearless_simd::Simd;
 
 /// What the threads of a crew share.
@@ -86,6 +86,15 @@ impl<'a, 'b> Worker<'a, 'b> {
         Ok(false)
     }
 
+    /// [`Board::claim`], given the tile's band.
+    #[inline(always)]
+    fn claim_in<S: Simd>(&mut self, simd: S, band: &mut Band<'_>) -> Visit {
+        band.copy_page(simd, self.tile, &mut self.page);
+        self.visit = band.visits(self.tile).wrapping_add(1);
+        *band.visits(self.tile) = self.visit;
+        Visit::claim(self.tile, band.status(self.tile))
+    }
+
     /// Has a tile visited no later than `key`.
     #[inline(always)]
     fn enlist(&mut self, tile: Tile, status: &mut Status, key: f64) -> Result<(), Stop> {
@@ -122,22 +131,23 @@ impl Board<f64> for Worker<'_, '_> {
             let entry = self.hand.taken.pop().expect("the hand has tiles");
             let tile = tile_in(entry);
             let mut band = self.shared.bands.lock(tile);
-            let status = band.status(tile);
-            // Otherwise the entry is stale: the tile was woken again with a lower key.
-            if status.key == unpack(entry).0 {
-                status.key = IDLE;
-                let (dirty, heading) = (std::mem::take(&mut status.dirty), status.heading.take());
-                band.copy_page(simd, tile, &mut self.page);
-                *band.visits(tile) = band.visits(tile).wrapping_add(1);
-                (self.tile, self.visit) = (tile, *band.visits(tile));
-                return Ok(Some(Visit {
-                    tile,
-                    dirty,
-                    heading,
-                }));
+            // Otherwise the entry is stale: the tile has been claimed, or woken again with a lower key.
+            if band.status(tile).key == unpack(entry).0 {
+                self.tile = tile;
+                return Ok(Some(self.claim_in(simd, &mut band)));
             }
         }
         Ok(None)
+    }
+
+    fn turn_to(&mut self, tile: Tile) -> Result<(), Stop> {
+        self.tile = tile;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn claim<S: Simd>(&mut self, simd: S) -> Visit {
+        self.claim_in(simd, &mut self.shared.bands.lock(self.tile))
     }
 
     #[inline(always)]
@@ -252,7 +262,6 @@ impl Board<f64> for Worker<'_, '_> {
         tile: Tile,
         rows: u16,
         offers: &Square<f64>,
-        heading: Heading,
     ) -> Result<(), Stop> {
         let mut band = self.shared.bands.lock(tile);
         let (mut gained, mut least) = (Lines::default(), Floats::<S>::splat(simd, f64::UNREACHED));
@@ -272,7 +281,7 @@ impl Board<f64> for Worker<'_, '_> {
         }
         band.lower_rows(simd, tile, gained.rows, offers);
         let status = band.status(tile);
-        status.gain_lines(gained, heading);
+        status.dirty = status.dirty.or(gained);
         self.enlist(tile, status, key)
     }
 

@@ -25,11 +25,9 @@ use crate::search::across::cheapest_way;
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
 use crate::search::tile_queue::{Heading, Lines};
-use crate::simd::{Arithmetic, Lane, Level, Row, RowMask, SIDE, WideLane, on_level, outlined};
+use crate::simd::{Arithmetic, Floats, Lane, Level, Row, RowMask, SIDE, on_level, outlined};
 use crate::weights::{Graph, Window, prefetch_rows};
 use fearless_simd::Simd;
-
-type Floats<S> = <f64 as WideLane>::Row<S>;
 
 /// The work of a visit, and of relaxing one row.
 const VISIT_UNITS: u64 = 700;
@@ -274,7 +272,7 @@ impl Sweeper {
                 false => outlined!(simd, view.sweep::<S, true>(simd, stencils, heading.is_back)),
             };
             if fell && heading.is_across {
-                transposed.transpose_into(simd, 1, upright);
+                transposed.transpose_tile_into(simd, upright);
             }
             (fell, rows)
         })

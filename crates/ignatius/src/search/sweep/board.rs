@@ -5,7 +5,7 @@ use crate::search::budget::Stop;
 use crate::search::page::Square;
 use crate::search::query::Query;
 use crate::search::relax::Frontier;
-use crate::search::tile_queue::{Heading, Lines};
+use crate::search::tile_queue::{Heading, IDLE, Lines, Status};
 use crate::simd::WideLane;
 use fearless_simd::Simd;
 
@@ -23,6 +23,19 @@ pub(in crate::search) struct Visit {
     pub heading: Option<Heading>,
 }
 
+impl Visit {
+    /// Takes a tile out of the queue. Any entry that it still has there is then stale.
+    #[inline(always)]
+    pub fn claim(tile: Tile, status: &mut Status) -> Self {
+        status.key = IDLE;
+        Self {
+            tile,
+            dirty: std::mem::take(&mut status.dirty),
+            heading: status.heading.take(),
+        }
+    }
+}
+
 /// Distances, and the tiles that wait: [pages](super::paged) that one thread has to itself, or one
 /// thread's view of a [flat array](crate::search::crew) that several share.
 ///
@@ -30,6 +43,13 @@ pub(in crate::search) struct Visit {
 pub(in crate::search) trait Board<L: WideLane>: Frontier<Total = f64> {
     /// Starts the next visit, unless the search is over.
     fn next<S: Simd>(&mut self, simd: S) -> Result<Option<Visit>, Stop>;
+
+    /// Makes another tile in the grid the visited one, for a visit that settles several. Its [page](Self::page)
+    /// must be claimed before it is read, but may be written whole without that.
+    fn turn_to(&mut self, tile: Tile) -> Result<(), Stop>;
+
+    /// Ends any wait of the visited tile, as if its turn had come.
+    fn claim<S: Simd>(&mut self, simd: S) -> Visit;
 
     /// The tile that is likely to be visited next.
     fn upcoming(&mut self) -> Tile;
@@ -59,14 +79,13 @@ pub(in crate::search) trait Board<L: WideLane>: Frontier<Total = f64> {
         offers: L::Row<S>,
     ) -> Result<(), Stop>;
 
-    /// Offers distances to some `rows` of a tile in the grid, from one whose front had this `heading`.
+    /// Offers distances to some `rows` of a tile in the grid.
     fn offer_page<S: Simd>(
         &mut self,
         simd: S,
         tile: Tile,
         rows: u16,
         offers: &Square<L>,
-        heading: Heading,
     ) -> Result<(), Stop>;
 
     /// The cells that have gained since their tile's visit, and have yet to pass that on.
@@ -89,7 +108,7 @@ impl Ripple {
     pub fn new(query: &Query) -> Self {
         // On even ground a gain runs far, and is better swept.
         let is_even = query.range.least == query.range.most && query.ahead().slopes.is_none();
-        // In a volume one cell has so many steps that a visit is as quick.
+        // Only flat tiles that push their gains spread a ripple.
         let is_volume = query.ahead().volume().is_some();
         Self {
             cells: [Cell::new(0, 0); RIPPLE_CAPACITY],

@@ -29,7 +29,7 @@ impl Side {
     pub fn all(table: &MoveTable) -> [Self; 4] {
         [(false, -1), (false, 1), (true, -1), (true, 1)].map(|(is_column, outwards)| {
             let leaving = table
-                .flat_moves()
+                .moves
                 .iter()
                 .enumerate()
                 .filter(|(_, known)| in_view(known.offset, is_column).0 * outwards > 0);

@@ -23,11 +23,9 @@ use crate::search::page::{Page, Square};
 use crate::search::run::Run;
 use crate::search::tile_queue::Lines;
 use crate::simd::{
-    AREA, Arithmetic, Lane, Row, RowMask, SIDE, WideLane, each_bit, on_level, outlined,
+    AREA, Arithmetic, Floats, Lane, Row, RowMask, SIDE, each_bit, on_level, outlined,
 };
 use fearless_simd::Simd;
-
-type Floats<S> = <f64 as WideLane>::Row<S>;
 
 /// The work of a visit for each stride, and of one row's arrivals for each heading.
 const STRIDE_UNITS: u64 = 150;

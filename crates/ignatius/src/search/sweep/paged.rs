@@ -48,6 +48,15 @@ where
         }
     }
 
+    /// The slot of a tile, which gets one if it has none.
+    #[inline(always)]
+    fn touched(&mut self, tile: Tile) -> Result<usize, Stop> {
+        Ok(match self.run.tiles.slot(tile) {
+            BLANK => self.run.tiles.touch(tile, self.pages)?,
+            slot => slot,
+        })
+    }
+
     /// Whether a gain in this tile may join the ripple. A tile with goals must be visited instead,
     /// since only a visit notes their distances.
     #[inline(always)]
@@ -131,17 +140,25 @@ where
     Square<L>: Page,
 {
     #[inline(always)]
-    fn next<S: Simd>(&mut self, _simd: S) -> Result<Option<Visit>, Stop> {
+    fn next<S: Simd>(&mut self, simd: S) -> Result<Option<Visit>, Stop> {
         let Some(slot) = self.run.queue.next() else {
             return Ok(None);
         };
         self.slot = slot;
-        let status = &mut self.run.queue.status[slot];
-        Ok(Some(Visit {
-            tile: self.run.tiles.touched[slot],
-            dirty: std::mem::take(&mut status.dirty),
-            heading: status.heading.take(),
-        }))
+        Ok(Some(self.claim(simd)))
+    }
+
+    fn turn_to(&mut self, tile: Tile) -> Result<(), Stop> {
+        self.slot = self.touched(tile)?;
+        Ok(self.run.queue.status_of(self.slot).map(drop)?)
+    }
+
+    #[inline(always)]
+    fn claim<S: Simd>(&mut self, _simd: S) -> Visit {
+        Visit::claim(
+            self.run.tiles.touched[self.slot],
+            &mut self.run.queue.status[self.slot],
+        )
     }
 
     #[inline(always)]
@@ -170,7 +187,7 @@ where
         let slot = self.slot;
         let reached = self.count_reached(simd, slot)?;
         let before = std::mem::replace(&mut self.run.queue.status[slot].reached, reached);
-        self.newly_reached = reached.saturating_sub(before);
+        self.newly_reached += reached.saturating_sub(before);
         let tile = self.run.tiles.touched[slot];
         self.run.check_goals(tile, &self.pages[slot]);
         Ok(())
@@ -188,10 +205,7 @@ where
 
     fn wake(&mut self, tile: Tile, key: f64, heading: Heading) -> Result<(), Stop> {
         if key <= self.run.queue.cutoff {
-            let slot = match self.run.tiles.slot(tile) {
-                BLANK => self.run.tiles.touch(tile, self.pages)?,
-                slot => slot,
-            };
+            let slot = self.touched(tile)?;
             self.run
                 .queue
                 .wake(slot, key)?
@@ -256,7 +270,6 @@ where
         tile: Tile,
         rows: u16,
         offers: &Square<L>,
-        heading: Heading,
     ) -> Result<(), Stop> {
         let mut slot = self.run.tiles.slot(tile);
         let (mut gained, mut key) = (Lines::default(), f64::INFINITY);
@@ -279,7 +292,8 @@ where
         if slot == BLANK {
             slot = self.run.tiles.touch(tile, self.pages)?;
         }
-        self.run.queue.wake(slot, key)?.gain_lines(gained, heading);
+        let dirty = &mut self.run.queue.wake(slot, key)?.dirty;
+        *dirty = dirty.or(gained);
         let cells = &mut self.pages[slot].0;
         for first in each_bit(gained.rows).map(|row| row % SIDE * SIDE) {
             let known = L::Row::<S>::load(simd, &cells[first..]);
@@ -299,7 +313,12 @@ where
     fn finish(&mut self, units: u64, rippled: u64) -> Result<(), Stop> {
         let Run { budget, queue, .. } = &mut self.run;
         budget.ripple(rippled);
-        budget.visits(1, units, self.newly_reached.into(), queue.len())
+        budget.visits(
+            1,
+            units,
+            std::mem::take(&mut self.newly_reached).into(),
+            queue.len(),
+        )
     }
 }
 

@@ -1,7 +1,7 @@
 //! The step cost applied to whole rows of a tile.
 
 use crate::model::{Cell, Charge, Crossing, Offset, StepRule, Surroundings, Tile};
-use crate::simd::{AREA, Row, SIDE, WideLane, outlined};
+use crate::simd::{AREA, Floats, Row, SIDE, WideLane, outlined};
 use crate::weights::{FromWeight, Graph, Window};
 use fearless_simd::Simd;
 
@@ -111,40 +111,40 @@ impl<S: Simd, L: WideLane + FromWeight> Surroundings<L::Row<S>> for AroundRow<'_
     }
 }
 
-/// The surroundings of sixteen steps between two planes of a volume, which pass no other cell.
-struct BetweenPlanes<S: Simd, L: WideLane> {
+/// The surroundings of sixteen steps in a volume, which pass no other cell.
+struct InVolume<S: Simd> {
     simd: S,
-    left: L::Row<S>,
-    entered: L::Row<S>,
+    left: Floats<S>,
+    entered: Floats<S>,
 }
 
-impl<S: Simd, L: WideLane> Surroundings<L::Row<S>> for BetweenPlanes<S, L> {
+impl<S: Simd> Surroundings<Floats<S>> for InVolume<S> {
     #[inline(always)]
-    fn constant(&self, value: f64) -> L::Row<S> {
-        Row::splat(self.simd, L::from_f64(value))
+    fn constant(&self, value: f64) -> Floats<S> {
+        Row::splat(self.simd, value)
     }
     #[inline(always)]
-    fn weight(&self, offset: Offset) -> L::Row<S> {
+    fn weight(&self, offset: Offset) -> Floats<S> {
         if offset == (0, 0) {
             self.left
         } else {
             self.entered
         }
     }
-    fn height(&self, _: Offset) -> L::Row<S> {
+    fn height(&self, _: Offset) -> Floats<S> {
         unreachable!("a volume has no slopes")
     }
 }
 
-/// The costs of a move between two planes, given the weights of the cells that it leaves and enters.
+/// The costs of a move in a volume, given the weights of the cells that it leaves and enters.
 #[inline(always)]
-pub(crate) fn price_between_planes<S: Simd, L: WideLane>(
+pub(crate) fn price_in_volume<S: Simd>(
     simd: S,
     charge: Charge,
-    length: L,
-    left: L::Row<S>,
-    entered: L::Row<S>,
-) -> L::Row<S> {
+    length: f64,
+    left: Floats<S>,
+    entered: Floats<S>,
+) -> Floats<S> {
     // Any offset but none names the cell entered.
     let rule = StepRule {
         offset: (1, 0),
@@ -155,7 +155,7 @@ pub(crate) fn price_between_planes<S: Simd, L: WideLane>(
     };
     rule.cost(
         Row::splat(simd, length),
-        &BetweenPlanes::<S, L> {
+        &InVolume {
             simd,
             left,
             entered,

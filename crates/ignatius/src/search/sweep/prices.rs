@@ -11,7 +11,7 @@ use super::pricer::{AroundRow, Pricer, Windows, in_view};
 use crate::model::{Charge, Compass, Crossing, Error, MAX_MOVES, Offset, StepRule, Tile, memory};
 use crate::search::query::Query;
 use crate::simd::{AREA, Row, SIDE, WideLane};
-use crate::weights::{FromWeight, Graph, Window};
+use crate::weights::{FromWeight, Graph};
 use fearless_simd::Simd;
 
 /// Tables are this far apart, so that they do not all fall on the same sets of the cache.
@@ -144,7 +144,7 @@ impl<L: WideLane + FromWeight> Prices<L> {
         (self.tables, self.stencils) = Default::default();
         self.jobs.clear();
         self.jobs.try_reserve(2 * table.moves.len())?;
-        for (index, known) in table.flat_moves().iter().enumerate() {
+        for (index, known) in table.moves.iter().enumerate() {
             // Of two opposite moves, the one that goes down, or else right, is priced for both.
             if (is_symmetric || is_paired) && known.offset < (0, 0) {
                 continue;
@@ -239,12 +239,6 @@ impl<L: WideLane + FromWeight> Prices<L> {
     #[inline(always)]
     pub fn load<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile) {
         self.windows[0].load(simd, graph, tile);
-    }
-
-    /// Those of the tile that was loaded.
-    #[inline(always)]
-    pub fn weights(&self) -> &Window<L> {
-        self.windows[0].weights()
     }
 
     /// Prices the steps from the cells of the tile that was loaded.

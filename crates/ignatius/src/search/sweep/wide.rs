@@ -6,9 +6,9 @@
 use super::any_angle::sweep_any_angle;
 use super::board::{Board, Visit};
 use super::border::{Settled, Side};
+use super::bricks::sweep_bricks;
 use super::kernel::settle;
 use super::paged::Paged;
-use super::planes::Planes;
 use super::prices::Prices;
 use super::ripple::{relax_remote, spread_ripple};
 use crate::model::Tile;
@@ -61,9 +61,10 @@ pub(in crate::search) fn sweep_floats(
     board: &mut impl Board<f64>,
     scratch: &mut Scratch<f64>,
 ) -> Result<(), Stop> {
-    match query.model.is_any_angle {
-        true => sweep_any_angle(level, graph, board),
-        false => sweep_board(level, query, graph, board, scratch),
+    match graph.table.volume() {
+        Some(stack) => sweep_bricks(level, graph, stack, board),
+        None if query.model.is_any_angle => sweep_any_angle(level, graph, board),
+        None => sweep_board(level, query, graph, board, scratch),
     }
 }
 
@@ -90,7 +91,6 @@ fn visit_all<S: Simd, L: WideLane + FromWeight>(
     let sides = Side::all(table);
     let squares = &mut [Square([L::UNREACHED; AREA]); 2];
     let has_remote_steps = table.has_remote_steps();
-    let mut planes = Planes::new(table);
     // The work of relaxing one row by one move, in quarters of a unit.
     let row_quarters = if L::IS_FLOAT { 7 } else { 4 };
     while let Some(Visit {
@@ -126,20 +126,12 @@ fn visit_all<S: Simd, L: WideLane + FromWeight>(
         for side in &sides {
             settled.relax_border(simd, board, side)?;
         }
-        let mut units = row_relaxations * row_quarters / 4;
-        if let Some(planes) = &mut planes {
-            let from = (tile, heading);
-            units += outlined!(
-                simd,
-                planes.relax(simd, board, graph, from, prices.weights(), fallen)
-            )?;
-        }
         if has_remote_steps {
             relax_remote(board, graph, tile, fallen)?;
         }
         board.prefetch(simd, true);
         let rippled = spread_ripple(board, graph)?;
-        board.finish(units, rippled)?;
+        board.finish(row_relaxations * row_quarters / 4, rippled)?;
     }
     Ok(())
 }
