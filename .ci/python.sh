@@ -3,7 +3,7 @@ source .ci/needs.sh
 
 crate=$root/crates/ignatius-py
 need_package
-need_pip pytest mypy scikit-image tcod pyastar2d dijkstra3d xarray rioxarray 'dask[array,distributed]' zarr geopandas matplotlib
+need_pip pytest mypy scikit-image scikit-fmm tcod pyastar2d dijkstra3d xarray rioxarray 'dask[array,distributed]' zarr geopandas matplotlib
 
 cargo fmt --check --manifest-path "$crate/Cargo.toml"
 cargo clippy --locked --manifest-path "$crate/Cargo.toml" -- -D warnings
@@ -16,7 +16,9 @@ need_command
     "${pytest[@]}" --doctest-modules --pyargs ignatius
     python "$root/examples/hike.py"
     python "$root/examples/seam.py"
+    python "$root/examples/isochrones.py" isochrones.png
     python -m mypy.stubtest ignatius._native
+    python "$root/bench/any_angle.py" --side 100 --rounds 1 >/dev/null
     python "$root/bench/flee.py" --side 30 --rounds 1 >/dev/null
     python "$root/bench/small_call.py" --arrays 5 --rounds 1 >/dev/null
     python "$root/bench/volumes.py" --side 12 --large-side 20 --rounds 1 >/dev/null

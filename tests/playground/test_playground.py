@@ -272,6 +272,7 @@ def test_each_set_of_moves_costs_what_the_command_says(play):
         ("8", ["8"]),
         ("8-clear", ["8", "--corners", "forbid"]),
         ("16", ["16"]),
+        ("any", ["any"]),
         ("hex", ["hex-odd-r"]),
         ("4", ["4"]),
     ]:
@@ -280,7 +281,19 @@ def test_each_set_of_moves_costs_what_the_command_says(play):
         shown = float(re.search(r"[\d.]+", page.inner_text("#summary"))[0])
         assert shown == pytest.approx(json.loads(answer)["cost"], rel=1e-6)
         costs.add(shown)
-    assert len(costs) == 5
+    assert len(costs) == 6
+
+
+def test_a_route_at_any_angle_is_drawn_as_its_line(play):
+    page, shape = play(url=f"{PAGE.as_uri()}#maze=2x9:o18&from=0,0&to=1,8&moves=any"), (2, 9)
+    expect(page.locator("#summary")).to_have_text("Cost 8.062258, along a line through 10 cells.")
+    for col in 2, 3, 4, 5, 6:
+        assert pixel(page, TRAIL, *point(page, shape, col / 8, col))[3] > 0
+    for row in 0, 1:
+        assert pixel(page, TRAIL, *point(page, shape, row, 4))[3] == 0
+    near, far = (pixel(page, GROUND, *point(page, shape, 1.3, col + 0.3)) for col in (1, 7))
+    assert near != far
+    assert output(page, "#share").endswith("moves=any")
 
 
 def test_the_examples(play):

@@ -12,6 +12,7 @@ const MOVES = new Map([
   ["8", { label: "8 moves", rules: { moves: 8 } }],
   ["8-clear", { label: "8, corners uncut", rules: { moves: 8, corners: "forbid" } }],
   ["16", { label: "16, with knight's", rules: { moves: 16 } }],
+  ["any", { label: "Any angle", rules: { moves: "any" } }],
   ["hex", { label: "6, on hexagons", rules: { moves: "hex-odd-r" }, hexagons: { axis: 0, shifts: [0, 1, 0] } }],
 ]);
 

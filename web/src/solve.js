@@ -14,11 +14,13 @@ function solve(drawing) {
   const { rules, hexagons } = MOVES.get(drawing.moves) ?? {};
   const isTimed = drawing.moves === "4";
   const grid = new ignatius.Grid(cells, { ...rules, shape: [rows, cols], wall: TRAP });
-  // A monster on the start is fought first.
-  const field = grid.field(start, { startValues: [Math.max(cells[placeOf(drawing, start)] - 1, 0)] });
+  // A monster on the start is fought first. A line at any angle pays for its start as for any other cell.
+  const firstFight = drawing.moves === "any" ? 0 : Math.max(cells[placeOf(drawing, start)] - 1, 0);
+  const field = grid.field(start, { startValues: [firstFight] });
   const times = field.costs;
   // Among equal routes, the contest's solver has an order of its own.
-  const route = isPosed(drawing) ? ignatius.solveMaze(mazeBytes(drawing)).routes[0] : field.route(goal);
+  const traced = isPosed(drawing) ? null : field.route(goal);
+  const route = isPosed(drawing) ? ignatius.solveMaze(mazeBytes(drawing)).routes[0] : traced;
   field.free();
   grid.free();
 
@@ -27,13 +29,16 @@ function solve(drawing) {
   const arrivals = (place) => (times[place] < Infinity ? costText(times[place]) : "");
   /** @type {Texts} */
   const weights = (place) => (cells[place] === TRAP ? "" : String(cells[place]));
+  /** @type {Texts} A line at any angle has a price of its own, which is not quite the field's. */
+  const totals = (step) => (traced?.points ? costText(traced.times[step]) : arrivals(places[step]));
   const walk = route && new TimedWalk({
     rows: places.map((place) => place / cols),
     cols: places.map((place) => place % cols),
     fights: isTimed ? new Uint8Array(places.length).map((_, step) => cells[places[step]] - 1) : null,
-    totals: isTimed ? null : (step) => arrivals(places[step]),
+    totals: isTimed ? null : totals,
     weights: (step) => weights(places[step]),
     breaks: new Map(),
+    corners: traced?.points ?? null,
   });
   /** @type {Partial<Record<Shade, Shading>>} */
   const shadings = {};
@@ -46,7 +51,7 @@ function solve(drawing) {
     shading: (shade) => (shadings[shade] ??= shade === "weight" ? weightShading(cells, isTimed) : arrivalShading(drawing, times, isTimed)),
     starts: [start],
     goals: [goal],
-    total: walk && arrivals(placeOf(drawing, goal)),
+    total: walk && totals(walk.steps),
     panels: [{ heading: null, colour: "route", fault: null, walk }],
   });
 }
@@ -103,6 +108,7 @@ function lookUp(table, cells, times, rate) {
 
 /** @type {(drawing: Drawing, scene: Scene) => string} */
 function summaryOf(drawing, { route, isTimed, total }) {
+  if (route?.spots) return `Cost ${total}, along a line through ${counted(route.steps + 1, "cell")}.`;
   if (route && !isTimed) return `Cost ${total}, in ${counted(route.steps, "step")}.`;
   if (route && route.last === route.steps) return `${counted(route.last, "second")}, with no fight.`;
   if (route) return `${counted(route.last, "second")}: ${route.steps} walking and ${route.last - route.steps} fighting.`;

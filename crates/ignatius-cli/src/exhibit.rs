@@ -5,7 +5,7 @@ use crate::messages::watched_solver;
 use crate::overlay;
 use anyhow::{Context, Result};
 use ignatius::maze::Maze;
-use ignatius::{Cell, Cost, Field, FieldOptions, Grid, Route, Source};
+use ignatius::{Cell, Cost, Field, FieldOptions, Grid, Moves, Route, Source};
 use ignatius_draw::{Attempt, Overlay, Scene, Subject, TimedWalk, count, number};
 use ignatius_formats::routes::Answer;
 use ignatius_formats::{Format, Map};
@@ -40,7 +40,7 @@ impl Exhibit {
             let totals = route
                 .times()
                 .map(|time| map.with_first_fight(route.cells()[0], time));
-            TimedWalk::by_the_step(route.cells().to_vec(), totals.collect())
+            TimedWalk::by_the_step(route.cells().to_vec(), totals.collect()).along(route.points())
         });
         Ok(exhibit)
     }
@@ -49,7 +49,10 @@ impl Exhibit {
     pub fn of_answer(map: &Map, starts: &[Cell], goals: Vec<Cell>, answer: &Answer) -> Self {
         let walk = answer.outcome.as_ref().ok();
         Self {
-            route: walk.map(|walk| TimedWalk::by_the_step(walk.cells.clone(), walk.times.clone())),
+            route: walk.map(|walk| {
+                TimedWalk::by_the_step(walk.cells.clone(), walk.times.clone())
+                    .along(walk.points.as_deref())
+            }),
             ..Self::unsolved(map, starts, goals, None)
         }
     }
@@ -176,8 +179,12 @@ impl Exhibit {
                         None => cell.to_string(),
                     }
                 });
-                let (cost, steps) = (number(walk.total(), 7), count(walk.last_beat(), "step"));
-                format!("Cost {cost} from {from} to {to}, in {steps}.")
+                let extent = match self.grid.rules().moves() {
+                    Moves::Any => format!("through {}", count(walk.places().len(), "cell")),
+                    _ => format!("in {}", count(walk.last_beat(), "step")),
+                };
+                let cost = number(walk.total(), 7);
+                format!("Cost {cost} from {from} to {to}, {extent}.")
             }
             None => format!("No route: {}.", self.obstacle()),
         };

@@ -31,13 +31,16 @@ mod png;
 mod raster;
 mod scene;
 mod shape;
+mod spot;
 mod svg;
 pub mod terminal;
+mod timed_walk;
 mod words;
 
 pub use overlay::{Costs, MapFrame, Overlay, Regions};
 pub use page::Page;
-pub use scene::{Attempt, Scene, Shade, Subject, TimedWalk};
+pub use scene::{Attempt, Scene, Shade, Subject};
+pub use timed_walk::TimedWalk;
 pub use words::{count, number};
 
 use ignatius::{Grid, Moves};

@@ -1,5 +1,6 @@
 //! What a scene can have besides its grid and one route.
 
+use crate::timed_walk::TimedWalk;
 use ignatius::{Cell, Corridor, Cost, Error, Field};
 
 /// Costs to shade the ground by.
@@ -38,7 +39,7 @@ pub struct Overlay<'a> {
     /// Where the grid lies, which makes a picture a map.
     pub frame: Option<MapFrame>,
     /// Further routes, which are not replayed.
-    pub routes: Vec<Vec<Cell>>,
+    pub routes: Vec<TimedWalk>,
     /// Names to write beside cells, as far as there is room.
     pub labels: Vec<(Cell, String)>,
     /// Areas to outline.

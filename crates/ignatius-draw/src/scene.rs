@@ -3,8 +3,9 @@
 use super::layout::Layout;
 use super::overlay::{Costs, MapFrame, Overlay};
 use super::palette::{self, Rgb};
-use super::words::{count, number};
-use ignatius::{Cell, Cost, Grid};
+use super::timed_walk::TimedWalk;
+use super::words::count;
+use ignatius::{Cell, Grid};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Subject {
@@ -197,68 +198,5 @@ impl<'a> Scene<'a> {
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let cols = self.grid.cols();
         (0..self.grid.rows()).flat_map(move |row| (0..cols).map(move |col| Cell::new(row, col)))
-    }
-}
-
-/// A route in beats. A beat is a step, or a second of a fight; beat 0 is the start.
-pub struct TimedWalk {
-    /// Where the hero is after each beat. Never empty.
-    places: Vec<Cell>,
-    /// The cost so far after each beat. `None` in a maze, where a beat is a second.
-    totals: Option<Vec<Cost>>,
-}
-
-impl TimedWalk {
-    /// A walk of a step a beat, from its cells and the cost so far at each.
-    pub fn by_the_step(places: Vec<Cell>, totals: Vec<Cost>) -> Self {
-        Self {
-            places,
-            totals: Some(totals),
-        }
-    }
-
-    /// A walk through a maze, from the hero's cell at each second; `None` if there are none.
-    pub fn by_the_second(places: Vec<Cell>) -> Option<Self> {
-        (!places.is_empty()).then_some(Self {
-            places,
-            totals: None,
-        })
-    }
-
-    /// Where the hero is after each beat.
-    pub fn places(&self) -> &[Cell] {
-        &self.places
-    }
-
-    pub(crate) fn totals(&self) -> Option<&[Cost]> {
-        self.totals.as_deref()
-    }
-
-    /// The number of beats after the start.
-    pub fn last_beat(&self) -> usize {
-        self.places.len() - 1
-    }
-
-    /// What the whole walk costs.
-    pub fn total(&self) -> Cost {
-        self.totals
-            .as_ref()
-            .map_or(self.last_beat().into(), |totals| totals[self.last_beat()])
-    }
-
-    /// Whether the hero spends `beat` where he stood.
-    pub fn is_fight(&self, beat: usize) -> bool {
-        beat > 0 && self.places.get(beat) == self.places.get(beat - 1)
-    }
-
-    /// The line of the itinerary for a beat.
-    pub(crate) fn line(&self, beat: usize) -> String {
-        let (from, to) = (self.places[beat.saturating_sub(1)], self.places[beat]);
-        match &self.totals {
-            _ if beat == 0 => format!("Start at {to}"),
-            Some(totals) => format!("{from}->{to} cost {}", number(totals[beat], 7)),
-            None if from == to => format!("{beat}s:FIGHT AT {to}"),
-            None => format!("{beat}s:{from}->{to}"),
-        }
     }
 }

@@ -16,7 +16,7 @@ pub fn rules() -> Rules {
 /// touch at their corners, and no route may slip between those. Only diagonals have corners.
 pub fn corners(moves: Moves) -> Corners {
     match moves {
-        Moves::Eight | Moves::Sixteen => Corners::OneOpen,
+        Moves::Eight | Moves::Sixteen | Moves::Any => Corners::OneOpen,
         _ => Corners::Allow,
     }
 }

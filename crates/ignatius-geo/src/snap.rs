@@ -64,7 +64,10 @@ impl Snapper<'_> {
             Some(lengths) => lengths.cell_shape((row as isize, col as isize)),
             None => CellShape::rectangle(rules.cell_size()),
         };
-        let is_square = matches!(rules.moves(), Moves::Four | Moves::Eight | Moves::Sixteen);
+        let is_square = matches!(
+            rules.moves(),
+            Moves::Four | Moves::Eight | Moves::Sixteen | Moves::Any
+        );
         // The sine of the angle between the lines of cells, by which they are closer than a step.
         let sine = if is_square {
             (1.0 - shape.skew.powi(2)).sqrt().max(0.01)

@@ -120,7 +120,24 @@ impl Layout {
         PyArray1::from_vec(py, numbers).reshape([cells.len(), self.axes()])
     }
 
-    /// Writes to the memory of such an array.
+    /// A new array with a point of a route's line in each row.
+    pub fn points<'py>(
+        self,
+        py: Python<'py>,
+        points: &[[f64; 2]],
+    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        let numbers = match self.0 {
+            None => points.as_flattened().to_vec(),
+            Some(stack) => Vec::from_iter(points.iter().flat_map(|&[row, col]| {
+                let grid_row = row.round();
+                let (plane, own_row, _) = stack.place(Cell::new(grid_row as usize, 0));
+                [plane as f64, own_row as f64 + (row - grid_row), col]
+            })),
+        };
+        PyArray1::from_vec(py, numbers).reshape([points.len(), self.axes()])
+    }
+
+    /// Writes to the memory of an [`Self::array`].
     pub fn write(self, cells: impl Iterator<Item = Cell>, out: &mut [i64]) {
         let Some(stack) = self.0 else {
             for (out, cell) in out.as_chunks_mut().0.iter_mut().zip(cells) {

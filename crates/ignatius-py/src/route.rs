@@ -50,6 +50,13 @@ impl Route {
         self.layout.array(py, self.route.waypoints())
     }
 
+    fn points<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
+        let points = self.route.points();
+        points
+            .map(|points| self.layout.points(py, points))
+            .transpose()
+    }
+
     fn write_cells(&self, mut out: PyReadwriteArray2<i64>) -> PyResult<()> {
         self.layout
             .write(self.route.cells().iter().copied(), out.as_slice_mut()?);

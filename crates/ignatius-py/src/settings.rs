@@ -6,6 +6,7 @@ use ignatius::{FieldOptions, RouteOptions};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyMapping, PyString, PyTuple};
 
 /// No setting has lists within lists within lists.
@@ -87,13 +88,14 @@ pub fn dict_of(
 
 /// The settings as a dict of keywords changes them.
 pub fn changed<S: Settings>(mut settings: S, keywords: &Bound<PyDict>) -> PyResult<S> {
-    for (name, value) in keywords {
-        let outcome = settings.set(&name.cast::<PyString>()?.to_cow()?, &value_of(&value)?);
-        outcome.map_err(|refusal| match refusal.is_wrong_kind {
-            true => PyTypeError::new_err(refusal.to_string()),
-            false => PyValueError::new_err(refusal.to_string()),
-        })?;
-    }
+    let given = keywords
+        .iter()
+        .map(|(name, value)| Ok((name.extract::<PyBackedStr>()?, value_of(&value)?)));
+    let outcome = settings.set_all(&given.collect::<PyResult<Vec<_>>>()?);
+    outcome.map_err(|refusal| match refusal.is_wrong_kind {
+        true => PyTypeError::new_err(refusal.to_string()),
+        false => PyValueError::new_err(refusal.to_string()),
+    })?;
     Ok(settings)
 }
 

@@ -35,7 +35,7 @@ export const read = (view, from) => view.set(from);
 /** @type {(to: Float64Array, at: number, view: ArrayLike<number>) => void} */
 export const write = (to, at, view) => to.set(view, at);
 
-/** @param {Uint32Array} pairs A row and a column in turn. */
+/** @param {Uint32Array | Float64Array} pairs A row and a column in turn. */
 export function toCells(pairs) {
   /** @type {api.Cell[]} */
   const cells = [];
@@ -47,15 +47,18 @@ export function toCells(pairs) {
  * @param {api.Cell[]} cells
  * @param {Float64Array} view
  * @param {api.Cell[]} waypoints
+ * @param {Float64Array} corners of a line at any angle, or none
  * @param {number} length
  * @param {boolean} reachedGoal
  * @param {bigint | undefined} exactCost
  * @returns {api.Route}
  */
-export function toRoute(cells, view, waypoints, length, reachedGoal, exactCost) {
+export function toRoute(cells, view, waypoints, corners, length, reachedGoal, exactCost) {
   // This loop is several times as fast as Array.from.
   const times = [];
   for (let at = 0; at < view.length; at++) times.push(view[at]);
+  /** @type {api.Route} */
   const route = { cost: times[times.length - 1], cells, times, waypoints, length, reachedGoal };
+  if (corners.length > 0) route.points = toCells(corners);
   return exactCost === undefined ? route : { ...route, exactCost };
 }

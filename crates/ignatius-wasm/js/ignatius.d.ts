@@ -37,13 +37,14 @@ export interface Rules<P = undefined> {
     | 4
     | 8
     | 16
+    | "any"
     | "hex-odd-r"
     | "hex-even-r"
     | "hex-odd-q"
     | "hex-even-q"
     | "hex-axial"
     | ReadonlyArray<readonly [down: number, right: number, length?: number]>;
-  /** Whose weight a step pays, times its length. `"enter"` by default. */
+  /** Whose weight a step pays, times its length. `"enter"` by default. Moves at `"any"` angle pay the mean. */
   charge?: "enter" | "leave" | "mean";
   /** Also pays the first cell's weight. */
   chargeStart?: boolean;
@@ -117,6 +118,11 @@ export interface Route<P = undefined> {
   times: number[];
   /** The ends, the turns, and both cells of each jump or wrap. */
   waypoints: CellOf<P>[];
+  /**
+   * Only with `moves: "any"`: the corners of the line, with a cell's centre at whole numbers. The `cells` are
+   * then those that it crosses, and the cost and the length are the line's own.
+   */
+  points?: CellOf<P>[];
   /** The distance walked, whatever it costs. */
   length: number;
   /** False only for a partial route that stops short. */

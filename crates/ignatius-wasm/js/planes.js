@@ -9,7 +9,11 @@ import { PITCH } from "./check.js";
  */
 export function placed(cells, { [PITCH]: pitch }) {
   if (pitch === undefined) return cells;
-  for (const cell of cells) cell.splice(0, 1, Math.floor(cell[0] / pitch), cell[0] % pitch);
+  for (const cell of cells) {
+    // A point of a line may lie up to half a cell above its plane's first centres.
+    const plane = Math.floor((cell[0] + 0.5) / pitch);
+    cell.splice(0, 1, plane, cell[0] - plane * pitch);
+  }
   return cells;
 }
 
@@ -18,6 +22,7 @@ export function placedRoute(route, shape) {
   if (route) {
     placed(route.cells, shape);
     placed(route.waypoints, shape);
+    if (route.points) placed(route.points, shape);
   }
   return route;
 }

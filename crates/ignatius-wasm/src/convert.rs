@@ -55,6 +55,7 @@ pub fn route_out(route: Option<Route>) -> Result<JsValue> {
         cells_out(route.cells().iter().copied())?,
         &collect(route.times().map(Cost::to_f64))?,
         cells_out(route.waypoints())?,
+        route.points().unwrap_or_default().as_flattened(),
         route.length(),
         route.reached_goal(),
         exact.filter(|&total| total >= UNSAFE_INTEGER),

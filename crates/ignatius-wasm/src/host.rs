@@ -35,6 +35,7 @@ extern "C" {
         cells: JsValue,
         times: &[f64],
         waypoints: JsValue,
+        points: &[f64],
         length: f64,
         reached_goal: bool,
         exact_cost: Option<u64>,

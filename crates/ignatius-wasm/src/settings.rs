@@ -51,10 +51,8 @@ pub fn read<S: Settings + Default>(record: Option<Record>) -> Result<S> {
 }
 
 pub fn change<S: Settings>(mut settings: S, record: Option<Record>) -> Result<S> {
-    for (name, value) in record.iter().flat_map(entries) {
-        let outcome = settings.set(&name, &value);
-        outcome
-            .map_err(|refusal| host::setting_error(&refusal.to_string(), refusal.is_wrong_kind))?;
-    }
+    settings
+        .set_all(&Vec::from_iter(record.iter().flat_map(entries)))
+        .map_err(|refusal| host::setting_error(&refusal.to_string(), refusal.is_wrong_kind))?;
     Ok(settings)
 }

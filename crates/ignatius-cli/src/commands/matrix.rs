@@ -12,7 +12,7 @@ use crate::pool::{self, Pool};
 use crate::target::{self, Kind, Target};
 use anyhow::{Context, Result, ensure};
 use ignatius::{Cell, Cost, Error, Route, RouteOptions, Sites, Solver};
-use ignatius_draw::{Overlay, Picture, Regions, Scene, Subject, count};
+use ignatius_draw::{Overlay, Picture, Regions, Scene, Subject, TimedWalk, count};
 use ignatius_formats::{GeoJson, Map, MatrixWriter, NetworkWriter, Site};
 use rayon::prelude::*;
 use std::cell::RefCell;
@@ -299,7 +299,7 @@ impl Job<'_> {
         let mut staged = self.solve(Some(&mut |from, to, _, route| {
             // One line stands for both ways.
             if drawn.insert((from.min(to), from.max(to))) {
-                routes.push(route.cells().to_vec());
+                routes.push(TimedWalk::of_course(route));
             }
             Ok(())
         }))?;

@@ -55,8 +55,8 @@ pub struct Args {
     #[arg(long)]
     wgs84: bool,
 
-    /// Give each route's length in text and JSON, as GeoJSON always does [default: with --moves 16,
-    /// --elevation, or steps that are measured on the globe]
+    /// Give each route's length in text and JSON, as GeoJSON always does [default: with --moves 16
+    /// or any, --elevation, or steps that are measured on the globe]
     #[arg(long, conflicts_with = "price")]
     length: bool,
 
@@ -107,6 +107,8 @@ impl Args {
     fn obstacle_to_blocks(&self, picture: Option<Picture>) -> Option<&'static str> {
         if self.choice.minds_turns() {
             Some("--ties fewest-turns compares all the cheapest routes at once")
+        } else if self.grid.is_any_angle() {
+            Some("--moves any draws a route's line over all the grid")
         } else if self.prepare {
             Some("--prepare makes tables of all the grid")
         } else if self.price.is_some() {
@@ -181,7 +183,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         with_length: args.length
             || map.is_geodesic
             || map.has_elevation
-            || map.grid.rules().moves() == Moves::Sixteen,
+            || matches!(map.grid.rules().moves(), Moves::Sixteen | Moves::Any),
     };
     let all_well = if let Some(path) = &args.queries {
         let queries = input::read(path, |source| {

@@ -216,6 +216,11 @@ impl GridArgs {
             .find_map(|(setting, flag)| self.rules.has(setting).then_some(flag))
     }
 
+    /// Whether routes are to be lines at any angle.
+    pub fn is_any_angle(&self) -> bool {
+        self.rules.are_at_any_angle()
+    }
+
     /// The files that loading `path` reads, and `others`, for [`crate::output::check`].
     pub fn inputs<'a>(
         &'a self,

@@ -13,8 +13,8 @@ use std::path::PathBuf;
 /// has the same name, with underscores.
 #[rustfmt::skip]
 const FLAGS: &[(&str, Option<&str>, &str)] = &[
-    ("moves", Some("MOVES"), "Where a step may go: 16 adds the knight's moves, and hexagons have six neighbours. A stack of planes is a volume with 6, 18 or 26, and otherwise floors [default: 4; 8 for GIS rasters and Moving AI maps; 6 for stacks]"),
-    ("charge", Some("RULE"), "Whose weight a step pays, times its length: the cell entered, the cell left or their mean [default: enter; mean for GIS rasters]"),
+    ("moves", Some("MOVES"), "Where a step may go: 16 adds the knight's moves, any makes routes lines at any angle, and hexagons have six neighbours. A stack of planes is a volume with 6, 18 or 26, and otherwise floors [default: 4; 8 for GIS rasters and Moving AI maps; 6 for stacks]"),
+    ("charge", Some("RULE"), "Whose weight a step pays, times its length: the cell entered, the cell left or their mean [default: enter; mean for GIS rasters and --moves any]"),
     ("charge-start", None, "Pay the start cell's weight too"),
     ("cell-size", Some("[D,]H[,W]"), "A cell's side, or its height and width, or in a volume its depth, height and width [default: the file's, or 1]"),
     ("diagonal", Some("L"), "The length of a diagonal step [default: from the cell size]"),
@@ -91,6 +91,15 @@ impl RuleArgs {
         self.given.0.iter().any(|(name, _)| *name == setting)
     }
 
+    /// Whether `--moves any` was given, which no format has by default.
+    pub fn are_at_any_angle(&self) -> bool {
+        let mut rulebook = Rulebook::new();
+        let mut given = self.given.0.iter();
+        given.any(|(name, value)| {
+            rulebook.set(name, value).is_ok() && rulebook.rules().moves() == Moves::Any
+        })
+    }
+
     /// Gives a map the rules that are no part of its [`Rules`]: the depth of its cells, and those for turns.
     pub fn finish(&self, mut map: Map) -> Result<Map> {
         for (name, value) in &self.given.0 {
@@ -118,14 +127,15 @@ impl RuleArgs {
     /// The rules of a map, as the flags change them.
     pub fn over(&self, map: &Map) -> Result<Rules> {
         let mut rulebook = Rulebook::new().with_rules(map.grid.rules().with_charge_start(false));
-        for (name, value) in &self.given.0 {
-            rulebook.set(name, value)?;
-        }
+        rulebook.set_all(&self.given.0)?;
         if let Some((name, reason)) = rulebook.idle_setting().filter(|(name, _)| self.has(name)) {
             warn(format!("--{name} {reason}"));
         }
         let rules = rulebook.rules();
-        let is_square = matches!(rules.moves(), Moves::Four | Moves::Eight | Moves::Sixteen);
+        let is_square = matches!(
+            rules.moves(),
+            Moves::Four | Moves::Eight | Moves::Sixteen | Moves::Any
+        );
         // A format's rule for corners is not the user's, so on hexagons it gives way.
         Ok(
             match !self.has("corners") && (map.geo.is_some() || !is_square) {

@@ -1,5 +1,6 @@
 //! The command, run as users run it. One test program, since each takes seconds to build.
 
+mod any_angle;
 mod defaults;
 mod endings;
 mod field;

@@ -7,6 +7,7 @@ use crate::layout::Layout;
 use crate::palette::{self, Rgb};
 use crate::scene::{Scene, Shade, Subject};
 use crate::shape::{Anchor, Point, Shape};
+use crate::timed_walk::TimedWalk;
 use crate::words::number;
 use ignatius::Cell;
 use std::rc::Rc;
@@ -77,6 +78,13 @@ impl Board {
 
     pub fn centre(&self, cell: Cell) -> Point {
         self.beyond(cell, (0, 0))
+    }
+
+    /// Where a walk is after a beat: at a centre, unless it is a line at any angle.
+    pub fn position(&self, walk: &TimedWalk, beat: usize) -> Point {
+        let [x, y] = self.centre(walk.places()[beat]);
+        let [down, right] = walk.spot(beat).map_or([0.0; 2], |spot| spot.offset);
+        [x + right * self.cell[0], y + down * self.cell[1]]
     }
 
     /// The centre of the cell that is a move from `cell`, on the board or off it.

@@ -8,8 +8,9 @@ use super::{axes, cover, legend, strokes};
 use crate::ground::Ground;
 use crate::overlay::{Costs, Overlay};
 use crate::palette;
-use crate::scene::{Panel, Scene, Shade, TimedWalk};
+use crate::scene::{Panel, Scene, Shade};
 use crate::shape::{Anchor, Point, Shape};
+use crate::timed_walk::TimedWalk;
 use ignatius::{Cell, Cost, Error, Grid, Stack};
 use std::collections::BTreeSet;
 use std::io;
@@ -84,10 +85,14 @@ impl<'a> Floor<'a> {
     }
 
     /// Each stretch of a route that stays on this floor.
-    fn walks(&self, route: &[Cell]) -> Vec<TimedWalk> {
-        let stretches = route.chunk_by(|&a, &b| self.own(a).and(self.own(b)).is_some());
+    fn walks(&self, route: &TimedWalk) -> Vec<TimedWalk> {
+        let places = route.places();
+        let stretches = places.chunk_by(|&a, &b| self.own(a).and(self.own(b)).is_some());
+        let mut end = 0;
         let walk = |cells: &[Cell]| {
-            TimedWalk::by_the_second(cells.iter().map_while(|&cell| self.own(cell)).collect())
+            let beats = end..end + cells.len();
+            end = beats.end;
+            self.own(cells[0]).map(|_| route.on_floor(beats, self.top))
         };
         stretches.filter_map(walk).collect()
     }
@@ -95,7 +100,8 @@ impl<'a> Floor<'a> {
 
 /// The size and the shapes of the picture. With no route, it shows the floors of the ends.
 pub fn still(scene: &Scene, stack: Stack, detail: Detail) -> io::Result<(Point, Vec<Shape>)> {
-    let route = scene.route.as_ref().map_or(&[][..], TimedWalk::places);
+    let whole_walk = scene.route.as_ref();
+    let route = whole_walk.map_or(&[][..], TimedWalk::places);
     let touched = match route {
         [] => &[&scene.starts[..], &scene.goals].concat(),
         route => route,
@@ -162,7 +168,7 @@ pub fn still(scene: &Scene, stack: Stack, detail: Detail) -> io::Result<(Point, 
             };
             Track::new(scene, panel, board, values, detail)
         };
-        let walks = floor.walks(route);
+        let walks = whole_walk.map_or(Vec::new(), |walk| floor.walks(walk));
         let tracks = Vec::from_iter(walks.iter().map(|walk| track(Some(walk))));
         shapes.extend(tracks.iter().flat_map(Track::casing));
         if let Some((shade, font)) = values {

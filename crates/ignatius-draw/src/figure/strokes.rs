@@ -6,8 +6,9 @@ use crate::palette::{self, Rgb};
 use crate::passage::{Passage, Passages};
 use crate::scene::Scene;
 use crate::shape::{Anchor, Point, Shape};
+use crate::timed_walk::TimedWalk;
 use crate::words::printable;
-use ignatius::Cell;
+use std::ops::RangeInclusive;
 
 /// More links than this would hide the grid. Those that the route takes are drawn in any case.
 pub const MOST_LINKS: usize = 200;
@@ -23,19 +24,28 @@ pub struct Strokes {
 }
 
 impl Strokes {
-    /// Of the turns, it keeps those that are `spacing` apart.
-    pub fn new(passages: &Passages, board: &Board, places: &[Cell], spacing: f32) -> Self {
+    /// A walk over some of its beats. Of the turns, it keeps those that are `spacing` apart.
+    pub fn new(
+        passages: &Passages,
+        board: &Board,
+        walk: &TimedWalk,
+        beats: RangeInclusive<usize>,
+        spacing: f32,
+    ) -> Self {
+        let (first, end) = beats.into_inner();
         let mut strokes = Self::default();
-        let mut line = vec![board.centre(places[0])];
+        let mut line = vec![board.position(walk, first)];
         let mut heading = None;
-        for pair in places.windows(2).filter(|pair| pair[0] != pair[1]) {
-            let (turn, last) = (board.centre(pair[0]), line[line.len() - 1]);
+        let steps = (first..).zip(walk.places()[first..=end].windows(2));
+        for (beat, pair) in steps.filter(|(_, pair)| pair[0] != pair[1]) {
+            let (turn, last) = (board.position(walk, beat), line[line.len() - 1]);
             let passage = passages.between(pair[0], pair[1]);
             if let Passage::Move(offset) = passage {
                 let is_far = (turn[0] - last[0]).abs().max((turn[1] - last[1]).abs()) >= spacing;
                 // Among hexagons, the same move can lean either way.
                 let is_turn =
                     heading.replace(offset) != heading || board.layout.hex_axis().is_some();
+                let is_turn = walk.spot(beat).map_or(is_turn, |spot| spot.is_corner);
                 line.extend((is_turn && is_far).then_some(turn));
                 continue;
             }
@@ -56,7 +66,7 @@ impl Strokes {
             strokes.lines.push(std::mem::replace(&mut line, next));
             heading = None;
         }
-        line.push(board.centre(places[places.len() - 1]));
+        line.push(board.position(walk, end));
         strokes.lines.push(line);
         strokes
     }
@@ -160,7 +170,8 @@ pub fn underlay(scene: &Scene, board: &Board, shapes: &mut Vec<Shape>) {
         }
     }
     let width = if overlay.routes.len() > 100 { 1.2 } else { 2.5 };
-    let strokes = |route: &Vec<Cell>| Strokes::new(&passages, board, route, 1.5);
+    let strokes =
+        |route: &TimedWalk| Strokes::new(&passages, board, route, 0..=route.last_beat(), 1.5);
     shapes.extend(
         overlay
             .routes

@@ -6,8 +6,9 @@ use super::{Detail, symbols};
 use crate::font::Type;
 use crate::palette::{self, Rgb};
 use crate::passage::{Passage, Passages};
-use crate::scene::{Panel, Scene, Shade, Subject, TimedWalk};
+use crate::scene::{Panel, Scene, Shade, Subject};
 use crate::shape::{Point, Shape};
+use crate::timed_walk::TimedWalk;
 use ignatius::Cell;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -53,7 +54,7 @@ impl<'a> Track<'a> {
                 track.width = (width * height * 0.08 / length)
                     .clamp((board.unit() * 0.6).max(0.7), track.width);
             }
-            while track.strokes(walk.places()).longest() > detail.points {
+            while track.strokes(walk, 0..=walk.last_beat()).longest() > detail.points {
                 track.spacing *= 1.4;
             }
             track.width = track.width.max(track.spacing * 0.75);
@@ -65,7 +66,7 @@ impl<'a> Track<'a> {
     pub fn casing(&self) -> impl Iterator<Item = Shape> {
         let walk = self.panel.walk.filter(|_| self.width >= 2.0);
         let strokes = walk
-            .map(|walk| self.strokes(walk.places()))
+            .map(|walk| self.strokes(walk, 0..=walk.last_beat()))
             .unwrap_or_default();
         let edge = (self.width * 0.8)
             .min(self.board.unit().max(6.0) * 0.4)
@@ -82,8 +83,11 @@ impl<'a> Track<'a> {
         else {
             return Vec::new();
         };
-        let places = &walk.places()[*beats.start()..=walk.last_beat().min(*beats.end())];
-        let mut shapes = self.strokes(places).shapes(self.width, self.panel.colour);
+        let beats = *beats.start()..=walk.last_beat().min(*beats.end());
+        let places = &walk.places()[beats.clone()];
+        let mut shapes = self
+            .strokes(walk, beats)
+            .shapes(self.width, self.panel.colour);
         let cells = places.chunk_by(|a, b| a == b).map(|stay| stay[0]);
         shapes
             .extend(cells.filter_map(|cell| {
@@ -145,11 +149,11 @@ impl<'a> Track<'a> {
         let (from, to) = (walk.places()[beat.saturating_sub(1)], walk.places()[beat]);
         let gaze =
             [to.col.cmp(&from.col), to.row.cmp(&from.row)].map(|order| f32::from(order as i8));
-        let start = self.board.centre(from);
+        let start = self.board.position(walk, beat.saturating_sub(1));
         let is_walked = matches!(self.passages.between(from, to), Passage::Move(_));
         let at = between(
             start,
-            self.board.centre(to),
+            self.board.position(walk, beat),
             if is_walked {
                 progress
             } else {
@@ -164,7 +168,10 @@ impl<'a> Track<'a> {
             ));
         } else if is_walked && !self.scene.is_end(from) {
             shapes.push(Shape::line([start, at], self.width, self.panel.colour));
-            shapes.extend(self.number(from).map(|number| Shape::stamp(start, number)));
+            shapes.extend(
+                self.number(from)
+                    .map(|number| Shape::stamp(self.board.centre(from), number)),
+            );
         }
         shapes.push(Shape::stamp(
             at,
@@ -223,8 +230,8 @@ impl<'a> Track<'a> {
         })
     }
 
-    fn strokes(&self, places: &[Cell]) -> Strokes {
-        Strokes::new(&self.passages, &self.board, places, self.spacing)
+    fn strokes(&self, walk: &TimedWalk, beats: RangeInclusive<usize>) -> Strokes {
+        Strokes::new(&self.passages, &self.board, walk, beats, self.spacing)
     }
 }
 

@@ -12,6 +12,8 @@ interface WalkData {
   ways: string;
   /** For each letter among the ways, the cell reached, and the rows and columns of the move. */
   leaps: [Cell, Cell][];
+  /** Those of a line at any angle, as rows and columns. */
+  corners: Cell[] | null;
   /** A digit for each cell. */
   fights: string | null;
   weights: string;

@@ -36,7 +36,7 @@ function totalsOf(totals, count) {
 }
 
 /** @param {WalkData} data */
-function walkOf({ start, ways, leaps, fights, weights, totals }) {
+function walkOf({ start, ways, leaps, corners, fights, weights, totals }) {
   const count = ways.length + 1;
   const [rows, cols] = start.map((index) => new Int32Array(count).fill(index));
   /** @type {Map<number, Break>} */
@@ -57,6 +57,7 @@ function walkOf({ start, ways, leaps, fights, weights, totals }) {
     rows,
     cols,
     breaks,
+    corners,
     fights: fights === null ? null : new Uint8Array(count).map((_, step) => digit(fights, step)),
     weights: textsOf(weights, count),
     totals: totals === null ? null : totalsOf(totals, count),

@@ -2,7 +2,8 @@
 
 use super::numbers::{DIGITS, list, pair};
 use crate::passage::{Passage, Passages};
-use crate::scene::{Scene, TimedWalk};
+use crate::scene::Scene;
+use crate::timed_walk::TimedWalk;
 use ignatius::Cost;
 use serde_json::{Value, json};
 
@@ -33,10 +34,22 @@ pub fn of(scene: &Scene, walk: &TimedWalk) -> Value {
         leaps.push((pair(&to[0]), offset));
     }
     let fights = || String::from_iter(stays().map(|stay| digit(stay.len() - 1)));
+    let corners = (0..places.len()).filter_map(|beat| {
+        let [down, right] = walk
+            .spot(beat)
+            .filter(|spot| spot.is_corner)?
+            .offset
+            .map(f64::from);
+        Some([
+            places[beat].row as f64 + down,
+            places[beat].col as f64 + right,
+        ])
+    });
     json!({
         "start": pair(&places[0]),
         "ways": ways,
         "leaps": leaps,
+        "corners": walk.spot(0).map(|_| Vec::from_iter(corners)),
         "fights": is_timed.then(fights),
         "weights": list(stays().map(|stay| scene.grid.get(stay[0]))),
         "totals": walk.totals().map(totals),

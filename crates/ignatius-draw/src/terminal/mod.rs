@@ -6,7 +6,8 @@ mod screen;
 
 pub use play::{Ending, can_play, play};
 
-use super::scene::{Scene, Subject, TimedWalk};
+use super::scene::{Scene, Subject};
+use super::timed_walk::TimedWalk;
 use super::words::wrap;
 use chart::Chart;
 use screen::{Line, Screen, plain};

@@ -62,6 +62,15 @@ impl Map {
         }
     }
 
+    /// A point of a route's line as users count it: its row and column, in a stack after its plane.
+    pub(crate) fn point_address(&self, [row, col]: [f64; 2]) -> Vec<f64> {
+        let Some(stack) = self.grid.stack() else {
+            return vec![row, col];
+        };
+        let (plane, own_row, _) = stack.place(Cell::new(row.round() as usize, 0));
+        vec![plane as f64, own_row as f64 + (row - row.round()), col]
+    }
+
     /// The grid's row for one that is counted through the planes, as files list them.
     pub(crate) fn grid_row(&self, listed: usize) -> usize {
         let rows = self.rows();

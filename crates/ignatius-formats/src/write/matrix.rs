@@ -75,7 +75,8 @@ impl<'a, W: Write> NetworkWriter<'a, W> {
         })
     }
 
-    /// Writes the route from one site to another, and its cost in the matrix.
+    /// Writes the route from one site to another, and its cost in the matrix. A line at any angle has
+    /// its own price instead.
     pub fn write(&mut self, from: usize, to: usize, cost: Cost, route: &Route) -> io::Result<()> {
         #[derive(Serialize)]
         struct Properties<'a> {
@@ -87,7 +88,7 @@ impl<'a, W: Write> NetworkWriter<'a, W> {
         let properties = Properties {
             from: &self.ids[from],
             to: &self.ids[to],
-            cost: Total(cost),
+            cost: Total(route.points().map_or(cost, |_| route.cost())),
             length: route.length(),
         };
         let is_first = std::mem::take(&mut self.is_empty);
@@ -95,7 +96,7 @@ impl<'a, W: Write> NetworkWriter<'a, W> {
             &mut self.out,
             is_first,
             properties,
-            Some(self.geojson.route_or_point(route.cells())?),
+            Some(self.geojson.route_or_point(route)?),
         )
     }
 

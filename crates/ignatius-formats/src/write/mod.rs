@@ -6,6 +6,7 @@ mod codes;
 pub mod esri;
 pub mod geojson;
 mod geotiff;
+mod line;
 pub mod matrix;
 mod npy;
 pub mod routes;

@@ -67,7 +67,8 @@ class Grid:
         and offset are applied, and other DataArrays are paired with it by their labels.
         A 3-D array is a volume or a stack of floors, and its cells are (plane, row, col).
     moves
-        4, by default; 8 to allow diagonal steps; or 16 for the knight's moves too. For hexagons,
+        4, by default; 8 to allow diagonal steps; or 16 for the knight's moves too. With "any", a
+        route is a line at any angle, and the charge is the mean. For hexagons,
         "hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q" or "hex-axial". Or up to 32 one-way
         moves of your own, each (dr, dc) or (dr, dc, length), of which only the ends matter.
         In a 3-D array these make floors, which only links join. It is a volume with 6 moves, its

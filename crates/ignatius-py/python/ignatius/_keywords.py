@@ -19,7 +19,7 @@ Direction: TypeAlias = Literal["from", "towards"]
 
 
 class RuleKeywords(TypedDict, total=False):
-    moves: int | Hexagons | Table
+    moves: int | Literal["any"] | Hexagons | Table
     charge: Literal["enter", "leave", "mean"]
     charge_start: bool
     cell_size: Number | Numbers

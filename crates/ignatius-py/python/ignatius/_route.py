@@ -30,6 +30,7 @@ class Route:
     _cells: NDArray[np.int64] | None = None
     _times: NDArray[Any] | None = None
     _waypoints: NDArray[np.int64] | None = None
+    _points: NDArray[np.float64] | None = None
     _distance: float | None = None
     _reached_goal: bool | None = None
 
@@ -72,6 +73,22 @@ class Route:
         return self._waypoints
 
     @property
+    def points(self) -> NDArray[np.float64] | None:
+        """With `moves="any"`, the corners of the route's line, listed as `cells` are; else None.
+
+        A cell's centre is at whole numbers. The `cells` are then those that the line crosses, and
+        the cost and the length are the line's own.
+
+        >>> import ignatius
+        >>> ignatius.route(np.ones((4, 5)), (0, 0), (3, 4), moves="any").points.tolist()
+        [[0.0, 0.0], [3.0, 4.0]]
+        """
+        # A route that was unpickled has its arrays, and nothing native.
+        if self._points is None and hasattr(self, "_native"):
+            self._points = self._native.points()
+        return self._points
+
+    @property
     def length(self) -> float:
         """The distance walked, in the unit of the cell size. Slopes and links add nothing."""
         return self._native.length() if self._distance is None else self._distance
@@ -111,6 +128,7 @@ class Route:
             "_cells": self.cells,
             "_times": self.times,
             "_waypoints": self.waypoints,
+            "_points": self.points,
             "_distance": self.length,
             "_reached_goal": self.reached_goal,
         }

@@ -1,7 +1,7 @@
 //! The rules of a grid, by name. Those that have a value for each cell are methods of [`Rulebook`].
 
 use super::choice::{Choice, either};
-use super::table::{Setting, Settings};
+use super::table::{Setting, SettingError, Settings};
 use super::value::{Fault, Value};
 use super::walk;
 use crate::model::{Charge, Corners, MAX_SIDE, Moves, Offset, Rules, Wrap};
@@ -86,6 +86,21 @@ impl Settings for Rulebook {
         number!(turn_cost),
         number!(max_turn),
     ];
+
+    /// The rules cannot tell the default charge, which gives way to the mean, from one that was asked for.
+    fn check_given(&self, name: &str, value: &Value) -> Result<(), SettingError> {
+        let is_overruled = name == "charge"
+            && self.layers.are_at_any_angle(&self.rules)
+            && Charge::of(value).is_ok_and(|charge| charge != Charge::Mean);
+        match is_overruled {
+            true => Err(SettingError {
+                name: name.to_owned(),
+                reason: format!("must be \"mean\" with moves at any angle, not {value}"),
+                is_wrong_kind: false,
+            }),
+            false => Ok(()),
+        }
+    }
 }
 
 impl Rulebook {

@@ -46,6 +46,24 @@ pub trait Settings: Sized + 'static {
         })
     }
 
+    /// Changes all the settings that a user gave together, in whatever order.
+    ///
+    /// # Errors
+    /// As [`set`](Self::set), or if one of them is [overruled](Self::check_given) by the others.
+    fn set_all(&mut self, given: &[(impl AsRef<str>, Value)]) -> Result<(), SettingError> {
+        let mut given = given.iter().map(|(name, value)| (name.as_ref(), value));
+        (given.clone()).try_for_each(|(name, value)| self.set(name, value))?;
+        given.try_for_each(|(name, value)| self.check_given(name, value))
+    }
+
+    /// Checks that a value which was set is not overruled by the other settings.
+    ///
+    /// # Errors
+    /// If it is.
+    fn check_given(&self, _name: &str, _value: &Value) -> Result<(), SettingError> {
+        Ok(())
+    }
+
     /// Each setting's name, with the value that would [set](Self::set) it as it is.
     fn values(&self) -> impl Iterator<Item = (&'static str, Value)> {
         Self::TABLE

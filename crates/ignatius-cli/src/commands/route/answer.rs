@@ -105,12 +105,7 @@ pub fn of_route(
     };
     Answer {
         reached_goal: choice.partial.then(|| route.reached_goal()),
-        ..walked(
-            map,
-            route.cells().to_vec(),
-            route.times(),
-            Some(route.length()),
-        )
+        ..walked(map, route.cells().to_vec(), route.times(), Some(&route))
     }
 }
 
@@ -125,11 +120,12 @@ pub fn price(solver: &mut Solver, map: &Map, cells: Vec<Cell>, choice: Choice) -
     })
 }
 
+/// A route that the user gave to be priced was not `found`.
 fn walked(
     map: &Map,
     cells: Vec<Cell>,
     times: impl Iterator<Item = Cost>,
-    length: Option<f64>,
+    found: Option<&Route>,
 ) -> Answer {
     let (from, to) = (cells[0], cells[cells.len() - 1]);
     let times = times.map(|time| map.with_first_fight(from, time)).collect();
@@ -139,7 +135,8 @@ fn walked(
         outcome: Ok(TimedRoute {
             cells,
             times,
-            length,
+            length: found.map(Route::length),
+            points: found.and_then(Route::points).map(<[_]>::to_vec),
         }),
         expected: None,
         optimal: None,

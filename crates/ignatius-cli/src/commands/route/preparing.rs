@@ -43,7 +43,10 @@ impl<'a> Router<'a> {
             choice,
             allowance,
             prepared: prepare.then(|| prepared(grid)).transpose()?,
-            may_prepare: !prepare && allowance.is_none() && grid.rows() * grid.cols() <= MOST_CELLS,
+            may_prepare: !prepare
+                && allowance.is_none()
+                && grid.rules().moves() != Moves::Any
+                && grid.rows() * grid.cols() <= MOST_CELLS,
             hides_rounding: false,
         })
     }

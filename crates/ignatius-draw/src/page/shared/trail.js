@@ -21,7 +21,7 @@ class Trail {
     const sparse = clamp((area * 0.08) / (walk.steps * unit), 0.7, 3);
     this.width = Math.max(unit * 0.2, Math.min(unit, 12) * 0.45, sparse);
     /** How far from a cell's centre its part of the trail may reach. */
-    this.reach = Math.ceil(Math.max(this.width, board.monsterRadius)) + 3;
+    this.reach = Math.ceil(Math.max(this.width, board.monsterRadius) + (walk.spots ? Math.max(...scale) : 0)) + 3;
     /** @type {Box} */
     this.everything = [-PAD, -PAD, size[0] + PAD, size[1] + PAD];
     /** The last step that is painted. */
@@ -59,9 +59,12 @@ class Trail {
     context.restore();
   }
 
-  /** @param {number} step */
+  /**
+   * Where the trail is at a step: at its cell's centre, unless it is a line at any angle.
+   * @param {number} step
+   */
   centre(step) {
-    return this.view.centre(this.walk.cell(step));
+    return this.view.centre(this.walk.spots?.[step].point ?? this.walk.cell(step));
   }
 
   /**
@@ -93,15 +96,15 @@ class Trail {
    * @type {(first: number, last: number) => void}
    */
   paintLine(first, last) {
-    const { rows, cols } = this.walk;
+    const { rows, cols, spots } = this.walk;
     const { unit, layout } = this.view;
     const points = [this.centre(first)];
     // Steps much smaller than a pixel are taken several at a time.
-    const stride = Math.max(1, Math.floor(1 / unit));
+    const stride = spots ? 1 : Math.max(1, Math.floor(1 / unit));
     for (let at = first - (first % stride) + stride; at < last; at += stride) {
       const [before, after] = [Math.max(at - stride, first), Math.min(at + stride, last)];
       const turns = rows[before] + rows[after] !== 2 * rows[at] || cols[before] + cols[after] !== 2 * cols[at];
-      if (turns || layout.hexagons) points.push(this.centre(at));
+      if (spots ? spots[at].isCorner : turns || layout.hexagons) points.push(this.centre(at));
     }
     if (last > first) points.push(this.centre(last));
     for (let start = 0; start < points.length - 1; start += 256) {
@@ -134,6 +137,6 @@ class Trail {
   paintFought(pen, step) {
     const { scene, monsterRadius, showsMonsters } = this.board;
     const hitPoints = showsMonsters ? scene.hitPoints(this.walk.weights(step)) : 0;
-    if (hitPoints && !scene.isEnd(this.walk.cell(step))) pen.monster(this.centre(step), monsterRadius + 0.3, hitPoints, this.colour);
+    if (hitPoints && !scene.isEnd(this.walk.cell(step))) pen.monster(this.view.centre(this.walk.cell(step)), monsterRadius + 0.3, hitPoints, this.colour);
   }
 }

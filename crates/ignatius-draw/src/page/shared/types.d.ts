@@ -47,6 +47,8 @@ interface WalkParts {
   totals: Texts | null;
   weights: Texts;
   breaks: Map<number, Break>;
+  /** Those of a line at any angle, as rows and columns. The cells are then the ones that it crosses. */
+  corners: Cell[] | null;
 }
 
 /** One copy of the grid, with the walk that is drawn on it. */

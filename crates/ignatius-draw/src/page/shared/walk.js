@@ -6,15 +6,31 @@ const STRETCH = 64;
 /** What the itinerary adds to a step that is a link, and to one over an edge that wraps. */
 const [LINK_TAIL, WRAP_TAIL] = [", by link", ", wraps"];
 
+/**
+ * For each cell that a line crosses: its corner there, or else its nearest point to the centre.
+ * @type {(rows: Int32Array, cols: Int32Array, corners: Cell[]) => {point: Cell, isCorner: boolean}[]}
+ */
+function spotsOf(rows, cols, corners) {
+  let passed = 0;
+  return Array.from(rows, (row, step) => {
+    const [from, to] = [corners[passed - 1], corners[passed]];
+    if (Math.round(to[0]) === row && Math.round(to[1]) === cols[step]) return { point: corners[passed++], isCorner: true };
+    const [down, right] = [to[0] - from[0], to[1] - from[1]];
+    const share = clamp(((row - from[0]) * down + (cols[step] - from[1]) * right) / (down ** 2 + right ** 2), 0, 1);
+    return { point: [from[0] + down * share, from[1] + right * share], isCorner: false };
+  });
+}
+
 /** @implements {Lines} */
 class TimedWalk {
   /** @param {WalkParts} parts */
-  constructor({ rows, cols, fights, totals, weights, breaks }) {
+  constructor({ rows, cols, fights, totals, weights, breaks, corners }) {
     this.rows = rows;
     this.cols = cols;
     this.totals = totals;
     this.weights = weights;
     this.breaks = breaks;
+    this.spots = corners && spotsOf(rows, cols, corners);
     this.steps = rows.length - 1;
     /** The beat of each step, and of the one that would follow the last. */
     this.beats = new Float64Array(rows.length + 1);

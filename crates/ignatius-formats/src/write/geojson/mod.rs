@@ -5,8 +5,9 @@ mod regions;
 
 use crate::crs::{Conversion, Crs};
 use crate::error::{Result, bail};
+use crate::write::line::{Leg, legs};
 use crate::{ErrorKind, Georeference, Map, Note, NoteKind, Observer};
-use ignatius::Cell;
+use ignatius::{Cell, Route};
 use serde::Serialize;
 use serde_json::ser::Formatter;
 use std::io::{self, Write};
@@ -125,19 +126,28 @@ impl<'a> GeoJson<'a> {
     }
 
     /// Like [`Self::route`], but a point for a route of one cell, as a line of no length is not valid.
-    pub(crate) fn route_or_point(&self, cells: &[Cell]) -> io::Result<Geometry> {
-        Ok(match self.route(cells)? {
+    pub(crate) fn route_or_point(&self, route: &Route) -> io::Result<Geometry> {
+        let cells = route.cells();
+        Ok(match self.route(cells, route.points())? {
             Geometry::LineString(line) if cells.len() == 1 => Geometry::Point(line[0]),
             lines => lines,
         })
     }
 
-    /// A route through the centres of its cells. It is cut at edges that wrap, and in WGS 84 at the
-    /// antimeridian. A link is a straight line.
-    pub(crate) fn route(&self, cells: &[Cell]) -> io::Result<Geometry> {
+    /// A route through its `points`, or else the centres of its cells. It is cut at edges that wrap, and
+    /// in WGS 84 at the antimeridian. A link is a straight line.
+    pub(crate) fn route(
+        &self,
+        cells: &[Cell],
+        points: Option<&[[f64; 2]]>,
+    ) -> io::Result<Geometry> {
         let centre = |cell: Cell| [cell.row as f64 + 0.5, cell.col as f64 + 0.5];
         let mut lines = vec![vec![self.point(centre(cells[0]))?]];
-        for pair in cells.windows(2) {
+        for Leg {
+            end,
+            last_step: pair,
+        } in legs(cells, points)
+        {
             let (from, to) = (centre(pair[0]), centre(pair[1]));
             let offset = self.map.move_between(pair[0], pair[1]);
             if let Some(offset) = offset.map(|(down, right)| [down as f64, right as f64])
@@ -162,7 +172,7 @@ impl<'a> GeoJson<'a> {
             lines
                 .last_mut()
                 .expect("there is a line")
-                .push(self.point(to)?);
+                .push(self.point(end.map(|at| at + 0.5))?);
         }
         if self.to_wgs84.is_some() {
             lines = lines.into_iter().flat_map(cut_at_antimeridian).collect();

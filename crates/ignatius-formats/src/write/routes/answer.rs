@@ -35,6 +35,8 @@ pub struct TimedRoute {
     pub times: Vec<Cost>,
     /// The distance walked. A route that the user gave to be priced has none.
     pub length: Option<f64>,
+    /// The corners of its [line](ignatius::Route::points), if its moves go at any angle.
+    pub points: Option<Vec<[f64; 2]>>,
 }
 
 impl TimedRoute {

@@ -78,6 +78,10 @@ pub fn write_line(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> i
         times: Option<Times>,
         #[serde(skip_serializing_if = "Option::is_none")]
         xy: Option<Points>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        points: Option<Vec<Vec<f64>>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        points_xy: Option<Vec<[f64; 2]>>,
     }
     let (cells, times) = match &answer.outcome {
         Ok(walk) => (&walk.cells[..], &walk.times[..]),
@@ -85,6 +89,15 @@ pub fn write_line(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> i
     };
     let address = |&cell: &Cell| writer.map.address(cell);
     let whole = !writer.cost_only;
+    let walk = answer.outcome.as_ref().ok().filter(|_| whole);
+    let points = walk.and_then(|walk| walk.points.as_deref());
+    let on_map = |(points, geo): (&[[f64; 2]], &Georeference)| {
+        Vec::from_iter(
+            points
+                .iter()
+                .map(|[row, col]| geo.point(row + 0.5, col + 0.5)),
+        )
+    };
     let line = Line {
         summary: Summary::of(answer, writer.with_length),
         from: address(&answer.from),
@@ -92,6 +105,13 @@ pub fn write_line(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> i
         cells: whole.then(|| Array(cells.iter().map(address))),
         times: whole.then(|| Array(times.iter().copied().map(Total))),
         xy: (writer.map.geo.as_ref().filter(|_| whole)).map(|geo| centres(cells, geo)),
+        points: points.map(|points| {
+            points
+                .iter()
+                .map(|&at| writer.map.point_address(at))
+                .collect()
+        }),
+        points_xy: points.zip(writer.map.geo.as_ref()).map(on_map),
     };
     write_json(&mut *out, &line)?;
     writeln!(out)
@@ -122,6 +142,6 @@ pub fn write_feature(
         to_row: answer.to.row,
         to_col: answer.to.col,
     };
-    let geometry = walk.map(|walk| writer.geojson.route(&walk.cells));
+    let geometry = walk.map(|walk| writer.geojson.route(&walk.cells, walk.points.as_deref()));
     GeoJson::feature(out, number == 1, properties, geometry.transpose()?)
 }

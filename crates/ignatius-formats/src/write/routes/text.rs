@@ -2,6 +2,7 @@
 
 use super::{Answer, RouteWriter};
 use crate::Map;
+use crate::write::line::{self, Leg};
 use ignatius::{Cell, Cost, Moves};
 use std::cmp::Ordering;
 use std::io::{self, Write};
@@ -15,10 +16,14 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
         Ok(walk) => walk,
         Err(reason) => return writeln!(out, "no route from {from} to {to}: {reason}"),
     };
-    let (steps, plural) = (walk.steps(), if walk.steps() == 1 { "" } else { "s" });
+    let (count, noun) = match &walk.points {
+        Some(points) => (points.len() - 1, "leg"),
+        None => (walk.steps(), "step"),
+    };
+    let plural = if count == 1 { "" } else { "s" };
     write!(
         out,
-        "cost {} from {from} to {to} in {steps} step{plural}",
+        "cost {} from {from} to {to} in {count} {noun}{plural}",
         short(walk.cost())
     )?;
     if let Some(length) = walk.length.filter(|_| writer.with_length) {
@@ -33,6 +38,10 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
     writeln!(out)?;
     if writer.cost_only {
         return Ok(());
+    }
+    if let Some(points) = &walk.points {
+        return line::legs(&walk.cells, Some(points))
+            .try_for_each(|leg| write_leg_of_line(out, writer.map, &leg));
     }
 
     let headings: Vec<_> = walk
@@ -70,6 +79,21 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
         )?;
     }
     Ok(())
+}
+
+/// How a route at any angle gets to its next corner, which is given to a hundredth of a cell.
+fn write_leg_of_line(out: &mut Vec<u8>, map: &Map, leg: &Leg) -> io::Result<()> {
+    let [from, to] = leg.last_step;
+    let is_near = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)) <= 1;
+    let way = match map.move_between(from, to) {
+        None => "link",
+        Some(_) if is_near => "straight",
+        Some(_) => "wrap",
+    };
+    // Adding zero turns a negative zero into a plain one.
+    let rounded = |at: f64| ((at * 100.0).round() / 100.0 + 0.0).to_string();
+    let end = Vec::from_iter(map.point_address(leg.end).into_iter().map(rounded));
+    writeln!(out, "  {way:8} to {}", end.join(","))
 }
 
 /// Which way a move of a volume goes among the planes, or nothing.

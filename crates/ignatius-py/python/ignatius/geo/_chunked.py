@@ -55,6 +55,13 @@ class Chunked:
         search = self._grid.search(query, is_traced=True, labels=labels)
         return search.costs(np.nan), *search.traces()
 
+    def check_routes(self) -> None:
+        if self._grid.problem.rules.rulebook.keywords()["moves"] == "any":
+            raise ValueError(
+                'with moves="any", a chunked array gives fields but no routes; '
+                "load it, as with .compute()"
+            )
+
     def route(self, starts: Cells, goals: Cells, heading: CellLike | None) -> Path | None:
         refuse_turns("heading", heading)
         return self._path(self._grid.search_to(starts, [goals], is_traced=True), goals)

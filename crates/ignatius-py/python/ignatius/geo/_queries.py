@@ -106,6 +106,7 @@ def route(
     raster's rows and columns, as in `ignatius.Grid.route`. See `ignatius.geo` for the rest.
     """
     with terrain(raster, rules) as ground:
+        ground.searcher.check_routes()
         starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
         found = ground.searcher.route(starts, goals, heading)
     return None if found is None else _route.on_map(ground, found)
@@ -154,6 +155,7 @@ def network(
     With `tree`, only those of a minimum spanning tree, each in its cheaper direction.
     """
     with terrain(raster, rules) as ground:
+        ground.searcher.check_routes()
         found = Finder(ground, snap, skip_outside).sites("site", sites, xy, lonlat, ids, id_field)
         cells = found.by_id()
         labels, wanted = [*cells], ~np.eye(len(cells), dtype=bool)

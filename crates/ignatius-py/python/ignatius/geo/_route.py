@@ -31,6 +31,8 @@ class Route:
     """The cost so far at each."""
     crs: pyproj.CRS | None
     _lines: list[NDArray[np.float64]]
+    points: NDArray[np.float64] | None = None
+    """With `moves="any"`, the corners of its line in the raster's system; else None."""
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
@@ -50,19 +52,28 @@ class Route:
 
 
 def on_map(terrain: Terrain, route: Path) -> Route:
-    placement, centres = terrain.placement, route.cells + 0.5
-    lines = _cut(terrain, route.cells) if any(terrain.searcher.wraps) else [centres]
+    placement = terrain.placement
+    corners = np.add(route.cells if route.points is None else route.points, 0.5, dtype=np.float64)
+    lines = _cut(terrain, route.cells, corners) if any(terrain.searcher.wraps) else [corners]
     # A line needs two points.
     lines = [placement.points(line if len(line) > 1 else line[[0, 0]]) for line in lines]
-    xy = placement.points(centres)
-    return Route(route.cost, route.length, xy, route.cells, route.times, placement.crs, lines)
+    xy = placement.points(route.cells + 0.5)
+    points = None if route.points is None else placement.points(corners)
+    return Route(
+        route.cost, route.length, xy, route.cells, route.times, placement.crs, lines, points
+    )
 
 
-def _cut(terrain: Terrain, cells: NDArray[np.int64]) -> list[NDArray[np.float64]]:
+def _cut(
+    terrain: Terrain, cells: NDArray[np.int64], corners: NDArray[np.float64]
+) -> list[NDArray[np.float64]]:
     """The positions along each stretch, which runs on to the edge where the route crosses one."""
-    centres, lines = cells + 0.5, []
-    line = [centres[0]]
-    for start, end, to in zip(cells[:-1], cells[1:], centres[1:], strict=True):
+    lines, line, passed = [], [corners[0]], 1
+    for start, end in zip(cells[:-1], cells[1:], strict=True):
+        to = corners[passed]
+        if (np.floor(to) != end).any():
+            continue
+        passed += 1
         move = terrain.searcher.move_between(tuple(start), tuple(end))
         if move is not None and (start + move != end).any():
             step, at = np.array(move), start + 0.5

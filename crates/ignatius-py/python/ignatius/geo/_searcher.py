@@ -24,6 +24,7 @@ class Path(NamedTuple):
     length: float
     cells: Cells
     times: NDArray[Any]
+    points: NDArray[np.float64] | None = None
 
 
 class Searcher(Protocol):
@@ -46,6 +47,9 @@ class Searcher(Protocol):
 
         With turns there are no next steps, and the codes are None.
         """
+
+    def check_routes(self) -> None:
+        """Refuses rules under which it cannot find routes."""
 
     def route(self, starts: Cells, goals: Cells, heading: CellLike | None) -> Path | None:
         """From any start to any goal."""
@@ -90,6 +94,9 @@ class InMemory:
         _native.write_traces(self._native, self._ground, found._native, labels, nearest, codes)
         return _with_nan(found.costs), nearest, codes
 
+    def check_routes(self) -> None:
+        """It finds routes under any rules."""
+
     def route(self, starts: Cells, goals: Cells, heading: CellLike | None) -> Path | None:
         return _path(self._grid.route(starts, goals, heading=heading))
 
@@ -113,7 +120,9 @@ class InMemory:
 
 
 def _path(route: Route | None) -> Path | None:
-    return None if route is None else Path(route.cost, route.length, route.cells, route.times)
+    if route is None:
+        return None
+    return Path(route.cost, route.length, route.cells, route.times, route.points)
 
 
 def _with_nan(costs: NDArray[np.float64]) -> NDArray[np.float64]:
