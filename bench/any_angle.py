@@ -8,6 +8,7 @@ solution, their answers are checked only loosely.
 
 An error is the worst share by which a cost differs from the true one, on a ring round the source.
 Where speed rises linearly, rays are arcs of circles, so the true cost is known there too.
+scikit-fmm's second order does much better from a small circle than from a cell, so it has both.
 """
 
 import argparse
@@ -28,6 +29,7 @@ Solver: TypeAlias = Callable[[], Array]
 
 NAMES = "Ignatius", "scikit-fmm, first order", "scikit-fmm, second order"
 RINGS = 10, 100, 400
+START_RADIUS = 1.5
 RISE = 0.002
 """What the speed gains with each row. It is 1 at the source."""
 MOST_MEAN_GAP = {"even": 0.05, "terrain": 0.05, "noise": 0.4}
@@ -82,8 +84,11 @@ def print_errors(rings: list[int]) -> None:
     print("| Worst error | Solver |", " | ".join(f"At {ring} cells" for ring in rings), "|")
     print("|---|---|" + "--:|" * len(rings))
     for family, weights, true in ("even", np.ones_like(apart), apart), ("rising", 1 / speeds, arcs):
-        for name, solver in zip(NAMES, solvers(weights), strict=True):
-            costs, masks = solver(), (np.abs(apart - ring) < 0.5 for ring in rings)
+        fields = {name: solver() for name, solver in zip(NAMES, solvers(weights), strict=True)}
+        from_circle = skfmm.travel_time(apart - START_RADIUS, 1 / weights, order=2)
+        fields[f"{NAMES[2]}, from a circle"] = from_circle + START_RADIUS
+        for name, costs in fields.items():
+            masks = (np.abs(apart - ring) < 0.5 for ring in rings)
             errors = [np.abs(costs[mask] / true[mask] - 1).max() for mask in masks]
             print(f"| {family} | {name} |", " | ".join(f"{error:.2%}" for error in errors), "|")
 
