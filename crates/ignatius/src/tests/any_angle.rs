@@ -174,6 +174,12 @@ fn check_line(world: &World, route: &Route, ends: [Cell; 2], what: &str) {
         "{what}: the cells are no legal route"
     );
     assert!(route.times().is_sorted(), "{what}");
+    // Writers and pictures pair each point with a visit to a cell.
+    let mut visits = places.iter();
+    for point in points {
+        let place = (point[0].round() as usize, point[1].round() as usize);
+        assert!(visits.any(|&visit| visit == place), "{what}: {point:?}");
+    }
     let extras = &world.extras;
     if !extras.links.is_empty()
         || extras.wraps != (false, false)
