@@ -54,7 +54,10 @@ class Raster:
             raise ValueError(f"{name} has chunks of unknown size; call its .compute_chunk_sizes()")
         squeezed = tuple(side for side in shape if side != 1)
         if chunks is None and len(shape) != 2:
-            hint = "; its .squeeze() is one" if len(squeezed) == 2 else ""
+            hint = {
+                2: "; its .squeeze() is one",
+                3: "; volumes and floors cannot be solved in chunks",
+            }.get(len(squeezed), "")
             raise ValueError(f"{name} must be a 2-D array, not one of shape {shape}{hint}")
         if chunks is not None and shape != (wanted := tuple(map(sum, chunks))):
             hint = "; its .squeeze() fits" if squeezed == wanted else ""
