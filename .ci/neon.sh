@@ -18,4 +18,5 @@ export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
 "$toolchain/bin/cargo" test --package ignatius --lib --features geodesic \
     --config profile.dev.package.ignatius.debug-assertions=true --target aarch64-unknown-linux-gnu -- \
-    agree_under_every_mix_of_moves agree_bit_for_bit routes_agree_under tests::limits::totals tests::mazes tests::jumps prepared::even
+    agree_under_every_mix_of_moves agree_bit_for_bit routes_agree_under tests::limits::totals tests::mazes tests::jumps prepared::even \
+    volumes_agree turns_agree fields_equal_fast_marching
