@@ -232,13 +232,12 @@ def test_gdal_rasterize_makes_a_grid_of_features(name):
     assert cost("b.tif", "--planar") == 2
 
 
-def test_gdal_translate_copies_the_second_page():
+def test_the_note_on_pages_leads_to_the_second():
     save("a.tif", ONES * 2)
     save("second.tif", ONES * 3)
     shell("gdal_translate -co APPEND_SUBDATASET=YES second.tif a.tif")
-    [line] = re.findall(r"gdal_translate \S+", route("a.tif")[1])
-    shell(f"{line.replace('FILE', 'a.tif')} b.tif")
-    assert cost("b.tif", "--to", "0,7") == 630
+    assert "--page" in route("a.tif")[1]
+    assert cost("a.tif", "--page", 2, "--to", "0,7") == 630
 
 
 def test_a_datum_with_no_known_shift_takes_places_in_its_own_system():
