@@ -92,15 +92,17 @@ def matrix(time: Timer, folder: Path, weights: Path) -> None:
     sites, table, field = folder / "sites.csv", folder / "costs.csv", folder / "field.npy"
     cells = open_cells(weights, SITES)
     np.savetxt(sites, cells, fmt="%d", delimiter=",")
-    command = ["matrix", weights, "--sites", sites, "-o", table]
+    # Land cover has a palette, and its codes serve as costs here.
+    grid = [weights, "--costs", "none"]
+    command = ["matrix", *grid, "--sites", sites, "-o", table]
     alone, together = time(*command, "--threads", 1), time(*command)
     with table.open() as file:
         costs = np.reshape([float(row["cost"]) for row in csv.DictReader(file)], (SITES, -1))
     # With a budget of nothing, a field's process only reads and writes.
-    overhead = time("field", weights, "--sources", sites, "--budget", 0, "-o", field)
+    overhead = time("field", *grid, "--sources", sites, "--budget", 0, "-o", field)
     fields = 0.0
     for index, (row, col) in enumerate(cells):
-        fields += time("field", weights, "--from", f"{row},{col}", "-o", field, runs=1) - overhead
+        fields += time("field", *grid, "--from", f"{row},{col}", "-o", field, runs=1) - overhead
         np.testing.assert_array_equal(
             costs[index], np.delete(np.load(field)[tuple(cells.T)], index)
         )

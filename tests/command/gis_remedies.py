@@ -4,7 +4,6 @@ Run by .ci/gis.sh, with the binary's path in IGNATIUS.
 """
 
 import json
-import re
 import subprocess
 from pathlib import Path
 
