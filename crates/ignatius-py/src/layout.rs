@@ -128,11 +128,9 @@ impl Layout {
     ) -> PyResult<Bound<'py, PyArray2<f64>>> {
         let numbers = match self.0 {
             None => points.as_flattened().to_vec(),
-            Some(stack) => Vec::from_iter(points.iter().flat_map(|&[row, col]| {
-                let grid_row = row.round();
-                let (plane, own_row, _) = stack.place(Cell::new(grid_row as usize, 0));
-                [plane as f64, own_row as f64 + (row - grid_row), col]
-            })),
+            Some(stack) => {
+                Vec::from_iter(points.iter().flat_map(|&point| stack.place_point(point)))
+            }
         };
         PyArray1::from_vec(py, numbers).reshape([points.len(), self.axes()])
     }

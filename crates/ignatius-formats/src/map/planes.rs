@@ -3,7 +3,7 @@
 use crate::error::{Result, bail};
 use crate::raster::spacing::metres_in_unit;
 use crate::{ErrorKind, Map};
-use ignatius::{Cell, Moves, Stack};
+use ignatius::{Cell, Stack};
 use ignatius_geo::Topic;
 use std::fmt;
 
@@ -43,10 +43,7 @@ impl Map {
 
     /// Whether its moves lead from one plane to the next. Other stacks are floors.
     pub fn is_volume(&self) -> bool {
-        matches!(
-            self.grid.rules().moves(),
-            Moves::Six | Moves::Eighteen | Moves::TwentySix
-        )
+        self.grid.rules().moves().are_in_volume()
     }
 
     /// The number of cells in all its planes.
@@ -63,12 +60,11 @@ impl Map {
     }
 
     /// A point of a route's line as users count it: its row and column, in a stack after its plane.
-    pub(crate) fn point_address(&self, [row, col]: [f64; 2]) -> Vec<f64> {
-        let Some(stack) = self.grid.stack() else {
-            return vec![row, col];
-        };
-        let (plane, own_row, _) = stack.place(Cell::new(row.round() as usize, 0));
-        vec![plane as f64, own_row as f64 + (row - row.round()), col]
+    pub(crate) fn point_address(&self, point: [f64; 2]) -> Vec<f64> {
+        match self.grid.stack() {
+            Some(stack) => stack.place_point(point).into(),
+            None => point.into(),
+        }
     }
 
     /// The grid's row for one that is counted through the planes, as files list them.

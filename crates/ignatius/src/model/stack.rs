@@ -83,6 +83,12 @@ impl Stack {
         (cell.row / self.pitch, cell.row % self.pitch, cell.col)
     }
 
+    /// The [place](Self::place) of one of a route's [points](crate::Route::points).
+    pub fn place_point(self, [row, col]: [f64; 2]) -> [f64; 3] {
+        let (plane, own_row, _) = self.place(Cell::new(row.round() as usize, 0));
+        [plane as f64, own_row as f64 + (row - row.round()), col]
+    }
+
     /// A cell's plane, and the cell as it would be on a flat grid.
     #[inline]
     pub(crate) fn split(self, cell: Cell) -> (usize, Cell) {
