@@ -208,7 +208,7 @@ def test_a_compressed_field_is_small_and_the_same():
     np.testing.assert_array_equal(read("d.tif"), read("b.tif"))
     with rasterio.open("c.tif") as raster:
         assert (raster.dtypes, raster.transform) == (("float32",), NORTH_UP)
-    assert Path("c.tif").stat().st_size < weights.nbytes / 50
+    assert Path("c.tif").stat().st_size < 50_000
 
 
 def test_the_commands_of_the_guide_run():
