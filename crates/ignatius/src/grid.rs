@@ -307,7 +307,11 @@ impl Grid {
         Ok((0..cells.len()).map(move |index| times.get(index)))
     }
 
-    fn times(&self, cells: &[Cell], heading: Option<(isize, isize)>) -> Result<Times, Error> {
+    pub(crate) fn times(
+        &self,
+        cells: &[Cell],
+        heading: Option<(isize, isize)>,
+    ) -> Result<Times, Error> {
         let model = self.model()?;
         self.check_heading(heading)?;
         Times::of_cells(

@@ -8,7 +8,7 @@
 //!    replaced by its cell's centre, whichever makes the whole line cheapest. The centres are always legal.
 //! 3. The line is [pulled taut](crate::taut).
 
-use crate::model::{Cell, CellShape, Cost, Crossing, Error, Lattice, Passage, Step, memory};
+use crate::model::{Cell, CellShape, Cost, Crossing, Error, Lattice, Passage, Step, Tolls, memory};
 use crate::route::Route;
 use crate::taut::pulled_taut;
 use crate::trace::{Backtracker, ReversedPath, Times};
@@ -118,41 +118,47 @@ impl Ground<'_> {
     /// Gives each piece of a straight line to `take`, unless something is in its way.
     fn pieces(self, from: Point, to: Point, mut take: impl FnMut(Piece)) -> Option<()> {
         let way = [0, 1].map(|axis| (to[axis] - from[axis]) as f64 / PARTS as f64);
-        let mut piece = |cell: Cell, share: f64| {
+        let piece = |cell: Cell, share: f64| {
             let length = share * self.length(cell, way);
-            self.weight(cell).map(|weight| {
-                take(Piece {
-                    cell,
-                    length,
-                    price: weight * length,
-                })
+            self.weight(cell).map(|weight| Piece {
+                cell,
+                length,
+                price: weight * length,
             })
         };
+        let (crossing, mut tolls) = (self.graph.table.moves[4].crossing, Tolls::default());
         let mut behind = 0.0;
         for passage in passages(from, to) {
-            piece(passage.from, passage.leaves - behind)?;
+            let mut left = piece(passage.from, passage.leaves - behind)?;
             behind = passage.leaves;
-            if let Some(beside) = passage.between {
+            // Of a neighbour, which the search need not have reached.
+            let weight = |cell: Cell| {
                 let around = self.graph.around(passage.from);
-                let offset = |cell: Cell| {
-                    (
-                        cell.row.wrapping_sub(passage.from.row) as isize,
-                        cell.col.wrapping_sub(passage.from.col) as isize,
-                    )
-                };
-                let open = beside
-                    .iter()
-                    .filter(|&&cell| around.is_open(offset(cell)))
-                    .count();
-                let needed = match self.graph.table.moves[4].crossing {
+                let offset = (
+                    cell.row.wrapping_sub(passage.from.row) as isize,
+                    cell.col.wrapping_sub(passage.from.col) as isize,
+                );
+                match around.is_open(offset) {
+                    true => around.weight(offset),
+                    false => f64::INFINITY,
+                }
+            };
+            if let Some(beside) = passage.between {
+                let open = beside.iter().filter(|&&cell| weight(cell) < f64::INFINITY);
+                let needed = match crossing {
                     Crossing::Free => 0,
-                    Crossing::OneOpen => 1,
+                    Crossing::OneOpen | Crossing::Toll => 1,
                     Crossing::BothOpen | Crossing::Paid => 2,
                 };
-                (open >= needed).then_some(())?;
+                (open.count() >= needed).then_some(())?;
             }
+            if crossing == Crossing::Toll {
+                let diagonal = self.length(passage.from, [1.0; 2]);
+                left.price += tolls.due(passage, (left.price, diagonal), weight);
+            }
+            take(left);
         }
-        piece(cell_at(to), 1.0 - behind)
+        piece(cell_at(to), 1.0 - behind).map(take)
     }
 
     fn price(self, from: Point, to: Point) -> Option<f64> {

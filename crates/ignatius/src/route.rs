@@ -100,6 +100,26 @@ impl Route {
         }
     }
 
+    /// One route of several `legs`, each of which starts where the one before ends; or `None` of none. A
+    /// charged start is paid once. It serves searches in [blocks](crate::blocks), which have no turns to price.
+    #[doc(hidden)]
+    pub fn joined(legs: Vec<Self>) -> Result<Option<Self>, Error> {
+        let mut legs = legs.into_iter();
+        let Some(mut whole) = legs.next() else {
+            return Ok(None);
+        };
+        for leg in legs {
+            whole.times.append(&leg.times)?;
+            whole.cells.try_reserve(leg.cells.len())?;
+            whole.cells.extend(&leg.cells[1..]);
+            whole.length += leg.length;
+            if let Some((points, more)) = whole.points.as_mut().zip(leg.points) {
+                points.extend(&more[1..]);
+            }
+        }
+        Ok(Some(whole))
+    }
+
     /// The cost of the whole route. It leaves out any start value of a [`Source`](crate::Source).
     pub fn cost(&self) -> Cost {
         self.times.last()

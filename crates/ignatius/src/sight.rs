@@ -2,7 +2,7 @@
 
 use crate::grid::Grid;
 use crate::model::{
-    Cell, Corners, Error, Lattice, Model, Move, MoveTable, Passage, Segment, Shape, memory,
+    Cell, Corners, Error, Lattice, Model, Move, MoveTable, Passage, Segment, Shape, Tolls, memory,
 };
 use crate::taut::pulled_taut;
 use crate::weights::Graph;
@@ -179,7 +179,7 @@ impl<'a> Ground<'a> {
         self.is_open(passage.to)
             && passage.between.is_none_or(|[a, b]| match self.corners {
                 Corners::Allow => true,
-                Corners::OneOpen => self.is_open(a) || self.is_open(b),
+                Corners::OneOpen | Corners::Pay => self.is_open(a) || self.is_open(b),
                 Corners::Forbid => self.is_open(a) && self.is_open(b),
             })
     }
@@ -217,20 +217,27 @@ impl<'a> Ground<'a> {
 
     /// The price of a line, unless one of its passages is not `allowed`.
     fn price(&self, from: Cell, to: Cell, allowed: impl Fn(Passage) -> bool) -> Option<f64> {
+        let way = self.lattice.between(from, to);
+        let (across, along) = (way.0 as f64 * self.units.0, way.1 as f64 * self.units.1);
+        let length = (across * across + along * along).sqrt();
         let (mut mean, mut behind) = (0.0, 0.0);
+        let mut tolls = (self.corners == Corners::Pay).then(Tolls::default);
         for passage in Segment::new(self.lattice, from, to) {
             if !allowed(passage) {
                 return None;
             }
-            mean += self.weight(passage.from) * (passage.leaves - behind);
+            let paid = self.weight(passage.from) * (passage.leaves - behind);
+            mean += paid;
+            if let Some(tolls) = &mut tolls {
+                let diagonal = self.units.0.hypot(self.units.1) / length;
+                mean += tolls.due(passage, (paid, diagonal), |cell| self.weight(cell));
+            }
             if let Some([a, b]) = passage.between.filter(|_| self.lattice != Lattice::SQUARES) {
                 mean += self.weight(a).min(self.weight(b)) * (passage.enters - passage.leaves);
             }
             behind = passage.enters;
         }
-        let way = self.lattice.between(from, to);
-        let (across, along) = (way.0 as f64 * self.units.0, way.1 as f64 * self.units.1);
-        Some((mean + self.weight(to) * (1.0 - behind)) * (across * across + along * along).sqrt())
+        Some((mean + self.weight(to) * (1.0 - behind)) * length)
     }
 
     /// The price of a line in place of part of a route, if it may be taken.

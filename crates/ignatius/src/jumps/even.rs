@@ -124,7 +124,7 @@ impl EvenGround {
         }
         let corners = match last.crossing {
             Crossing::Free => Corners::Allow,
-            Crossing::OneOpen => Corners::OneOpen,
+            Crossing::OneOpen | Crossing::Toll => Corners::OneOpen,
             Crossing::BothOpen | Crossing::Paid => Corners::Forbid,
         };
         let by_heading = OFFSETS.map(|offset| match offset {

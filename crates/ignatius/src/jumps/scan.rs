@@ -140,7 +140,9 @@ impl<'a> Scanner<'a> {
             let forced = match self.turns.diagonals {
                 None | Some(Corners::Forbid) => one & !before(one) | other & !before(other),
                 Some(Corners::Allow) => !one & next(one) | !other & next(other),
-                Some(Corners::OneOpen) => (!one & next(one) | !other & next(other)) & next(open),
+                Some(Corners::OneOpen | Corners::Pay) => {
+                    (!one & next(one) | !other & next(other)) & next(open)
+                }
             };
             let stops = !open | forced & OWN;
             // The cells after `bit`, with the nearest at the end that is counted from.

@@ -211,7 +211,7 @@ impl TurnRules {
         let passable = match self.diagonals {
             None => 0,
             Some(Corners::Forbid) => left & right,
-            Some(Corners::OneOpen) => left | right,
+            Some(Corners::OneOpen | Corners::Pay) => left | right,
             Some(Corners::Allow) => u8::MAX,
         };
         let legal = open & (STRAIGHT | passable);

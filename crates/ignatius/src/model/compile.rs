@@ -11,7 +11,7 @@ use super::moves::{COMPASS, MAX_MOVES, Move};
 use super::rules::{Charge, Rules, Wrap};
 use super::slopes::Slopes;
 use super::stack::Stack;
-use super::step::share;
+use super::step::{Crossing, share};
 use super::table::{Compass, Link, MoveTable, Step};
 use super::tile::tile_of;
 use super::turning::Turning;
@@ -238,6 +238,7 @@ fn compass_of(moves: &[Move]) -> Compass {
     let fits = |(index, known): (usize, &Move)| {
         known.offset == COMPASS[index]
             && !known.is_restricted()
+            && known.crossing != Crossing::Toll
             && known.length == moves[MIRRORED[index]].length
     };
     if moves.iter().enumerate().all(fits) {

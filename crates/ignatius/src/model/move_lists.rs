@@ -158,6 +158,7 @@ fn named_moves(shape: Shape, rules: &Rules) -> Result<Vec<Move>, Error> {
         Corners::Allow => Crossing::Free,
         Corners::OneOpen => Crossing::OneOpen,
         Corners::Forbid => Crossing::BothOpen,
+        Corners::Pay => Crossing::Toll,
     };
     let moves = COMPASS[..count]
         .iter()

@@ -112,6 +112,10 @@ pub enum Corners {
     OneOpen,
     /// Only when both are open.
     Forbid,
+    /// As `OneOpen`, and dear ground cannot be slipped through either. The cheaper of the two stands in for
+    /// the cell that the step pays, if it is dearer than that. Under the [mean](Charge::Mean) it stands in for
+    /// the dearer end, so the step costs the same both ways.
+    Pay,
 }
 
 /// How one may move on a grid, and what a step costs.

@@ -22,6 +22,38 @@ pub(crate) struct Passage {
     pub enters: f64,
 }
 
+/// What a line owes under [`Corners::Pay`](super::Corners::Pay). One that goes from a cell to a diagonal
+/// neighbour, through their corner or by clipping a cell between them, pays at least the diagonal's toll.
+#[derive(Default)]
+pub(crate) struct Tolls {
+    /// The cell that the last passage left.
+    before: Option<Cell>,
+}
+
+impl Tolls {
+    /// The toll at a passage, less what the line has `paid` in the cell that it leaves. `weight` is asked
+    /// of that cell's neighbours, and is infinite for a wall.
+    pub fn due(
+        &mut self,
+        passage: Passage,
+        (paid, diagonal): (f64, f64),
+        weight: impl Fn(Cell) -> f64,
+    ) -> f64 {
+        let to = passage.to;
+        let (from, paid) = match (self.before.replace(passage.from), passage.between) {
+            (_, Some(_)) => (passage.from, 0.0),
+            (Some(before), None) => (before, paid),
+            (None, None) => return 0.0,
+        };
+        let is_beside = |a: usize, b: usize| a.wrapping_sub(b).wrapping_add(1) & !2 == 0;
+        if !is_beside(from.row, to.row) || !is_beside(from.col, to.col) {
+            return 0.0;
+        }
+        let cheaper = weight(Cell::new(from.row, to.col)).min(weight(Cell::new(to.row, from.col)));
+        ((cheaper - weight(from).max(weight(to))) * diagonal / 2.0 - paid).max(0.0)
+    }
+}
+
 pub(crate) struct Segment {
     lattice: Lattice,
     start: Point,

@@ -15,6 +15,8 @@ pub(crate) enum Crossing {
     Free,
     /// That one of them is open.
     OneOpen,
+    /// The same, and the step pays for the cheaper of them: [`Corners::Pay`](super::Corners::Pay).
+    Toll,
     /// That both are open.
     BothOpen,
     /// That both are open, and they count in the mean: a knight's move.
@@ -84,7 +86,7 @@ impl StepRule<'_> {
         let [a, b] = self.passed();
         match self.crossing {
             Crossing::Free => true,
-            Crossing::OneOpen => is_open(a) || is_open(b),
+            Crossing::OneOpen | Crossing::Toll => is_open(a) || is_open(b),
             Crossing::BothOpen | Crossing::Paid => is_open(a) && is_open(b),
         }
     }
@@ -125,11 +127,16 @@ impl StepRule<'_> {
             if is_paid {
                 there = there.plus(a.plus(b));
                 back = there;
+            } else if self.crossing == Crossing::Toll {
+                let through = match self.charge {
+                    Charge::Mean => from.min(to).plus(a.min(b)),
+                    Charge::Enter | Charge::Leave => a.min(b),
+                };
+                (there, back) = (there.max(through), back.max(through));
             }
-            heaviest = heaviest.max(if self.crossing == Crossing::OneOpen {
-                a.min(b)
-            } else {
-                a.max(b)
+            heaviest = heaviest.max(match self.crossing {
+                Crossing::OneOpen | Crossing::Toll => a.min(b),
+                _ => a.max(b),
             });
             needs_gate |= !is_paid;
         }

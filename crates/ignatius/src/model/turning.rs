@@ -12,6 +12,9 @@ use super::tolerance;
 /// The most headings: those of sixteen moves.
 pub(crate) const MAX_HEADINGS: usize = 16;
 
+/// A cost for each heading.
+pub(crate) type TurnCosts = [f64; MAX_HEADINGS];
+
 #[derive(Clone)]
 pub(crate) struct Turning {
     lattice: Lattice,
@@ -19,7 +22,7 @@ pub(crate) struct Turning {
     /// serve the backward table of moves too.
     ways: Vec<Point>,
     /// From each heading to each. It is infinite for a turn that is too sharp.
-    pub costs: [[f64; MAX_HEADINGS]; MAX_HEADINGS],
+    pub costs: [TurnCosts; MAX_HEADINGS],
 }
 
 impl Turning {
@@ -96,6 +99,23 @@ impl Turning {
     #[inline]
     pub fn cost(&self, from: Option<usize>, to: Option<usize>) -> f64 {
         from.zip(to).map_or(0.0, |(from, to)| self.costs[from][to])
+    }
+
+    /// The cost of the dearest turn, which is infinite if some are forbidden.
+    pub fn dearest(&self) -> f64 {
+        let costs = self.costs[..self.len()].iter();
+        costs
+            .flat_map(|costs| &costs[..self.len()])
+            .copied()
+            .fold(0.0, f64::max)
+    }
+
+    /// What it costs to turn from a heading to each.
+    #[inline(always)]
+    pub fn costs_from(&self, heading: Option<usize>) -> &TurnCosts {
+        heading.map_or(&[0.0; MAX_HEADINGS], |heading| {
+            &self.costs[heading % MAX_HEADINGS]
+        })
     }
 
     /// The costs of the turns that are allowed.

@@ -42,8 +42,25 @@ impl Solver {
         sources: impl IntoIterator<Item: Into<Cell>>,
         goals: impl IntoIterator<Item: Into<Cell>>,
     ) -> Result<Corridor, Error> {
+        self.corridor_within(grid, sources, goals, f64::INFINITY)
+    }
+
+    /// A [`corridor`](Self::corridor) [with a limit](Corridor::with_limit) that is known beforehand, as from a
+    /// matrix. Neither field goes beyond it. If every route is dearer, there is none.
+    ///
+    /// # Errors
+    /// As [`field_with`](Self::field_with).
+    pub fn corridor_within(
+        &mut self,
+        grid: &Grid,
+        sources: impl IntoIterator<Item: Into<Cell>>,
+        goals: impl IntoIterator<Item: Into<Cell>>,
+        limit: impl Into<Cost>,
+    ) -> Result<Corridor, Error> {
         grid.refuse_turns("a corridor cannot have a turn cost or a sharpest turn")?;
-        let from = self.field(grid, sources.into_iter().map(Into::<Cell>::into))?;
+        let limit: Cost = limit.into();
+        let options = FieldOptions::new().with_budget(Corridor::with_rounding(limit.to_f64()));
+        let from = self.field_with(grid, sources.into_iter().map(Into::<Cell>::into), options)?;
         let mut onwards = grid.clone();
         if grid.rules().charge_start() {
             onwards = onwards.with_rules(grid.rules().with_charge_start(false));
@@ -53,7 +70,7 @@ impl Solver {
             let is_lower = |cost: &Cost| least.is_none_or(|least| *cost < least);
             least = from.cost(goal).filter(is_lower).or(least);
         });
-        let options = FieldOptions::new().with_direction(Direction::Towards);
+        let options = options.with_direction(Direction::Towards);
         let towards = self.field_with(&onwards, goals, options)?;
         let corridor = Corridor {
             from,
@@ -67,7 +84,7 @@ impl Solver {
         if query.totals.may_overflow() && sums().any(overflows) {
             return Err(Error::Overflow);
         }
-        Ok(corridor)
+        Ok(corridor.with_limit(limit))
     }
 }
 
@@ -84,9 +101,15 @@ impl Corridor {
         let limit: Cost = limit.into();
         let limit = match self.least.and_then(Cost::exact) {
             Some(_) => limit,
-            None => (limit.to_f64() * (1.0 + tolerance::SPLIT_ROUTE)).into(),
+            None => Self::with_rounding(limit.to_f64()).into(),
         };
         Self { limit, ..self }
+    }
+
+    /// The most that a float cost may be under a [limit](Self::with_limit), for corridors in blocks too.
+    #[doc(hidden)]
+    pub fn with_rounding(limit: f64) -> f64 {
+        limit * (1.0 + tolerance::SPLIT_ROUTE)
     }
 
     /// The cost by way of a cell. `None` for one that is a wall, on no route, over the limit or

@@ -8,6 +8,7 @@ mod sites;
 mod solver;
 mod starts;
 mod trip;
+mod via;
 
 pub use corridor::Corridor;
 pub(crate) use jumps::Jumps;

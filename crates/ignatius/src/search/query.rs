@@ -10,7 +10,7 @@ use super::totals::{Totals, overflows};
 use crate::model::tolerance;
 use crate::model::{
     Cell, Charge, Compass, Cost, Direction, Error, FieldOptions, Model, MoveTable, Offset, Source,
-    memory,
+    TurnCosts, Turning, memory,
 };
 use crate::simd::EXACT_IN_F64;
 use crate::weights::{Graph, Range, Weights};
@@ -49,6 +49,8 @@ pub(crate) struct Query {
     pub dearest_step: f64,
     /// The move that the traveller faces along at each seed, if turns count.
     pub heading: Option<Offset>,
+    /// In place of the turns from that: what it costs to set out in each heading, as from a stop on the way.
+    pub first_turns: Option<Box<TurnCosts>>,
     /// What turns a cell of a block into one of the whole grid.
     pub origin: Offset,
     pub totals: Totals,
@@ -251,6 +253,7 @@ impl Query {
             range,
             dearest_step,
             heading,
+            first_turns: None,
             origin: (0, 0),
             totals: Totals {
                 is_integral,
@@ -280,6 +283,12 @@ impl Query {
             goals: Goals::new(open),
             ..self
         })
+    }
+
+    /// What it costs to set out from a seed in each heading.
+    pub fn turns_from<'a>(&'a self, turning: &'a Turning, seed: Cell) -> &'a TurnCosts {
+        let facing = || turning.heading(seed, self.heading?);
+        (self.first_turns.as_deref()).unwrap_or_else(|| turning.costs_from(facing()))
     }
 
     /// Whether a raw distance means the same in both, on one grid.

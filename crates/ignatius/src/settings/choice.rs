@@ -36,7 +36,7 @@ choices! {
         "6" => Six, "18" => Eighteen, "26" => TwentySix, "any" => Any
     }
     Charge { "enter" => Enter, "leave" => Leave, "mean" => Mean }
-    Corners { "allow" => Allow, "one-open" => OneOpen, "forbid" => Forbid }
+    Corners { "allow" => Allow, "one-open" => OneOpen, "forbid" => Forbid, "pay" => Pay }
     Wrap { "cols" => Cols, "rows" => Rows, "both" => Both, "none" => None }
     Ties { "straight" => Straight, "fewest-turns" => FewestTurns }
     Direction { "from" => From, "towards" => Towards }

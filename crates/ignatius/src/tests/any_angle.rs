@@ -441,6 +441,42 @@ fn nothing_leaks_between_walls_that_the_corners_close() {
 }
 
 #[test]
+fn a_line_pays_for_a_diagonal_river_or_takes_the_bridge() {
+    for river in [30.0, 1000.0] {
+        let weight = |row, col| {
+            if row + col == 39 && row < 36 {
+                river
+            } else {
+                1.0
+            }
+        };
+        let grid = ground(40, (1.0, 1.0), weight);
+        let grid = grid
+            .clone()
+            .with_rules(grid.rules().with_corners(Corners::Pay));
+        let least = grid
+            .field([(8, 11)])
+            .unwrap()
+            .cost((27, 31))
+            .unwrap()
+            .to_f64();
+        let route = grid.route((8, 11), (27, 31)).unwrap().unwrap();
+        assert!(least > 45.0, "the straight line is 27.6 long");
+        assert!(
+            (route.cost().to_f64() / least - 1.0).abs() < 0.05,
+            "{route:?} for {least}"
+        );
+
+        let steps = grid
+            .clone()
+            .with_rules(grid.rules().with_moves(Moves::Eight));
+        let route = steps.route((8, 11), (27, 31)).unwrap().unwrap();
+        let smooth = steps.smooth(route.cells()).unwrap();
+        assert_eq!(smooth.iter().any(|cell| cell.row >= 35), river > 100.0);
+    }
+}
+
+#[test]
 fn what_the_rule_cannot_take_is_refused_by_name() {
     let grid = ground(4, (1.0, 1.0), |_, _| 1.0);
     let with = |rules: Rules| grid.clone().with_rules(rules).field([(0, 0)]).map(drop);

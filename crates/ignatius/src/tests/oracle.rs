@@ -43,7 +43,7 @@ pub struct World {
     pub height: f64,
     pub width: f64,
     pub diagonal: Option<f64>,
-    /// How many of the two cells beside a diagonal must be open.
+    /// How many of the two cells beside a diagonal must be open. 3 stands for the rule `pay`.
     pub open_sides: usize,
     pub extras: Extras,
 }
@@ -179,7 +179,7 @@ impl World {
     /// The end and the cost of a move, or `None` if it is illegal.
     pub fn take(&self, from: At, shift: Shift, mut length: f64, exact: bool) -> Option<(At, Num)> {
         let to = self.shifted(from, shift).filter(|&to| to != from)?;
-        let (left, entered) = (self.weight(from)?, self.weight(to)?);
+        let (mut left, mut entered) = (self.weight(from)?, self.weight(to)?);
         let index = |(row, col): At| row * self.cols + col;
         if self
             .extras
@@ -193,11 +193,19 @@ impl World {
         let mut mean = (left.float() + entered.float()) / 2.0;
         match (self.moves, shift.0.abs(), shift.1.abs()) {
             ("eight" | "sixteen", 1, 1) => {
-                let open = [(shift.0, 0), (0, shift.1)]
-                    .into_iter()
-                    .filter_map(beside)
-                    .count();
-                Some(()).filter(|()| open >= self.open_sides)?;
+                let open = [(shift.0, 0), (0, shift.1)].into_iter().filter_map(beside);
+                if self.open_sides < 3 {
+                    Some(()).filter(|()| open.count() >= self.open_sides)?;
+                } else {
+                    let cheaper = open.reduce(|a, b| if b < a { b } else { a })?;
+                    let paid = match self.charge {
+                        "leave" => &mut left,
+                        "mean" if left > entered => &mut left,
+                        _ => &mut entered,
+                    };
+                    *paid = if cheaper > *paid { cheaper } else { *paid };
+                    mean = (left.float() + entered.float()) / 2.0;
+                }
             }
             ("sixteen", 2, 1) => {
                 let crossed =

@@ -503,6 +503,49 @@ fn turns_agree_under_every_mix_of_flat_rules() {
 }
 
 #[test]
+fn a_route_by_way_of_stops_is_the_cheapest_and_pays_for_its_turns_there() {
+    let mut routes = 0;
+    for seed in rounds(150) {
+        let dice = &mut Dice(seed << 24);
+        let scene = Scene::turns(dice, seed);
+        let places =
+            Vec::from_iter((0..3 + dice.below(2)).map(|_| any_place(dice, &scene.building)));
+        let (cells, facing) = (
+            Vec::from_iter(places.iter().map(|&place| scene.cell(place))),
+            scene.any_heading(dice),
+        );
+        let options = facing
+            .into_iter()
+            .fold(RouteOptions::new(), RouteOptions::with_heading);
+        let [start, stops @ .., goal] = &cells[..] else {
+            unreachable!()
+        };
+        let route = Solver::new()
+            .route_via(&scene.grid, [start], stops, [goal], options)
+            .unwrap();
+        let expected = scene.building.by_way_of(&places, facing);
+        assert_eq!(route.is_some(), expected.is_some(), "seed {seed}");
+        if let Some((route, expected)) = route.zip(expected) {
+            for found in [
+                route.cost().to_f64(),
+                scene.price(route.cells(), facing).float(),
+            ] {
+                assert!(
+                    (found - expected.float()).abs() <= 1e-12 * found,
+                    "seed {seed}"
+                );
+            }
+            let mut onward = route.cells();
+            for cell in &cells {
+                onward = &onward[onward.iter().position(|passed| passed == cell).unwrap()..];
+            }
+            routes += 1;
+        }
+    }
+    assert!(routes > 20);
+}
+
+#[test]
 fn live_fields_and_prepared_maps_agree_after_edits_in_any_plane() {
     for seed in rounds(90) {
         let dice = &mut Dice(seed << 28);

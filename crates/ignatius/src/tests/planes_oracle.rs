@@ -262,6 +262,28 @@ impl Building {
         }
         totals
     }
+
+    /// The least cost of passing all the `places` in order. A state also counts those that are behind it.
+    pub fn by_way_of(&self, places: &[Place], facing: Option<Shift>) -> Option<Num> {
+        let first = self.start(places[0], 0, self.planes[0].charge_start)?;
+        let heading = facing.and_then(|shift| self.heading(places[0], shift));
+        let mut heap = BinaryHeap::from([Waiting(first, (places[0], heading, 1))]);
+        let (mut done, exact) = (HashSet::new(), self.is_exact());
+        while let Some(Waiting(total, state @ (place, before, passed))) = heap.pop() {
+            if passed == places.len() {
+                return Some(total);
+            } else if !done.insert(state) {
+                continue;
+            } else if place == places[passed] {
+                heap.push(Waiting(total, (place, before, passed + 1)));
+            }
+            for (next, heading, cost) in self.steps(place, exact) {
+                let total = self.after(total, (before, heading), cost);
+                heap.extend(total.map(|total| Waiting(total, (next, heading, passed))));
+            }
+        }
+        None
+    }
 }
 
 pub fn least(totals: impl Iterator<Item = Num>) -> Option<Num> {

@@ -175,7 +175,7 @@ pub fn random_of_size(dice: &mut Dice, kind: Kind, (rows, cols): At) -> World {
         (0.3, 0.7),
     ]);
     world.diagonal = dice.pick(&[None, None, Some(1.0), Some(3.0), Some(12.0), Some(0.25)]);
-    world.open_sides = dice.below(3);
+    world.open_sides = dice.below(4);
     world
 }
 
@@ -345,7 +345,14 @@ pub fn without_layers(world: &World, kind: Kind) -> Grid {
             _ => Charge::Mean,
         })
         .with_charge_start(world.charge_start)
-        .with_corners([Corners::Allow, Corners::OneOpen, Corners::Forbid][world.open_sides])
+        .with_corners(
+            [
+                Corners::Allow,
+                Corners::OneOpen,
+                Corners::Forbid,
+                Corners::Pay,
+            ][world.open_sides],
+        )
         .with_cell_size(world.height, world.width)
         .unwrap();
     if let Some(diagonal) = world.diagonal {

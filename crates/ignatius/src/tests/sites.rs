@@ -4,7 +4,7 @@ use super::checks::{agree, rounds};
 use super::oracle::{At, Num, World};
 use super::scenes::{self, Dice, KINDS, number};
 use crate::search::Search;
-use crate::{Cell, Error, Grid, Moves, Rules, Sites, Solver, Wrap};
+use crate::{Cell, Direction, Error, Grid, Moves, Rules, Sites, Solver, Wrap};
 
 fn worlds(count: u64) -> impl Iterator<Item = (Dice, World, Grid)> {
     rounds(count).map(move |seed| {
@@ -95,6 +95,52 @@ fn a_matrix_holds_the_least_of_each_field_on_each_site() {
             .collect();
         let turn = dice.below(solvers.len());
         assert_matrix(&mut solvers[turn], &world, &grid, &cells);
+    }
+}
+
+#[test]
+fn a_matrix_between_two_sets_is_the_same_from_either_and_keeps_its_budget() {
+    let solver = &mut Solver::new();
+    for (mut dice, world, grid) in worlds(150) {
+        let [starts, goals] =
+            [3, 2].map(|count| Vec::from_iter((0..count).map(|_| site(&mut dice, &world))));
+        let row = |start: &Vec<At>| {
+            let field = field(&world, start, false);
+            Vec::from_iter(goals.iter().map(|goal| least(&world, &field, goal)))
+        };
+        let expected = Vec::from_iter(starts.iter().map(row));
+        let costs = || expected.iter().flatten().flatten();
+        if costs().any(|cost| cost.float() > 1e15) {
+            continue;
+        }
+        let budget = costs()
+            .next()
+            .map_or(0.0, |cost| cost.float() * 1.001 + 0.001);
+        let sites = Sites::new(&grid, starts.clone()).unwrap();
+        let sites = sites.with_goals(goals.clone()).unwrap().with_budget(budget);
+        assert_eq!(sites.quicker_direction(), Direction::Towards);
+        for (from, to) in [(0, 0), (1, 1), (2, 0), (2, 1)] {
+            let expected = expected[from][to].filter(|cost| cost.float() <= budget);
+            let by_row = sites.costs_from(solver, from).unwrap()[to];
+            assert_agree(&world, by_row.map(number), expected);
+            let by_column = sites
+                .routes(solver, Direction::Towards, to)
+                .unwrap()
+                .remove(from);
+            assert_eq!(by_column.is_some(), expected.is_some());
+            if let Some(((cost, route), expected)) = by_column.zip(expected) {
+                let path: Vec<At> = route.cells().iter().map(|at| (at.row, at.col)).collect();
+                assert!(
+                    starts[from].contains(&path[0]) && goals[to].contains(path.last().unwrap())
+                );
+                for found in [
+                    cost.to_f64(),
+                    world.times(&path).unwrap().pop().unwrap().float(),
+                ] {
+                    assert!((found - expected.float()).abs() <= 1e-12 * found);
+                }
+            }
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::heading::straightest_of;
 use super::line::StraightLine;
 use super::parents::{Parents, Tracer};
 use super::walk::{ReversedPath, Trail, walk, walk_straight};
-use crate::model::{COMPASS, Cell, Error, Step, Total, memory};
+use crate::model::{COMPASS, Cell, Error, Step, Total, TurnCosts, memory};
 use crate::search::{Distances, Page, Query, with_table};
 use crate::simd::{AREA, Arithmetic, Lane};
 use crate::weights::Graph;
@@ -54,6 +54,20 @@ impl<'a> Backtracker<'a> {
             _ => source,
         };
         with_tracer!(self, tracer => walk_straight(&tracer, self.query, end, source, steps))
+    }
+
+    /// See [`HeadedTracer::turns_at`]. `None` if turns are free.
+    pub fn turns_at(self, cell: Cell) -> Option<TurnCosts> {
+        Some(self.headed()?.turns_at(cell))
+    }
+
+    /// See [`HeadedTracer::path_leaving`].
+    pub fn leaving(
+        self,
+        end: Cell,
+        heading: Option<usize>,
+    ) -> Result<(ReversedPath, Option<usize>), Error> {
+        (self.headed().expect("turns count")).path_leaving(end, heading, None)
     }
 
     /// Traces a cell back to a seed, taking the first tight move each time.

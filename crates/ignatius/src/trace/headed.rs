@@ -6,7 +6,7 @@
 
 use super::labels::NO_LABEL;
 use super::walk::ReversedPath;
-use crate::model::{Cell, Error, Step, Turning, memory};
+use crate::model::{Cell, Error, Step, TurnCosts, Turning, memory};
 use crate::search::{Distances, Pages, Progress, Query, Square};
 use crate::simd::AREA;
 use crate::weights::Graph;
@@ -67,6 +67,17 @@ impl<'a> HeadedTracer<'a> {
 
     /// The way back from a reached cell to any seed, or to `source`, which must be as near as any.
     pub fn path(&self, end: Cell, source: Option<Cell>) -> Result<ReversedPath, Error> {
+        Ok(self.path_leaving(end, None, source)?.0)
+    }
+
+    /// The same for a traveller who goes on from `end` in a heading. It also gives the heading in which the
+    /// seed is left.
+    pub fn path_leaving(
+        &self,
+        end: Cell,
+        heading: Option<usize>,
+        source: Option<Cell>,
+    ) -> Result<(ReversedPath, Option<usize>), Error> {
         let (mut met, mut frames) = (HashSet::new(), Vec::new());
         let mut meet = |state| {
             met.try_reserve(1)?;
@@ -76,12 +87,22 @@ impl<'a> HeadedTracer<'a> {
                 Meeting::Again
             })
         };
-        let seed = self.descend(end, source, &mut frames, &mut meet)?;
-        frames.pop();
-        Ok(ReversedPath {
+        let seed = self.descend(State { cell: end, heading }, source, &mut frames, &mut meet)?;
+        let first = frames.pop().and_then(|frame| frame.state.heading);
+        let path = ReversedPath {
             end,
             steps: memory::collect(frames.iter().map(|frame| frame.step))?,
             source: self.query.seeds[seed].cell,
+        };
+        Ok((path, first))
+    }
+
+    /// How much more than its least cost it takes to be ready to leave a reached cell in each heading.
+    pub fn turns_at(&self, cell: Cell) -> TurnCosts {
+        let cost = |heading| self.cost(State { cell, heading });
+        std::array::from_fn(|heading| match heading < self.turning.len() {
+            true => cost(Some(heading)) - cost(None),
+            false => f64::INFINITY,
         })
     }
 
@@ -119,7 +140,15 @@ impl<'a> HeadedTracer<'a> {
                     })
                 };
                 let cell = distances.tiles.touched[place / AREA].cell(place % AREA);
-                *label = self.descend(cell, None, &mut frames, &mut meet)? as u32;
+                *label = self.descend(
+                    State {
+                        cell,
+                        heading: None,
+                    },
+                    None,
+                    &mut frames,
+                    &mut meet,
+                )? as u32;
             }
             progress.advance(1 + STATE_UNITS * met.len() as u64, (place / AREA) as u64)?;
             // A state that was a dead end leads round to the way that was found, so it has that seed too.
@@ -128,19 +157,16 @@ impl<'a> HeadedTracer<'a> {
         Ok(labels)
     }
 
-    /// Searches back from a cell until it comes to a seed, and leaves the way there in `frames`.
+    /// Searches back from a state until it comes to a seed, and leaves the way there in `frames`.
     fn descend(
         &self,
-        end: Cell,
+        end: State,
         source: Option<Cell>,
         frames: &mut Vec<Frame>,
         meet: &mut dyn FnMut(State) -> Result<Meeting, Error>,
     ) -> Result<usize, Error> {
         frames.clear();
-        let mut next = Some(State {
-            cell: end,
-            heading: None,
-        });
+        let mut next = Some(end);
         loop {
             match next
                 .map(|state| meet(state).map(|meeting| (state, meeting)))
@@ -172,11 +198,9 @@ impl<'a> HeadedTracer<'a> {
     fn root(&self, state: State) -> Option<usize> {
         let query = self.query;
         query.seed_at(state.cell).filter(|&seed| {
-            let facing = query
-                .heading
-                .and_then(|offset| self.turning.heading(state.cell, offset));
-            query.seeds[seed].raw.to_f64() + self.turning.cost(facing, state.heading)
-                == self.cost(state)
+            let turns = query.turns_from(self.turning, state.cell);
+            let turn = state.heading.map_or(0.0, |heading| turns[heading]);
+            query.seeds[seed].raw.to_f64() + turn == self.cost(state)
         })
     }
 

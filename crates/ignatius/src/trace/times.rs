@@ -2,7 +2,7 @@
 
 use crate::model::{
     Cell, Compass, Cost, Crossing, Error, MAX_MOVES, Model, Offset, Step, StepFault, Total,
-    Turning, flat_cost,
+    Turning, flat_cost, memory,
 };
 use crate::weights::{FromWeight, Graph};
 
@@ -62,6 +62,27 @@ impl Times {
         match self {
             Self::Exact(times) => times[index].into(),
             Self::Float(times) => times[index].into(),
+        }
+    }
+
+    /// Goes on with those of another route on the same grid, which starts where this one ends.
+    pub fn append(&mut self, next: &Self) -> Result<(), Error> {
+        match (self, next) {
+            (Self::Exact(times), Self::Exact(next)) => {
+                let last = times[times.len() - 1];
+                next[1..].iter().try_for_each(|time| {
+                    let total = last.checked_add(time - next[0]);
+                    memory::push(times, total.ok_or(Error::Overflow)?)
+                })
+            }
+            (Self::Float(times), Self::Float(next)) => {
+                let last = times[times.len() - 1];
+                next[1..].iter().try_for_each(|time| {
+                    let total = Some(last + (time - next[0])).filter(|&total| total < f64::MAX);
+                    memory::push(times, total.ok_or(Error::Overflow)?)
+                })
+            }
+            _ => unreachable!("the routes of one grid are all exact, or none"),
         }
     }
 

@@ -16,7 +16,7 @@
 
 use super::pricer::{Pricer, Windows};
 use crate::model::{
-    BLANK, Cell, MAX_HEADINGS, Offset, Step, Tile, Turning, memory, tile_of, within,
+    BLANK, Cell, MAX_HEADINGS, Offset, Step, Tile, TurnCosts, Turning, memory, tile_of, within,
 };
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
@@ -80,10 +80,8 @@ pub(in crate::search) fn run_headed<'a>(
     };
     sweeper.add_pages()?;
     for seed in &query.seeds {
-        let heading = query
-            .heading
-            .and_then(|offset| turning.heading(seed.cell, offset));
-        sweeper.arrive(seed.cell, heading, seed.raw.to_f64())?;
+        let turns = query.turns_from(turning, seed.cell);
+        sweeper.arrive_with(seed.cell, turns, seed.raw.to_f64())?;
     }
     let mut prices = memory::filled(moves, Square::BLANK)?;
     let mut windows = Box::new(Windows::new());
@@ -369,10 +367,13 @@ impl Sweeper<'_> {
     /// Offers an arrival to one open cell, and wakes its tile if that gains.
     #[inline(always)]
     fn arrive(&mut self, cell: Cell, heading: Option<usize>, cost: f64) -> Result<(), Stop> {
+        self.arrive_with(cell, self.strides.turning.costs_from(heading), cost)
+    }
+
+    /// The same, given what it costs to leave in each heading.
+    #[inline(always)]
+    fn arrive_with(&mut self, cell: Cell, turns: &TurnCosts, cost: f64) -> Result<(), Stop> {
         let (turning, position) = (self.strides.turning, within(cell));
-        let turns = heading.map_or(&[0.0; MAX_HEADINGS], |heading| {
-            &turning.costs[heading % MAX_HEADINGS]
-        });
         let mut slot = self.run.tiles.slot(tile_of(cell));
         let pages = self.ready[slot * turning.len()..][..turning.len()].iter();
         let gains = pages.zip(turns).fold(false, |any, (page, turn)| {
