@@ -11,8 +11,8 @@ ROOT = Path(__file__).resolve().parent.parent
 # Each layer of these crates may import only from itself and those before it.
 ORDERS = {
     "ignatius": (
-        "simd model weights search trace rulebook settings grid layers edits mask taut sight "
-        "route line field jumps query text live blocks interop prepared maze"
+        "simd model weights search trace rulebook settings grid layers edits view clearance snap "
+        "mask taut sight route line field jumps query text live blocks interop prepared maze"
     ),
     "ignatius-formats": (
         "error note source in_order text slope_table crs raster map grids places write"

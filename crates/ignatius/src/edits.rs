@@ -1,9 +1,10 @@
 //! Changing many weights at once, and the grids that are made from another.
 
 use crate::grid::Grid;
-use crate::model::{Cell, CellBits, Cost, Error, Footprint, Lattice, Moves, memory};
-use crate::weights::Weights;
-use std::sync::{Arc, Weak};
+use crate::model::{Cell, CellBits, Cost, Error, Footprint, Lattice, Moves, Stack, memory};
+use crate::simd::EXACT_IN_F64;
+use crate::weights::{Version, Weights};
+use std::sync::Arc;
 
 impl Grid {
     /// [`set`](Self::set) for many cells, in order. If one is refused, none is changed.
@@ -27,6 +28,79 @@ impl Grid {
         edits
             .into_iter()
             .try_for_each(|(cell, weight)| self.set(cell, weight))
+    }
+
+    /// Gives a rectangle of cells the weights and the walls of another grid, whose first cell comes to lie
+    /// on `corner`. The patch's [planes](Self::with_planes), if it has any, go to as many of this grid's.
+    /// If one weight is refused, none is changed. O(the patch's cells).
+    ///
+    /// ```
+    /// use ignatius::Grid;
+    ///
+    /// let mut grid = Grid::new(3, 3, vec![1u8; 9])?;
+    /// grid.paste((1, 1), &Grid::new(1, 2, vec![7, -1])?)?;
+    /// assert_eq!((grid.get((1, 1)), grid.get((1, 2))), (Some(7.into()), None));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`set`](Self::set).
+    pub fn paste(&mut self, corner: impl Into<Cell>, patch: &Self) -> Result<(), Error> {
+        /// Smaller edits go cell by cell, and keep what has been worked out from the rest of the grid.
+        const SHARE_FOR_ROWS: usize = 64;
+        let corner = corner.into();
+        let (planes, rows, cols) = patch
+            .stack
+            .map_or((1, patch.rows(), patch.cols()), Stack::shape);
+        self.index(corner)?;
+        match self.stack.map(|stack| (stack, stack.place(corner))) {
+            Some((stack, (plane, row, col))) => {
+                stack.cell(plane + planes - 1, row + rows - 1, col + cols - 1)?;
+            }
+            None => {
+                Error::refuse(
+                    planes > 1,
+                    "a flat grid cannot take a patch of several planes",
+                )?;
+                self.index(Cell::new(corner.row + rows - 1, corner.col + cols - 1))?;
+            }
+        }
+        let [pitch, own_pitch] =
+            [patch.stack, self.stack].map(|stack| stack.map_or(0, |stack| stack.pitch));
+        // Each of the patch's rows, with the one that it goes to.
+        let rows = (0..planes).flat_map(|plane| {
+            (0..rows).map(move |row| (plane * pitch + row, corner.row + plane * own_pitch + row))
+        });
+        let range = patch.weights.range();
+        let is_plain = self.weights.costs().is_none()
+            && (range.is_integral || !self.weights.is_integer())
+            && (range.most < EXACT_IN_F64
+                || !patch.weights.is_integer() && !self.weights.is_integer());
+        if !is_plain || patch.shape.len() < self.shape.len() / SHARE_FOR_ROWS {
+            let cells = rows.flat_map(|(from, to)| {
+                (0..cols).map(move |col| ((from, col), (to, corner.col + col)))
+            });
+            return self
+                .set_many(cells.map(|(from, to)| (to, patch.get(from).unwrap_or((-1).into()))));
+        }
+        self.weights.check(if patch.weights.is_integer() {
+            (range.most as u64).into()
+        } else {
+            range.most.into()
+        })?;
+        let heights = self.layers().and_then(|layers| layers.elevation.as_ref());
+        let heights = heights.map(|elevation| Arc::clone(&elevation.heights));
+        let mut weights = memory::filled(cols, 0.0)?;
+        for (from, to) in rows {
+            let first = self.shape.index(Cell::new(to, corner.col));
+            patch.weights.copy_numbers(from * cols, &mut weights);
+            if let Some(heights) = &heights {
+                let lacking = (0..cols).filter(|col| heights.get(first + col).is_nan());
+                lacking.for_each(|col| weights[col] = f64::INFINITY);
+            }
+            self.own_weights()?.set_run(first, &weights)?;
+        }
+        Ok(())
     }
 
     /// The grid for a unit that covers `height` rows and `width` columns, and whose place is its top
@@ -80,11 +154,10 @@ impl Grid {
             width,
         };
         let mut grid = self.clone();
-        let weights = grid.own_weights()?;
-        weights.take_dearest(footprint)?;
+        grid.weights.take_dearest(footprint)?;
         let mut outside = footprint.overhanging(wrap).peekable();
         if outside.peek().is_some() {
-            weights.set_walls(outside)?;
+            grid.own_weights()?.set_walls(outside)?;
         }
         if self.layers().is_none_or(|layers| layers.blocked.is_empty()) {
             return Ok(grid);
@@ -115,6 +188,17 @@ impl Grid {
         Ok(list)
     }
 
+    /// What [`Self::set`] takes to give a cell what it holds now.
+    pub(crate) fn held(&self, cell: Cell) -> Cost {
+        self.class(cell).unwrap_or((-1).into())
+    }
+
+    /// What a cell holds: its weight, or in a [view](Self::with_costs) its class. It is `None` for a cell
+    /// outside the grid, and for one that is a wall whatever the table. O(1).
+    pub fn class(&self, cell: impl Into<Cell>) -> Option<Cost> {
+        self.weights.cells().get(self.index(cell.into()).ok()?)
+    }
+
     /// Those of `ends` that are walls.
     pub(crate) fn walls_among(&self, ends: impl Iterator<Item = Cell>) -> Result<Vec<Cell>, Error> {
         let mut walls = Vec::new();
@@ -136,32 +220,29 @@ impl Grid {
 /// A copy of the weights that a solver last opened ends in, so that the next query need not copy
 /// them again.
 #[derive(Default)]
-pub(crate) struct SpareWeights {
-    /// An edit moves weights that have a weak reference, so the same address means the same weights.
-    original: Weak<Weights>,
-    copy: Option<Arc<Weights>>,
-}
+pub(crate) struct SpareWeights(Option<(Version, Weights)>);
 
 impl SpareWeights {
     /// A grid like this one, but with `walls` [open](Grid::open).
     pub fn lend(&mut self, grid: &Grid, walls: &[Cell]) -> Result<Grid, Error> {
         grid.model()?;
         let mut opened = grid.clone();
-        let is_current = self.original.as_ptr() == Arc::as_ptr(&grid.weights);
-        if let Some(copy) = self.copy.take().filter(|_| is_current) {
-            opened.weights = copy;
+        let version = grid.weights.journal().version();
+        if let Some((_, copy)) = self.0.take().filter(|spare| spare.0 == version) {
+            opened.weights = copy.with_costs(grid.weights.costs())?;
         }
-        self.original = Arc::downgrade(&grid.weights);
         opened.open(walls)?;
         Ok(opened)
     }
 
-    /// Keeps the weights of a grid from [`Self::lend`], unless a field now shares them.
-    pub fn take_back(&mut self, mut opened: Grid, walls: &[Cell]) {
-        if Arc::strong_count(&opened.weights) == 1
-            && walls.iter().all(|&cell| opened.set_wall(cell).is_ok())
+    /// Keeps the weights of a grid that was [lent](Self::lend) for `grid`, unless a field now shares them.
+    pub fn take_back(&mut self, grid: &Grid, mut opened: Grid, walls: &[Cell]) {
+        if !opened.weights.is_shared()
+            && walls
+                .iter()
+                .all(|&cell| opened.set(cell, grid.held(cell)).is_ok())
         {
-            self.copy = Some(opened.weights);
+            self.0 = Some((grid.weights.journal().version(), opened.weights));
         }
     }
 }

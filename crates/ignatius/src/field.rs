@@ -438,7 +438,14 @@ impl Field {
         if self.query.model.is_any_angle {
             return route_along(self.backtracker(), &path).map(Some);
         }
-        Route::new(self.graph(), &self.query, self.has_exact_routes, path).map(Some)
+        Route::new(
+            self.graph(),
+            &self.query,
+            self.has_exact_routes,
+            path,
+            &mut Default::default(),
+        )
+        .map(Some)
     }
 
     /// The first step from a reached cell that leads to its nearest source.

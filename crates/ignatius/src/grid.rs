@@ -1,13 +1,13 @@
 //! The grid: weights and rules.
 
 use crate::model::{
-    self, Cell, Cost, Elevation, Error, FieldOptions, Layers, Model, Rules, Shape, Source, Stack,
-    StepLengths,
+    self, Cell, Cost, Elevation, Error, FieldOptions, GivenLink, Layers, Model, Ruler, Rules,
+    Shape, Source, Stack, StepLengths,
 };
 use crate::rulebook::Rulebook;
-use crate::search::Query;
+use crate::search::{Query, QueryLists};
 use crate::trace::Times;
-use crate::weights::{Graph, Weight, Weights};
+use crate::weights::{Cells, Graph, Weight, Weights};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -34,9 +34,11 @@ pub struct Grid {
     pub(crate) stack: Option<Stack>,
     rules: Rules,
     layers: Option<Arc<Layers>>,
-    pub(crate) weights: Arc<Weights>,
+    pub(crate) weights: Weights,
     /// The rules and layers compiled, at the first query.
     model: OnceLock<Arc<Model>>,
+    /// Links have been added or removed since. The model then has them all, and the layers have none.
+    has_edited_links: bool,
 }
 
 impl Grid {
@@ -64,7 +66,8 @@ impl Grid {
             stack: None,
             rules: Rules::new(),
             layers: None,
-            weights: Arc::new(W::into_weights(weights)),
+            weights: Weights::new(W::into_cells(weights)),
+            has_edited_links: false,
             model: OnceLock::new(),
         })
     }
@@ -95,7 +98,7 @@ impl Grid {
     /// beyond its [`Rules`], already; [`Error::StackSize`]; [`Error::OutOfMemory`].
     pub fn with_planes(mut self, planes: usize) -> Result<Self, Error> {
         Error::refuse(
-            self.stack.is_some() || self.layers.is_some(),
+            self.stack.is_some() || self.layers.is_some() || self.has_edited_links,
             "a grid is cut into planes once, before it is given links and the like",
         )?;
         if !self.rows().is_multiple_of(planes) {
@@ -128,6 +131,11 @@ impl Grid {
     pub fn with_rules(self, rules: Rules) -> Self {
         Self {
             rules,
+            layers: match self.has_edited_links {
+                true => Some(Arc::new(self.all_layers())),
+                false => self.layers,
+            },
+            has_edited_links: false,
             model: OnceLock::new(),
             ..self
         }
@@ -154,14 +162,59 @@ impl Grid {
             self.close_off_map(lengths)?;
         }
         self.layers = (!layers.is_empty()).then(|| Arc::new(layers));
+        self.has_edited_links = false;
         let grid = self.with_rules(rules);
         grid.model()?;
         Ok(grid)
     }
 
-    /// All the rules. O(1).
+    /// All the rules. O(1), or O(links) once [some have been added](Self::add_links) or removed.
     pub fn rulebook(&self) -> Rulebook {
-        Rulebook::of(self.rules, self.layers().cloned().unwrap_or_default())
+        Rulebook::of(self.rules, self.all_layers())
+    }
+
+    /// With the links as they are now.
+    pub(crate) fn all_layers(&self) -> Layers {
+        let mut layers = self.layers().cloned().unwrap_or_default();
+        if self.has_edited_links {
+            let links: Vec<_> = self.links().collect();
+            layers.links = (!links.is_empty()).then(|| Arc::new(links));
+        }
+        layers
+    }
+
+    /// Every link: the cell that it leaves, the cell that it enters, and its cost. O(links).
+    pub fn links(&self) -> impl Iterator<Item = (Cell, Cell, Cost)> {
+        let given = self.layers().and_then(|layers| layers.links.as_deref());
+        let edited = self.model.get().filter(|_| self.has_edited_links);
+        let edited = edited
+            .into_iter()
+            .flat_map(|model| model.forward.links.iter());
+        let given = given.into_iter().flatten().copied();
+        given.chain(edited.map(|link| (link.from, link.to, link.cost)))
+    }
+
+    /// [`Model::change_links`] with links that have been checked.
+    pub(crate) fn change_links(
+        &mut self,
+        removed: &[(Cell, Cell)],
+        added: &[GivenLink],
+    ) -> Result<usize, Error> {
+        let links = &self.model()?.forward.links;
+        if added.is_empty()
+            && removed
+                .iter()
+                .all(|&(from, to)| links.between(from, to).next().is_none())
+        {
+            return Ok(0);
+        }
+        let model = self.model.get_mut().expect("the rules are compiled");
+        let count = Arc::make_mut(model).change_links(removed, added)?;
+        if let Some(layers) = self.layers.as_mut().filter(|layers| layers.links.is_some()) {
+            Arc::make_mut(layers).links = None;
+        }
+        self.has_edited_links = true;
+        Ok(count)
     }
 
     /// Makes a wall of every cell that has this weight, or is later [`set`](Self::set) to it.
@@ -170,7 +223,7 @@ impl Grid {
     /// weight type cannot hold matches no cell. O(cells) at most.
     #[must_use]
     pub fn with_wall(mut self, value: impl Into<Cost>) -> Self {
-        Arc::make_mut(&mut self.weights).name_wall(value.into());
+        self.weights.name_wall(value.into());
         self
     }
 
@@ -223,14 +276,16 @@ impl Grid {
             .collect())
     }
 
-    /// A cell's weight, or `None` for a wall or a cell outside the grid. O(1).
+    /// A cell's weight, or `None` for a wall or a cell outside the grid. In a [view](Self::with_costs) it is
+    /// the cost of the cell's [class](Self::class). O(1).
     #[inline]
     pub fn get(&self, cell: impl Into<Cell>) -> Option<Cost> {
         self.weights.get(self.index(cell.into()).ok()?)
     }
 
     /// Changes a cell's weight. A negative, NaN, infinite or [named](Self::with_wall) weight makes
-    /// a wall, and a cell with no [height](Self::with_elevation) stays one.
+    /// a wall, and a cell with no [height](Self::with_elevation) stays one. In a [view](Self::with_costs)
+    /// the number is a class, which its table must list.
     ///
     /// O(1), with two exceptions that cost O(cells) once: the weights are copied if a clone or a
     /// field that covers much of the grid still shares them; and an integer grid keeps one unused
@@ -248,6 +303,9 @@ impl Grid {
             .and_then(|layers| layers.elevation.as_ref());
         let has_height = elevation.is_none_or(|elevation| !elevation.heights.get(index).is_nan());
         if weight >= 0 && weight < f64::INFINITY && has_height {
+            if self.weights.costs().is_some() {
+                self.weights.check(weight)?;
+            }
             self.own_weights()?.set(index, weight)
         } else {
             self.own_weights()?.set_walls([index].into_iter())
@@ -320,6 +378,7 @@ impl Grid {
             self.has_exact_routes(model),
             cells,
             heading,
+            &mut Default::default(),
         )
     }
 
@@ -363,8 +422,13 @@ impl Grid {
         Ok(self.model.get_or_init(|| model))
     }
 
+    /// They may [lack the links](Self::all_layers).
     pub(crate) fn layers(&self) -> Option<&Layers> {
         self.layers.as_deref()
+    }
+
+    pub(crate) fn ruler(&self) -> Result<Ruler<'_>, Error> {
+        Ok(Ruler::new(self.model()?, &self.rules, self.layers()))
     }
 
     /// With the forward steps.
@@ -373,8 +437,18 @@ impl Grid {
     }
 
     pub(crate) fn query(&self, sources: &[Source], options: FieldOptions) -> Result<Query, Error> {
+        self.query_in(sources, options, QueryLists::default())
+    }
+
+    /// A query that is made in an earlier one's lists.
+    pub(crate) fn query_in(
+        &self,
+        sources: &[Source],
+        options: FieldOptions,
+        lists: QueryLists,
+    ) -> Result<Query, Error> {
         self.check_heading(options.heading)?;
-        Query::new(self.model()?, &self.weights, sources, options)
+        Query::in_lists(self.model()?, &self.weights, sources, options, lists)
     }
 
     /// Whether routes, which leave out any start values, have exact costs.
@@ -388,7 +462,7 @@ impl Grid {
 
     /// Makes walls, and copies shared weights only if some of those cells are open.
     fn close(&mut self, mut cells: impl Iterator<Item = usize>) -> Result<(), Error> {
-        match cells.find(|&index| self.weights.get(index).is_some()) {
+        match cells.find(|&index| self.weights.cells().get(index).is_some()) {
             Some(first) => self
                 .own_weights()?
                 .set_walls(std::iter::once(first).chain(cells)),
@@ -396,12 +470,9 @@ impl Grid {
         }
     }
 
-    /// `Arc::make_mut` with a copy that can fail.
-    pub(crate) fn own_weights(&mut self) -> Result<&mut Weights, Error> {
-        if Arc::strong_count(&self.weights) > 1 {
-            self.weights = Arc::new(self.weights.try_clone()?);
-        }
-        Ok(Arc::make_mut(&mut self.weights))
+    /// The cells, which are copied first if they are shared.
+    pub(crate) fn own_weights(&mut self) -> Result<&mut Cells, Error> {
+        self.weights.own_cells()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The rules that need data: moves of one's own, blocked moves, links, slopes and true lengths.
 
 use crate::grid::Grid;
-use crate::model::{Cell, Cost, Error, StepLengths, Walk};
+use crate::model::{Cell, Cost, Error, GivenLink, StepLengths, Walk, check_link, memory};
 use crate::weights::Weight;
 use std::borrow::Cow;
 
@@ -74,6 +74,71 @@ impl Grid {
     ) -> Result<Self, Error> {
         let rulebook = self.rulebook().with_links(links)?;
         self.with_rulebook(rulebook)
+    }
+
+    /// Adds [links](Self::with_links) to the grid as it is, in O(log n) time each for n in all. The links
+    /// are copied once if a clone or a field still shares them. If one is refused, none is added.
+    ///
+    /// ```
+    /// use ignatius::Grid;
+    ///
+    /// let mut grid = Grid::new(1, 3, vec![1, -1, 1])?;
+    /// grid.add_links([((0, 0), (0, 2), 5)])?;
+    /// assert_eq!(grid.route((0, 0), (0, 2))?.unwrap().cost(), 5);
+    /// assert_eq!(grid.remove_links([((0, 0), (0, 2))])?, 1);
+    /// assert_eq!(grid.route((0, 0), (0, 2))?, None);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`with_links`](Self::with_links).
+    pub fn add_links<C: Into<Cell>>(
+        &mut self,
+        links: impl IntoIterator<Item = (C, C, impl Into<Cost>)>,
+    ) -> Result<(), Error> {
+        let links = self.checked_links(links)?;
+        self.change_links(&[], &links).map(drop)
+    }
+
+    /// Removes every link from the first cell of a pair to the second, and returns how many there were.
+    /// It takes the time that [adding](Self::add_links) them does.
+    ///
+    /// # Errors
+    /// [`Error::Outside`]; [`Error::OutOfMemory`]. None is then removed.
+    pub fn remove_links<C: Into<Cell>>(
+        &mut self,
+        pairs: impl IntoIterator<Item = (C, C)>,
+    ) -> Result<usize, Error> {
+        let pairs = self.checked_pairs(pairs)?;
+        self.change_links(&pairs, &[])
+    }
+
+    /// The links as a list, without those that go nowhere.
+    pub(crate) fn checked_links<C: Into<Cell>>(
+        &self,
+        links: impl IntoIterator<Item = (C, C, impl Into<Cost>)>,
+    ) -> Result<Vec<GivenLink>, Error> {
+        let (known, mut list) = (self.model()?.forward.links.len(), Vec::new());
+        for (from, to, cost) in links {
+            let (from, to, cost) = (from.into(), to.into(), cost.into());
+            self.index(from).and(self.index(to))?;
+            check_link(cost, known + list.len())?;
+            if from != to {
+                memory::push(&mut list, (from, to, cost))?;
+            }
+        }
+        Ok(list)
+    }
+
+    pub(crate) fn checked_pairs<C: Into<Cell>>(
+        &self,
+        pairs: impl IntoIterator<Item = (C, C)>,
+    ) -> Result<Vec<(Cell, Cell)>, Error> {
+        let pairs = memory::gather(pairs.into_iter().map(|(from, to)| (from.into(), to.into())))?;
+        for &(from, to) in &pairs {
+            self.index(from).and(self.index(to))?;
+        }
+        Ok(pairs)
     }
 
     /// The rows down and columns right of a move that leads from one cell to the other, perhaps over

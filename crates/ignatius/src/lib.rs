@@ -38,7 +38,8 @@
 //!
 //! For many queries keep a [`Solver`], which reuses its memory. A grid is `Sync`, so threads share
 //! one grid and keep a solver each. [`RouteOptions`] ask for partial routes and the like, and a
-//! [`LiveField`] is repaired after each edit. For thousands of routes on one grid, make a
+//! [`LiveField`] is repaired after each edit. A [`View`] prices one grid of classes for a kind of unit,
+//! and a [`RouteSearch`] spreads a search over frames. For thousands of routes on one grid, make a
 //! [`PreparedMap`]. The [`blocks`] module solves grids that are larger than memory, and `maze`
 //! reads, solves and prints HDU 1026.
 //!
@@ -58,6 +59,7 @@
 struct GamesPage;
 
 pub mod blocks;
+mod clearance;
 mod edits;
 mod field;
 mod grid;
@@ -78,6 +80,7 @@ mod search;
 pub mod settings;
 mod sight;
 mod simd;
+mod snap;
 mod taut;
 #[cfg(test)]
 mod tests;
@@ -85,6 +88,7 @@ mod tests;
 #[doc(hidden)]
 pub mod text;
 mod trace;
+mod view;
 mod weights;
 
 pub use field::Field;
@@ -98,7 +102,9 @@ pub use model::{
     RouteOptions, Rules, Source, Stack, StepFault, StepLengths, Ties, Walk, Wrap,
 };
 pub use prepared::PreparedMap;
-pub use query::{Corridor, Sites, Solver};
+pub use query::{Corridor, RouteSearch, Sites, Solver};
 pub use route::Route;
 pub use rulebook::Rulebook;
-pub use weights::Weight;
+pub use snap::Snapper;
+pub use view::View;
+pub use weights::{CostTable, Weight};

@@ -305,6 +305,7 @@ pub(crate) fn route_along(
             length: 0.0,
             lattice: Lattice::SQUARES,
             reached_goal: true,
+            goal: 0,
             points: None,
         },
         points: Vec::new(),

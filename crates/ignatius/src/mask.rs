@@ -46,7 +46,11 @@ impl Census {
             has_zero,
             has_one: range.most == 1.0,
             has_other,
-            has_given_wall: has_zero && weights.count_walls() > missing,
+            has_given_wall: has_zero
+                && grid
+                    .weights
+                    .walls()
+                    .is_ok_and(|walls| walls.cells().count_walls() > missing),
         }
     }
 
@@ -90,6 +94,9 @@ impl Grid {
     /// # Errors
     /// [`Error::OutOfMemory`].
     pub fn with_open_cells_at_one(mut self) -> Result<Self, Error> {
+        if self.weights.costs().is_some() {
+            self.weights = self.weights.walls()?;
+        }
         self.own_weights()?.level_open_cells();
         Ok(self)
     }

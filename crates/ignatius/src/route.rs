@@ -1,10 +1,10 @@
 //! Routes.
 
 use crate::model::{
-    COMPASS, Cell, Compass, Cost, Error, Lattice, Model, MoveTable, Step, opposite,
+    COMPASS, Cell, Compass, Cost, Error, Lattice, Model, MoveTable, Step, memory, opposite,
 };
 use crate::search::Query;
-use crate::trace::{ReversedPath, Times};
+use crate::trace::{ReversedPath, SpareTimes, Times};
 use crate::weights::Graph;
 
 /// A cheapest route: its cells, and the time of arrival at each.
@@ -16,7 +16,7 @@ use crate::weights::Graph;
 /// that differ only in this way count as equal, so a route's cost can differ by a few roundings a
 /// step from the [`Field`](crate::Field)'s. Unless it is a [line](Self::points), it is exactly
 /// [`Grid::cost_of`](crate::Grid::cost_of) its cells.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Route {
     pub(crate) cells: Vec<Cell>,
     pub(crate) times: Times,
@@ -24,6 +24,25 @@ pub struct Route {
     pub(crate) lattice: Lattice,
     pub(crate) reached_goal: bool,
     pub(crate) points: Option<Vec<[f64; 2]>>,
+    pub(crate) goal: usize,
+}
+
+/// The [goal's index](Route::goal_index) does not count, since it tells of the question alone.
+impl PartialEq for Route {
+    fn eq(&self, other: &Self) -> bool {
+        let facts = |route: &Self| (route.length, route.lattice, route.reached_goal);
+        facts(self) == facts(other)
+            && (&self.cells, &self.times, &self.points)
+                == (&other.cells, &other.times, &other.points)
+    }
+}
+
+/// The memory of a route that is no longer wanted, and of the steps that it was made from.
+#[derive(Default)]
+pub(crate) struct RouteLists {
+    pub cells: Vec<Cell>,
+    pub times: SpareTimes,
+    pub steps: Vec<Step>,
 }
 
 impl Route {
@@ -33,6 +52,7 @@ impl Route {
         query: &Query,
         is_exact: bool,
         path: ReversedPath,
+        spare: &mut RouteLists,
     ) -> Result<Self, Error> {
         let ReversedPath {
             end,
@@ -52,8 +72,7 @@ impl Route {
                     .for_each(|step| *step = opposite(*step as usize) as Step),
             }
         }
-        let mut cells = Vec::new();
-        cells.try_reserve_exact(steps.len() + 1)?;
+        let mut cells = memory::reuse(&mut spare.cells, steps.len() + 1)?;
         let mut cell = if query.is_towards { end } else { source };
         cells.push(cell);
         let is_compass = forward.compass != Compass::None;
@@ -65,11 +84,22 @@ impl Route {
             };
             cell
         }));
-        let times = Times::of_steps(&query.model, graph, is_exact, &cells, &steps, query.heading)?;
+        let times = Times::of_steps(
+            &query.model,
+            graph,
+            is_exact,
+            &cells,
+            &steps,
+            query.heading,
+            &mut spare.times,
+        )?;
+        let length = length_of(forward, is_compass, &cells, &steps);
+        spare.steps = steps;
         Ok(Self {
-            length: length_of(forward, is_compass, &cells, &steps),
+            length,
             lattice: query.model.lattice,
             reached_goal: true,
+            goal: 0,
             points: None,
             cells,
             times,
@@ -96,6 +126,7 @@ impl Route {
             cells,
             times,
             reached_goal: true,
+            goal: 0,
             points: None,
         }
     }
@@ -113,6 +144,7 @@ impl Route {
             whole.cells.try_reserve(leg.cells.len())?;
             whole.cells.extend(&leg.cells[1..]);
             whole.length += leg.length;
+            whole.goal = leg.goal;
             if let Some((points, more)) = whole.points.as_mut().zip(leg.points) {
                 points.extend(&more[1..]);
             }
@@ -168,6 +200,12 @@ impl Route {
     /// False only for a [partial](crate::RouteOptions::with_partial) route that stops short.
     pub fn reached_goal(&self) -> bool {
         self.reached_goal
+    }
+
+    /// The position in the list of goals of the first that the route reached, or `None` if it stops short.
+    /// It is 0 for a route that was not asked for by a list, as one from a field.
+    pub fn goal_index(&self) -> Option<usize> {
+        self.reached_goal.then_some(self.goal)
     }
 }
 

@@ -1,8 +1,8 @@
 //! All the rules of a grid, as one value.
 
 use crate::model::{
-    Cell, CellBits, Cost, Elevation, Error, Layers, MAX_CELLS, Moves, Rules, Shape, Stack,
-    StepLengths, Walk, memory,
+    Cell, CellBits, Cost, Elevation, Error, Layers, Moves, Rules, Shape, Stack, StepLengths, Walk,
+    check_link, memory,
 };
 use crate::weights::Weight;
 use std::fmt;
@@ -114,19 +114,7 @@ impl Rulebook {
 
     fn add_link(&mut self, from: Cell, to: Cell, cost: Cost) -> Result<(), Error> {
         let list = Arc::make_mut(self.layers.links.get_or_insert_default());
-        if !(cost >= 0 && cost < f64::MAX) {
-            return Err(Error::value(
-                "cost of a link",
-                cost,
-                "a finite number, zero or more",
-            ));
-        } else if list.len() == MAX_CELLS {
-            return Err(Error::value(
-                "number of links",
-                list.len() + 1,
-                "at most 2147483648",
-            ));
-        }
+        check_link(cost, list.len())?;
         memory::push(list, (from, to, cost))
     }
 

@@ -11,7 +11,8 @@ impl Grid {
     /// Whether two walls anywhere touch only at a corner, between two open cells. Only there do
     /// [`Corners::Allow`](crate::Corners::Allow) and [`OneOpen`](crate::Corners::OneOpen) differ. O(cells).
     pub fn has_corner_gaps(&self) -> bool {
-        self.weights.has_corner_gaps(self.cols())
+        let walls = self.weights.walls();
+        walls.is_ok_and(|walls| walls.cells().has_corner_gaps(self.cols()))
     }
 
     /// Whether the straight line between two cells' centres passes through no wall, its ends

@@ -1,6 +1,6 @@
-//! A prepared map's queries allocate nothing once their solver and lists have grown.
+//! Routes into a list allocate nothing once their solver and lists have grown.
 
-use ignatius::{Grid, Moves, Rules, Solver};
+use ignatius::{CostTable, Grid, Moves, RouteOptions, RouteSearch, Rules, Solver};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
@@ -54,6 +54,58 @@ fn warm_queries_allocate_nothing() {
             });
             assert_eq!(warm, 0, "{map:?}, edited: {is_edited}");
             map.set_wall((60, 60)).unwrap();
+        }
+    }
+}
+
+#[test]
+fn warm_routes_on_grids_and_views_allocate_nothing() {
+    const SIDE: usize = 121;
+    let rooms = |row: usize, col: usize| row % 7 == 3 && (2..9).contains(&(col % 11));
+    // The sweeps hand a corridor over to a queue.
+    let corridor =
+        |row: usize, col: usize| row % 2 == 1 && col != if row % 4 == 1 { SIDE - 1 } else { 0 };
+    let tables = [[1.0, 1.0, 1.0], [1.0, 2.0, 9.0], [0.5, 1.5, 2.5]].map(|costs| {
+        CostTable::new((0..4).zip([None].into_iter().chain(costs.map(Some)))).unwrap()
+    });
+    for is_wall in [rooms, corridor] {
+        for (moves, links) in [
+            (Moves::Four, 0),
+            (Moves::Eight, 0),
+            (Moves::Eight, 2),
+            (Moves::HexOddR, 0),
+        ] {
+            let class = |index: usize| {
+                u8::from(!is_wall(index / SIDE, index % SIDE)) * (1 + index * index / 13 % 3) as u8
+            };
+            let grid = Grid::new(SIDE, SIDE, (0..SIDE * SIDE).map(class).collect()).unwrap();
+            let mut grid = grid.with_wall(0).with_rules(Rules::new().with_moves(moves));
+            grid.add_links((0..links).map(|col| ((0, col), (60, col), 5)))
+                .unwrap();
+            let (solver, search, cells) =
+                (&mut Solver::new(), &mut RouteSearch::new(), &mut Vec::new());
+            let mut ask = |grid: &Grid| {
+                for (turn, options) in [RouteOptions::new(), RouteOptions::new().with_budget(1e9)]
+                    .into_iter()
+                    .enumerate()
+                {
+                    let (from, to) = ((turn * 14, 4), (112, 119 - turn * 50));
+                    let cost = solver.cells_into(grid, from, to, options, cells).unwrap();
+                    assert!(cost.is_some() && solver.connected(grid, from, to).unwrap());
+                    search.begin(grid, [from], [to], options).unwrap();
+                    while !search.advance(grid, 5000).unwrap() {}
+                    assert_eq!(search.route().unwrap().cells(), &cells[..]);
+                }
+            };
+            let [_, _, warm] = [(); 3].map(|()| {
+                let before = ALLOCATIONS.get();
+                ask(&grid);
+                tables
+                    .iter()
+                    .for_each(|table| ask(&grid.with_costs(table).unwrap()));
+                ALLOCATIONS.get() - before
+            });
+            assert_eq!(warm, 0, "{moves:?} with {links} links");
         }
     }
 }

@@ -46,7 +46,7 @@ pub struct Plan {
     /// Their positions, sorted by the block that they leave.
     leaving: Vec<u32>,
     /// Of the grid that the plan is like.
-    weights: Arc<Weights>,
+    weights: Weights,
     has_slopes: bool,
     /// If totals are exact, the lowest start value.
     pub(super) offset: Option<i128>,
@@ -91,7 +91,7 @@ impl Plan {
             by_block: Vec::new(),
             links: Vec::new(),
             leaving: Vec::new(),
-            weights: Arc::clone(&like.weights),
+            weights: like.weights.clone(),
             has_slopes: given.is_some_and(|layers| layers.elevation.is_some()),
             offset: None,
         };

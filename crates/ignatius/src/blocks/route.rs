@@ -6,7 +6,7 @@ use super::window::Window;
 use crate::model::{Cell, Compass, Cost, Error, Ruler, Step, Total, memory};
 use crate::route::{Route, length_of};
 use crate::search::{Query, overflows};
-use crate::trace::{Parents, ReversedPath, Times, Trail, nearest_cells, walk_straight};
+use crate::trace::{Candidates, Parents, ReversedPath, Times, Trail, walk_straight};
 use crate::weights::{FromWeight, Graph};
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -106,9 +106,13 @@ impl BlockTrail<'_> {
         let reached_goal = end.is_some();
         if is_partial && !reached_goal {
             let ruler = Ruler::new(&query.model, &plan.rules, Some(&plan.layers));
-            let is_reached = |cell| self.raw(cell).is_some();
-            let nearest = nearest_cells(&ruler, plan.shape(), &plan.goals, None, &is_reached)?;
-            end = self.cheapest(&nearest);
+            let mut reached = Candidates {
+                ruler: &ruler,
+                shape: plan.shape(),
+                is_candidate: &mut |cell| self.raw(cell).is_some(),
+                progress: &mut crate::search::Progress::new(None, 1),
+            };
+            end = self.cheapest(&reached.nearest(&plan.goals, None)?);
         }
         let Some(end) = end else { return Ok(None) };
         let source = match plan.sources[..] {
@@ -141,6 +145,7 @@ impl BlockTrail<'_> {
             cells,
             times,
             reached_goal,
+            goal: plan.goals.iter().position(|&goal| goal == end).unwrap_or(0),
         }))
     }
 

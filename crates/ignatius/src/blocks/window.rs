@@ -23,7 +23,7 @@ pub(super) struct Window {
     pub origin: Offset,
     /// The block's own rows and columns.
     pub own: [Range<usize>; 2],
-    pub weights: Arc<Weights>,
+    pub weights: Weights,
     pub query: Query,
     /// The rules without the links. A trace takes those from the plan, wherever they come from.
     moves_alone: Arc<Model>,
@@ -117,9 +117,9 @@ impl Window {
         }
         let rules = local_rules(plan.rules, origin);
         let model = Arc::new(Model::new(shape, None, &rules, &layers)?);
-        let moves_alone = match model.forward.links[..] {
-            [] => Arc::clone(&model),
-            _ => Arc::new(Model::new(
+        let moves_alone = match model.forward.links.is_empty() {
+            true => Arc::clone(&model),
+            false => Arc::new(Model::new(
                 shape,
                 None,
                 &rules,
@@ -148,7 +148,7 @@ impl Window {
                 first.row..first.row + own_rows.len(),
                 first.col..first.col + own_cols.len(),
             ],
-            weights: Arc::clone(&grid.weights),
+            weights: grid.weights.clone(),
             distances: Distances::none(shape)?,
             largest_seed: 0.0,
             far_ends: memory::filled(links.len(), None)?,

@@ -10,7 +10,7 @@ use crate::model::{
 use crate::route::Route;
 use crate::rulebook::Rulebook;
 use crate::trace::Times;
-use crate::weights::Weight;
+use crate::weights::{CostTable, Weight};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// Saves a type as its plain twin.
@@ -118,6 +118,8 @@ enum Layout {
     HexEvenQ,
     HexAxial,
     Line(Vec<[f64; 2]>),
+    /// Any of the above, and the index of a goal that is not the first.
+    Goal(Option<Box<Layout>>, usize),
 }
 
 const HEXAGONS: [(Layout, Moves); 5] = [
@@ -130,21 +132,29 @@ const HEXAGONS: [(Layout, Moves); 5] = [
 
 impl SavedRoute {
     fn of(route: &Route) -> Self {
+        let layout = route.points.clone().map(Layout::Line).or_else(|| {
+            let known = HEXAGONS
+                .into_iter()
+                .find(|known| known.1 == route.lattice.0);
+            known.map(|known| known.0)
+        });
         Self {
             cells: route.cells().to_vec(),
             times: route.times().collect(),
             length: route.length(),
             reached_goal: route.reached_goal(),
-            hexagons: route.points.clone().map(Layout::Line).or_else(|| {
-                let known = HEXAGONS
-                    .into_iter()
-                    .find(|known| known.1 == route.lattice.0);
-                known.map(|known| known.0)
-            }),
+            hexagons: match route.goal {
+                0 => layout,
+                goal => Some(Layout::Goal(layout.map(Box::new), goal)),
+            },
         }
     }
 
     fn load(self) -> Result<Route, Error> {
+        let (layout, goal) = match self.hexagons {
+            Some(Layout::Goal(layout, goal)) => (layout.map(|layout| *layout), goal),
+            layout => (layout, 0),
+        };
         Error::unless_length(self.cells.len(), self.times.len())?;
         let mut coordinates = self.cells.iter().map(|cell| cell.row.max(cell.col));
         if self.cells.is_empty() {
@@ -165,9 +175,10 @@ impl SavedRoute {
             length: self.length,
             lattice: (HEXAGONS
                 .into_iter()
-                .find(|known| Some(&known.0) == self.hexagons.as_ref()))
+                .find(|known| Some(&known.0) == layout.as_ref()))
             .map_or(Lattice::SQUARES, |known| Lattice::of(known.1)),
-            points: match self.hexagons {
+            goal,
+            points: match layout {
                 Some(Layout::Line(points)) => Some(points),
                 _ => None,
             },
@@ -209,22 +220,24 @@ enum Extension {
     Depth(f64),
     TurnCost(f64),
     MaxTurn(f64),
+    /// The table of a view. The numbers are then classes.
+    Costs(Vec<(usize, Option<Cost>)>),
 }
 
 impl Numbers {
     fn weights_of(grid: &Grid) -> Self {
-        let weights = (0..grid.shape.len()).map(|index| grid.weights.get(index));
+        let weights = (0..grid.shape.len()).map(|index| grid.weights.cells().get(index));
         macro_rules! listed {
             ($variant:ident, $read:expr) => {
                 Self::$variant(weights.map(|weight| weight.map($read)).collect())
             };
         }
-        match grid.weights.largest().exact() {
+        match grid.weights.cells().largest().exact() {
             Some(0xff) => listed!(U8, |weight| weight.floor() as u8),
             Some(0xffff) => listed!(U16, |weight| weight.floor() as u16),
             Some(0xffff_ffff) => listed!(U32, |weight| weight.floor() as u32),
             Some(_) => listed!(U64, |weight| weight.floor() as u64),
-            None if grid.weights.largest() == f32::MAX => {
+            None if grid.weights.cells().largest() == f32::MAX => {
                 listed!(F32, |weight| weight.to_f64() as f32)
             }
             None => listed!(F64, Cost::to_f64),
@@ -279,10 +292,7 @@ struct SavedGrid {
 
 impl SavedGrid {
     fn of(grid: &Grid) -> Self {
-        let (layers, cells) = (
-            grid.layers().cloned().unwrap_or_default(),
-            0..grid.shape.len(),
-        );
+        let (layers, cells) = (grid.all_layers(), 0..grid.shape.len());
         let listed = |heights: &Heights| {
             let heights = cells.clone().map(|index| heights.get(index));
             heights
@@ -316,6 +326,8 @@ impl SavedGrid {
             layers.depth.map(Extension::Depth),
             layers.turn_cost.map(Extension::TurnCost),
             layers.max_turn.map(Extension::MaxTurn),
+            grid.cost_table()
+                .map(|table| Extension::Costs(table.entries().collect())),
         ];
         let extensions = Vec::from_iter(extensions.into_iter().flatten());
         let weights = Numbers::weights_of(grid);
@@ -326,7 +338,7 @@ impl SavedGrid {
                 false => Numbers::Extended(weights.into(), extensions),
                 true => weights,
             },
-            walls: grid.weights.named_walls(),
+            walls: grid.weights.cells().named_walls(),
             rules: grid.rules(),
             blocked: blocked
                 .map(|(offset, bits)| {
@@ -377,6 +389,9 @@ impl SavedGrid {
                         .filter(|index| index / self.cols % stack.pitch >= rows);
                     grid.own_weights()?.set_walls(between)?;
                     grid.stack = Some(stack);
+                }
+                Extension::Costs(costs) => {
+                    grid.weights = grid.weights.with_costs(Some(&CostTable::new(costs)?))?
                 }
                 Extension::Depth(depth) => book = book.with_depth(depth),
                 Extension::TurnCost(cost) => book = book.with_turn_cost(cost),

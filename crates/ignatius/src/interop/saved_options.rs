@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 enum Extension {
     Heading(Offset),
+    Within(Cost),
+    Snap(Cost),
 }
 
 /// Defines the saved form of some options, and that of their enum.
@@ -18,7 +20,8 @@ macro_rules! saved_options {
     (
         $saved:ident of $options:ident as $name:literal { $($before:ident: $kind:ty,)* },
         $field:ident: $saved_choice:ident of $choice:ident { $first:ident, $second:ident },
-        { $($after:ident: $after_kind:ty,)* }
+        { $($after:ident: $after_kind:ty,)* },
+        extended by { $($newer:ident: $variant:ident),* }
     ) => {
         #[derive(Default, Serialize, Deserialize)]
         #[serde(rename = $name, default, deny_unknown_fields)]
@@ -39,10 +42,11 @@ macro_rules! saved_options {
 
         impl $saved {
             pub fn of(options: &$options) -> Self {
-                let $field = match (options.$field, options.heading) {
-                    (choice, Some(heading)) => $saved_choice::Extended(choice, vec![Extension::Heading(heading)]),
-                    ($choice::$first, None) => $saved_choice::$first,
-                    ($choice::$second, None) => $saved_choice::$second,
+                let extensions = Vec::from_iter([$(options.$newer.map(Extension::$variant)),*].into_iter().flatten());
+                let $field = match options.$field {
+                    choice if !extensions.is_empty() => $saved_choice::Extended(choice, extensions),
+                    $choice::$first => $saved_choice::$first,
+                    $choice::$second => $saved_choice::$second,
                 };
                 Self { $($before: options.$before,)* $field, $($after: options.$after,)* }
             }
@@ -53,8 +57,15 @@ macro_rules! saved_options {
                     $saved_choice::$second => ($choice::$second, Vec::new()),
                     $saved_choice::Extended(choice, extensions) => (choice, extensions),
                 };
-                let heading = extensions.last().map(|&Extension::Heading(heading)| heading);
-                Ok($options { $($before: self.$before,)* $field, $($after: self.$after,)* heading })
+                let mut options = $options { $($before: self.$before,)* $field, $($after: self.$after,)* $($newer: None),* };
+                for extension in extensions {
+                    match extension {
+                        $(Extension::$variant(value) => options.$newer = Some(value),)*
+                        #[allow(unreachable_patterns, reason = "routes have every option")]
+                        _ => return Err(Error::Rules { reason: "a field has no such option" }),
+                    }
+                }
+                Ok(options)
             }
         }
     };
@@ -63,11 +74,13 @@ macro_rules! saved_options {
 saved_options! {
     SavedRouteOptions of RouteOptions as "RouteOptions" { partial: bool, budget: Option<Cost>, open_ends: bool, },
     ties: SavedTies of Ties { Straight, FewestTurns },
-    {}
+    {},
+    extended by { heading: Heading, within: Within, snap: Snap }
 }
 
 saved_options! {
     SavedFieldOptions of FieldOptions as "FieldOptions" { budget: Option<Cost>, },
     direction: SavedDirection of Direction { From, Towards },
-    { open_ends: bool, }
+    { open_ends: bool, },
+    extended by { heading: Heading }
 }

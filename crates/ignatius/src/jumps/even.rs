@@ -5,9 +5,9 @@ use super::turns::{HEADINGS, TurnRules};
 use crate::grid::Grid;
 use crate::model::tolerance::CHEAPEST_STEP;
 use crate::model::{
-    Cell, Compass, Corners, Cost, Crossing, Error, Model, Offset, Total, flat_cost,
+    Cell, Compass, Corners, Cost, Crossing, Error, Model, Offset, Total, flat_cost, memory,
 };
-use crate::route::{Route, StepCounts};
+use crate::route::{Route, RouteLists, StepCounts};
 use crate::simd::EXACT_IN_F64;
 use crate::trace::Times;
 
@@ -158,14 +158,30 @@ impl EvenGround {
 
     /// The route that takes some steps, given as headings.
     #[inline(always)]
-    pub fn route(&self, model: &Model, start: Cell, steps: &[u8]) -> Result<Route, Error> {
+    pub fn route(
+        &self,
+        model: &Model,
+        start: Cell,
+        steps: &[u8],
+        spare: &mut RouteLists,
+    ) -> Result<Route, Error> {
         match &self.prices {
-            Prices::Exact(costs) => {
-                write_route(model, (start, steps), costs, |a, b| a + b, Times::Exact)
-            }
-            Prices::Float(costs) => {
-                write_route(model, (start, steps), costs, |a, b| a + b, Times::Float)
-            }
+            Prices::Exact(costs) => write_route(
+                model,
+                (start, steps),
+                costs,
+                |a, b| a + b,
+                (&mut spare.cells, &mut spare.times.exact),
+                Times::Exact,
+            ),
+            Prices::Float(costs) => write_route(
+                model,
+                (start, steps),
+                costs,
+                |a, b| a + b,
+                (&mut spare.cells, &mut spare.times.float),
+                Times::Float,
+            ),
         }
     }
 }
@@ -177,11 +193,13 @@ fn write_route<T: Copy>(
     (mut cell, steps): (Cell, &[u8]),
     costs: &StepCosts<T>,
     add: impl Fn(T, T) -> T,
+    spare: (&mut Vec<Cell>, &mut Vec<T>),
     times: fn(Vec<T>) -> Times,
 ) -> Result<Route, Error> {
-    let mut lists = (Vec::new(), Vec::new());
-    lists.0.try_reserve_exact(steps.len() + 1)?;
-    lists.1.try_reserve_exact(steps.len() + 1)?;
+    let mut lists = (
+        memory::reuse(spare.0, steps.len() + 1)?,
+        memory::reuse(spare.1, steps.len() + 1)?,
+    );
     let mut time = costs.start;
     lists.extend([(cell, time)]);
     // One loop fills both lists, so that writing the cells hides the latency of the sums.

@@ -57,6 +57,8 @@ pub(crate) enum Outcome {
     NoRoute,
     /// Jump points are so dense that another search will be faster.
     GaveUp,
+    /// The slice is used up.
+    Paused,
 }
 
 /// The search's working memory.
@@ -75,43 +77,72 @@ pub(crate) struct JumpSearch {
     fenced: Vec<u32>,
     /// The jump points of the last route found, in the order of travel.
     pub bends: Vec<Point>,
+    /// The fence's distance from the goal, or 0 until a search has begun.
+    radius: usize,
+    /// The jump points found so far, and the cells scanned in earlier slices.
+    found: u64,
+    scanned: u64,
 }
 
 impl JumpSearch {
     /// Between two open cells.
     pub fn run(
         &mut self,
+        ground: (impl Walls, &Moves),
+        ends: (Cell, Cell),
+        limits: Limits,
+        progress: &mut Progress<'_>,
+    ) -> Result<Outcome, Error> {
+        self.reset();
+        let mut work = i64::MAX;
+        self.run_slice(ground, ends, limits, progress, &mut work)
+    }
+
+    /// Has the next slice begin a new search.
+    pub fn reset(&mut self) {
+        self.radius = 0;
+    }
+
+    /// Searches on until the `work` is used up, and takes from that what it did.
+    pub fn run_slice(
+        &mut self,
         (mut walls, Moves { turns, metric }): (impl Walls, &Moves),
         ends: (Cell, Cell),
         limits: Limits,
         progress: &mut Progress<'_>,
+        work: &mut i64,
     ) -> Result<Outcome, Error> {
         let (from, to): (Point, Point) = (ends.0.into(), ends.1.into());
         self.bends.clear();
         if from == to {
             return Ok(Outcome::Found(0));
         }
-        self.clear()?;
         let apart = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)) as usize;
         let shortest_step = metric.units[0].min(metric.units[2]);
         // A route that crosses the fence goes out to it and comes back.
         let least_beyond = |radius: usize| (2 * radius - apart) as u128 * shortest_step;
-        let mut radius = apart + apart / 4 + 8;
-        walls.fence(ends.1, radius);
         let estimate_from = |node: &Node| node.distance + metric.of(turns.dog_leg(node.at, to));
-        let moves = turns.legal(walls.surroundings(from));
-        self.relax(
-            Node {
+        if self.radius == 0 {
+            self.clear()?;
+            (self.radius, self.found, self.scanned) = (apart + apart / 4 + 8, 0, 0);
+            let moves = turns.legal(walls.surroundings(from));
+            let start = Node {
                 distance: 0,
                 at: from,
                 parent: 0,
                 moves,
                 untried: moves,
-            },
-            || None,
-        )?;
-        let mut found = 0u64;
+            };
+            self.relax(start, || None)?;
+        }
+        let (mut radius, mut found) = (self.radius, self.found);
+        walls.fence(ends.1, radius);
         loop {
+            if *work <= 0 {
+                (self.radius, self.found) = (radius, found);
+                self.scanned += walls.scanned();
+                return Ok(Outcome::Paused);
+            }
             let lowest = || {
                 self.queue
                     .peek()
@@ -144,7 +175,9 @@ impl JumpSearch {
                 self.trace(position)?;
                 return Ok(Outcome::Found(least));
             }
-            if found.saturating_sub(FREE_NODES) * limits.cells_a_node > walls.scanned() {
+            if found.saturating_sub(FREE_NODES) * limits.cells_a_node
+                > self.scanned + walls.scanned()
+            {
                 return Ok(Outcome::GaveUp);
             }
 
@@ -171,10 +204,9 @@ impl JumpSearch {
             if has_met_fence {
                 memory::push(&mut self.fenced, position)?;
             }
-            progress.advance(
-                NODE_UNITS + (walls.scanned() - cells_before) / 8,
-                walls.scanned().max(found),
-            )?;
+            let units = NODE_UNITS + (walls.scanned() - cells_before) / 8;
+            *work -= units as i64;
+            progress.advance(units, walls.scanned().max(found))?;
         }
     }
 

@@ -5,7 +5,8 @@ mod repair;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::model::memory::gather;
-use crate::model::{Cell, Cost, Error, FieldOptions, Source, memory};
+use crate::model::{Cell, Cost, Error, FieldOptions, GivenLink, Source, memory};
+use crate::search::{Distances, Query};
 use repair::{Change, Repairer};
 use std::fmt;
 use std::ops::Deref;
@@ -112,6 +113,77 @@ impl LiveField {
         self.edit(&edits)
     }
 
+    /// Adds links as [`Grid::add_links`] does, and repairs the field once.
+    ///
+    /// # Errors
+    /// As that, and [`Error::Overflow`]. None is then added.
+    pub fn add_links<C: Into<Cell>>(
+        &mut self,
+        links: impl IntoIterator<Item = (C, C, impl Into<Cost>)>,
+    ) -> Result<(), Error> {
+        let links = self.grid.checked_links(links)?;
+        self.edit_links(&[], &links).map(drop)
+    }
+
+    /// Removes links as [`Grid::remove_links`] does, repairs the field once, and returns how many there were.
+    ///
+    /// # Errors
+    /// As that, and [`Error::Overflow`]. None is then removed.
+    pub fn remove_links<C: Into<Cell>>(
+        &mut self,
+        pairs: impl IntoIterator<Item = (C, C)>,
+    ) -> Result<usize, Error> {
+        let pairs = self.grid.checked_pairs(pairs)?;
+        self.edit_links(&pairs, &[])
+    }
+
+    fn edit_links(
+        &mut self,
+        removed: &[(Cell, Cell)],
+        added: &[GivenLink],
+    ) -> Result<usize, Error> {
+        let mut pairs = gather(
+            added
+                .iter()
+                .map(|link| (link.0, link.1))
+                .chain(removed.iter().copied()),
+        )?;
+        pairs.sort_unstable();
+        pairs.dedup();
+        let links = &self.grid.model()?.forward.links;
+        let between = |&(from, to): &(Cell, Cell)| {
+            links
+                .between(from, to)
+                .map(move |(_, cost)| (from, to, cost))
+        };
+        let before = gather(pairs.iter().flat_map(between))?;
+        self.update_links(removed, added)
+            .inspect_err(|_| drop(self.update_links(&pairs, &before)))
+    }
+
+    fn update_links(
+        &mut self,
+        removed: &[(Cell, Cell)],
+        added: &[GivenLink],
+    ) -> Result<usize, Error> {
+        let mut old = self.field.take().map(Field::into_parts);
+        if let Some((query, _)) = &mut old {
+            query.release_model();
+        }
+        let count = self.grid.change_links(removed, added)?;
+        if let Some(opened) = &mut self.opened {
+            opened.change_links(removed, added)?;
+        }
+        let ends = removed.iter().map(|&(from, to)| (from, to, true));
+        let ends = ends.chain(added.iter().map(|&(from, to, _)| (from, to, false)));
+        let changes =
+            gather(ends.flat_map(|(from, to, is_dearer)| {
+                [from, to].map(|cell| Change { cell, is_dearer })
+            }))?;
+        self.repair(old, &changes)?;
+        Ok(count)
+    }
+
     /// Replaces the sources, and repairs the field. Those that stay cost nothing but their number.
     ///
     /// # Errors
@@ -132,9 +204,7 @@ impl LiveField {
     }
 
     fn edit(&mut self, edits: &[(Cell, Cost)]) -> Result<(), Error> {
-        let undo = edits
-            .iter()
-            .map(|&(cell, _)| (cell, weight_or_wall(&self.grid, cell)));
+        let undo = edits.iter().map(|&(cell, _)| (cell, self.grid.held(cell)));
         let undo = memory::collect(undo)?;
         self.update(edits, &[])
             .inspect_err(|_| drop(self.update(&undo, &[])))
@@ -145,12 +215,11 @@ impl LiveField {
         // Once the field has let go of the weights, they can change in place.
         let old = self.field.take().map(Field::into_parts);
         let mut changes = Vec::new();
-        let searched = match &mut self.opened {
+        match &mut self.opened {
             None => {
                 for &(cell, weight) in edits {
                     Change::make(&mut self.grid, cell, weight, &mut changes)?;
                 }
-                &self.grid
             }
             Some(opened) => {
                 for &(cell, weight) in edits {
@@ -166,24 +235,25 @@ impl LiveField {
                 {
                     let weight = match self.grid.get(cell) {
                         None if ends.binary_search(&cell).is_ok() => least,
-                        _ => weight_or_wall(&self.grid, cell),
+                        _ => self.grid.held(cell),
                     };
                     Change::make(opened, cell, weight, &mut changes)?;
                 }
-                opened
             }
-        };
+        }
+        self.repair(old, &changes)
+    }
+
+    /// Makes the field from the parts of the `old` one, and the changes since.
+    fn repair(&mut self, old: Option<(Query, Distances)>, changes: &[Change]) -> Result<(), Error> {
+        let searched = self.opened.as_ref().unwrap_or(&self.grid);
         let query = searched.query(&self.sources, self.options)?;
         let distances = self
             .repairer
-            .repair(&searched.weights, &query, old, &changes)?;
+            .repair(&searched.weights, &query, old, changes)?;
         self.field = Some(Field::new(searched, query, distances)?);
         Ok(())
     }
-}
-
-fn weight_or_wall(grid: &Grid, cell: Cell) -> Cost {
-    grid.get(cell).unwrap_or((-1).into())
 }
 
 impl Deref for LiveField {

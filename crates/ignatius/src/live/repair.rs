@@ -15,11 +15,11 @@ const STEP_UNITS: u64 = 3;
 /// A repair may always do this much work, which is about what starting a search takes.
 const LEAST_UNITS: u64 = 2000;
 
-/// A cell whose weight changed.
+/// A cell whose weight changed, or an end of a link that came or went.
 pub(super) struct Change {
-    cell: Cell,
+    pub cell: Cell,
     /// No step gets dearer as a weight falls or a wall opens, so only then may distances rise.
-    is_dearer: bool,
+    pub is_dearer: bool,
 }
 
 impl Change {
@@ -31,7 +31,7 @@ impl Change {
         changes: &mut Vec<Self>,
     ) -> Result<(), Error> {
         let old = grid.get(cell);
-        if old.is_some_and(|old| old == weight) {
+        if grid.class(cell).is_some_and(|held| held == weight) {
             return Ok(());
         }
         grid.set(cell, weight)?;

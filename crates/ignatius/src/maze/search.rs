@@ -17,7 +17,10 @@ thread_local! {
 }
 
 pub(super) fn weights(grid: &Grid) -> &[u8] {
-    grid.weights.as_bytes().expect("a maze is made from bytes")
+    grid.weights
+        .cells()
+        .as_bytes()
+        .expect("a maze is made from bytes")
 }
 
 /// The steps from the top left to the bottom right, as moves 0 to 3.

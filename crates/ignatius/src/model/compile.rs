@@ -1,24 +1,24 @@
 //! Compiles a grid's rules and layers into tables of moves.
 
 use super::cell::{Cell, Offset, Shape};
-use super::cost::Cost;
 use super::error::Error;
 use super::lattice::Lattice;
 use super::layers::Layers;
-use super::memory;
+use super::links::{GivenLink, Link, LinkCosts, Links};
 use super::move_lists::moves_of;
-use super::moves::{COMPASS, MAX_MOVES, Move};
+use super::moves::{COMPASS, Move};
 use super::rules::{Charge, Rules, Wrap};
 use super::slopes::Slopes;
 use super::stack::Stack;
+use super::stamp::Stamp;
 use super::step::{Crossing, share};
-use super::table::{Compass, Link, MoveTable, Step};
-use super::tile::tile_of;
+use super::table::{Compass, MoveTable};
 use super::turning::Turning;
 use std::cell::RefCell;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// A grid's rules in the form that searches use.
+#[derive(Clone)]
 pub(crate) struct Model {
     pub forward: MoveTable,
     pub backward: MoveTable,
@@ -31,8 +31,13 @@ pub(crate) struct Model {
     /// Each move has an opposite of the same length, which may be taken wherever it undoes the move.
     pub has_opposite_moves: bool,
     pub longest_move: f64,
-    /// The least and the greatest cost of a link.
-    pub link_costs: (f64, f64),
+    pub link_costs: LinkCosts,
+    /// What the tables' compass and `is_integral` would be with no links.
+    compass_of_moves: Compass,
+    has_integral_moves: bool,
+    /// The first changes with the links, and the second does not.
+    pub stamp: Stamp,
+    pub moves_stamp: Stamp,
     /// If some turn costs something, or is forbidden.
     pub turning: Option<Box<Turning>>,
     /// Cells are also reached across [triangles](super::TRIANGLES).
@@ -88,13 +93,15 @@ impl Model {
                 .expect("each was reversed");
             (ahead.reverse, reversed[back].reverse) = (back as u8, index as u8);
         }
-        let [links, reversed_links] =
-            link_tables(layers.links.as_deref().map_or(&[], Vec::as_slice))?;
+        let given = layers.links.as_deref().map_or(&[][..], Vec::as_slice);
+        let links = Links::new(given.iter().map(|&link| both_ways(link)[0]))?;
+        let reversed_links = Links::new(given.iter().map(|&link| both_ways(link)[1]))?;
+        let mut link_costs = LinkCosts::default();
+        given.iter().for_each(|link| link_costs.add(link.2));
 
         let has_fixed_lengths = slopes.is_none() && moves.iter().all(Move::has_one_length);
         let flat_moves = moves.iter().filter(|known| known.planes == 0).count();
         let is_plain = has_fixed_lengths
-            && links.is_empty()
             && rules.wrap() == Wrap::None
             && turning.is_none()
             && !layers.are_at_any_angle(rules)
@@ -112,7 +119,6 @@ impl Model {
                 .max(known.offset.1.unsigned_abs())
         };
         let reach = moves[..flat_moves].iter().map(lines).fold(0, usize::max);
-        let link_costs = || links.iter().map(|link| link.cost.to_f64());
         let table = |moves: Vec<Move>, links, charge, is_backward| MoveTable {
             shape,
             stack,
@@ -140,21 +146,18 @@ impl Model {
             Charge::Leave => Charge::Enter,
             Charge::Mean => Charge::Mean,
         };
-        Ok(Self {
+        let stamp = Stamp::new();
+        let mut model = Self {
             lattice,
             charge_start: rules.charge_start(),
-            is_integral: has_fixed_lengths
+            is_integral: false,
+            has_integral_moves: has_fixed_lengths
                 && rules.charge() != Charge::Mean
                 && moves.iter().all(|known| known.length.fract() == 0.0)
                 && turning
                     .iter()
                     .flat_map(Turning::allowed)
-                    .all(|cost| cost.fract() == 0.0)
-                && links.iter().all(|link| {
-                    link.cost
-                        .to_integer()
-                        .is_some_and(|cost| cost <= u64::MAX.into())
-                }),
+                    .all(|cost| cost.fract() == 0.0),
             only_length: Some(moves[0].length).filter(|&length| {
                 has_fixed_lengths && moves.iter().all(|known| known.length == length)
             }),
@@ -164,15 +167,70 @@ impl Model {
                     .zip(&reversed)
                     .all(|(a, b)| (a.offset, a.length, a.parity) == (b.offset, b.length, b.parity)),
             longest_move: moves.iter().map(Move::longest).fold(0.0, f64::max),
-            link_costs: (
-                link_costs().fold(f64::INFINITY, f64::min),
-                link_costs().fold(0.0, f64::max),
-            ),
+            link_costs,
+            compass_of_moves: compass,
+            stamp,
+            moves_stamp: stamp,
             is_any_angle: layers.are_at_any_angle(rules),
             turning: turning.map(Box::new),
             forward: table(moves, links, rules.charge(), false),
             backward: table(reversed, reversed_links, swapped, true),
-        })
+        };
+        model.follow_links();
+        Ok(model)
+    }
+
+    /// Sets what depends on the links.
+    fn follow_links(&mut self) {
+        self.is_integral = self.has_integral_moves && self.link_costs.are_integral();
+        self.forward.compass = match self.forward.links.is_empty() {
+            true => self.compass_of_moves,
+            false => Compass::None,
+        };
+        self.backward.compass = self.forward.compass;
+    }
+
+    /// Removes every link between some pairs of cells, then adds some others, and returns how many were
+    /// removed. Each takes O(log n) time for n links, plus that for the links of its ends' tiles.
+    pub fn change_links(
+        &mut self,
+        removed: &[(Cell, Cell)],
+        added: &[GivenLink],
+    ) -> Result<usize, Error> {
+        self.forward.links.reserve(added.len())?;
+        self.backward.links.reserve(added.len())?;
+        let before = self.forward.links.len();
+        for &(from, to) in removed {
+            for (step, cost) in Vec::from_iter(self.forward.links.between(from, to)) {
+                self.forward.links.remove(step);
+                self.backward.links.remove(step);
+                self.link_costs.remove(cost);
+            }
+        }
+        let count = before - self.forward.links.len();
+        for &link in added {
+            let [ahead, back] = both_ways(link);
+            self.forward.links.add(ahead);
+            self.backward.links.add(back);
+            self.link_costs.add(ahead.cost);
+        }
+        self.stamp = Stamp::new();
+        self.follow_links();
+        Ok(count)
+    }
+
+    /// A model to hold in place of a grid's, so that the grid can change its links without a copy.
+    pub fn stand_in() -> Arc<Self> {
+        static ONE_CELL: LazyLock<Arc<Model>> = LazyLock::new(|| {
+            let model = Model::new(
+                Shape { rows: 1, cols: 1 },
+                None,
+                &Rules::new(),
+                &Layers::default(),
+            );
+            Arc::new(model.expect("the default rules suit any grid"))
+        });
+        Arc::clone(&ONE_CELL)
     }
 
     /// Each thread keeps its last one. Where every query has a new small grid, compiling the same
@@ -212,7 +270,7 @@ impl Model {
         };
         let dearest_turn =
             (self.turning.as_ref()).map_or(0.0, |turning| turning.allowed().fold(0.0, f64::max));
-        (dearest_move + dearest_turn).max(self.link_costs.1)
+        (dearest_move + dearest_turn).max(self.link_costs.most())
     }
 
     /// Whether a cell's distance is the least over single steps into it. Only then can a queue search.
@@ -254,29 +312,7 @@ fn rank(offset: Offset) -> (usize, Offset) {
     (known.unwrap_or(COMPASS.len()), offset)
 }
 
-/// The links as the forward and the backward table list them.
-fn link_tables(given: &[(Cell, Cell, Cost)]) -> Result<[Vec<Link>; 2], Error> {
-    let order = |link: &Link| (tile_of(link.from), link.from, link.to, link.reverse);
-    let links = given
-        .iter()
-        .enumerate()
-        .map(|(index, &(from, to, cost))| Link {
-            from,
-            to,
-            cost,
-            reverse: index as Step,
-        });
-    let mut forward = memory::collect(links)?;
-    forward.sort_unstable_by_key(order);
-    let mut backward = memory::collect(forward.iter().enumerate().map(|(index, link)| Link {
-        from: link.to,
-        to: link.from,
-        cost: link.cost,
-        reverse: (MAX_MOVES + index) as Step,
-    }))?;
-    backward.sort_unstable_by_key(order);
-    for (index, link) in backward.iter().enumerate() {
-        forward[link.reverse as usize - MAX_MOVES].reverse = (MAX_MOVES + index) as Step;
-    }
-    Ok([forward, backward])
+/// A link as the forward table lists it, and as the backward one does.
+fn both_ways((from, to, cost): GivenLink) -> [Link; 2] {
+    [(from, to), (to, from)].map(|(from, to)| Link { from, to, cost })
 }

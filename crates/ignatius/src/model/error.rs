@@ -123,6 +123,13 @@ impl Error {
         }
     }
 
+    pub(crate) fn unless_distance(name: &'static str, distance: f64) -> Result<(), Self> {
+        match distance >= 0.0 {
+            true => Ok(()),
+            false => Err(Self::value(name, distance, "zero or more")),
+        }
+    }
+
     pub(crate) fn value(
         name: &'static str,
         value: impl Into<Cost>,

@@ -26,6 +26,15 @@ pub(crate) fn filled<T: Clone>(len: usize, fill: T) -> Result<Vec<T>, Error> {
     Ok(list)
 }
 
+/// Takes over the memory of a `spare` list, for an empty one with room for `len`.
+#[inline]
+pub(crate) fn reuse<T>(spare: &mut Vec<T>, len: usize) -> Result<Vec<T>, Error> {
+    let mut list = std::mem::take(spare);
+    list.clear();
+    list.try_reserve_exact(len)?;
+    Ok(list)
+}
+
 pub(crate) fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Error> {
     let mut list = Vec::new();
     list.try_reserve_exact(items.len())?;

@@ -31,6 +31,8 @@ pub struct RouteOptions {
     pub(crate) open_ends: bool,
     pub(crate) ties: Ties,
     pub(crate) heading: Option<(isize, isize)>,
+    pub(crate) within: Option<Cost>,
+    pub(crate) snap: Option<Cost>,
 }
 
 impl RouteOptions {
@@ -66,6 +68,30 @@ impl RouteOptions {
     #[must_use]
     pub fn with_open_ends(self, open_ends: bool) -> Self {
         Self { open_ends, ..self }
+    }
+
+    /// Stops at the cheapest open cell within a distance of a goal, which may itself be a wall: for an
+    /// archer, or a miner. Walls in between do not count.
+    ///
+    /// The distance is between centres, as for a [partial](Self::with_partial) route, in the unit of the
+    /// cell size or of the true lengths. It never reaches another floor.
+    #[must_use]
+    pub fn with_within(self, distance: impl Into<Cost>) -> Self {
+        Self {
+            within: Some(distance.into()),
+            ..self
+        }
+    }
+
+    /// Moves each end that is a wall to the nearest open cell, if one lies within a distance, which is
+    /// measured as for [`with_within`](Self::with_within). Of equally near cells it takes the first, row
+    /// by row, whether or not that can be reached.
+    #[must_use]
+    pub fn with_snap(self, distance: impl Into<Cost>) -> Self {
+        Self {
+            snap: Some(distance.into()),
+            ..self
+        }
     }
 
     /// Sets the way that the traveller faces at the start, as the rows down and columns right of a move.

@@ -7,6 +7,7 @@ use super::layers::Layers;
 use super::lengths::StepLengths;
 use super::rules::Rules;
 use super::stack::Stack;
+use super::tolerance;
 
 /// The cells from `first` to `last`, both included.
 #[derive(Clone, Copy)]
@@ -34,11 +35,44 @@ pub(crate) struct Ruler<'a> {
     lengths: Option<&'a StepLengths>,
     /// With what one plane adds to a squared distance.
     stack: Option<(Stack, f64)>,
+    /// The distance that a gap of 1 stands for.
+    unit: f64,
+    /// The greatest gap that a distance may span. It is less than that between two floors.
+    widest: f64,
 }
 
 impl<'a> Ruler<'a> {
     pub fn new(model: &Model, rules: &Rules, layers: Option<&'a Layers>) -> Self {
-        let (lattice, Shape { rows, cols }) = (model.lattice, model.forward.plane());
+        let table = &model.forward;
+        let lengths = layers.and_then(|layers| layers.lengths.as_ref());
+        let flat = Self::in_plane(model.lattice, table.plane(), rules, lengths);
+        let Some(stack) = table.stack else {
+            return flat;
+        };
+        let (Shape { rows, cols }, (height, _), squares) =
+            (stack.plane, rules.cell_size(), flat.squares);
+        if table.volume().is_some() {
+            let depth = layers.and_then(|layers| layers.depth).unwrap_or(height);
+            return Self {
+                stack: Some((stack, (depth / height).powi(2) * squares.0)),
+                ..flat
+            };
+        }
+        // Any cell of a nearer floor is nearer than all of a further one.
+        let between_floors = (4.0 * (rows + cols) as f64).powi(2) * squares.0.max(squares.1);
+        Self {
+            stack: Some((stack, between_floors)),
+            widest: between_floors.next_down(),
+            ..flat
+        }
+    }
+
+    pub fn in_plane(
+        lattice: Lattice,
+        Shape { rows, cols }: Shape,
+        rules: &Rules,
+        lengths: Option<&'a StepLengths>,
+    ) -> Self {
         let (height, width) = rules.cell_size();
         // A power of two keeps ties, and the squares of the largest sizes finite.
         let scale = if height.max(width) > 1e100 {
@@ -46,10 +80,13 @@ impl<'a> Ruler<'a> {
         } else {
             1.0
         };
-        let squares = match lattice {
-            Lattice::SQUARES if height == width => (1.0, 1.0),
-            Lattice::SQUARES => (height * scale * height, width * scale * width),
-            _ => (3.0, 1.0),
+        let (squares, unit) = match lattice {
+            Lattice::SQUARES if height == width => ((1.0, 1.0), width),
+            Lattice::SQUARES => (
+                (height * scale * height, width * scale * width),
+                1.0 / f64::sqrt(scale),
+            ),
+            _ => ((3.0, 1.0), width / 2.0),
         };
         let rounds = [
             (rules.wrap().joins_rows(), Cell::new(rows, 0)),
@@ -57,22 +94,28 @@ impl<'a> Ruler<'a> {
         ]
         .map(|(joins, cell)| joins.then(|| lattice.centre(cell)));
         let mut rounds = rounds.into_iter().flatten();
-        let between_planes = match model.forward.volume() {
-            Some(_) => {
-                (layers.and_then(|layers| layers.depth).unwrap_or(height) / height).powi(2)
-                    * squares.0
-            }
-            // Any cell of a nearer floor is nearer than all of a further one.
-            None => (4.0 * (rows + cols) as f64).powi(2) * squares.0.max(squares.1),
-        };
         Self {
-            stack: model.forward.stack.map(|stack| (stack, between_planes)),
+            stack: None,
             lattice,
             squares,
             round_lines: rounds.clone().find(|round| round.0 != 0),
             round_line: rounds.find(|round| round.0 == 0).map(|round| round.1),
-            lengths: layers.and_then(|layers| layers.lengths.as_ref()),
+            lengths,
+            unit: lengths.map_or(unit, StepLengths::unit_of_gaps),
+            widest: f64::MAX,
         }
+    }
+
+    /// The distance that a [gap](Self::gap) stands for.
+    pub fn distance(&self, gap: f64) -> f64 {
+        gap.sqrt() * self.unit
+    }
+
+    /// The greatest [gap](Self::gap) that is within a distance, and on one floor.
+    pub fn gap_within(&self, distance: f64) -> f64 {
+        (distance * (1.0 + tolerance::DISTANCE) / self.unit)
+            .powi(2)
+            .min(self.widest)
     }
 
     /// A number that grows with the distance from a cell to `goal`. For a rectangle of several

@@ -1,30 +1,16 @@
 //! The table of moves, which every loop over a cell's neighbours reads.
 
 use super::cell::{Cell, Offset, Shape};
-use super::cost::Cost;
-use super::moves::{COMPASS, MAX_MOVES, Move};
+use super::links::{Link, Links, Step};
+use super::moves::{COMPASS, Move};
 use super::rules::{Charge, Wrap};
 use super::slopes::Slopes;
 use super::stack::Stack;
 use super::step::{StepRule, Surroundings, flat_cost};
-use super::tile::{Tile, tile_of};
+use super::tile::Tile;
 use super::total::Total;
 use crate::simd::SIDE;
-use std::ops::Range;
 use std::sync::Arc;
-
-/// The index of a move in its table, or [`MAX_MOVES`] plus that of a link.
-pub(crate) type Step = u32;
-
-/// A step between any two cells, at a fixed cost.
-#[derive(Clone, Copy)]
-pub(crate) struct Link {
-    pub from: Cell,
-    pub to: Cell,
-    pub cost: Cost,
-    /// The same link in the opposite table.
-    pub(super) reverse: Step,
-}
 
 /// The plainest tables, which have loops of their own. Their moves are the first of [`COMPASS`], each as
 /// long as its mirror images, and only weights and corners decide what a step costs.
@@ -45,12 +31,12 @@ impl Compass {
 
 /// The steps that lead out of each cell; or, in a *backward* table, into it. A backward step costs
 /// what the travel from its end to its start does.
+#[derive(Clone)]
 pub(crate) struct MoveTable {
     pub shape: Shape,
     /// In the order of [`COMPASS`].
     pub moves: Vec<Move>,
-    /// Sorted by the tile, then the cell, that they leave.
-    pub links: Vec<Link>,
+    pub links: Links,
     /// As seen along the table's steps, so a backward table swaps entering and leaving.
     pub charge: Charge,
     pub wrap: Wrap,
@@ -131,43 +117,26 @@ impl MoveTable {
     /// The link that a step is, if it is no move.
     #[inline(always)]
     pub fn link(&self, step: Step) -> Option<&Link> {
-        Some(&self.links[(step as usize).checked_sub(MAX_MOVES)?])
+        self.links.get(step)
     }
 
     /// The links that leave a cell.
     #[inline(always)]
-    pub fn links_from(&self, cell: Cell) -> Range<Step> {
-        self.links_where(|from| (tile_of(from), from), (tile_of(cell), cell))
-    }
-
-    /// The links that leave the cells of a tile.
-    pub fn links_in(&self, tile: Tile) -> Range<Step> {
-        self.links_where(tile_of, tile)
-    }
-
-    #[inline(always)]
-    fn links_where<K: Ord>(&self, key: impl Fn(Cell) -> K, wanted: K) -> Range<Step> {
-        let first = self.links.partition_point(|link| key(link.from) < wanted);
-        let count = self.links[first..]
-            .iter()
-            .take_while(|link| key(link.from) == wanted)
-            .count();
-        (MAX_MOVES + first) as Step..(MAX_MOVES + first + count) as Step
+    pub fn links_from(&self, cell: Cell) -> impl Iterator<Item = Step> {
+        self.links.leaving(cell).iter().copied()
     }
 
     /// All the moves, then a cell's links.
     #[inline(always)]
-    pub fn steps_from(&self, cell: Cell) -> impl Iterator<Item = Step> + use<> {
+    pub fn steps_from(&self, cell: Cell) -> impl Iterator<Item = Step> {
         (0..self.moves.len() as Step).chain(self.links_from(cell))
     }
 
     /// The step of the opposite table that undoes one of this.
     #[inline(always)]
     pub fn reverse(&self, step: Step) -> Step {
-        match self.link(step) {
-            Some(link) => link.reverse,
-            None => self.moves[step as usize].reverse.into(),
-        }
+        let known = self.moves.get(step as usize);
+        known.map_or(step, |known| known.reverse.into())
     }
 
     /// The moves that stay in their plane.
@@ -232,10 +201,14 @@ impl MoveTable {
         )
     }
 
+    pub fn has_joined_edges(&self) -> bool {
+        self.wrap != Wrap::None
+    }
+
     /// Whether some steps are left out by the sweeps: links, or moves over edges that join.
     #[inline(always)]
     pub fn has_remote_steps(&self) -> bool {
-        self.wrap != Wrap::None || !self.links.is_empty()
+        self.has_joined_edges() || !self.links.is_empty()
     }
 
     /// A tile's rows, and its columns, from which a move may go over an edge that joins another.

@@ -39,3 +39,7 @@ pub(crate) const ANGLE: f64 = 1e-11;
 /// With moves at any angle, a cost may be below what its neighbours now offer by this share. A triangle's
 /// rounding is not monotone: when a neighbour's last bit falls, the offer's can rise.
 pub(crate) const ACROSS: f64 = 1e-12;
+
+/// A distance counts as equal to a radius or a reach that differs by this share, as three cells of 0.05 do
+/// from 0.15.
+pub(crate) const DISTANCE: f64 = 1e-9;

@@ -55,7 +55,7 @@ pub(super) struct Components {
     merged: Forest,
     /// Any two open cells of one component have a route.
     pub are_exact: bool,
-    /// Walls have come or gone.
+    /// Walls or links have come or gone.
     pub is_edited: bool,
 }
 
@@ -93,7 +93,7 @@ impl Components {
                 }
             }
         }
-        for link in &table.links {
+        for link in table.links.iter() {
             let (from, to) = (shape.index(link.from), shape.index(link.to));
             forest.join(from, to, || open[from] && open[to]);
         }
@@ -148,7 +148,15 @@ impl Components {
         self.merged.root(self.number(a)) == self.merged.root(self.number(b))
     }
 
-    /// Notes that a cell has become a wall.
+    /// Takes in a new link, which goes one way.
+    pub fn link(&mut self, graph: Graph<'_>, (from, to): (Cell, Cell)) {
+        self.close();
+        let [a, b] = [from, to].map(|cell| self.number(graph.table.shape.index(cell)));
+        self.merged
+            .join(a, b, || is_open(graph, from) && is_open(graph, to));
+    }
+
+    /// Notes that a cell has become a wall, or that a link has gone.
     pub fn close(&mut self) {
         self.is_edited = true;
         self.are_exact = false;

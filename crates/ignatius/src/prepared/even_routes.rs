@@ -53,7 +53,12 @@ impl EvenQuery<'_> {
         }
         self.map
             .ground
-            .route(self.grid.model()?, self.ends.0, &self.jumps.steps)
+            .route(
+                self.grid.model()?,
+                self.ends.0,
+                &self.jumps.steps,
+                &mut Default::default(),
+            )
             .map(Some)
     }
 
@@ -100,7 +105,7 @@ impl EvenQuery<'_> {
                 .search(self.grid, walls, self.ends, Limits::NONE, self.search)?
             {
                 Outcome::Found(units) => Some(units),
-                Outcome::NoRoute | Outcome::GaveUp => None,
+                Outcome::NoRoute | Outcome::GaveUp | Outcome::Paused => None,
             }
         } else {
             let bends = with_steps.then_some(&mut self.jumps.search.bends);

@@ -8,7 +8,7 @@ use super::placement;
 use super::reporter::Reporter;
 use super::steered::{Steered, SteeredScratch};
 use crate::grid::Grid;
-use crate::model::{Cell, Cost, Error, RouteOptions, Ties};
+use crate::model::{Cell, Cost, Error, GivenLink, RouteOptions, Ties};
 use crate::query::Solver;
 use crate::route::Route;
 use std::any::Any;
@@ -57,6 +57,10 @@ pub struct PreparedMap {
     /// How many of those cells spoil the tables, and how many are neither walls nor even ground.
     spoiling: usize,
     uneven: usize,
+    /// For each pair of cells whose links now differ, the cheapest that the tables were made for.
+    original_links: HashMap<(Cell, Cell), Option<Cost>>,
+    /// How many of those pairs now have a cheaper one, which spoils any tables.
+    shortcuts: usize,
 }
 
 enum Tables {
@@ -120,6 +124,8 @@ impl Solver {
                 originals: HashMap::new(),
                 spoiling: 0,
                 uneven: 0,
+                original_links: HashMap::new(),
+                shortcuts: 0,
             })
         })
     }
@@ -161,11 +167,15 @@ impl PreparedMap {
         options: RouteOptions,
     ) -> Result<Option<Route>, Error> {
         let (from, to) = (from.into(), to.into());
-        let opens_ends =
-            options.open_ends && [from, to].iter().any(|end| self.grid.get(end).is_none());
+        let has_wall = || [from, to].iter().any(|end| self.grid.get(end).is_none());
+        let moves_ends =
+            options.within.is_some() || (options.open_ends || options.snap.is_some()) && has_wall();
+        if let Some(reach) = options.snap {
+            Error::unless_distance("distance to snap", reach.to_f64())?;
+        }
         // A search under a budget is short anyway, so only labels come before it.
         let is_quick = options.budget.is_none() || self.method_name() == LABELS;
-        if options.ties == Ties::default() && options.heading.is_none() && !opens_ends && is_quick {
+        if options.ties == Ties::default() && options.heading.is_none() && !moves_ends && is_quick {
             let is_affordable =
                 |route: &Route| options.budget.is_none_or(|budget| route.cost() <= budget);
             match self.route(solver, from, to)? {
@@ -286,10 +296,7 @@ impl PreparedMap {
                     now.is_some() != original.is_some(),
                     now.is_some_and(|now| now != even.ground.weight),
                 ),
-                _ => (
-                    now.is_some_and(|now| original.is_none_or(|original| now < original)),
-                    false,
-                ),
+                _ => (is_cheaper(now, original), false),
             });
         self.spoiling = self.spoiling + usize::from(spoils) - usize::from(was_spoiling);
         self.uneven = self.uneven + usize::from(is_uneven) - usize::from(was_uneven);
@@ -316,6 +323,89 @@ impl PreparedMap {
         self.set(cell, -1)
     }
 
+    /// [`set`](Self::set) for many cells, in order. If one is refused, none is changed.
+    ///
+    /// # Errors
+    /// As [`Grid::set`].
+    pub fn set_many(
+        &mut self,
+        edits: impl IntoIterator<Item = (impl Into<Cell>, impl Into<Cost>)>,
+    ) -> Result<(), Error> {
+        let edits = self.grid.checked_edits(edits)?;
+        edits
+            .into_iter()
+            .try_for_each(|(cell, weight)| self.set(cell, weight))
+    }
+
+    /// Adds links as [`Grid::add_links`] does, and in its time. Answers are exact at once.
+    ///
+    /// The grid's own search gives them until [`refresh`](Self::refresh), or until the links are removed,
+    /// unless the tables were made with a link between the same cells that was as cheap.
+    ///
+    /// # Errors
+    /// As [`Grid::add_links`].
+    pub fn add_links<C: Into<Cell>>(
+        &mut self,
+        links: impl IntoIterator<Item = (C, C, impl Into<Cost>)>,
+    ) -> Result<(), Error> {
+        let links = self.grid.checked_links(links)?;
+        links
+            .iter()
+            .try_for_each(|link| self.change_links((link.0, link.1), Some(link)).map(drop))
+    }
+
+    /// Removes links as [`Grid::remove_links`] does, and returns how many there were. The landmarks are kept.
+    ///
+    /// # Errors
+    /// As [`Grid::remove_links`].
+    pub fn remove_links<C: Into<Cell>>(
+        &mut self,
+        pairs: impl IntoIterator<Item = (C, C)>,
+    ) -> Result<usize, Error> {
+        let pairs = self.grid.checked_pairs(pairs)?;
+        pairs
+            .into_iter()
+            .map(|pair| self.change_links(pair, None))
+            .sum()
+    }
+
+    /// Adds a link between a pair of cells, or with none removes all that there are.
+    fn change_links(
+        &mut self,
+        pair: (Cell, Cell),
+        added: Option<&GivenLink>,
+    ) -> Result<usize, Error> {
+        let cheapest = |grid: &Grid| {
+            let costs = grid
+                .model()?
+                .forward
+                .links
+                .between(pair.0, pair.1)
+                .map(|(_, cost)| cost);
+            Ok::<_, Error>(costs.reduce(|a, b| if b < a { b } else { a }))
+        };
+        let old = cheapest(&self.grid)?;
+        self.original_links.try_reserve(1)?;
+        let removed = match added {
+            Some(&link) => self.grid.change_links(&[], &[link])?,
+            None => self.grid.change_links(&[pair], &[])?,
+        };
+        let new = cheapest(&self.grid)?;
+        let original = self.original_links.remove(&pair).unwrap_or(old);
+        if new != original {
+            self.original_links.insert(pair, original);
+        }
+        let [was_shortcut, is_shortcut] =
+            [old, new].map(|now| usize::from(is_cheaper(now, original)));
+        self.shortcuts = self.shortcuts + is_shortcut - was_shortcut;
+        match (old, new) {
+            (None, Some(_)) => self.components.link(self.grid.graph()?, pair),
+            (Some(_), None) => self.components.close(),
+            _ => {}
+        }
+        Ok(removed)
+    }
+
     /// Prepares the map again if it has been edited, which restores its speed.
     ///
     /// The old tables are kept until the new are ready, so after an error the map is as it was.
@@ -323,7 +413,10 @@ impl PreparedMap {
     /// # Errors
     /// As [`Solver::prepare`].
     pub fn refresh(&mut self, solver: &mut Solver) -> Result<(), Error> {
-        if self.components.is_edited || !self.originals.is_empty() {
+        if self.components.is_edited
+            || !self.originals.is_empty()
+            || !self.original_links.is_empty()
+        {
             *self = solver.prepare(&self.grid)?;
         }
         Ok(())
@@ -331,7 +424,7 @@ impl PreparedMap {
 
     fn landmarks(&self) -> Option<&Landmarks> {
         match &self.tables {
-            Tables::Landmarks(landmarks) if self.spoiling == 0 => Some(landmarks),
+            Tables::Landmarks(landmarks) if self.spoiling + self.shortcuts == 0 => Some(landmarks),
             _ => None,
         }
     }
@@ -373,7 +466,7 @@ impl PreparedMap {
             .expect("only prepared maps fill this slot");
         let (ends, search) = ((from, to), &mut solver.search);
         Ok(match &self.tables {
-            Tables::Labels(map) if self.uneven == 0 => Method::Even(EvenQuery {
+            Tables::Labels(map) if self.uneven + self.shortcuts == 0 => Method::Even(EvenQuery {
                 map,
                 grid: &self.grid,
                 jumps: &mut solver.jumps,
@@ -395,12 +488,17 @@ impl PreparedMap {
     /// The method that a query would take now.
     fn method_name(&self) -> &'static str {
         match &self.tables {
-            Tables::Labels(_) if self.uneven == 0 && self.spoiling == 0 => LABELS,
-            Tables::Labels(_) if self.uneven == 0 => "jump points",
+            Tables::Labels(_) if self.uneven + self.shortcuts == 0 && self.spoiling == 0 => LABELS,
+            Tables::Labels(_) if self.uneven + self.shortcuts == 0 => "jump points",
             _ if self.landmarks().is_some() => "landmarks",
             _ => "plain search",
         }
     }
+}
+
+/// `None` is a wall, or no link.
+fn is_cheaper(now: Option<Cost>, original: Option<Cost>) -> bool {
+    now.is_some_and(|now| original.is_none_or(|original| now < original))
 }
 
 /// Shows the grid and the method that answers now.

@@ -32,7 +32,7 @@ impl Steered<'_> {
 
     pub fn route(mut self) -> Result<Option<Route>, Error> {
         self.with_query(|this, query| {
-            let path = match without_search(this.grid.graph()?, query)? {
+            let path = match without_search(this.grid.graph()?, query, &mut Vec::new())? {
                 None if this.solve(query)?.is_some() => Some(this.trace(query, Vec::new())?),
                 path => path,
             };

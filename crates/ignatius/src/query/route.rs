@@ -4,7 +4,7 @@ use super::solver::Solver;
 use super::trip::Request;
 use crate::grid::Grid;
 use crate::model::memory::gather;
-use crate::model::{Cell, Error, RouteOptions, Source};
+use crate::model::{Cell, Cost, Error, RouteOptions, Source};
 use crate::route::Route;
 
 impl Solver {
@@ -63,7 +63,7 @@ impl Solver {
     /// ```
     ///
     /// # Errors
-    /// As [`route`](Self::route), and [`Error::Value`] for a budget that is NaN.
+    /// As [`route`](Self::route), and [`Error::Value`] for a budget that is NaN, or a distance that is negative.
     pub fn route_with(
         &mut self,
         grid: &Grid,
@@ -72,6 +72,34 @@ impl Solver {
         options: RouteOptions,
     ) -> Result<Option<Route>, Error> {
         Request::new(&[from.into().into()], &[to.into()], options).answer(self, grid)
+    }
+
+    /// Puts the cells of a [route](Self::route_with) in place of a list's, and returns its cost. With no
+    /// route, the list is left empty.
+    ///
+    /// It allocates nothing once the solver and the list have grown to the queries' size, with any
+    /// budget, on a view too. The exceptions are the other options, volumes, turns, moves at any angle,
+    /// and routes over cells of weight zero.
+    ///
+    /// # Errors
+    /// As [`route_with`](Self::route_with).
+    pub fn cells_into(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cell>,
+        to: impl Into<Cell>,
+        options: RouteOptions,
+        cells: &mut Vec<Cell>,
+    ) -> Result<Option<Cost>, Error> {
+        cells.clear();
+        let Some(route) = self.route_with(grid, from, to, options)? else {
+            return Ok(None);
+        };
+        let cost = route.cost();
+        cells.try_reserve(route.cells.len())?;
+        cells.extend(&route.cells);
+        self.recycle(route);
+        Ok(Some(cost))
     }
 
     /// A [`route_any`](Self::route_any) with options. Of equally cheap goals, the fewest turns come

@@ -5,8 +5,8 @@ use crate::edits::SpareWeights;
 use crate::grid::Grid;
 use crate::line::route_along;
 use crate::model::{Cell, Cost, Error};
-use crate::route::Route;
-use crate::search::{Query, Search, overflows};
+use crate::route::{Route, RouteLists};
+use crate::search::{Query, QueryLists, Search, overflows};
 use crate::trace::{Backtracker, ReversedPath};
 use std::any::Any;
 use std::fmt;
@@ -46,6 +46,8 @@ pub struct Solver {
     pub(crate) threads: usize,
     pub(crate) jumps: Jumps,
     pub(crate) spare_weights: SpareWeights,
+    pub(crate) query_lists: QueryLists,
+    pub(crate) route_lists: RouteLists,
     /// The working memory of prepared maps, whose type this module does not know.
     pub(crate) prepared: Option<Box<dyn Opaque>>,
 }
@@ -92,6 +94,13 @@ impl Solver {
         self.search.monitor = None;
     }
 
+    /// Takes back a route that is no longer wanted, so that the next is made in its memory. A solver that
+    /// gets each one back allocates as little as with [`cells_into`](Self::cells_into).
+    pub fn recycle(&mut self, route: Route) {
+        self.route_lists.cells = route.cells;
+        self.route_lists.times.keep(route.times);
+    }
+
     /// Answers a query on the grid as it would be if any `ends` were no walls.
     pub(crate) fn with_open_ends<T>(
         &mut self,
@@ -105,7 +114,7 @@ impl Solver {
         }
         let opened = self.spare_weights.lend(grid, &walls)?;
         let answer = answer(self, &opened);
-        self.spare_weights.take_back(opened, &walls);
+        self.spare_weights.take_back(grid, opened, &walls);
         answer
     }
 
@@ -186,11 +195,21 @@ impl Grid {
     }
 
     pub(crate) fn route_of(&self, query: &Query, path: ReversedPath) -> Result<Route, Error> {
+        self.route_in(query, path, &mut RouteLists::default())
+    }
+
+    pub(crate) fn route_in(
+        &self,
+        query: &Query,
+        path: ReversedPath,
+        spare: &mut RouteLists,
+    ) -> Result<Route, Error> {
         Route::new(
             self.graph()?,
             query,
             self.has_exact_routes(&query.model),
             path,
+            spare,
         )
     }
 }

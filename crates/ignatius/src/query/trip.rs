@@ -1,14 +1,19 @@
 //! The one way that a request for a route is answered.
 
-use super::jumps::Attempt;
+use super::ends::{Ends, goal_reached};
+use super::jumps::{Attempt, Jumps};
 use super::solver::Solver;
 use crate::grid::Grid;
 use crate::model::memory::gather;
 use crate::model::tolerance::BEYOND_BUDGET;
-use crate::model::{Cell, Cost, Error, FieldOptions, RouteOptions, Ruler, Source, Ties};
+use crate::model::{
+    BLANK, COMPASS, Cell, Cost, Error, FieldOptions, RouteOptions, Source, Ties, tile_of,
+};
 use crate::route::Route;
-use crate::search::{Problem, Query, Search, monitor_in};
-use crate::trace::{Backtracker, ReversedPath, nearest_cells, without_search};
+use crate::search::{Problem, Progress, Query, Search, monitor_in};
+use crate::trace::{Backtracker, Candidates, ReversedPath, without_search};
+use std::sync::Arc;
+use std::task::Poll;
 
 /// All that is asked of a route.
 #[derive(Clone, Copy)]
@@ -31,22 +36,37 @@ impl<'a> Request<'a> {
     }
 
     pub fn answer(self, solver: &mut Solver, grid: &Grid) -> Result<Option<Route>, Error> {
-        let ends = self
-            .sources
-            .iter()
-            .map(Source::cell)
-            .chain(self.goals.iter().copied());
+        self.on_grid(solver, grid, |mut trip| {
+            let Some(mut plan) = trip.plan()? else {
+                return Ok(None);
+            };
+            let mut work = i64::MAX;
+            let Poll::Ready(route) = trip.advance(&mut plan, &mut work)? else {
+                unreachable!("no search does so much work")
+            };
+            trip.solver.keep_lists(plan);
+            Ok(route)
+        })
+    }
+
+    /// Runs some part of the trip, on a grid whose ends are open if the options ask for that.
+    pub fn on_grid<T>(
+        self,
+        solver: &mut Solver,
+        grid: &Grid,
+        part: impl FnOnce(Trip<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let sources = self.sources.iter().map(Source::cell);
+        let ends = sources.chain(self.goals.iter().copied());
         solver.with_open_ends(
             grid,
             self.options.open_ends.then_some(ends),
             |solver, grid| {
-                let request = self;
-                Trip {
+                part(Trip {
                     solver,
                     grid,
-                    request,
-                }
-                .route()
+                    request: self,
+                })
             },
         )
     }
@@ -65,87 +85,243 @@ impl<'a> Request<'a> {
     }
 }
 
+/// What a trip searches for, and how far it has got. The rest of its state is in the solver.
+pub(super) struct Plan {
+    ends: Ends,
+    query: Query,
+    stage: Stage,
+}
+
+/// The stages of a trip, in their order. Most are passed over.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// The routes that need no search.
+    Shortcut,
+    Jumps,
+    Seeding,
+    Tiles,
+    /// A partial route's second search, which covers all that the budget allows.
+    Flood,
+}
+
+impl Solver {
+    pub(super) fn keep_lists(&mut self, plan: Plan) {
+        self.query_lists = plan.query.into_lists();
+    }
+}
+
 /// A request on its way, which may take two searches.
-struct Trip<'a> {
-    solver: &'a mut Solver,
+pub(super) struct Trip<'a> {
+    pub solver: &'a mut Solver,
     grid: &'a Grid,
     request: Request<'a>,
 }
 
 impl Trip<'_> {
-    fn route(&mut self) -> Result<Option<Route>, Error> {
+    /// `None` if it is plain that there is no route.
+    pub fn plan(&mut self) -> Result<Option<Plan>, Error> {
         let grid = self.grid;
-        let Request { goals, options, .. } = self.request;
+        let Request {
+            sources,
+            goals,
+            options,
+            ..
+        } = self.request;
         if options.ties == Ties::FewestTurns {
             grid.refuse_any_angle("ties cannot go to the fewest turns with moves at any angle")?;
             grid.refuse_turns(
                 "ties cannot go to the fewest turns where there is a turn cost or a sharpest turn",
             )?;
         }
-        let mut query = self
-            .query(self.request.beyond_budget())?
-            .with_goals(&grid.weights, goals)?;
-        if query.seeds.is_empty() {
-            return Ok(None);
-        }
-        // For a click on a wall, the open cells nearest to it will do, if any can be reached.
-        let has_open_goal = !query.goals.cells.is_empty();
-        let mut stand_ins = None;
-        if options.partial && !has_open_goal {
-            let is_open = |cell| grid.get(cell).is_some();
-            let beside = nearest_cells(&self.ruler()?, grid.shape, goals, None, &is_open)?;
-            query = query.with_goals(&grid.weights, &beside)?;
-            stand_ins = Some(beside);
-        }
-        if query.goals.cells.is_empty() {
-            return Ok(None);
-        }
-        match self.search(&query, stand_ins.as_deref().unwrap_or(goals))? {
-            Some(route) => Ok(Some(route.with_reached_goal(has_open_goal))),
-            None if options.partial => self.route_to_nearest(query),
-            None => Ok(None),
-        }
+        let progress = &mut Progress::new(monitor_in(&mut self.solver.search.monitor), 1);
+        let ends = Ends::new(grid, sources, goals, options, progress)?;
+        let query = self
+            .query(&ends, self.request.beyond_budget())?
+            .with_goals(&grid.weights, ends.stops(goals))?;
+        let stage = match (&query.seeds[..], &query.goals.cells[..], options.ties) {
+            ([], ..) | (_, [], _) => {
+                self.solver.query_lists = query.into_lists();
+                return Ok(None);
+            }
+            ([_], [_], Ties::Straight) => Stage::Shortcut,
+            _ => Stage::Seeding,
+        };
+        Ok(Some(Plan { ends, query, stage }))
     }
 
-    /// After a search that reached no goal.
-    fn route_to_nearest(&mut self, mut query: Query) -> Result<Option<Route>, Error> {
-        let Request { goals, options, .. } = self.request;
-        // With no budget, the search that failed has settled every cell that it can reach. With
-        // one, it left out those from which the goal was too far.
-        if options.budget.is_some_and(|budget| budget < f64::INFINITY) {
-            query = self.query(options.budget)?;
-            self.solve(&query)?;
+    /// Goes on until the `work` is used up, and takes from that what it did.
+    fn advance(&mut self, plan: &mut Plan, work: &mut i64) -> Result<Poll<Option<Route>>, Error> {
+        let (grid, options) = (self.grid, self.request.options);
+        let Plan { ends, query, stage } = plan;
+        let goals = ends.goals.as_deref().unwrap_or(self.request.goals);
+        while *work > 0 {
+            let attempt = match stage {
+                Stage::Shortcut => {
+                    // A partial route is traced from the distances that a failed tile search leaves.
+                    *stage = if options.partial {
+                        Stage::Seeding
+                    } else {
+                        Stage::Jumps
+                    };
+                    self.solver.jumps.search.reset();
+                    self.shortcut(query)?
+                }
+                Stage::Jumps => {
+                    let Solver {
+                        jumps,
+                        search,
+                        route_lists,
+                        ..
+                    } = &mut *self.solver;
+                    let (cells, budget) = (
+                        (query.seeds[0].cell, query.goals.cells[0]),
+                        self.request.beyond_budget(),
+                    );
+                    match jumps.attempt(grid, cells, budget, search, route_lists, work)? {
+                        Attempt::Paused => continue,
+                        attempt => {
+                            *stage = Stage::Seeding;
+                            attempt
+                        }
+                    }
+                }
+                Stage::Seeding | Stage::Tiles | Stage::Flood => {
+                    let problem = Problem::new(query, &grid.weights, None);
+                    if *stage == Stage::Seeding {
+                        *stage = Stage::Tiles;
+                        self.solver.search.start(&problem)?;
+                    }
+                    if !self.solver.search.run_slice(&problem, work)? {
+                        continue;
+                    } else if *stage == Stage::Flood {
+                        return self.route_to_nearest(query, goals).map(Poll::Ready);
+                    }
+                    match self.trace(query, ends.stops(self.request.goals))? {
+                        Some(route) => return self.arrived(route, ends, goals),
+                        None if !options.partial => return Ok(Poll::Ready(None)),
+                        // With no budget, the search that failed has settled every cell that it can reach.
+                        None if options.budget.is_none_or(|budget| budget == f64::INFINITY) => {
+                            return self.route_to_nearest(query, goals).map(Poll::Ready);
+                        }
+                        // With one, it left out those from which the goal was too far.
+                        None => {
+                            (*query, *stage) = (self.query(ends, options.budget)?, Stage::Flood);
+                            self.solver
+                                .search
+                                .start(&Problem::new(query, &grid.weights, None))?;
+                            continue;
+                        }
+                    }
+                }
+            };
+            match attempt {
+                Attempt::Found(route) if self.affords(route.cost()) => {
+                    self.solver.search.work = Default::default();
+                    return self.arrived(route, ends, goals);
+                }
+                Attempt::Found(_) => *stage = Stage::Seeding,
+                Attempt::NoRoute => return Ok(Poll::Ready(None)),
+                Attempt::Declined | Attempt::Paused => {}
+            }
         }
-        let touched = &self.solver.search.distances.tiles.touched[1..];
-        let is_reached = |cell| self.solver.total(self.grid, &query, cell).is_some();
-        let nearest = nearest_cells(
-            &self.ruler()?,
-            self.grid.shape,
+        Ok(Poll::Pending)
+    }
+
+    /// [`Self::advance`] for a plan that is kept between calls, and shares nothing with the grid meanwhile.
+    pub fn advance_alone(
+        &mut self,
+        plan: &mut Plan,
+        work: &mut i64,
+    ) -> Result<Poll<Option<Route>>, Error> {
+        plan.query.model = Arc::clone(self.grid.model()?);
+        let outcome = self.advance(plan, work);
+        plan.query.release_model();
+        outcome
+    }
+
+    /// Whether a search that had begun after some edits would by now have done just what this one has.
+    /// They must leave the query as it was, and lie beyond every step from the tiles that it has touched.
+    pub fn is_untouched(
+        &mut self,
+        plan: &Plan,
+        edited: &mut dyn Iterator<Item = usize>,
+    ) -> Result<bool, Error> {
+        if plan.stage != Stage::Tiles || Jumps::ground(self.grid)?.is_some() {
+            return Ok(false);
+        }
+        let (back, tiles) = (
+            &self.grid.model()?.backward,
+            &self.solver.search.distances.tiles,
+        );
+        for index in edited {
+            let cell = Cell::new(index / back.shape.cols, index % back.shape.cols);
+            let passing = COMPASS[..8]
+                .iter()
+                .map(|&offset| back.shifted(cell, offset));
+            let entering = back
+                .steps_from(cell)
+                .filter_map(|step| back.target(cell, step));
+            let mut near = passing.chain(entering).chain([cell]);
+            if near.any(|near| back.shape.contains(near) && tiles.slot(tile_of(near)) != BLANK) {
+                return Ok(false);
+            }
+        }
+        let Some(fresh) = self.plan()? else {
+            return Ok(false);
+        };
+        let (old, new) = (&plan.query, &fresh.query);
+        let is_same = plan.ends == fresh.ends
+            && (old.range, &old.seeds, &old.goals.cells)
+                == (new.range, &new.seeds, &new.goals.cells);
+        self.solver.keep_lists(fresh);
+        Ok(is_same)
+    }
+
+    /// Tells a route that has come to one of its stops which goal that is for.
+    fn arrived(
+        &self,
+        mut route: Route,
+        ends: &Ends,
+        goals: &[Cell],
+    ) -> Result<Poll<Option<Route>>, Error> {
+        route.reached_goal = !ends.are_stand_ins;
+        if route.reached_goal && goals.len() > 1 {
+            let end = route.cells[route.cells.len() - 1];
+            route.goal = goal_reached(self.grid, goals, end, self.request.options)?;
+        }
+        Ok(Poll::Ready(Some(route)))
+    }
+
+    /// After a search that has settled every cell that it can reach, and reached no goal.
+    fn route_to_nearest(&mut self, query: &Query, goals: &[Cell]) -> Result<Option<Route>, Error> {
+        let mut monitor = self.solver.search.monitor.take();
+        let mut reached = Candidates {
+            ruler: &self.grid.ruler()?,
+            shape: self.grid.shape,
+            is_candidate: &mut |cell| self.solver.total(self.grid, query, cell).is_some(),
+            progress: &mut Progress::new(monitor_in(&mut monitor), 1),
+        };
+        let nearest = reached.nearest(
             goals,
-            Some(touched),
-            &is_reached,
-        )?;
-        let route = self.trace(&query, &nearest)?;
+            Some(&self.solver.search.distances.tiles.touched[1..]),
+        );
+        self.solver.search.monitor = monitor;
+        let route = self.trace(query, &nearest?)?;
         Ok(route.map(|route| route.with_reached_goal(false)))
     }
 
-    fn query(&self, budget: Option<Cost>) -> Result<Query, Error> {
+    fn query(&mut self, ends: &Ends, budget: Option<Cost>) -> Result<Query, Error> {
         let options = FieldOptions {
             budget,
             heading: self.request.options.heading,
             ..FieldOptions::new()
         };
-        self.grid.query(self.request.sources, options)
-    }
-
-    fn ruler(&self) -> Result<Ruler<'_>, Error> {
-        let grid = self.grid;
-        Ok(Ruler::new(grid.model()?, &grid.rules(), grid.layers()))
-    }
-
-    fn solve(&mut self, query: &Query) -> Result<(), Error> {
-        let problem = Problem::new(query, &self.grid.weights, None);
-        self.solver.search.solve(&problem)
+        let sources = ends.sources.as_deref().unwrap_or(self.request.sources);
+        self.grid.query_in(
+            sources,
+            options,
+            std::mem::take(&mut self.solver.query_lists),
+        )
     }
 
     fn affords(&self, total: Cost) -> bool {
@@ -155,38 +331,12 @@ impl Trip<'_> {
             .is_none_or(|budget| total <= budget)
     }
 
-    fn search(&mut self, query: &Query, ends: &[Cell]) -> Result<Option<Route>, Error> {
-        match self.without_tiles(query)? {
-            Attempt::Found(route) if self.affords(route.cost()) => {
-                self.solver.search.work = Default::default();
-                return Ok(Some(route));
-            }
-            Attempt::NoRoute => return Ok(None),
-            _ => {}
+    fn shortcut(&mut self, query: &Query) -> Result<Attempt, Error> {
+        let spare = &mut self.solver.route_lists;
+        match without_search(self.grid.graph()?, query, &mut spare.steps)? {
+            Some(path) => self.grid.route_in(query, path, spare).map(Attempt::Found),
+            None => Ok(Attempt::Declined),
         }
-        self.solve(query)?;
-        self.trace(query, ends)
-    }
-
-    /// Tries the quicker ways to a route between two cells.
-    fn without_tiles(&mut self, query: &Query) -> Result<Attempt, Error> {
-        let ([seed], &[goal], Ties::Straight) = (
-            &query.seeds[..],
-            &query.goals.cells[..],
-            self.request.options.ties,
-        ) else {
-            return Ok(Attempt::Declined);
-        };
-        if let Some(path) = without_search(self.grid.graph()?, query)? {
-            return self.grid.route_of(query, path).map(Attempt::Found);
-        }
-        // A partial route is traced from the distances that a failed tile search leaves.
-        if self.request.options.partial {
-            return Ok(Attempt::Declined);
-        }
-        let (budget, Solver { jumps, search, .. }) =
-            (self.request.beyond_budget(), &mut *self.solver);
-        jumps.attempt(self.grid, (seed.cell, goal), budget, search)
     }
 
     /// After a search, the route to the cheapest of `ends`, if that is within the budget.
@@ -197,10 +347,11 @@ impl Trip<'_> {
         let Some((end, least)) = cheapest.filter(|&(_, least)| self.affords(least)) else {
             return Ok(None);
         };
+        let steps = std::mem::take(&mut self.solver.route_lists.steps);
         let mut path = self
             .solver
             .backtracker(grid, query)?
-            .straight(end, None, Vec::new())?;
+            .straight(end, None, steps)?;
         if query.model.is_any_angle {
             let route = self.solver.route_along(grid, query, path)?;
             return Ok(self.affords(route.cost()).then_some(route));
@@ -217,7 +368,7 @@ impl Trip<'_> {
             // In a long corridor the route takes more memory than the search, so they are not both held.
             self.solver.search = Search::default();
         }
-        let route = grid.route_of(query, path)?;
+        let route = grid.route_in(query, path, &mut self.solver.route_lists)?;
         if self.affords(route.cost()) {
             return Ok(Some(route));
         }

@@ -4,6 +4,7 @@
 //! stop may face the wrong way for the next leg. So a leg then starts with a cost for each heading, which the
 //! one before has left, and the legs are traced from the last to the first.
 
+use super::ends::goal_reached;
 use super::solver::Solver;
 use crate::grid::Grid;
 use crate::model::memory::gather;
@@ -74,6 +75,7 @@ impl Solver {
         let Some(mut route) = Route::joined(legs.unwrap_or_default())? else {
             return Ok(None);
         };
+        route.goal = goal_reached(grid, goals, route.cells[route.cells.len() - 1], options)?;
         if !model.is_any_angle {
             route.times = grid.times(&route.cells, options.heading)?;
         }

@@ -27,6 +27,8 @@ pub(crate) fn monitor_in(kept: &mut Option<Mutex<Monitor>>) -> Option<&mut Monit
 pub(super) const REPORT_EVERY: u64 = 1_000_000;
 /// The work of one cell of a ripple.
 const RIPPLE_UNITS: u64 = 30;
+/// What a slice pays for loading a tile and offering its borders, besides the sweeps.
+const VISIT_UNITS: u64 = 200;
 
 /// Why an engine stopped before the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +39,8 @@ pub(crate) enum Stop {
     Work,
     /// The field has grown so large that a [crew](super::crew) should take it over.
     Large,
+    /// Its [slice](Account::slice) is used up. The same engine can go on from where it is.
+    Slice,
     Cancelled,
     OutOfMemory,
 }
@@ -135,11 +139,35 @@ pub(super) fn first_credit(query: &Query) -> i64 {
     (allowance(query) * cells_in_advance) as i64
 }
 
+/// The work that an engine may still do.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Account {
+    /// What the sweeps have left to spend.
+    pub credit: i64,
+    /// What any engine has left before it must pause.
+    pub slice: i64,
+}
+
+impl Account {
+    /// For a run that never pauses.
+    pub fn new(query: &Query, credit: i64) -> Self {
+        // No queue knows about turns or triangles, so those sweeps never hand over.
+        let credit = if query.model.goes_by_steps() {
+            credit
+        } else {
+            i64::MAX
+        };
+        Self {
+            credit,
+            slice: i64::MAX,
+        }
+    }
+}
+
 pub(super) struct WorkBudget<'a> {
     work: &'a mut Work,
     progress: Progress<'a>,
-    /// What the sweeps have left to spend.
-    credit: i64,
+    account: &'a mut Account,
     allowance: u64,
     /// The sweeps stop when they have reached this many cells.
     large: u64,
@@ -148,7 +176,7 @@ pub(super) struct WorkBudget<'a> {
 impl<'a> WorkBudget<'a> {
     pub fn new(
         query: &Query,
-        credit: i64,
+        account: &'a mut Account,
         large: u64,
         work: &'a mut Work,
         monitor: Option<&'a mut Monitor>,
@@ -157,12 +185,7 @@ impl<'a> WorkBudget<'a> {
         Self {
             work,
             progress,
-            // No queue knows about turns or triangles, so those sweeps never hand over.
-            credit: if !query.model.goes_by_steps() {
-                i64::MAX
-            } else {
-                credit
-            },
+            account,
             allowance: allowance(query),
             large,
         }
@@ -186,10 +209,13 @@ impl<'a> WorkBudget<'a> {
         // So the allowance counts for 3/4 with no tile waiting, and 1/4 more for each doubling.
         let quarters = 2 + u64::from((waiting + 2).ilog2());
         let earned = cells * self.allowance * quarters / 4;
-        self.credit = self.credit.saturating_add(earned as i64 - units as i64);
+        let Account { credit, slice } = self.account;
+        *credit = credit.saturating_add(earned as i64 - units as i64);
+        *slice -= (units + count * VISIT_UNITS) as i64;
         match waiting {
-            1.. if self.credit < 0 => Err(Stop::Work),
+            1.. if *credit < 0 => Err(Stop::Work),
             1.. if self.work.swept >= self.large => Err(Stop::Large),
+            1.. if *slice <= 0 => Err(Stop::Slice),
             _ => Ok(()),
         }
     }
@@ -199,15 +225,32 @@ impl<'a> WorkBudget<'a> {
     pub fn ripple(&mut self, cells: u64) {
         self.work.rippled += cells;
         self.work.tile_units += RIPPLE_UNITS * cells;
-        self.credit -= (RIPPLE_UNITS * cells) as i64;
+        self.account.credit -= (RIPPLE_UNITS * cells) as i64;
+        self.account.slice -= (RIPPLE_UNITS * cells) as i64;
     }
 
     /// Records that a queue expanded `cells`, at about `units` each.
     #[inline(always)]
     pub fn expand(&mut self, units: u64, cells: u64) -> Result<(), Stop> {
         self.work.expansions += cells;
-        Ok(self
-            .progress
-            .advance(units * cells, self.work.swept + self.work.expansions)?)
+        self.progress
+            .advance(units * cells, self.work.swept + self.work.expansions)?;
+        self.spend(units * cells)
+    }
+
+    /// Takes work from the slice alone.
+    #[inline(always)]
+    pub fn spend(&mut self, units: u64) -> Result<(), Stop> {
+        self.account.slice -= units as i64;
+        match self.account.slice {
+            ..=0 => Err(Stop::Slice),
+            _ => Ok(()),
+        }
+    }
+
+    /// How many cells a queue must expand, at `units` each, to use up the slice. It is at least one.
+    #[inline(always)]
+    pub fn cells_left(&self, units: u64) -> u64 {
+        (self.account.slice.max(1) as u64).div_ceil(units)
     }
 }

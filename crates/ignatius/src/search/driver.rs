@@ -4,11 +4,11 @@
 //! take the query starts. If it runs out of range, or finds itself in corridors where it loses, the
 //! next goes on from its distances.
 
-use super::budget::{Monitor, Stop, Work, WorkBudget, first_credit, monitor_in};
+use super::budget::{Account, Monitor, Stop, Work, WorkBudget, first_credit, monitor_in};
 use super::distances::{Distances, Pages, Width};
 use super::page::Square;
 use super::query::Query;
-use super::queue::{Buckets, run_heap};
+use super::queue::{Buckets, HeapMemory, run_heap};
 use super::run::{Problem, Run};
 use super::sweep::{Scratch, run_floats, run_headed, run_integers, run_narrow};
 use super::tile_queue::TileQueue;
@@ -109,6 +109,10 @@ pub(crate) struct Search {
     spare_pages: [Option<Pages>; 4],
     scratch: (Scratch<i32>, Scratch<f64>),
     buckets: Buckets,
+    heap: HeapMemory,
+    account: Account,
+    /// The engine has stopped at the end of a slice.
+    is_paused: bool,
 }
 
 impl Default for Search {
@@ -130,6 +134,9 @@ impl Search {
             spare_pages: Default::default(),
             scratch: Default::default(),
             buckets: Buckets::default(),
+            heap: HeapMemory::default(),
+            account: Account::default(),
+            is_paused: false,
         }
     }
 
@@ -159,6 +166,7 @@ impl Search {
             self.keep_spare(old);
         }
         (self.engine, self.work) = (engine, Work::default());
+        self.is_paused = false;
         self.queue.reset(query);
         self.distances.reset(query.ahead().shape)
     }
@@ -188,8 +196,32 @@ impl Search {
         Ok(())
     }
 
+    /// [`Self::run`] until the `work` is used up, from which it takes what it did. It returns whether the
+    /// search is over. If not, the next call goes on just as this one would have.
+    pub fn run_slice(&mut self, problem: &Problem<'_>, work: &mut i64) -> Result<bool, Error> {
+        while *work > 0 {
+            if !self.is_paused {
+                self.account = Account::new(problem.query, first_credit(problem.query));
+            }
+            self.account.slice = *work;
+            let outcome = self.take_turn(problem);
+            (*work, self.is_paused) = (self.account.slice, outcome == Err(Stop::Slice));
+            match outcome {
+                Ok(()) => return Ok(true),
+                Err(Stop::Slice) => {}
+                Err(stop) => self.hand_over(problem.query, stop)?,
+            }
+        }
+        Ok(false)
+    }
+
     /// Runs the present engine alone. Sweeps start with `credit` to spend.
     pub fn run_engine(&mut self, problem: &Problem<'_>, credit: i64) -> Result<(), Stop> {
+        (self.account, self.is_paused) = (Account::new(problem.query, credit), false);
+        self.take_turn(problem)
+    }
+
+    fn take_turn(&mut self, problem: &Problem<'_>) -> Result<(), Stop> {
         let monitor = monitor_in(&mut self.monitor);
         let run = Run {
             level: self.level,
@@ -198,7 +230,14 @@ impl Search {
             heuristic: &problem.heuristic,
             tiles: &mut self.distances.tiles,
             queue: &mut self.queue,
-            budget: WorkBudget::new(problem.query, credit, self.large, &mut self.work, monitor),
+            budget: WorkBudget::new(
+                problem.query,
+                &mut self.account,
+                self.large,
+                &mut self.work,
+                monitor,
+            ),
+            is_resumed: self.is_paused,
         };
         match (self.engine, &mut self.distances.pages) {
             (Engine::Sweep16, Pages::U16(pages)) => run_narrow(run, pages),
@@ -208,8 +247,8 @@ impl Search {
                 Some(turning) => run_headed(run, turning, pages, &mut self.distances.headed),
             },
             (Engine::Buckets, Pages::I32(pages)) => self.buckets.run(run, pages),
-            (Engine::HeapFloat, Pages::F64(pages)) => run_heap(run, pages),
-            (Engine::Heap128, Pages::U128(pages)) => run_heap(run, pages),
+            (Engine::HeapFloat, Pages::F64(pages)) => run_heap(run, pages, &mut self.heap),
+            (Engine::Heap128, Pages::U128(pages)) => run_heap(run, pages, &mut self.heap),
             _ => unreachable!("the pages have the engine's width"),
         }?;
         // Rounding keeps order, so a rounded integer never lowers one that is exact. It does no
@@ -246,6 +285,7 @@ impl Search {
             Stop::Range => self.queue.wake_all(&self.distances.tiles)?,
             Stop::Work => {}
             Stop::Large => unreachable!("only a search that has a crew stops for one"),
+            Stop::Slice => unreachable!("the same engine goes on after a slice"),
         }
         let next = Engine::ALL.into_iter().find(|&engine| {
             suits(engine) && engine.can_start(query) && self.distances.fit(engine.width())

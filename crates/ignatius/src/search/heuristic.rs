@@ -243,8 +243,7 @@ impl GridDistance {
         this.deep *= rate;
 
         if table.links.len() > MEASURED_LINKS {
-            let (cheapest_link, _) = query.model.link_costs;
-            this.cap = cheapest_link;
+            this.cap = query.model.link_costs.least();
             return this;
         }
         let shortcuts = table.links.iter().filter_map(|link| {

@@ -20,7 +20,7 @@ use std::sync::Arc;
 /// distances must stay within 16,384 of its first, and crossing a tile takes about 32 steps.
 pub(super) const SMALL_STEP: u16 = 511;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Seed {
     pub cell: Cell,
     /// The position of the source in the user's list.
@@ -114,7 +114,7 @@ impl Query {
         sources: &[Source],
         options: FieldOptions,
     ) -> Result<Self, Error> {
-        Self::in_list(model, weights, sources, options, Vec::new())
+        Self::in_lists(model, weights, sources, options, QueryLists::default())
     }
 
     /// A query for a route between two open cells, made in an earlier one's lists.
@@ -122,14 +122,10 @@ impl Query {
         model: &Arc<Model>,
         weights: &Weights,
         (from, to): (Cell, Cell),
-        QueryLists { seeds, mut goals }: QueryLists,
+        lists: QueryLists,
     ) -> Result<Self, Error> {
-        goals.clear();
-        memory::push(&mut goals, to)?;
-        Ok(Self {
-            goals: Goals::new(goals),
-            ..Self::in_list(model, weights, &[from.into()], FieldOptions::new(), seeds)?
-        })
+        Self::in_lists(model, weights, &[from.into()], FieldOptions::new(), lists)?
+            .with_goals(weights, &[to])
     }
 
     pub fn into_lists(self) -> QueryLists {
@@ -139,12 +135,16 @@ impl Query {
         }
     }
 
-    fn in_list(
+    /// [`Self::new`] in an earlier query's lists.
+    pub fn in_lists(
         model: &Arc<Model>,
         weights: &Weights,
         sources: &[Source],
         options: FieldOptions,
-        mut seeds: Vec<Seed>,
+        QueryLists {
+            mut seeds,
+            mut goals,
+        }: QueryLists,
     ) -> Result<Self, Error> {
         if let Some(value) = options.budget.filter(|budget| budget.to_f64().is_nan()) {
             return Err(Error::value("budget", value, "a number"));
@@ -189,6 +189,7 @@ impl Query {
         });
 
         seeds.clear();
+        goals.clear();
         seeds.try_reserve_exact(sources.len())?;
         for (source, given) in sources.iter().enumerate() {
             let (cell, start) = (given.cell(), given.start());
@@ -247,7 +248,7 @@ impl Query {
             is_backward: towards != is_prepaid,
             seeds,
             highest_seed: highest_seed.unwrap_or(0.into()),
-            goals: Goals::new(Vec::new()),
+            goals: Goals::new(goals),
             slack,
             is_node_weighted,
             range,
@@ -269,8 +270,8 @@ impl Query {
     }
 
     /// Lets the search stop at the nearest of `goals`. Those on walls are passed over.
-    pub fn with_goals(self, weights: &Weights, goals: &[Cell]) -> Result<Self, Error> {
-        let mut open = Vec::new();
+    pub fn with_goals(mut self, weights: &Weights, goals: &[Cell]) -> Result<Self, Error> {
+        let mut open = memory::reuse(&mut self.goals.cells, 0)?;
         for &goal in goals {
             if weights
                 .get(Error::unless_inside(goal, self.ahead().shape)?)
@@ -289,6 +290,12 @@ impl Query {
     pub fn turns_from<'a>(&'a self, turning: &'a Turning, seed: Cell) -> &'a TurnCosts {
         let facing = || turning.heading(seed, self.heading?);
         (self.first_turns.as_deref()).unwrap_or_else(|| turning.costs_from(facing()))
+    }
+
+    /// Lets go of the grid's model, which can then change its links without a copy. It must be given one
+    /// again before it is searched or traced.
+    pub fn release_model(&mut self) {
+        self.model = Model::stand_in();
     }
 
     /// Whether a raw distance means the same in both, on one grid.

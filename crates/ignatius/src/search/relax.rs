@@ -1,11 +1,10 @@
 //! Relaxing the steps out of one cell, in a ripple or on the heap.
 
 use super::budget::Stop;
-use super::tile_queue::TileQueue;
-use crate::model::{COMPASS, Cell, Error, Step, TileIndex, Total, memory};
-use crate::simd::{Arithmetic, Lane, each_bit};
+use super::tile_queue::{Lines, TileQueue};
+use crate::model::{COMPASS, Cell, Error, Step, Tile, TileIndex, Total, memory};
+use crate::simd::{Arithmetic, Lane, SIDE, each_bit};
 use crate::weights::{FromWeight, Graph};
-use std::ops::Range;
 
 /// [`COMPASS`] starts with this many straight moves, which pass no other cell.
 const STRAIGHT_MOVES: usize = 4;
@@ -69,7 +68,13 @@ pub(super) fn relax_all<F: Frontier>(
     cell: Cell,
 ) -> Result<(), Stop> {
     let moves = ((1u64 << graph.table.moves.len()) - 1) as u32;
-    relax_steps(frontier, graph, cell, moves, graph.table.links_from(cell))
+    relax_steps(
+        frontier,
+        graph,
+        cell,
+        moves,
+        graph.table.links.leaving(cell),
+    )
 }
 
 /// [`relax_all`] for a set of moves, which has a bit for each, and some of the cell's links.
@@ -79,10 +84,13 @@ pub(super) fn relax_steps<F: Frontier>(
     graph: Graph<'_>,
     cell: Cell,
     moves: u32,
-    links: Range<Step>,
+    links: &[Step],
 ) -> Result<(), Stop> {
     let here = frontier.distance(cell);
-    for step in each_bit(moves).map(|index| index as Step).chain(links) {
+    for step in each_bit(moves)
+        .map(|index| index as Step)
+        .chain(links.iter().copied())
+    {
         let Some(next) = graph.table.target(cell, step) else {
             continue;
         };
@@ -99,18 +107,46 @@ pub(super) fn relax_steps<F: Frontier>(
     Ok(())
 }
 
-/// Empties the queue of tiles, for an engine that queues cells. Returns the dirty cells, reached or not.
-pub(super) fn take_dirty(
-    tiles: &TileIndex,
-    queue: &mut TileQueue,
-) -> Result<impl Iterator<Item = Cell> + use<>, Error> {
-    let mut dirty = Vec::new();
-    while let Some(slot) = queue.next() {
-        let tile = tiles.touched[slot];
-        let lines = std::mem::take(&mut queue.status[slot].dirty);
-        memory::push(&mut dirty, (tile, lines))?;
+/// The dirty cells, reached or not, that an engine which queues cells has still to take over.
+#[derive(Default)]
+pub(super) struct DirtyCells {
+    /// The last is taken first, and loses each row when that is done.
+    tiles: Vec<(Tile, Lines)>,
+    /// The columns that are done, in the first row of the last tile.
+    done: u16,
+}
+
+impl DirtyCells {
+    /// Empties the queue of tiles.
+    pub fn fill(&mut self, tiles: &TileIndex, queue: &mut TileQueue) -> Result<(), Error> {
+        self.tiles.clear();
+        self.done = 0;
+        while let Some(slot) = queue.next() {
+            let lines = std::mem::take(&mut queue.status[slot].dirty);
+            memory::push(&mut self.tiles, (tiles.touched[slot], lines))?;
+        }
+        self.tiles.reverse();
+        Ok(())
     }
-    Ok(dirty
-        .into_iter()
-        .flat_map(|(tile, lines)| lines.positions().map(move |position| tile.cell(position))))
+}
+
+impl Iterator for DirtyCells {
+    type Item = Cell;
+
+    fn next(&mut self) -> Option<Cell> {
+        loop {
+            let (tile, lines) = self.tiles.last_mut()?;
+            match (
+                each_bit(lines.rows).next(),
+                each_bit(lines.cols & !self.done).next(),
+            ) {
+                (Some(row), Some(col)) => {
+                    self.done |= 1 << col;
+                    return Some(tile.cell(row * SIDE + col));
+                }
+                (Some(row), None) => (lines.rows, self.done) = (lines.rows & !(1 << row), 0),
+                (None, _) => drop(self.tiles.pop()),
+            }
+        }
+    }
 }

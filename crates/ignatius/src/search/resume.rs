@@ -44,7 +44,7 @@ impl Search {
     pub fn run_within(&mut self, problem: &Problem<'_>, units: u64) -> Result<bool, Error> {
         match self.run_engine(problem, units as i64) {
             Ok(()) => Ok(true),
-            Err(Stop::Range | Stop::Work | Stop::Large) => Ok(false),
+            Err(Stop::Range | Stop::Work | Stop::Large | Stop::Slice) => Ok(false),
             Err(Stop::Cancelled) => Err(Error::Cancelled),
             Err(Stop::OutOfMemory) => Err(Error::OutOfMemory),
         }

@@ -37,6 +37,8 @@ pub(super) struct Run<'a> {
     pub tiles: &'a mut TileIndex,
     pub queue: &'a mut TileQueue,
     pub budget: WorkBudget<'a>,
+    /// The engine paused at the end of a slice, and its memory is as it left it.
+    pub is_resumed: bool,
 }
 
 impl Run<'_> {

@@ -46,6 +46,8 @@ impl Settings for RouteOptions {
         option!(open_ends: flag),
         option!(ties: Ties),
         option!(heading: offset),
+        option!(within: number),
+        option!(snap: number),
     ];
 }
 

@@ -4,6 +4,8 @@ mod agreement;
 mod any_angle;
 mod blocks;
 mod checks;
+mod distances;
+mod frames;
 mod interop;
 mod jumps;
 mod limits;

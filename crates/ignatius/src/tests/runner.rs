@@ -30,6 +30,8 @@ pub struct Runner {
     pub started: bool,
     /// For fields alone: the crew that takes over from the forced engine.
     crew: Option<Crew>,
+    /// The work after which the search pauses each time, if it does.
+    slice: Option<i64>,
 }
 
 const UNLIMITED: i64 = i64::MAX / 2;
@@ -50,6 +52,7 @@ impl Runner {
             forced,
             started: false,
             crew: None,
+            slice: None,
         }
     }
 
@@ -73,6 +76,16 @@ impl Runner {
                     [-UNLIMITED, 0].map(|credit| Self::new(Level::new(), Some((engine, credit)))),
                 );
             }
+        }
+        all
+    }
+
+    /// One that chooses freely, and each engine at each level, pausing as often as it can or now and then.
+    pub fn sliced() -> Vec<Self> {
+        let mut all = Self::all();
+        all.retain(|runner| runner.forced.is_none() || runner.sole_engine().is_some());
+        for (runner, slice) in all[1..].iter_mut().zip([1, 700].into_iter().cycle()) {
+            runner.slice = Some(slice);
         }
         all
     }
@@ -136,6 +149,13 @@ impl Runner {
             return Ok(false);
         }
         search.reset(query, engine)?;
+        if let Some(slice) = self.slice {
+            for seed in &query.seeds {
+                search.seed(problem, seed.cell, seed.raw)?;
+            }
+            while !search.run_slice(problem, &mut slice.clone())? {}
+            return Ok(true);
+        }
         // Half of the seeds come after a first run, so that every engine also resumes.
         for seeds in query.seeds.chunks(query.seeds.len().div_ceil(2).max(1)) {
             for seed in seeds {

@@ -7,10 +7,12 @@ use crate::model::{COMPASS, Cell, Error, Step, memory};
 use crate::search::Query;
 use crate::weights::Graph;
 
-/// The route from a query's only seed to its only goal, if it is plain without a search.
+/// The route from a query's only seed to its only goal, if it is plain without a search. It takes the
+/// memory of `steps`.
 pub(crate) fn without_search(
     graph: Graph<'_>,
     query: &Query,
+    steps: &mut Vec<Step>,
 ) -> Result<Option<ReversedPath>, Error> {
     let ([seed], &[end]) = (&query.seeds[..], &query.goals.cells[..]) else {
         return Ok(None);
@@ -19,8 +21,8 @@ pub(crate) fn without_search(
     let graph = graph.with_table(query.model.table(!query.is_towards));
     let source = seed.cell;
     let line = StraightLine { source, end };
-    let mut steps = Vec::new();
-    let mut found = query.is_node_weighted && staircase(graph, query, line, &mut steps)?;
+    steps.clear();
+    let mut found = query.is_node_weighted && staircase(graph, query, line, steps)?;
     let table = graph.table;
     let is_two_way = query.model.has_symmetric_moves() && table.links.is_empty();
     let is_flat = table.stack.is_none() && query.model.goes_by_steps();
@@ -28,10 +30,14 @@ pub(crate) fn without_search(
         steps.clear();
         let (ground, mut search) = (FreeGround { graph, line }, PlateauSearch::default());
         found = search
-            .cross(query, &ground, Some(line), end, &mut steps)?
+            .cross(query, &ground, Some(line), end, steps)?
             .is_some();
     }
-    Ok(found.then_some(ReversedPath { end, steps, source }))
+    Ok(found.then(|| ReversedPath {
+        end,
+        steps: std::mem::take(steps),
+        source,
+    }))
 }
 
 /// With four moves, no route has fewer steps than the staircase along the straight line. If every

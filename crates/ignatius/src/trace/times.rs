@@ -13,6 +13,22 @@ pub(crate) enum Times {
     Float(Vec<f64>),
 }
 
+/// The memory of times that are no longer wanted.
+#[derive(Default)]
+pub(crate) struct SpareTimes {
+    pub exact: Vec<u64>,
+    pub float: Vec<f64>,
+}
+
+impl SpareTimes {
+    pub fn keep(&mut self, times: Times) {
+        match times {
+            Times::Exact(list) => self.exact = list,
+            Times::Float(list) => self.float = list,
+        }
+    }
+}
+
 impl Times {
     /// Prices anyone's route, or names the first step that breaks a rule. Where several steps join
     /// two cells, the cheapest counts.
@@ -22,17 +38,28 @@ impl Times {
         is_exact: bool,
         cells: &[Cell],
         heading: Option<Offset>,
+        spare: &mut SpareTimes,
     ) -> Result<Self, Error> {
         let graph = graph.with_table(&model.forward);
         if is_exact {
-            sum(model, graph, cells, heading, |time: u128| {
-                u64::try_from(time).ok()
-            })
+            sum(
+                model,
+                graph,
+                cells,
+                heading,
+                &mut spare.exact,
+                |time: u128| u64::try_from(time).ok(),
+            )
             .map(Self::Exact)
         } else {
-            sum(model, graph, cells, heading, |time: f64| {
-                (time < f64::MAX).then_some(time)
-            })
+            sum(
+                model,
+                graph,
+                cells,
+                heading,
+                &mut spare.float,
+                |time: f64| (time < f64::MAX).then_some(time),
+            )
             .map(Self::Float)
         }
     }
@@ -45,14 +72,19 @@ impl Times {
         cells: &[Cell],
         steps: &[Step],
         heading: Option<Offset>,
+        spare: &mut SpareTimes,
     ) -> Result<Self, Error> {
         let times = match (model.forward.compass, is_exact) {
             (Compass::None, _) => None,
-            (_, true) => sum_on_compass(model, graph, cells, steps)?.map(Self::Exact),
-            (_, false) => sum_on_compass(model, graph, cells, steps)?.map(Self::Float),
+            (_, true) => {
+                sum_on_compass(model, graph, cells, steps, &mut spare.exact)?.map(Self::Exact)
+            }
+            (_, false) => {
+                sum_on_compass(model, graph, cells, steps, &mut spare.float)?.map(Self::Float)
+            }
         };
         times.map_or_else(
-            || Self::of_cells(model, graph, is_exact, cells, heading),
+            || Self::of_cells(model, graph, is_exact, cells, heading, spare),
             Ok,
         )
     }
@@ -100,6 +132,7 @@ fn sum_on_compass<T: Total + FromWeight>(
     graph: Graph<'_>,
     cells: &[Cell],
     steps: &[Step],
+    spare: &mut Vec<T>,
 ) -> Result<Option<Vec<T>>, Error> {
     let (table, mut left) = (&model.forward, graph.number::<T>(cells[0]));
     let (charge, factors) = (table.charge, table.compass_factors.map(T::from_f64));
@@ -108,8 +141,7 @@ fn sum_on_compass<T: Total + FromWeight>(
     } else {
         T::ZERO
     };
-    let mut times = Vec::new();
-    times.try_reserve_exact(cells.len())?;
+    let mut times = memory::reuse(spare, cells.len())?;
     times.push(total);
     graph.extend_along(&mut times, (&cells[1..], steps), move |step, weight| {
         let from = std::mem::replace(&mut left, weight);
@@ -125,10 +157,10 @@ fn sum<T: Total + FromWeight, U>(
     graph: Graph<'_>,
     cells: &[Cell],
     heading: Option<Offset>,
+    spare: &mut Vec<U>,
     fit: impl Fn(T) -> Option<U>,
 ) -> Result<Vec<U>, Error> {
-    let (mut times, mut total) = (Vec::new(), T::ZERO);
-    times.try_reserve_exact(cells.len())?;
+    let (mut times, mut total) = (memory::reuse(spare, cells.len())?, T::ZERO);
     let mut arrivals = Vec::new();
     for (index, &cell) in cells.iter().enumerate() {
         let illegal = |fault| {

@@ -1,14 +1,16 @@
 //! Weights and a table of moves together: the graph that searches and traces walk, cell by cell.
 
 use super::number::FromWeight;
-use super::store::{Weights, with_store};
+use super::priced::Weights;
+use super::reader::Reader;
+use super::store::with_store;
 use crate::model::{COMPASS, Cell, Cost, MoveTable, Offset, Step, TileIndex, Total, tile_of};
 use crate::simd::SIDE;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Graph<'a> {
     pub table: &'a MoveTable,
-    pub(super) weights: &'a Weights,
+    pub(super) weights: Reader<'a>,
     /// If the weights are a [snapshot](super::WeightSnapshot)'s patches, the tiles that have one.
     pub(super) patches: Option<&'a TileIndex>,
 }
@@ -32,7 +34,7 @@ impl Placement {
 /// The weights of a cell and of its neighbours in the grid.
 #[derive(Clone, Copy)]
 pub(crate) struct Around<'a> {
-    weights: &'a Weights,
+    weights: Reader<'a>,
     index: usize,
     stride: isize,
 }
@@ -46,19 +48,22 @@ impl Around<'_> {
     /// The weight of an open cell.
     #[inline(always)]
     pub fn weight<T: FromWeight>(self, offset: Offset) -> T {
-        with_store!(&self.weights.store, store => T::from_weight(store.values[self.index(offset)]))
+        self.weights.of_open(self.index(offset))
     }
 
     #[inline(always)]
     pub fn is_open(self, offset: Offset) -> bool {
-        with_store!(&self.weights.store, store => store.open(self.index(offset)).is_some())
+        self.weights.is_open(self.index(offset))
     }
 
     /// A bit for each of the first `MOVES` of [`COMPASS`] that leads to an open cell. All must lead
     /// into the grid.
     #[inline(always)]
     pub fn open_moves<const MOVES: usize>(self) -> u32 {
-        with_store!(&self.weights.store, store => {
+        if self.weights.prices.is_some() {
+            return self.open_moves_in_view(MOVES);
+        }
+        with_store!(self.weights.store, store => {
             let row = |down: isize| &store.values[self.index((down, -1))..][..3];
             let (rows, is_wall, mut open) = ([row(-1), row(0), row(1)], store.wall_test(), 0);
             for (index, &(down, right)) in COMPASS[..MOVES].iter().enumerate() {
@@ -67,13 +72,23 @@ impl Around<'_> {
             open
         })
     }
+
+    #[inline(never)]
+    fn open_moves_in_view(self, moves: usize) -> u32 {
+        let are_open = COMPASS[..moves]
+            .iter()
+            .map(|&offset| self.weights.is_open_in_view(self.index(offset)));
+        are_open
+            .rev()
+            .fold(0, |open, is_open| open << 1 | u32::from(is_open))
+    }
 }
 
 impl<'a> Graph<'a> {
     pub fn new(table: &'a MoveTable, weights: &'a Weights) -> Self {
         Self {
             table,
-            weights,
+            weights: weights.reader(),
             patches: None,
         }
     }
@@ -120,7 +135,7 @@ impl<'a> Graph<'a> {
         (cells, steps): (&[Cell], &[Step]),
         mut f: impl FnMut(Step, T) -> T,
     ) {
-        if self.patches.is_some() || cells.is_empty() {
+        if self.patches.is_some() || self.weights.prices.is_some() || cells.is_empty() {
             return list.extend(
                 steps
                     .iter()
@@ -136,7 +151,7 @@ impl<'a> Graph<'a> {
             .shape
             .index(cells[0])
             .wrapping_add_signed(-stride(steps[0]));
-        with_store!(&self.weights.store, store => {
+        with_store!(self.weights.store, store => {
             let values = &store.values[..];
             list.extend(steps.iter().map(move |&step| {
                 index = index.wrapping_add_signed(stride(step));

@@ -1,8 +1,9 @@
 //! The number types that weights are stored as.
 
 use super::range::Range;
-use crate::model::Cost;
+use crate::model::{Cost, Error, memory};
 use crate::simd::Lane;
+use std::convert::identity;
 
 /// A type that weights are stored in.
 pub trait Stored: Copy + Default + PartialOrd + Into<Cost> {
@@ -14,6 +15,8 @@ pub trait Stored: Copy + Default + PartialOrd + Into<Cost> {
     fn from_cost(cost: Cost) -> Option<Self>;
     fn is_wall(self, any_set_aside: bool, set_aside: Self) -> bool;
     fn to_f64(self) -> f64;
+    /// Right for numbers that the type holds.
+    fn from_f64(number: f64) -> Self;
     /// Right for integers only.
     fn to_u64(self) -> u64;
     /// Right for integers below 2^23 only, and quick in vectors.
@@ -24,24 +27,53 @@ pub trait Stored: Copy + Default + PartialOrd + Into<Cost> {
 /// A number that searches read weights as. The query's range says whether they fit.
 pub(crate) trait FromWeight: Lane {
     fn from_weight<W: Stored>(weight: W) -> Self;
+    /// The class that a lane was loaded with. For a wall, the lowest 16 bits are all set.
+    fn to_class(self) -> usize;
+    fn among(numbers: &Numbers) -> &[Self];
 }
 
 macro_rules! from_weights {
-    ($($number:ty, $by:ident;)*) => {$(
-        impl FromWeight for $number {
+    ($($number:ident, $by:ident, $to_class:expr;)*) => {
+        /// A list of weights, as each of the numbers that searches read.
+        pub(crate) struct Numbers {
+            $($number: Vec<$number>,)*
+        }
+
+        impl Numbers {
+            /// `None` is a wall.
+            pub fn new(weights: &[Option<Cost>]) -> Result<Self, Error> {
+                fn read<T: FromWeight>(weight: &Option<Cost>) -> T {
+                    weight.map_or(T::UNREACHED, |weight| match weight.to_u64() {
+                        Some(whole) => T::from_weight(whole),
+                        None => T::from_weight(weight.to_f64()),
+                    })
+                }
+                Ok(Self { $($number: memory::collect(weights.iter().map(read))?,)* })
+            }
+        }
+
+        $(impl FromWeight for $number {
             #[inline(always)]
             fn from_weight<W: Stored>(weight: W) -> Self {
                 weight.$by() as Self
             }
-        }
-    )*};
+            #[inline(always)]
+            fn to_class(self) -> usize {
+                $to_class(self) as usize
+            }
+            #[inline(always)]
+            fn among(numbers: &Numbers) -> &[Self] {
+                &numbers.$number
+            }
+        })*
+    };
 }
 from_weights! {
-    u16, to_small;
-    i32, to_small;
-    u64, to_u64;
-    u128, to_u64;
-    f64, to_f64;
+    u16, to_small, identity;
+    i32, to_small, identity;
+    u64, to_u64, identity;
+    u128, to_u64, identity;
+    f64, to_f64, |lane: f64| if lane < 65535.0 { lane } else { 65535.0 }.to_small();
 }
 
 macro_rules! integers {
@@ -56,6 +88,10 @@ macro_rules! integers {
             #[inline(always)]
             fn is_wall(self, any_set_aside: bool, set_aside: Self) -> bool {
                 any_set_aside & (self == set_aside)
+            }
+            #[inline(always)]
+            fn from_f64(number: f64) -> Self {
+                number as Self
             }
             #[inline(always)]
             fn to_f64(self) -> f64 {
@@ -105,6 +141,10 @@ macro_rules! floats {
             fn is_wall(self, _: bool, _: Self) -> bool {
                 // Adding zero turns -0 into 0. Comparing bits vectorises, where comparing floats does not.
                 (self + 0.0).to_bits() >= Self::INFINITY.to_bits()
+            }
+            #[inline(always)]
+            fn from_f64(number: f64) -> Self {
+                number as Self
             }
             #[inline(always)]
             fn to_f64(self) -> f64 {

@@ -25,7 +25,15 @@ impl Range {
         is_integral: true,
     };
 
-    fn with(self, other: Self) -> Self {
+    /// With no cells, the range is from 0 to 0.
+    pub(super) fn or_zero(self) -> Self {
+        Self {
+            least: self.least.min(self.most),
+            ..self
+        }
+    }
+
+    pub(super) fn with(self, other: Self) -> Self {
         Self {
             least: self.least.min(other.least),
             most: self.most.max(other.most),
@@ -78,9 +86,6 @@ impl RangeTree {
             }
             self.nodes[1]
         };
-        Range {
-            least: all.least.min(all.most),
-            ..all
-        }
+        all.or_zero()
     }
 }

@@ -4,41 +4,38 @@
 //! copies a *patch* for each of its few tiles, so that neither side pays for the whole grid. A patch
 //! has a rim as wide as the moves reach.
 
+use super::cells::Cells;
 use super::graph::Graph;
-use super::store::{Weights, with_store};
+use super::priced::Weights;
+use super::store::with_store;
 use crate::model::{Cell, Error, MoveTable, Shape, TileIndex, Wrap, memory};
 use crate::simd::SIDE;
-use std::sync::Arc;
 
 /// Beyond this rim, patches would be mostly rim.
 const WIDEST_RIM: usize = SIDE / 2;
 
 #[derive(Clone)]
 pub(crate) struct WeightSnapshot {
-    weights: Arc<Weights>,
+    weights: Weights,
     patches: Option<TileIndex>,
 }
 
 impl WeightSnapshot {
     /// The weights that steps from the cells of `tiles` depend on. Only a [sorted](TileIndex::sorted)
     /// index is small enough for patches.
-    pub fn new(
-        weights: &Arc<Weights>,
-        table: &MoveTable,
-        tiles: &TileIndex,
-    ) -> Result<Self, Error> {
+    pub fn new(weights: &Weights, table: &MoveTable, tiles: &TileIndex) -> Result<Self, Error> {
         let (Shape { rows, cols }, rim) = (table.shape, table.reach);
         let Some(listed) = tiles
             .listed()
             .filter(|_| rim <= WIDEST_RIM && table.wrap == Wrap::None && table.volume().is_none())
         else {
             return Ok(Self {
-                weights: Arc::clone(weights),
+                weights: weights.clone(),
                 patches: None,
             });
         };
         let side = SIDE + 2 * rim;
-        let weights = with_store!(&weights.store, store => {
+        let store = with_store!(&weights.cells.store, store => {
             let mut values = memory::filled(listed.len() * side * side, Default::default())?;
             for (patch, tile) in values.chunks_exact_mut(side * side).zip(listed) {
                 let Cell { row: top, col: left } = tile.corner();
@@ -51,7 +48,7 @@ impl WeightSnapshot {
             store.with_values(values)
         });
         Ok(Self {
-            weights: Arc::new(weights),
+            weights: weights.with_cells(Cells::new(store)),
             patches: Some(tiles.sorted()?),
         })
     }
@@ -66,7 +63,7 @@ impl WeightSnapshot {
     pub fn graph<'a>(&'a self, table: &'a MoveTable) -> Graph<'a> {
         Graph {
             table,
-            weights: &self.weights,
+            weights: self.weights.reader(),
             patches: self.patches.as_ref(),
         }
     }

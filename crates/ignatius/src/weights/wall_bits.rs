@@ -1,37 +1,75 @@
 //! Which cells are open, as bits by row and by column, for jump point search.
 
 use super::patches::{LINES, PATCH_SIDE, Patch, PatchTable};
-use super::store::{Weights, with_store};
+use super::priced::Weights;
+use super::reader::Reader;
+use super::store::with_store;
 use crate::model::{Error, Shape, memory};
 use crate::simd::{Level, on_level};
 use fearless_simd::{prelude::*, u8x32};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+/// Where the patches of some weights are kept. Views that have the same walls share theirs.
+pub(crate) struct WallTable<'a> {
+    weights: Reader<'a>,
+    table: Kept<'a>,
+}
+
+enum Kept<'a> {
+    Plain(&'a PatchTable),
+    View(Arc<PatchTable>),
+}
+
+impl<'a> WallTable<'a> {
+    pub fn new(weights: &'a Weights, shape: Shape) -> Result<Self, Error> {
+        let make = || {
+            let [down, across] = [shape.rows, shape.cols].map(|lines| lines.div_ceil(PATCH_SIDE));
+            let patches = memory::collect((0..down * across).map(|_| OnceLock::new()));
+            patches.map(|patches| PatchTable {
+                shape,
+                across,
+                patches,
+            })
+        };
+        let cells = &*weights.cells;
+        let table = match (weights.costs(), cells.patches.get()) {
+            (Some(_), _) => Kept::View(
+                cells
+                    .patches_of_views
+                    .get_or_make(weights.key(None), make)?,
+            ),
+            (None, Some(table)) => Kept::Plain(table),
+            (None, None) => {
+                let table = make()?;
+                Kept::Plain(cells.patches.get_or_init(|| table))
+            }
+        };
+        Ok(Self {
+            weights: weights.reader(),
+            table,
+        })
+    }
+
+    pub fn bits(&self) -> WallBits<'_> {
+        let table = match &self.table {
+            Kept::Plain(table) => *table,
+            Kept::View(table) => table,
+        };
+        WallBits {
+            weights: &self.weights,
+            table,
+        }
+    }
+}
 
 /// The patches of some weights.
 #[derive(Clone, Copy)]
 pub(crate) struct WallBits<'a> {
-    weights: &'a Weights,
+    weights: &'a Reader<'a>,
     table: &'a PatchTable,
 }
 
 impl<'a> WallBits<'a> {
-    pub fn new(weights: &'a Weights, shape: Shape) -> Result<Self, Error> {
-        let table = match weights.patches.get() {
-            Some(table) => table,
-            None => {
-                let [down, across] =
-                    [shape.rows, shape.cols].map(|lines| lines.div_ceil(PATCH_SIDE));
-                let patches = memory::collect((0..down * across).map(|_| OnceLock::new()))?;
-                weights.patches.get_or_init(|| PatchTable {
-                    shape,
-                    across,
-                    patches,
-                })
-            }
-        };
-        Ok(Self { weights, table })
-    }
-
     /// The patch that is so many down and to the right of the first.
     #[inline(always)]
     pub fn patch(self, down: usize, right: usize) -> &'a Patch {
@@ -57,7 +95,9 @@ impl<'a> WallBits<'a> {
         on_level!(Level::new(), simd => {
             let mut are_open = [0u8; LINES];
             for (word, row) in patch.rows[first_line..].iter_mut().zip(own_rows) {
-                with_store!(&self.weights.store, store => {
+                with_store!(self.weights.store, store => if self.weights.prices.is_some() {
+                    flag_open_in_view(&mut are_open[first_bit..][..own_cols.len()], *self.weights, row * cols + own_cols.start);
+                } else {
                     let (is_wall, weights) = (store.wall_test(), &store.values[row * cols..][own_cols.clone()]);
                     match weights.first_chunk::<LINES>() {
                         // A loop of a fixed length is all vectors.
@@ -80,6 +120,17 @@ impl<'a> WallBits<'a> {
 fn flag_open<W: Copy>(flags: &mut [u8], weights: &[W], is_wall: impl Fn(W) -> bool) {
     for (flag, &weight) in flags.iter_mut().zip(weights) {
         *flag = if is_wall(weight) { 0 } else { u8::MAX };
+    }
+}
+
+#[inline(never)]
+fn flag_open_in_view(flags: &mut [u8], weights: Reader<'_>, first: usize) {
+    for (flag, index) in flags.iter_mut().zip(first..) {
+        *flag = if weights.is_open_in_view(index) {
+            u8::MAX
+        } else {
+            0
+        };
     }
 }
 

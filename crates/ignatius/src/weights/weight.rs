@@ -1,6 +1,7 @@
 //! The number types that weights and heights come in.
 
-use super::store::{Store, Variant, Weights};
+use super::cells::Cells;
+use super::store::{Store, Variant};
 use crate::model::{Error, Heights, memory};
 
 /// A type that [`Grid::new`](crate::Grid::new) takes weights in.
@@ -20,7 +21,7 @@ pub trait Weight: Copy + Sealed {}
 
 pub trait Sealed: Sized {
     /// Takes over the vector's memory.
-    fn into_weights(values: Vec<Self>) -> Weights;
+    fn into_cells(values: Vec<Self>) -> Cells;
     fn into_heights(values: Vec<Self>) -> Result<Heights, Error>;
 }
 
@@ -29,8 +30,8 @@ macro_rules! weights {
         impl Weight for $number {}
 
         impl Sealed for $number {
-            fn into_weights($values: Vec<Self>) -> Weights {
-                Weights::new(Variant::wrap($store))
+            fn into_cells($values: Vec<Self>) -> Cells {
+                Cells::new(Variant::wrap($store))
             }
             fn into_heights($values: Vec<Self>) -> Result<Heights, Error> {
                 Ok($heights)

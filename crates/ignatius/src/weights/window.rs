@@ -1,10 +1,11 @@
 //! Loading a tile's weights or heights as lanes.
 
+use super::cost_table::Prices;
 use super::graph::Graph;
 use super::number::{FromWeight, Stored};
 use super::store::with_store;
 use crate::model::{Cell, Heights, Offset, Shape, Tile};
-use crate::simd::{AREA, Arithmetic, Row, SIDE, WideLane, outlined, prefetch};
+use crate::simd::{AREA, Arithmetic, Lane, Row, SIDE, WideLane, outlined, prefetch};
 use fearless_simd::Simd;
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -112,9 +113,12 @@ impl<L: FromWeight> Window<L> {
     pub fn load_weights<S: Simd>(&mut self, simd: S, graph: Graph<'_>, tile: Tile) {
         let area = Area::of_weights(graph, tile);
         let out = &mut self.0[Self::index((-(area.rim as isize), -(RIM as isize)))..];
-        with_store!(&graph.weights.store, store => outlined!(simd, {
+        with_store!(graph.weights.store, store => outlined!(simd, {
             area.load::<_, L, RIM, STRIDE>(&store.values, store.wall_test(), L::UNREACHED, out);
         }));
+        if let Some(prices) = graph.weights.prices {
+            price_rows(prices, out, SIDE + 2 * area.rim);
+        }
     }
 
     /// Loads from one value a cell, row by row. Cells outside the grid get `UNREACHED`.
@@ -222,18 +226,24 @@ impl<L: FromWeight> Window<L> {
     }
 }
 
+/// Turns the classes in some rows of a window into their costs.
+#[inline(never)]
+fn price_rows<L: FromWeight>(prices: &Prices, lanes: &mut [L], rows: usize) {
+    for row in 0..rows {
+        prices.price(&mut lanes[row * STRIDE..][..SIDE + 2 * RIM]);
+    }
+}
+
 /// Loads the weights of a tile alone.
 #[inline(always)]
-pub(crate) fn load_tile<S: Simd, L: FromWeight>(
-    simd: S,
-    graph: Graph<'_>,
-    tile: Tile,
-    out: &mut [L; AREA],
-) {
+pub(crate) fn load_tile<S: Simd>(simd: S, graph: Graph<'_>, tile: Tile, out: &mut [u16; AREA]) {
     let shape = graph.table.shape;
-    with_store!(&graph.weights.store, store => outlined!(simd, {
-        Area { shape, corner: tile.corner(), rim: 0 }.load::<_, L, 0, SIDE>(&store.values, store.wall_test(), L::UNREACHED, out);
+    with_store!(graph.weights.store, store => outlined!(simd, {
+        Area { shape, corner: tile.corner(), rim: 0 }.load::<_, u16, 0, SIDE>(&store.values, store.wall_test(), u16::UNREACHED, out);
     }));
+    if let Some(prices) = graph.weights.prices {
+        outlined!(simd, prices.price_tile(simd, out));
+    }
 }
 
 /// Starts to fetch a page. Tiles are visited in the order of their distances, which jumps about in
@@ -272,7 +282,7 @@ pub(crate) fn prefetch_rows<S: Simd, const RIM: usize>(
             }
         }};
     }
-    with_store!(&graph.weights.store, store => rows_of!(store.values));
+    with_store!(graph.weights.store, store => rows_of!(store.values));
     match graph
         .table
         .slopes

@@ -204,6 +204,15 @@ impl StepLengths {
         }
     }
 
+    /// The distance that a [squared gap](Self::squared_gap) of 1 stands for.
+    pub(crate) fn unit_of_gaps(&self) -> f64 {
+        match &self.surface {
+            #[cfg(feature = "geodesic")]
+            Surface::Globe(globe) => globe.ellipsoid.radius,
+            Surface::Patches(_) => 1.0,
+        }
+    }
+
     /// The lengths of some moves.
     pub(in crate::model) fn of_moves(&self, offsets: &[Offset]) -> Result<Vec<MoveLengths>, Error> {
         match &self.surface {

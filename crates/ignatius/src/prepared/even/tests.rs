@@ -9,7 +9,7 @@ use crate::jumps::{
 };
 use crate::model::{Cell, Corners, Error, Shape};
 use crate::search::Progress;
-use crate::weights::WallBits;
+use crate::weights::{WallBits, WallTable};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
@@ -189,7 +189,8 @@ impl Map {
     fn check_wall_bits(&self, grid: &Grid, from: Cell, nth: usize) {
         let turns = self.moves().unwrap().turns;
         if turns.diagonals.is_some() {
-            let bits = WallBits::new(&grid.weights, grid.shape).unwrap();
+            let table = WallTable::new(&grid.weights, grid.shape).unwrap();
+            let bits = table.bits();
             self.check_jumps(Scanner::new(bits, turns), from, nth, Some(bits));
         }
     }

@@ -4,7 +4,7 @@ use super::agenda::Agenda;
 use super::bands::Bands;
 use super::worker::{Shared, Worker, entry};
 use crate::model::{Error, Shape, Tile, memory, threads};
-use crate::search::budget::{Progress, Stop, WorkBudget, first_credit, monitor_in};
+use crate::search::budget::{Account, Progress, Stop, WorkBudget, first_credit, monitor_in};
 use crate::search::distances::{Distances, Pages, Width, with_pages};
 use crate::search::driver::{Engine, Search};
 use crate::search::flat::Flat;
@@ -115,9 +115,10 @@ impl Search {
             let mut worker = Worker::new(&shared, query, budget);
             stop.1 = sweep_floats(level, query, graph, &mut worker, &mut Scratch::default()).err();
         };
+        let account = &mut Account::new(query, credit);
         let budget = WorkBudget::new(
             query,
-            credit,
+            account,
             u64::MAX,
             &mut self.work,
             monitor_in(&mut self.monitor),

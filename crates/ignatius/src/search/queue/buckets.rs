@@ -17,7 +17,7 @@ use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
 use crate::search::places::{Address, LANDINGS, SAME_TILE, step};
 use crate::search::query::SMALL_STEP;
-use crate::search::relax::take_dirty;
+use crate::search::relax::DirtyCells;
 use crate::search::run::Run;
 use crate::simd::{AREA, Lane, SIDE, on_level};
 use crate::weights::Window;
@@ -25,6 +25,8 @@ use fearless_simd::{prelude::*, u16x16};
 
 /// The [work](crate::search::budget::Work) of one step.
 const EXPANSION_UNITS: u64 = 8;
+/// The work of making one tile's words.
+const WORDS_UNITS: u64 = 200;
 const MOVES: usize = 4;
 /// In a word, bits 3 to 6 are the open moves, and the bits above them are the cost.
 ///
@@ -117,6 +119,12 @@ pub(in crate::search) struct Buckets {
     ring: Option<Box<Ring<Entry>>>,
     /// The words of each tile, by slot.
     words: Vec<Square<u16>>,
+    dirty: DirtyCells,
+    /// The dirty cells with their keys, the lowest last. Those can be further apart than the ring spans,
+    /// so each joins the ring only when it is due.
+    later: Vec<(u64, Entry)>,
+    /// The steps so far, less [`STEPS_PER_REVISIT`] for each revisit.
+    dive_credit: i64,
 }
 
 struct Expander<'a, 'r> {
@@ -125,8 +133,7 @@ struct Expander<'a, 'r> {
     words: &'a mut Vec<Square<u16>>,
     ring: &'a mut Ring<Entry>,
     window: Window<u16>,
-    /// The steps so far, less [`STEPS_PER_REVISIT`] for each revisit.
-    dive_credit: i64,
+    dive_credit: &'a mut i64,
     junctions: [Entry; DEEPEST_DIVE + 1],
 }
 
@@ -134,27 +141,31 @@ impl Buckets {
     pub fn run(&mut self, mut run: Run<'_>, pages: &mut Vec<Square<i32>>) -> Result<(), Stop> {
         debug_assert!(run.query.is_node_weighted && run.graph.table.charge == Charge::Enter);
         let ring = self.ring.get_or_insert_with(|| Box::new(Ring::new()));
-        ring.clear();
-        self.words.clear();
-        memory::push(&mut self.words, Square([0; AREA]))?;
-        let dirty = take_dirty(run.tiles, run.queue)?;
+        let later = &mut self.later;
+        if !run.is_resumed {
+            ring.clear();
+            later.clear();
+            self.dive_credit = 0;
+            self.words.clear();
+            memory::push(&mut self.words, Square([0; AREA]))?;
+            self.dirty.fill(run.tiles, run.queue)?;
+        }
         let mut this = Expander {
             run: &mut run,
             pages,
             words: &mut self.words,
             ring,
             window: Window::new(),
-            dive_credit: 0,
+            dive_credit: &mut self.dive_credit,
             junctions: [Entry::default(); _],
         };
-        for slot in 1..this.pages.len() {
+        for slot in this.words.len()..this.pages.len() {
             this.make_words(slot)?;
+            this.run.budget.spend(WORDS_UNITS)?;
         }
-
-        // The dirty cells' keys can be further apart than the ring spans, so each joins the ring
-        // only when it is due.
-        let mut later = Vec::new();
-        for cell in dirty {
+        let mut is_sorted = true;
+        for cell in &mut self.dirty {
+            is_sorted = false;
             let (slot, position) = (this.run.tiles.slot(tile_of(cell)), within(cell));
             let distance = this.pages[slot].0[position];
             if distance < i32::UNREACHED {
@@ -166,10 +177,12 @@ impl Buckets {
                     distance,
                     moves,
                 };
-                memory::push(&mut later, (key, entry))?;
+                memory::push(later, (key, entry))?;
             }
         }
-        later.sort_unstable_by_key(|&(key, _)| std::cmp::Reverse(key));
+        if !is_sorted {
+            later.sort_unstable_by_key(|&(key, _)| std::cmp::Reverse(key));
+        }
 
         let goals = &this.run.query.goals.cells;
         let batch = STEPS_PER_BATCH + STEPS_PER_GOAL * goals.len() as u64;
@@ -228,6 +241,8 @@ struct InnerLoop<'a, H> {
     depth: usize,
     junctions: &'a mut [Entry; DEEPEST_DIVE + 1],
     steps: u64,
+    /// At so many steps the slice is used up, and a dive ends where it next leaves a tile or turns back.
+    last_step: u64,
     /// Steps into cells that were reached before.
     revisits: u64,
 }
@@ -312,7 +327,7 @@ impl<H: Fn(Cell) -> u32> InnerLoop<'_, H> {
     /// Goes on from a cell for as long as its steps lower distances, depth first. It queues the cells
     /// beyond the distance `last`, and the junctions for which the stack has no room.
     #[inline(never)]
-    fn follow(&mut self, mut at: Entry, last: i32) -> Result<(), Stop> {
+    fn follow(&mut self, mut at: Entry, mut last: i32) -> Result<(), Stop> {
         let mut kept = 0;
         let mut depth = self.depth;
         let mut steps = self.steps;
@@ -337,6 +352,9 @@ impl<H: Fn(Cell) -> u32> InnerLoop<'_, H> {
             };
         }
         loop {
+            if steps >= self.last_step {
+                last = -1;
+            }
             let page = &mut self.pages[at.slot as usize].0;
             let words = &self.words[at.slot as usize].0;
             // Within one tile.
@@ -404,7 +422,9 @@ impl Expander<'_, '_> {
         let pages = &mut self.pages[..];
         let words = &self.words[..];
         let ring = &mut *self.ring;
-        let depth = if self.dive_credit > 0 {
+        let last_step = self.run.budget.cells_left(EXPANSION_UNITS);
+        let most = most.min(last_step);
+        let depth = if *self.dive_credit > 0 {
             DEEPEST_DIVE
         } else {
             0
@@ -429,6 +449,7 @@ impl Expander<'_, '_> {
                     depth,
                     junctions,
                     steps: 0,
+                    last_step,
                     revisits: 0,
                 }
                 .expand(most, until)
@@ -444,12 +465,13 @@ impl Expander<'_, '_> {
                     depth,
                     junctions,
                     steps: 0,
+                    last_step,
                     revisits: 0,
                 }
                 .expand(most, until)
             }
         }?;
-        self.dive_credit += steps as i64 - (revisits * STEPS_PER_REVISIT) as i64;
+        *self.dive_credit += steps as i64 - (revisits * STEPS_PER_REVISIT) as i64;
         match pause {
             Pause::Range => return Err(Stop::Range),
             Pause::Touch(tile) => {

@@ -1,18 +1,18 @@
 //! A* on a binary heap: the engine of last resort, which takes any search.
 
-use super::walls::Walls;
+use super::walls::{OpenCells, Walls};
 use crate::model::{
     BLANK, COMPASS, Cell, Compass, Error, TileIndex, Total, opposite, tile_of, within,
 };
-use crate::search::budget::Stop;
+use crate::search::budget::{Stop, WorkBudget};
 use crate::search::distances::DistanceTable;
 use crate::search::heuristic::Heuristic;
 use crate::search::page::{Page, Square};
 use crate::search::places::{Address, step};
 use crate::search::query::Query;
-use crate::search::relax::{Frontier, relax_all, take_dirty};
+use crate::search::relax::{DirtyCells, Frontier, relax_all};
 use crate::search::run::Run;
-use crate::search::tile_queue::ordered;
+use crate::search::tile_queue::{TileQueue, ordered};
 use crate::simd::{Lane, each_bit};
 use crate::weights::{FromWeight, Graph};
 use std::cmp::Reverse;
@@ -82,6 +82,14 @@ const SLOT_SHIFT: u32 = CHECKSUM_SHIFT + CHECKSUM_BITS;
 const SLOT_BITS: u32 = 24;
 /// The bits of an entry without its key.
 const ENTRY_BITS: u32 = SLOT_SHIFT + SLOT_BITS;
+
+/// What is kept from one slice to the next, and as memory from one search to the next.
+#[derive(Default)]
+pub(in crate::search) struct HeapMemory {
+    dirty: DirtyCells,
+    entries: BinaryHeap<Reverse<u128>>,
+    open: Vec<OpenCells>,
+}
 
 struct Heap<'a, T: HeapTotal> {
     graph: Graph<'a>,
@@ -195,45 +203,47 @@ where
 }
 
 pub(in crate::search) fn run_heap<T: HeapTotal>(
-    run: Run<'_>,
+    mut run: Run<'_>,
     pages: &mut Vec<Square<T>>,
+    memory: &mut HeapMemory,
 ) -> Result<(), Stop>
 where
     Square<T>: Page,
 {
-    if size_of::<T>() == size_of::<f64>() && run.query.compass() != Compass::None {
-        expand_all::<T, true>(run, pages)
-    } else {
-        expand_all::<T, false>(run, pages)
+    if !run.is_resumed {
+        memory.dirty.fill(run.tiles, run.queue)?;
+        memory.entries.clear();
+        memory.open.clear();
     }
+    let mut heap = Heap {
+        graph: run.graph,
+        heuristic: run.heuristic,
+        tiles: run.tiles,
+        pages,
+        entries: std::mem::take(&mut memory.entries),
+        walls: Walls::new(run.level, std::mem::take(&mut memory.open)),
+    };
+    let (dirty, budget) = (&mut memory.dirty, &mut run.budget);
+    let outcome = if size_of::<T>() == size_of::<f64>() && run.query.compass() != Compass::None {
+        expand_all::<T, true>(&mut heap, dirty, run.query, run.queue, budget)
+    } else {
+        expand_all::<T, false>(&mut heap, dirty, run.query, run.queue, budget)
+    };
+    (memory.entries, memory.open) = (heap.entries, heap.walls.open);
+    outcome
 }
 
 #[inline(never)]
 fn expand_all<T: HeapTotal, const IS_COMPASS: bool>(
-    run: Run<'_>,
-    pages: &mut Vec<Square<T>>,
+    heap: &mut Heap<'_, T>,
+    dirty: &mut DirtyCells,
+    query: &Query,
+    queue: &mut TileQueue,
+    budget: &mut WorkBudget<'_>,
 ) -> Result<(), Stop>
 where
     Square<T>: Page,
 {
-    let Run {
-        level,
-        query,
-        graph,
-        heuristic,
-        tiles,
-        queue,
-        mut budget,
-    } = run;
-    let dirty = take_dirty(tiles, queue)?;
-    let mut heap = Heap {
-        graph,
-        heuristic,
-        tiles,
-        pages,
-        entries: BinaryHeap::new(),
-        walls: Walls::new(level),
-    };
     // Few dirty cells have anything to offer, so they are relaxed at once instead of queued.
     for cell in dirty {
         let address = Address {
@@ -262,7 +272,7 @@ where
     let after_goals = goals.map(|(goal, &cell)| cutoff_at(goal, heap.distance(cell)));
     let mut cutoff = after_goals.fold(limit, T::min);
     let mut last_key = cutoff.key(0.0);
-    let mut expanded = 0;
+    let (mut expanded, mut batch) = (0, BATCH.min(budget.cells_left(EXPANSION_UNITS)));
     let has_goals = !query.goals.cells.is_empty();
     while let Some(Reverse(entry)) = heap.entries.pop()
         && entry >> T::KEY_SHIFT <= last_key
@@ -283,8 +293,9 @@ where
         let moves = (payload >> MOVES_SHIFT) as u8;
         heap.relax::<IS_COMPASS>(cell, Address { slot, position }, distance, moves)?;
         expanded += 1;
-        if expanded == BATCH {
+        if expanded == batch {
             budget.expand(EXPANSION_UNITS, std::mem::take(&mut expanded))?;
+            batch = BATCH.min(budget.cells_left(EXPANSION_UNITS));
         }
     }
     if cutoff < Lane::UNREACHED {

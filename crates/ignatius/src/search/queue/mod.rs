@@ -6,4 +6,4 @@ mod ring;
 mod walls;
 
 pub(super) use buckets::Buckets;
-pub(super) use heap::run_heap;
+pub(super) use heap::{HeapMemory, run_heap};

@@ -10,7 +10,7 @@ use crate::weights::{Graph, Window};
 
 /// A tile with a rim of one cell: a word for each row, with a bit for each open cell. Bit 0 of word 0
 /// is the cell above and to the left of the tile's corner.
-type OpenCells = [u32; SIDE + 2];
+pub(super) type OpenCells = [u32; SIDE + 2];
 /// A spare bit of the first word, which is set once the tile's walls have been read.
 const IS_READ: u32 = 1 << 31;
 /// A *neighbourhood* has a bit for each open cell of a 3 x 3 block, row by row. This is the middle's.
@@ -19,17 +19,18 @@ const MIDDLE_BIT: isize = 4;
 pub(super) struct Walls {
     level: Level,
     /// By slot.
-    open: Vec<OpenCells>,
+    pub open: Vec<OpenCells>,
     /// The legal moves for each neighbourhood, or 0 until asked for.
     legal: [u8; 1 << 9],
     window: Window<f64>,
 }
 
 impl Walls {
-    pub fn new(level: Level) -> Self {
+    /// With the tiles that have been read already.
+    pub fn new(level: Level, open: Vec<OpenCells>) -> Self {
         Self {
             level,
-            open: Vec::new(),
+            open,
             legal: [0; _],
             window: Window::new(),
         }

@@ -334,7 +334,7 @@ impl Sweeper<'_> {
     fn leave_remotely(&mut self, slot: usize, tile: Tile) -> Result<(), Stop> {
         let (graph, turning) = (self.run.graph, self.strides.turning);
         let table = graph.table;
-        for step in table.links_in(tile) {
+        for &step in table.links.in_tile(tile) {
             let link = table.link(step).expect("the step is a link");
             let cost = self.least[slot].0[within(link.from)] + link.cost.to_f64();
             if cost < f64::UNREACHED && graph.weight(link.to).is_some() {

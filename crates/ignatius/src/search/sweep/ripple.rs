@@ -23,10 +23,10 @@ pub(super) fn relax_remote(
     fallen: Lines,
 ) -> Result<(), Stop> {
     let table = graph.table;
-    for step in table.links_in(tile) {
+    for &step in table.links.in_tile(tile) {
         let from = table.link(step).expect("the step is a link").from;
         if fallen.contains(from) && board.distance(from) < f64::UNREACHED {
-            relax_steps(board, graph, from, 0, step..step + 1)?;
+            relax_steps(board, graph, from, 0, &[step])?;
         }
     }
     for cell in fallen
@@ -34,7 +34,7 @@ pub(super) fn relax_remote(
         .map(|position| tile.cell(position))
     {
         if board.distance(cell) < f64::UNREACHED {
-            relax_steps(board, graph, cell, table.moves_over_edges(cell), 0..0)?;
+            relax_steps(board, graph, cell, table.moves_over_edges(cell), &[])?;
         }
     }
     Ok(())
