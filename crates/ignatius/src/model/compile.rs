@@ -38,6 +38,8 @@ pub(crate) struct Model {
     /// The first changes with the links, and the second does not.
     pub stamp: Stamp,
     pub moves_stamp: Stamp,
+    /// The ends of the last links that came or went, each with the stamp that the model had before.
+    recent_links: Vec<(Stamp, [Cell; 2])>,
     /// If some turn costs something, or is forbidden.
     pub turning: Option<Box<Turning>>,
     /// Cells are also reached across [triangles](super::TRIANGLES).
@@ -171,6 +173,7 @@ impl Model {
             compass_of_moves: compass,
             stamp,
             moves_stamp: stamp,
+            recent_links: Vec::new(),
             is_any_angle: layers.are_at_any_angle(rules),
             turning: turning.map(Box::new),
             forward: table(moves, links, rules.charge(), false),
@@ -214,9 +217,50 @@ impl Model {
             self.backward.links.add(back);
             self.link_costs.add(ahead.cost);
         }
-        self.stamp = Stamp::new();
+        let ends = removed
+            .iter()
+            .copied()
+            .chain(added.iter().map(|link| (link.0, link.1)));
+        self.note_links(ends.map(<[Cell; 2]>::from));
         self.follow_links();
         Ok(count)
+    }
+
+    /// Takes a new stamp. Of one change, the ends are either all remembered or all forgotten.
+    fn note_links(&mut self, ends: impl Iterator<Item = [Cell; 2]>) {
+        const KEPT: usize = 256;
+        let (old, known) = (
+            std::mem::replace(&mut self.stamp, Stamp::new()),
+            self.recent_links.len(),
+        );
+        self.recent_links
+            .extend(ends.take(KEPT + 1).map(|ends| (old, ends)));
+        if self.recent_links.len() > known + KEPT {
+            self.recent_links.clear();
+        } else if self.recent_links.len() > 2 * KEPT {
+            let last_dropped = self.recent_links[KEPT - 1].0;
+            let count = self
+                .recent_links
+                .iter()
+                .rposition(|change| change.0 == last_dropped);
+            self.recent_links.drain(..count.map_or(0, |last| last + 1));
+        }
+    }
+
+    /// The ends of the links that have come or gone since the model had a stamp, if they are all known.
+    pub fn link_ends_since(&self, stamp: Stamp) -> Option<impl Iterator<Item = Cell>> {
+        let first = match stamp == self.stamp {
+            true => self.recent_links.len(),
+            false => self
+                .recent_links
+                .iter()
+                .position(|change| change.0 == stamp)?,
+        };
+        Some(
+            self.recent_links[first..]
+                .iter()
+                .flat_map(|change| change.1),
+        )
     }
 
     /// A model to hold in place of a grid's, so that the grid can change its links without a copy.

@@ -46,7 +46,7 @@ impl Jumps {
     }
 
     /// The ground, if it suits this search better than the sweeps.
-    pub(super) fn ground(grid: &Grid) -> Result<Option<EvenGround>, Error> {
+    fn ground(grid: &Grid) -> Result<Option<EvenGround>, Error> {
         // On free ground every route is a cheapest one, and the shortest may take long to find. With four
         // moves each step down scans a whole row, and the sweeps do that faster.
         Ok(EvenGround::of(grid)?

@@ -12,8 +12,8 @@ use std::task::Poll;
 /// A search for a route that does only so much work at a time, and finds the very route that
 /// [`Solver::route_any_with`] would.
 ///
-/// It borrows no grid, so the grid can be edited between slices. An edit that could matter starts the
-/// search again, and one beyond the cells that it has come to usually does not.
+/// It borrows no grid, so the grid can be edited between slices. The search then mends the distances
+/// that an edit has made untrue, as a [`LiveField`](crate::LiveField) does, or [starts again](Self::restarts).
 ///
 /// ```
 /// use ignatius::{Grid, RouteOptions};
@@ -36,7 +36,6 @@ pub struct RouteSearch {
     /// The grid that the state is true of.
     seen: Option<Seen>,
     work: u64,
-    restarts: u64,
 }
 
 #[derive(Default)]
@@ -66,12 +65,11 @@ impl Seen {
         })
     }
 
-    fn has_rules_of(&self, other: &Self) -> bool {
-        self.model == other.model
-            && match (&self.costs, &other.costs) {
-                (Some(a), Some(b)) => a.is_same(b),
-                (a, b) => a.is_none() && b.is_none(),
-            }
+    fn has_costs_of(&self, other: &Self) -> bool {
+        match (&self.costs, &other.costs) {
+            (Some(a), Some(b)) => a.is_same(b),
+            (a, b) => a.is_none() && b.is_none(),
+        }
     }
 }
 
@@ -110,7 +108,7 @@ impl RouteSearch {
         options: RouteOptions,
     ) -> Result<(), Error> {
         self.forget();
-        (self.options, self.work, self.restarts) = (options, 0, 0);
+        (self.options, self.work, self.solver.restarts) = (options, 0, 0);
         self.sources.clear();
         self.goals.clear();
         for source in sources {
@@ -138,9 +136,9 @@ impl RouteSearch {
 
     fn take_slice(&mut self, grid: &Grid, work: u64) -> Result<bool, Error> {
         let now = Seen::of(grid)?;
-        if !self.still_holds(grid, &now)? {
+        if !self.catch_up(grid, &now)? {
             self.forget();
-            self.restarts += 1;
+            self.solver.restarts += 1;
         }
         self.seen = Some(now);
         let request = Request::new(&self.sources, &self.goals, self.options);
@@ -162,19 +160,23 @@ impl RouteSearch {
         Ok(matches!(self.state, State::Finished(_)))
     }
 
-    /// Whether the state is what it would be had the search begun on the grid as it is now.
-    fn still_holds(&mut self, grid: &Grid, now: &Seen) -> Result<bool, Error> {
+    /// Has the search take in the edits since the last slice. It returns false if it must start again.
+    fn catch_up(&mut self, grid: &Grid, now: &Seen) -> Result<bool, Error> {
         let Some(seen) = &self.seen else {
             return Ok(true);
         };
-        let edited = grid.weights.journal().since(seen.cells);
-        match (&self.state, edited) {
-            _ if !seen.has_rules_of(now) => Ok(false),
-            _ if seen.cells == now.cells => Ok(true),
-            (State::Searching(plan), Some(mut edited)) => {
+        let (edited, link_ends) = (
+            grid.weights.journal().since(seen.cells),
+            grid.model()?.link_ends_since(seen.model),
+        );
+        match (&mut self.state, edited.zip(link_ends)) {
+            _ if !seen.has_costs_of(now) => Ok(false),
+            _ if (seen.cells, seen.model) == (now.cells, now.model) => Ok(true),
+            (State::Searching(plan), Some((edited, link_ends))) => {
+                let cells = edited.map(|index| Cell::new(index / grid.cols(), index % grid.cols()));
                 let request = Request::new(&self.sources, &self.goals, self.options);
                 request.on_grid(&mut self.solver, grid, |mut trip| {
-                    trip.is_untouched(plan, &mut edited)
+                    trip.take_in(plan, &mut cells.chain(link_ends))
                 })
             }
             _ => Ok(false),
@@ -210,10 +212,11 @@ impl RouteSearch {
         self.work
     }
 
-    /// How often edits have made it start again. If that is in every frame, give it more work, or a
-    /// clone of the grid.
+    /// How often edits have made it start again. They do if they change the range of the weights or much of
+    /// what was searched, and always under turns, at any angle, or while it goes by jump points. If that is
+    /// in every frame, give it more work, or a clone of the grid.
     pub fn restarts(&self) -> u64 {
-        self.restarts
+        self.solver.restarts
     }
 
     /// As [`Solver::set_monitor`], for slices that are long.

@@ -6,7 +6,7 @@ use crate::grid::Grid;
 use crate::line::route_along;
 use crate::model::{Cell, Cost, Error};
 use crate::route::{Route, RouteLists};
-use crate::search::{Query, QueryLists, Search, overflows};
+use crate::search::{Mender, Query, QueryLists, Search, overflows};
 use crate::trace::{Backtracker, ReversedPath};
 use std::any::Any;
 use std::fmt;
@@ -46,6 +46,9 @@ pub struct Solver {
     pub(crate) threads: usize,
     pub(crate) jumps: Jumps,
     pub(crate) spare_weights: SpareWeights,
+    pub(crate) mender: Mender,
+    /// How often edits have made a sliced search start again.
+    pub(crate) restarts: u64,
     pub(crate) query_lists: QueryLists,
     pub(crate) route_lists: RouteLists,
     /// The working memory of prepared maps, whose type this module does not know.

@@ -1,16 +1,14 @@
 //! The one way that a request for a route is answered.
 
 use super::ends::{Ends, goal_reached};
-use super::jumps::{Attempt, Jumps};
+use super::jumps::Attempt;
 use super::solver::Solver;
 use crate::grid::Grid;
 use crate::model::memory::gather;
 use crate::model::tolerance::BEYOND_BUDGET;
-use crate::model::{
-    BLANK, COMPASS, Cell, Cost, Error, FieldOptions, RouteOptions, Source, Ties, tile_of,
-};
+use crate::model::{Cell, Compass, Cost, Error, FieldOptions, RouteOptions, Source, Ties};
 use crate::route::Route;
-use crate::search::{Problem, Progress, Query, Search, monitor_in};
+use crate::search::{Mending, Problem, Progress, Query, Search, monitor_in};
 use crate::trace::{Backtracker, Candidates, ReversedPath, without_search};
 use std::sync::Arc;
 use std::task::Poll;
@@ -90,6 +88,24 @@ pub(super) struct Plan {
     ends: Ends,
     query: Query,
     stage: Stage,
+    /// `None` until the tile search has started.
+    tiles: Option<Steering>,
+}
+
+/// What a tile search's queue relies on, and links can change.
+#[derive(Clone, Copy)]
+struct Steering {
+    compass: Compass,
+    cap: f64,
+}
+
+impl Steering {
+    fn of(problem: &Problem<'_>) -> Self {
+        Self {
+            compass: problem.graph.table.compass,
+            cap: problem.cap(),
+        }
+    }
 }
 
 /// The stages of a trip, in their order. Most are passed over.
@@ -98,7 +114,6 @@ enum Stage {
     /// The routes that need no search.
     Shortcut,
     Jumps,
-    Seeding,
     Tiles,
     /// A partial route's second search, which covers all that the budget allows.
     Flood,
@@ -144,22 +159,32 @@ impl Trip<'_> {
                 return Ok(None);
             }
             ([_], [_], Ties::Straight) => Stage::Shortcut,
-            _ => Stage::Seeding,
+            _ => Stage::Tiles,
         };
-        Ok(Some(Plan { ends, query, stage }))
+        Ok(Some(Plan {
+            ends,
+            query,
+            stage,
+            tiles: None,
+        }))
     }
 
     /// Goes on until the `work` is used up, and takes from that what it did.
     fn advance(&mut self, plan: &mut Plan, work: &mut i64) -> Result<Poll<Option<Route>>, Error> {
         let (grid, options) = (self.grid, self.request.options);
-        let Plan { ends, query, stage } = plan;
+        let Plan {
+            ends,
+            query,
+            stage,
+            tiles,
+        } = plan;
         let goals = ends.goals.as_deref().unwrap_or(self.request.goals);
         while *work > 0 {
             let attempt = match stage {
                 Stage::Shortcut => {
                     // A partial route is traced from the distances that a failed tile search leaves.
                     *stage = if options.partial {
-                        Stage::Seeding
+                        Stage::Tiles
                     } else {
                         Stage::Jumps
                     };
@@ -180,18 +205,13 @@ impl Trip<'_> {
                     match jumps.attempt(grid, cells, budget, search, route_lists, work)? {
                         Attempt::Paused => continue,
                         attempt => {
-                            *stage = Stage::Seeding;
+                            *stage = Stage::Tiles;
                             attempt
                         }
                     }
                 }
-                Stage::Seeding | Stage::Tiles | Stage::Flood => {
-                    let problem = Problem::new(query, &grid.weights, None);
-                    if *stage == Stage::Seeding {
-                        *stage = Stage::Tiles;
-                        self.solver.search.start(&problem)?;
-                    }
-                    if !self.solver.search.run_slice(&problem, work)? {
+                Stage::Tiles | Stage::Flood => {
+                    if !self.search_tiles(query, tiles, work)? {
                         continue;
                     } else if *stage == Stage::Flood {
                         return self.route_to_nearest(query, goals).map(Poll::Ready);
@@ -206,9 +226,7 @@ impl Trip<'_> {
                         // With one, it left out those from which the goal was too far.
                         None => {
                             (*query, *stage) = (self.query(ends, options.budget)?, Stage::Flood);
-                            self.solver
-                                .search
-                                .start(&Problem::new(query, &grid.weights, None))?;
+                            *tiles = None;
                             continue;
                         }
                     }
@@ -219,7 +237,7 @@ impl Trip<'_> {
                     self.solver.search.work = Default::default();
                     return self.arrived(route, ends, goals);
                 }
-                Attempt::Found(_) => *stage = Stage::Seeding,
+                Attempt::Found(_) => *stage = Stage::Tiles,
                 Attempt::NoRoute => return Ok(Poll::Ready(None)),
                 Attempt::Declined | Attempt::Paused => {}
             }
@@ -239,42 +257,67 @@ impl Trip<'_> {
         outcome
     }
 
-    /// Whether a search that had begun after some edits would by now have done just what this one has.
-    /// They must leave the query as it was, and lie beyond every step from the tiles that it has touched.
-    pub fn is_untouched(
+    /// Has a paused search take in some edited cells, so that it need not start again. It returns false if
+    /// they have changed the question too much for that.
+    pub fn take_in(
         &mut self,
-        plan: &Plan,
-        edited: &mut dyn Iterator<Item = usize>,
+        plan: &mut Plan,
+        edited: &mut dyn Iterator<Item = Cell>,
     ) -> Result<bool, Error> {
-        if plan.stage != Stage::Tiles || Jumps::ground(self.grid)?.is_some() {
+        let (Some(tiles), true) = (plan.tiles, self.grid.model()?.goes_by_steps()) else {
             return Ok(false);
-        }
-        let (back, tiles) = (
-            &self.grid.model()?.backward,
-            &self.solver.search.distances.tiles,
-        );
-        for index in edited {
-            let cell = Cell::new(index / back.shape.cols, index % back.shape.cols);
-            let passing = COMPASS[..8]
-                .iter()
-                .map(|&offset| back.shifted(cell, offset));
-            let entering = back
-                .steps_from(cell)
-                .filter_map(|step| back.target(cell, step));
-            let mut near = passing.chain(entering).chain([cell]);
-            if near.any(|near| back.shape.contains(near) && tiles.slot(tile_of(near)) != BLANK) {
-                return Ok(false);
-            }
-        }
+        };
         let Some(fresh) = self.plan()? else {
             return Ok(false);
         };
-        let (old, new) = (&plan.query, &fresh.query);
-        let is_same = plan.ends == fresh.ends
-            && (old.range, &old.seeds, &old.goals.cells)
-                == (new.range, &new.seeds, &new.goals.cells);
+        let now = Steering::of(&Problem::new(&fresh.query, &self.grid.weights, None));
+        // The keys in the queue must still be lower bounds.
+        let is_alike = plan.stage != Stage::Flood
+            && now.compass == tiles.compass
+            && now.cap >= tiles.cap
+            && fresh.ends == plan.ends
+            && fresh.query.is_like(&plan.query);
+        if is_alike {
+            // The quicker ways get another try, as they would in a new search.
+            (plan.stage, plan.tiles) = (fresh.stage, Some(now));
+            for cell in edited {
+                self.solver.mender.note(cell, true)?;
+            }
+        }
         self.solver.keep_lists(fresh);
-        Ok(is_same)
+        Ok(is_alike)
+    }
+
+    /// One slice of the tile search, which it starts or mends if need be. It returns whether that is over.
+    fn search_tiles(
+        &mut self,
+        query: &Query,
+        tiles: &mut Option<Steering>,
+        work: &mut i64,
+    ) -> Result<bool, Error> {
+        let problem = Problem::new(query, &self.grid.weights, None);
+        let Solver {
+            search,
+            mender,
+            restarts,
+            ..
+        } = &mut *self.solver;
+        if tiles.is_some() && !mender.is_idle() {
+            match mender.mend(search, &problem, search.units() / 2, work)? {
+                Mending::Done => {}
+                Mending::Paused => return Ok(false),
+                Mending::GaveUp => {
+                    *tiles = None;
+                    *restarts += 1;
+                }
+            }
+        }
+        if tiles.is_none() {
+            *tiles = Some(Steering::of(&problem));
+            mender.clear();
+            search.start(&problem)?;
+        }
+        search.run_slice(&problem, work)
     }
 
     /// Tells a route that has come to one of its stops which goal that is for.

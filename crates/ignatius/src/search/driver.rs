@@ -108,11 +108,11 @@ pub(crate) struct Search {
     /// By width.
     spare_pages: [Option<Pages>; 4],
     scratch: (Scratch<i32>, Scratch<f64>),
-    buckets: Buckets,
-    heap: HeapMemory,
+    pub(super) buckets: Buckets,
+    pub(super) heap: HeapMemory,
     account: Account,
     /// The engine has stopped at the end of a slice.
-    is_paused: bool,
+    pub(super) is_paused: bool,
 }
 
 impl Default for Search {
@@ -268,6 +268,7 @@ impl Search {
     /// Moves on to the engine that suits the reason for a stop, or fails if that is final.
     #[cold]
     pub fn hand_over(&mut self, query: &Query, stop: Stop) -> Result<(), Error> {
+        self.is_paused = false;
         let (width, may_sweep) = (self.engine.width(), self.engine.sweeps());
         let suits = |engine: Engine| match stop {
             Stop::Work => !engine.sweeps(),

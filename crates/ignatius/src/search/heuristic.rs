@@ -58,6 +58,11 @@ impl<'a> Heuristic<'a> {
         self.distance.down == 0.0 && self.other.is_none()
     }
 
+    /// No distance on the grid is above this, on account of links.
+    pub fn cap(&self) -> f64 {
+        self.distance.cap
+    }
+
     /// The distance on the grid, if that is all there is.
     #[inline(always)]
     pub(super) fn as_distance(&self) -> Option<&GridDistance> {

@@ -11,6 +11,7 @@ mod driver;
 mod flat;
 mod goals;
 mod heuristic;
+mod mender;
 mod page;
 mod places;
 mod query;
@@ -28,6 +29,7 @@ pub(crate) use distances::{DistanceTable, Distances, Pages, with_pages, with_tab
 pub(crate) use driver::Search;
 pub(crate) use goals::Goals;
 pub(crate) use heuristic::LowerBound;
+pub(crate) use mender::{Mender, Mending};
 pub(crate) use page::{Page, Square};
 pub(crate) use query::{Query, QueryLists};
 pub(crate) use run::Problem;

@@ -298,6 +298,22 @@ impl Query {
         self.model = Model::stand_in();
     }
 
+    /// Whether it asks the same as another on the same moves, and suits the same engines.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let bounds = |query: &Self| {
+            (
+                query.range,
+                query.is_node_weighted,
+                query.slack,
+                query.totals.may_overflow(),
+            )
+        };
+        self.measures_like(other)
+            && bounds(self) == bounds(other)
+            && self.dearest_step <= other.dearest_step
+            && (&self.seeds, &self.goals.cells) == (&other.seeds, &other.goals.cells)
+    }
+
     /// Whether a raw distance means the same in both, on one grid.
     pub fn measures_like(&self, other: &Self) -> bool {
         let measure = |query: &Self| {

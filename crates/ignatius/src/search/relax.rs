@@ -117,15 +117,21 @@ pub(super) struct DirtyCells {
 }
 
 impl DirtyCells {
-    /// Empties the queue of tiles.
-    pub fn fill(&mut self, tiles: &TileIndex, queue: &mut TileQueue) -> Result<(), Error> {
+    pub fn clear(&mut self) {
         self.tiles.clear();
-        self.done = 0;
+    }
+
+    /// Empties the queue of tiles, and adds their dirty cells.
+    pub fn fill(&mut self, tiles: &TileIndex, queue: &mut TileQueue) -> Result<(), Error> {
+        let known = self.tiles.len();
         while let Some(slot) = queue.next() {
             let lines = std::mem::take(&mut queue.status[slot].dirty);
             memory::push(&mut self.tiles, (tiles.touched[slot], lines))?;
         }
-        self.tiles.reverse();
+        if self.tiles.len() > known {
+            self.tiles[known..].reverse();
+            self.done = 0;
+        }
         Ok(())
     }
 }

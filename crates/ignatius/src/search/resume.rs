@@ -1,4 +1,4 @@
-//! Going on from a finished search after its weights or seeds have changed.
+//! Going on from a search after its weights or seeds have changed.
 
 use super::budget::{Stop, Work};
 use super::distances::{Width, with_pages};
@@ -30,8 +30,14 @@ impl Search {
         }
     }
 
-    /// Has the next run read a cell's weight anew. Only the 16-bit sweeps keep any.
+    /// Has the next run read a cell's weight anew. The 16-bit sweeps keep some, as does a paused queue.
     pub fn reprice(&mut self, cell: Cell) -> Result<(), Error> {
+        if self.is_paused {
+            self.heap.forget_walls();
+            if self.engine == Engine::Buckets {
+                self.buckets.note_edit(&self.distances.tiles, cell)?;
+            }
+        }
         let slot = self.distances.tiles.slot(tile_of(cell));
         if slot != BLANK && self.engine.width() == Width::U16 {
             self.queue.wake(slot, f64::NEG_INFINITY)?.dirty.add(cell);

@@ -26,6 +26,11 @@ impl<'a> Problem<'a> {
             heuristic: Heuristic::new(query, bound),
         }
     }
+
+    /// See [`Heuristic::cap`].
+    pub fn cap(&self) -> f64 {
+        self.heuristic.cap()
+    }
 }
 
 /// One engine's turn at a search: all of it but the typed pages.

@@ -529,8 +529,68 @@ fn a_sliced_search_gives_the_route_of_the_grid_as_it_is_at_the_end() {
         );
     }
     assert!(
-        restarted > 50 && undisturbed > 20,
+        restarted > 20 && undisturbed > 20,
         "{restarted}, {undisturbed}"
+    );
+}
+
+#[test]
+fn a_sliced_search_gets_through_edits_in_every_slice() {
+    let (search, mut slices, mut restarts) = (&mut RouteSearch::new(), 0, 0);
+    for seed in rounds(240) {
+        let dice = &mut Dice(seed * 61);
+        let weights = dice.pick(&[&[1, 1, 9][..], &[0, 1, 2], &[1, 700], &[1]]);
+        let mut world = match dice.below(2) {
+            0 => scenes::maze(dice, (81, 91), 300, weights),
+            _ => scenes::plain(81, 91, |_, _| {
+                (dice.below(5) > 0).then(|| dice.pick(weights))
+            }),
+        };
+        (world.moves, world.open_sides) = (dice.pick(&["four", "four", "eight"]), dice.below(4));
+        (world.charge, world.diagonal) = (
+            dice.pick(&["enter", "leave", "mean"]),
+            dice.pick(&[None, Some(2.0)]),
+        );
+        let has_links = dice.below(3) == 0;
+        if has_links {
+            world.extras.links.push(((0, 90), (80, 0), Num::Int(50)));
+        }
+        let (mut grid, from, to) = (scenes::grid(&world, Kind::U16), (0, 0), (80, 90));
+        grid.set_many([(from, 1), (to, 1)]).unwrap();
+        let options = RouteOptions::new().with_partial(seed % 4 == 0);
+        search.begin(&grid, [from], [to], options).unwrap();
+        let work = dice.pick(&[1500, 6000]);
+        while !search.advance(&grid, work).unwrap() {
+            slices += 1;
+            for _ in 0..2 {
+                let weight = if dice.below(3) == 0 {
+                    -1
+                } else {
+                    dice.pick(weights) as i64
+                };
+                grid.set(dice.cell(&world), weight).unwrap();
+            }
+            if has_links && dice.below(4) == 0 {
+                let old = grid.links().nth(dice.below(3)).map(|link| (link.0, link.1));
+                grid.remove_links(old).unwrap();
+                grid.add_links([(dice.cell(&world), dice.cell(&world), 50)])
+                    .unwrap();
+            }
+            // One that starts again and again must be let through.
+            if search.restarts() > 5 {
+                search.advance(&grid, u64::MAX).unwrap();
+            }
+        }
+        restarts += search.restarts();
+        assert_eq!(
+            search.route(),
+            grid.route_with(from, to, options).unwrap().as_ref(),
+            "seed {seed}"
+        );
+    }
+    assert!(
+        restarts * 10 < slices,
+        "{restarts} restarts in {slices} slices"
     );
 }
 

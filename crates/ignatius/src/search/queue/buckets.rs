@@ -11,7 +11,7 @@
 
 use super::ring::{Ring, SPAN};
 use crate::model::{
-    COMPASS, Cell, Charge, Tile, TileIndex, flat_cost, memory, opposite, tile_of, within,
+    COMPASS, Cell, Charge, Error, Tile, TileIndex, flat_cost, memory, opposite, tile_of, within,
 };
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
@@ -120,6 +120,8 @@ pub(in crate::search) struct Buckets {
     /// The words of each tile, by slot.
     words: Vec<Square<u16>>,
     dirty: DirtyCells,
+    /// The slots whose words an edit has made untrue.
+    stale: Vec<usize>,
     /// The dirty cells with their keys, the lowest last. Those can be further apart than the ring spans,
     /// so each joins the ring only when it is due.
     later: Vec<(u64, Entry)>,
@@ -138,6 +140,17 @@ struct Expander<'a, 'r> {
 }
 
 impl Buckets {
+    /// For an edit between two slices, which changes the words of a cell and of its neighbours.
+    pub fn note_edit(&mut self, tiles: &TileIndex, cell: Cell) -> Result<(), Error> {
+        for offset in COMPASS[..MOVES].iter().copied().chain([(0, 0)]) {
+            let slot = tiles.slot(tile_of(cell.offset(offset)));
+            if (1..self.words.len()).contains(&slot) && !self.stale.contains(&slot) {
+                memory::push(&mut self.stale, slot)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn run(&mut self, mut run: Run<'_>, pages: &mut Vec<Square<i32>>) -> Result<(), Stop> {
         debug_assert!(run.query.is_node_weighted && run.graph.table.charge == Charge::Enter);
         let ring = self.ring.get_or_insert_with(|| Box::new(Ring::new()));
@@ -148,8 +161,10 @@ impl Buckets {
             self.dive_credit = 0;
             self.words.clear();
             memory::push(&mut self.words, Square([0; AREA]))?;
-            self.dirty.fill(run.tiles, run.queue)?;
+            self.dirty.clear();
+            self.stale.clear();
         }
+        self.dirty.fill(run.tiles, run.queue)?;
         let mut this = Expander {
             run: &mut run,
             pages,
@@ -159,6 +174,20 @@ impl Buckets {
             dive_credit: &mut self.dive_credit,
             junctions: [Entry::default(); _],
         };
+        if !self.stale.is_empty() {
+            self.stale
+                .drain(..)
+                .try_for_each(|slot| this.make_words(slot))?;
+            let waiting = this
+                .ring
+                .items_mut()
+                .chain(later.iter_mut().map(|(_, entry)| entry));
+            for entry in waiting {
+                // The ring's unused items may be from an earlier search.
+                let words = this.words.get(entry.slot as usize);
+                entry.moves &= words.map_or(0, |words| words.0[usize::from(entry.position)]);
+            }
+        }
         for slot in this.words.len()..this.pages.len() {
             this.make_words(slot)?;
             this.run.budget.spend(WORDS_UNITS)?;
@@ -483,12 +512,13 @@ impl Expander<'_, '_> {
         Ok((steps, matches!(pause, Pause::Idle)))
     }
 
-    /// Makes the words of the first slot that has none yet.
+    /// Makes the words of a slot again, or of the first that has none yet.
     fn make_words(&mut self, slot: usize) -> Result<(), Stop> {
-        debug_assert_eq!(self.words.len(), slot);
-        self.run.tiles.make_room(self.words)?;
-        // A copy of the blank slot's words, to be overwritten.
-        self.words.extend_from_within(..1);
+        if slot == self.words.len() {
+            self.run.tiles.make_room(self.words)?;
+            // A copy of the blank slot's words, to be overwritten.
+            self.words.extend_from_within(..1);
+        }
         let graph = self.run.graph;
         let window = &mut self.window;
         let words = &mut self.words[slot].0;

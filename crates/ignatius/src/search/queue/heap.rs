@@ -91,6 +91,12 @@ pub(in crate::search) struct HeapMemory {
     open: Vec<OpenCells>,
 }
 
+impl HeapMemory {
+    pub fn forget_walls(&mut self) {
+        self.open.clear();
+    }
+}
+
 struct Heap<'a, T: HeapTotal> {
     graph: Graph<'a>,
     heuristic: &'a Heuristic<'a>,
@@ -211,10 +217,11 @@ where
     Square<T>: Page,
 {
     if !run.is_resumed {
-        memory.dirty.fill(run.tiles, run.queue)?;
+        memory.dirty.clear();
         memory.entries.clear();
-        memory.open.clear();
+        memory.forget_walls();
     }
+    memory.dirty.fill(run.tiles, run.queue)?;
     let mut heap = Heap {
         graph: run.graph,
         heuristic: run.heuristic,
