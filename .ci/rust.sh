@@ -11,5 +11,6 @@ RUSTDOCFLAGS="-D warnings" cargo doc --no-deps --workspace
 cargo clippy -p ignatius --all-features --all-targets --locked -- -D warnings
 cargo test -p ignatius --all-features --lib --config profile.dev.package.ignatius.opt-level=0 tests::interop
 cargo run --quiet --example game
+cargo run --quiet --example colony 100
 cargo run --quiet --example cost_raster
 cargo run --quiet --example hex_portal

@@ -35,6 +35,8 @@ enum Section {
     Prepared,
     /// Edits of a live field, partial routes and steps in bulk, on Moving AI maps
     Games,
+    /// Routes on a view and in slices, and `connected` after an edit
+    Frames,
     /// Our routes and fields at 1,000 and 10,000 a side
     Scaling,
     /// A batch of routes on one thread and on two
@@ -135,6 +137,7 @@ fn main() -> Result<()> {
         Section::Movingai => sections::movingai(options),
         Section::Prepared => sections::prepared(options),
         Section::Games => sections::games(options),
+        Section::Frames => sections::frames(options),
         Section::Scaling => sections::scaling(options),
         Section::Batches => sections::batches(options),
         Section::Worst => sections::worst(options),

@@ -224,6 +224,20 @@ def games(tools: Tools) -> Report:
     return Report([table(head, ([*names, *cells] for names, cells in shares.items()), 2)])
 
 
+def frames(tools: Tools) -> Report:
+    """Each job of a frame, as a share of the plain way's time."""
+    side = 43 if tools.smoke else 600
+    results = tools.rust("frames", *sized(tools, side), "--repeats", "1" if tools.smoke else "7")
+    shares: dict[str, list[str]] = {}
+    for key, times in results.items():
+        plain, *others = times.values()
+        cells = shares.setdefault(key.case, [])
+        cells += [figure(plain / MICROSECONDS), *(f"{figure(time / plain)}x" for time in others)]
+    head = ["Grid", "A route, µs", "On a view", "In slices", "A field, µs", "`connected`"]
+    clearance = output(tools.python, "clearance.py", "--side", str(side))
+    return Report([table(head, ([case, *cells] for case, cells in shares.items()), 1), clearance])
+
+
 def many_runs(tools: Tools) -> str:
     """Ratios near 1 or 2 need enough runs to outlast a slow spell of the machine."""
     return "1" if tools.smoke else "20"
@@ -281,6 +295,7 @@ SECTIONS: dict[str, Callable[[Tools], Report]] = {
     "moves": moves,
     "planes": planes,
     "games": games,
+    "frames": frames,
     "scaling": scaling,
     "raster-files": raster_files,
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod field;
+mod frames;
 mod games;
 mod moves;
 mod movingai;
@@ -10,6 +11,7 @@ mod prepared;
 mod route;
 mod short;
 
+pub use frames::run as frames;
 pub use games::run as games;
 pub use moves::KINDS;
 pub use movingai::run as movingai;

@@ -2,25 +2,29 @@
 
 use crate::convert::{self, Total, Totals, joined_edges, raise};
 use crate::fixed::Fixed;
-use crate::grid::Grid;
+use crate::grid::{Grid, under};
 use crate::history::Version;
 use crate::layout::{Layout, Place, copy_steps_in_planes};
+use crate::links;
 use crate::paired;
 use crate::route::Route;
 use crate::search::threads_up_to;
 use crate::settings::Keywords;
-use ignatius::{Error, FieldOptions, LiveField, Solver};
+use ignatius::{CostTable, Error, FieldOptions, LiveField, Solver};
 use numpy::{
     PyArray1, PyArray2, PyReadonlyArray2, PyReadonlyArrayDyn, PyReadwriteArray2, PyReadwriteArray3,
 };
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use std::iter::repeat_n;
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
+
+/// The cells as they were, and the table of a view.
+pub struct FoundOn(Version, Option<CostTable>);
 
 pub enum Kind {
     /// With the grid that it was found on.
-    Fixed(Fixed, Version),
+    Fixed(Fixed, FoundOn),
     /// Whoever holds the lock never waits for the GIL, so one who has the GIL may wait for the lock.
     Live(Box<RwLock<LiveField>>),
 }
@@ -40,14 +44,17 @@ impl Field {
         threads: Option<usize>,
         search: impl FnOnce(&mut Solver, &ignatius::Grid) -> Result<ignatius::Field, Error> + Send,
     ) -> PyResult<Self> {
-        let (snapshot, found_on) = grid.snapshot_and_version(py);
+        let (snapshot, found_on) = grid.priced_and_version(py)?;
         let threads = threads_up_to(threads);
         let field = grid.solvers().run(py, |solver| {
             solver.set_threads(threads);
             search(solver, &snapshot)
         })?;
         Ok(Self {
-            kind: Kind::Fixed(Fixed::new(field, threads), found_on),
+            kind: Kind::Fixed(
+                Fixed::new(field, threads),
+                FoundOn(found_on, grid.costs.clone()),
+            ),
             totals: grid.totals,
             layout: grid.layout,
             rows_wrap: joined_edges(snapshot.rules()).0,
@@ -91,11 +98,11 @@ impl Field {
         }
     }
 
-    fn edit(
+    fn edit<T: Send>(
         &self,
         py: Python,
-        edit: impl FnOnce(&mut LiveField) -> Result<(), Error> + Send,
-    ) -> PyResult<()> {
+        edit: impl FnOnce(&mut LiveField) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
         let live = self.live()?;
         py.detach(|| edit(&mut live.write().unwrap_or_else(PoisonError::into_inner)))
             .map_err(raise)
@@ -172,7 +179,7 @@ impl Field {
         options: Keywords<FieldOptions>,
     ) -> PyResult<Self> {
         let py = sources.py();
-        let snapshot = grid.snapshot(py);
+        let snapshot = grid.priced(py)?;
         let listed = paired::sources(grid.layout, &sources, start_values.as_ref())?;
         let live = py.detach(|| snapshot.live_field(listed, options.0));
         Ok(Self {
@@ -186,7 +193,10 @@ impl Field {
     /// The grid that the field is true of.
     fn grid(&self, py: Python) -> PyResult<Grid> {
         let grid = match &self.kind {
-            Kind::Fixed(_, found_on) => found_on.grid(py).map_err(raise)?,
+            Kind::Fixed(_, FoundOn(cells, costs)) => {
+                let cells = Arc::new(cells.grid(py).map_err(raise)?);
+                Arc::unwrap_or_clone(under(cells, costs.as_ref())?)
+            }
             Kind::Live(live) => live
                 .read()
                 .unwrap_or_else(PoisonError::into_inner)
@@ -199,12 +209,22 @@ impl Field {
     fn get(&self, cell: Place) -> PyResult<Option<Total>> {
         let cell = self.layout.cell(cell)?;
         let live = self.live()?.read().unwrap_or_else(PoisonError::into_inner);
-        Ok(live.grid().get(cell).map(|weight| self.totals.of(weight)))
+        Ok(live.grid().class(cell).map(|weight| self.totals.of(weight)))
     }
 
     fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
         let edits = paired::edits(self.layout, &cells, weights)?;
         self.edit(cells.py(), |live| live.set_many(edits))
+    }
+
+    fn add_links(&self, py: Python, given: links::Given) -> PyResult<()> {
+        let links = links::links(self.layout, given)?;
+        self.edit(py, |live| live.add_links(links))
+    }
+
+    fn remove_links(&self, py: Python, ends: PyReadonlyArray2<i64>) -> PyResult<usize> {
+        let pairs = links::pairs(self.layout, &ends)?;
+        self.edit(py, |live| live.remove_links(pairs))
     }
 
     fn set_sources(

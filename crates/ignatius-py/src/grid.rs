@@ -3,6 +3,7 @@
 use crate::convert::{self, Number, Total, Totals, raise};
 use crate::history::{History, Version};
 use crate::layout::{Layout, Place};
+use crate::links;
 use crate::meaning::MaskCensus;
 use crate::paired;
 use crate::route::Route;
@@ -10,10 +11,11 @@ use crate::rules::Rules;
 use crate::search::{Pool, lock, threads_up_to};
 use crate::settings::Keywords;
 use crate::weights::{self, Copied};
-use ignatius::{Census, Cost, RouteOptions};
+use ignatius::{Census, Cost, CostTable, RouteOptions};
 use numpy::prelude::*;
 use numpy::{
-    Element, PyArray2, PyReadonlyArray2, PyReadonlyArrayDyn, PyReadwriteArrayDyn, PyUntypedArray,
+    Element, PyArray1, PyArray2, PyReadonlyArray2, PyReadonlyArrayDyn, PyReadwriteArrayDyn,
+    PyUntypedArray,
 };
 use pyo3::prelude::*;
 use std::sync::{Arc, Mutex};
@@ -25,15 +27,26 @@ static SHARED_SOLVERS: Pool = Pool::new();
 
 #[pyclass(frozen, module = "ignatius._native")]
 pub struct Grid {
-    history: Mutex<History>,
+    /// Its views share it.
+    history: Arc<Mutex<History>>,
+    /// The table of a view. The history has only the classes.
+    pub costs: Option<CostTable>,
     #[pyo3(get)]
     shape: Place,
     pub layout: Layout,
-    own_solvers: Option<Pool>,
+    own_solvers: Option<Arc<Pool>>,
     pub totals: Totals,
-    /// If the weights were narrowed, the least weight that no longer fits.
-    #[pyo3(get)]
-    pub ceiling: Option<u64>,
+}
+
+/// A grid of classes under a table, if there is one.
+pub fn under(
+    grid: Arc<ignatius::Grid>,
+    costs: Option<&CostTable>,
+) -> PyResult<Arc<ignatius::Grid>> {
+    match costs {
+        Some(costs) => Ok(Arc::new(grid.with_costs(costs).map_err(raise)?.to_grid())),
+        None => Ok(grid),
+    }
 }
 
 impl Grid {
@@ -42,26 +55,38 @@ impl Grid {
         Self {
             shape: layout.shape(&grid),
             layout,
-            own_solvers: (grid.rows() * grid.cols() > SHARES_SOLVERS).then(Pool::new),
-            history: Mutex::new(History::new(Arc::new(grid))),
+            own_solvers: (grid.rows() * grid.cols() > SHARES_SOLVERS)
+                .then(|| Arc::new(Pool::new())),
+            costs: grid.cost_table().cloned(),
+            history: Arc::new(Mutex::new(History::new(
+                Arc::new(grid.without_costs()),
+                ceiling,
+            ))),
             totals,
-            ceiling,
         }
     }
 
-    /// A query works on the grid as it was when it began.
+    /// The cells as they are now. Those of a view hold classes.
     pub fn snapshot(&self, py: Python) -> Arc<ignatius::Grid> {
         lock(py, &self.history).grid(py)
     }
 
-    pub fn solvers(&self) -> &Pool {
-        self.own_solvers.as_ref().unwrap_or(&SHARED_SOLVERS)
+    /// What a query works on: the grid as it was when it began, under a view's table.
+    pub fn priced(&self, py: Python) -> PyResult<Arc<ignatius::Grid>> {
+        under(self.snapshot(py), self.costs.as_ref())
     }
 
-    /// The [`Self::snapshot`], and a way back to it that holds no copy of the cells.
-    pub fn snapshot_and_version(&self, py: Python) -> (Arc<ignatius::Grid>, Version) {
+    pub fn solvers(&self) -> &Pool {
+        self.own_solvers.as_deref().unwrap_or(&SHARED_SOLVERS)
+    }
+
+    /// The [priced](Self::priced) grid, and a way back to its cells that holds no copy of them.
+    pub fn priced_and_version(&self, py: Python) -> PyResult<(Arc<ignatius::Grid>, Version)> {
         let history = lock(py, &self.history);
-        (history.grid(py), history.version(py))
+        Ok((
+            under(history.grid(py), self.costs.as_ref())?,
+            history.version(py),
+        ))
     }
 
     /// Writes each open cell's weight to `out`, and whether each cell is a wall to `walls`.
@@ -118,6 +143,95 @@ impl Grid {
         Ok(Self::wrap(rules.apply(grid)?, totals, ceiling))
     }
 
+    /// If the weights were narrowed, the least weight that no longer fits.
+    #[getter]
+    pub fn ceiling(&self, py: Python) -> Option<u64> {
+        lock(py, &self.history).ceiling
+    }
+
+    /// Takes another grid's cells in place of its own, for all its views too.
+    fn take_cells(&self, py: Python, other: &Self) {
+        let history = History::new(other.snapshot(py), other.ceiling(py));
+        *lock(py, &self.history) = history;
+    }
+
+    /// A view. Its classes are checked by each query, and by `check_classes`.
+    fn with_costs(&self, costs: Vec<(Number, Option<Number>)>) -> PyResult<Self> {
+        let costs = costs
+            .into_iter()
+            .map(|(class, cost)| (class.0, cost.map(|cost| cost.0)));
+        Ok(Self {
+            history: Arc::clone(&self.history),
+            costs: Some(CostTable::new(costs).map_err(raise)?),
+            own_solvers: self.own_solvers.clone(),
+            totals: Totals::AsComputed,
+            ..*self
+        })
+    }
+
+    fn check_classes(&self, py: Python) -> PyResult<()> {
+        self.priced(py).map(drop)
+    }
+
+    fn costs(&self) -> Option<Vec<(usize, Option<Total>)>> {
+        let entries = self.costs.as_ref()?.entries();
+        Some(
+            entries
+                .map(|(class, cost)| (class, cost.map(|cost| Totals::AsComputed.of(cost))))
+                .collect(),
+        )
+    }
+
+    fn links(&self, py: Python) -> Vec<(Place, Place, Total)> {
+        let place = |cell| self.layout.place(cell);
+        let grid = self.snapshot(py);
+        grid.links()
+            .map(|(from, to, cost)| (place(from), place(to), Totals::AsComputed.of(cost)))
+            .collect()
+    }
+
+    fn add_links(&self, py: Python, given: links::Given) -> PyResult<()> {
+        let links = links::links(self.layout, given)?;
+        lock(py, &self.history)
+            .change(py, |grid| grid.add_links(links))
+            .map_err(raise)
+    }
+
+    fn remove_links(&self, py: Python, ends: PyReadonlyArray2<i64>) -> PyResult<usize> {
+        let pairs = links::pairs(self.layout, &ends)?;
+        lock(py, &self.history)
+            .change(py, |grid| grid.remove_links(pairs))
+            .map_err(raise)
+    }
+
+    fn paste(&self, py: Python, corner: Place, patch: &Self) -> PyResult<()> {
+        let (corner, patch) = (self.layout.cell(corner)?, patch.snapshot(py));
+        lock(py, &self.history)
+            .change(py, |grid| grid.paste(corner, &patch))
+            .map_err(raise)
+    }
+
+    fn connected(&self, py: Python, start: Place, goal: Place) -> PyResult<bool> {
+        let (start, goal) = (self.layout.cell(start)?, self.layout.cell(goal)?);
+        let grid = self.priced(py)?;
+        self.solvers()
+            .run(py, |solver| solver.connected(&grid, start, goal))
+    }
+
+    fn clearance<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let grid = self.priced(py)?;
+        let distances = self.solvers().run(py, |solver| solver.clearance(&grid))?;
+        Ok(PyArray1::from_vec(py, distances))
+    }
+
+    fn for_radius(&self, py: Python, radius: f64) -> PyResult<Self> {
+        let grid = self.priced(py)?;
+        let round = self
+            .solvers()
+            .run(py, |solver| solver.for_radius(&grid, radius))?;
+        Ok(Self::wrap(round, self.totals, self.ceiling(py)))
+    }
+
     /// None if some weight is neither 0 nor 1. So many of the walls are cells that are `missing`.
     fn census(&self, py: Python, missing: usize) -> Option<MaskCensus> {
         let grid = self.snapshot(py);
@@ -133,7 +247,7 @@ impl Grid {
     fn with_open_cells_at_one(&self, py: Python) -> PyResult<Self> {
         let grid = ignatius::Grid::clone(&self.snapshot(py));
         let level = grid.with_open_cells_at_one().map_err(raise)?;
-        Ok(Self::wrap(level, self.totals, self.ceiling))
+        Ok(Self::wrap(level, self.totals, self.ceiling(py)))
     }
 
     fn has_corner_gaps(&self, py: Python) -> bool {
@@ -159,14 +273,14 @@ impl Grid {
     }
 
     fn for_size(&self, py: Python, height: usize, width: usize) -> PyResult<Self> {
-        let grid = self.snapshot(py);
+        let grid = self.priced(py)?;
         let large = py.detach(|| grid.for_size(height, width)).map_err(raise)?;
-        Ok(Self::wrap(large, self.totals, self.ceiling))
+        Ok(Self::wrap(large, self.totals, self.ceiling(py)))
     }
 
     fn line_of_sight(&self, py: Python, a: Place, b: Place) -> PyResult<bool> {
         let (a, b) = (self.layout.cell(a)?, self.layout.cell(b)?);
-        self.snapshot(py).line_of_sight(a, b).map_err(raise)
+        self.priced(py)?.line_of_sight(a, b).map_err(raise)
     }
 
     fn smooth<'py>(
@@ -174,7 +288,7 @@ impl Grid {
         cells: PyReadonlyArray2<'py, i64>,
     ) -> PyResult<Bound<'py, PyArray2<i64>>> {
         let py = cells.py();
-        let (grid, cells) = (self.snapshot(py), self.layout.cells(&cells)?);
+        let (grid, cells) = (self.priced(py)?, self.layout.cells(&cells)?);
         let waypoints = py.detach(|| grid.smooth(&cells)).map_err(raise)?;
         self.layout.array(py, waypoints.into_iter())
     }
@@ -199,7 +313,7 @@ impl Grid {
 
     fn route(&self, py: Python, start: Place, goal: Place) -> PyResult<Option<Route>> {
         let (start, goal) = (self.layout.cell(start)?, self.layout.cell(goal)?);
-        let grid = self.snapshot(py);
+        let grid = self.priced(py)?;
         let route = self
             .solvers()
             .run(py, |solver| solver.route(&grid, start, goal))?;
@@ -214,7 +328,7 @@ impl Grid {
         options: Keywords<RouteOptions>,
     ) -> PyResult<Option<Route>> {
         let (starts, goals) = (self.layout.cells(&starts)?, self.layout.cells(&goals)?);
-        let grid = self.snapshot(py);
+        let grid = self.priced(py)?;
         let route = self.solvers().run(py, |solver| {
             solver.route_any_with(&grid, starts, goals, options.0)
         })?;
@@ -230,7 +344,7 @@ impl Grid {
         options: Keywords<RouteOptions>,
     ) -> PyResult<Vec<Option<Route>>> {
         let options = options.0;
-        let (grid, ends) = (self.snapshot(py), self.layout.cells(&ends)?);
+        let (grid, ends) = (self.priced(py)?, self.layout.cells(&ends)?);
         let threads = threads_up_to(threads);
         let routes = self
             .solvers()
@@ -249,7 +363,7 @@ impl Grid {
         heading: Option<(isize, isize)>,
     ) -> PyResult<Total> {
         let cost = self
-            .snapshot(py)
+            .priced(py)?
             .cost_of_facing(&self.layout.cells(&cells)?, heading);
         Ok(self.totals.of(cost.map_err(raise)?))
     }

@@ -19,7 +19,11 @@ struct Epoch {
 }
 
 /// The grid as it is now.
-pub struct History(Arc<Mutex<Epoch>>);
+pub struct History {
+    epoch: Arc<Mutex<Epoch>>,
+    /// If the weights were narrowed, the least weight that no longer fits.
+    pub ceiling: Option<u64>,
+}
 
 /// The grid as it once was.
 pub struct Version {
@@ -28,26 +32,37 @@ pub struct Version {
 }
 
 impl History {
-    pub fn new(grid: Arc<Grid>) -> Self {
+    pub fn new(grid: Arc<Grid>, ceiling: Option<u64>) -> Self {
         let log = Vec::new();
-        Self(Arc::new(Mutex::new(Epoch { grid, log })))
+        Self {
+            epoch: Arc::new(Mutex::new(Epoch { grid, log })),
+            ceiling,
+        }
     }
 
     pub fn grid(&self, py: Python) -> Arc<Grid> {
-        Arc::clone(&lock(py, &self.0).grid)
+        Arc::clone(&lock(py, &self.epoch).grid)
     }
 
     pub fn version(&self, py: Python) -> Version {
         Version {
-            epoch: Arc::clone(&self.0),
-            edits: lock(py, &self.0).log.len(),
+            epoch: Arc::clone(&self.epoch),
+            edits: lock(py, &self.epoch).log.len(),
         }
+    }
+
+    /// An edit that the log cannot hold. Any old fields keep the grid as it was.
+    pub fn change<T>(&mut self, py: Python, edit: impl FnOnce(&mut Grid) -> T) -> T {
+        if Arc::strong_count(&self.epoch) > 1 {
+            *self = Self::new(self.grid(py), self.ceiling);
+        }
+        edit(Arc::make_mut(&mut lock(py, &self.epoch).grid))
     }
 
     /// Amortised O(1).
     pub fn set(&mut self, py: Python, cell: Cell, weight: Cost) -> Result<(), Error> {
-        let is_watched = Arc::strong_count(&self.0) > 1;
-        let mut epoch = lock(py, &self.0);
+        let is_watched = Arc::strong_count(&self.epoch) > 1;
+        let mut epoch = lock(py, &self.epoch);
         if !is_watched {
             epoch.log.clear();
         } else if size_of_val(&epoch.log[..]) < epoch.grid.rows() * epoch.grid.cols() {
@@ -58,8 +73,8 @@ impl History {
             // The log takes a byte a cell, as a copy would. The old fields keep this epoch.
             let grid = Arc::clone(&epoch.grid);
             drop(epoch);
-            *self = Self::new(grid);
-            epoch = lock(py, &self.0);
+            *self = Self::new(grid, self.ceiling);
+            epoch = lock(py, &self.epoch);
         }
         Arc::make_mut(&mut epoch.grid).set(cell, weight)
     }

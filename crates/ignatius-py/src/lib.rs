@@ -14,6 +14,7 @@ mod grid;
 mod ground;
 mod history;
 mod layout;
+mod links;
 mod maze;
 mod meaning;
 mod paired;
@@ -23,6 +24,7 @@ mod rulebook;
 mod rules;
 mod search;
 mod settings;
+mod slices;
 mod snap;
 mod weights;
 
@@ -53,7 +55,7 @@ mod _native {
     use crate::{rulebook::Rulebook, settings::field_options, settings::option_names};
 
     #[pymodule_export]
-    use crate::prepared::PreparedMap;
+    use crate::{prepared::PreparedMap, slices::RouteSearch};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

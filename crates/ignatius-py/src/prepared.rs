@@ -3,6 +3,8 @@
 use crate::convert::{self, Number, Total, Totals, raise};
 use crate::grid::Grid;
 use crate::layout::{Layout, Place};
+use crate::links;
+use crate::paired;
 use crate::route::Route;
 use crate::search::{Pool, lock, threads_up_to};
 use crate::settings::Keywords;
@@ -84,14 +86,14 @@ fn with_progress<T: Send>(
 impl PreparedMap {
     #[new]
     fn new(py: Python, grid: &Grid, progress: Option<Py<PyAny>>) -> PyResult<Self> {
-        let (weights, solvers) = (grid.snapshot(py), Pool::new());
+        let (weights, solvers) = (grid.priced(py)?, Pool::new());
         let map = with_progress(py, &solvers, progress, |solver| solver.prepare(&weights))?;
         Ok(Self {
             map: RwLock::new(map),
             solvers,
             totals: grid.totals,
             layout: grid.layout,
-            ceiling: grid.ceiling,
+            ceiling: grid.ceiling(py),
         })
     }
 
@@ -105,7 +107,7 @@ impl PreparedMap {
 
     fn get(&self, py: Python, cell: Place) -> PyResult<Option<Total>> {
         let cell = self.layout.cell(cell)?;
-        let weight = py.detach(|| self.read().grid().get(cell));
+        let weight = py.detach(|| self.read().grid().class(cell));
         Ok(weight.map(|weight| self.totals.of(weight)))
     }
 
@@ -115,17 +117,23 @@ impl PreparedMap {
             .map_err(raise)
     }
 
-    /// Gives some cells the weights that they have in another grid.
-    fn copy_cells(&self, py: Python, grid: &Grid, cells: PyReadonlyArray2<i64>) -> PyResult<()> {
-        let (grid, cells) = (grid.snapshot(py), self.layout.cells(&cells)?);
-        let copy = || {
-            let mut map = self.write();
-            cells.iter().try_for_each(|cell| match grid.get(cell) {
-                Some(weight) => map.set(cell, weight),
-                None => map.set_wall(cell),
-            })
-        };
-        py.detach(copy).map_err(raise)
+    fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
+        let edits = paired::edits(self.layout, &cells, weights)?;
+        cells
+            .py()
+            .detach(|| self.write().set_many(edits))
+            .map_err(raise)
+    }
+
+    fn add_links(&self, py: Python, given: links::Given) -> PyResult<()> {
+        let links = links::links(self.layout, given)?;
+        py.detach(|| self.write().add_links(links)).map_err(raise)
+    }
+
+    fn remove_links(&self, py: Python, ends: PyReadonlyArray2<i64>) -> PyResult<usize> {
+        let pairs = links::pairs(self.layout, &ends)?;
+        py.detach(|| self.write().remove_links(pairs))
+            .map_err(raise)
     }
 
     fn refresh(&self, py: Python) -> PyResult<()> {

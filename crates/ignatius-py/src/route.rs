@@ -46,6 +46,10 @@ impl Route {
         self.route.reached_goal()
     }
 
+    fn goal_index(&self) -> Option<usize> {
+        self.route.goal_index()
+    }
+
     fn waypoints<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
         self.layout.array(py, self.route.waypoints())
     }

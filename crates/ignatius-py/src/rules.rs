@@ -1,9 +1,10 @@
 //! All a grid's rules, from its rulebook and the arrays that Python has checked.
 
 use crate::advice::refuse;
-use crate::convert::{Number, collect, raise};
+use crate::convert::{collect, raise};
 use crate::ground::Ground;
-use crate::layout::{Layout, Place};
+use crate::layout::Layout;
+use crate::links;
 use crate::rulebook::Rulebook;
 use ignatius::{Error, Grid};
 use ignatius_geo::Remark;
@@ -15,7 +16,7 @@ use pyo3::prelude::*;
 pub struct Rules<'py>(
     PyRef<'py, Rulebook>,
     Vec<((isize, isize), PyReadonlyArrayDyn<'py, bool>)>,
-    Vec<(Place, Place, Number)>,
+    links::Given,
     Option<Heights<'py>>,
     Option<PyRef<'py, Ground>>,
 );
@@ -30,13 +31,7 @@ impl Rules<'_> {
     /// Gives a grid these rules, and refuses any mix of them that makes no sense.
     pub fn apply(self, grid: Grid) -> PyResult<Grid> {
         let Self(rulebook, blocked, links, elevation, ground) = self;
-        let layout = Layout(grid.stack());
-        let in_grid =
-            |(from, to, cost): (_, _, Number)| Ok((layout.cell(from)?, layout.cell(to)?, cost.0));
-        let links = links
-            .into_iter()
-            .map(in_grid)
-            .collect::<PyResult<Vec<_>>>()?;
+        let links = links::links(Layout(grid.stack()), links)?;
         let mut book = rulebook.0.clone().with_links(links).map_err(raise)?;
         for (offset, mask) in &blocked {
             book = book

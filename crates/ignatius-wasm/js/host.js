@@ -49,16 +49,16 @@ export function toCells(pairs) {
  * @param {api.Cell[]} waypoints
  * @param {Float64Array} corners of a line at any angle, or none
  * @param {number} length
- * @param {boolean} reachedGoal
+ * @param {number | undefined} goal which was reached, if any
  * @param {bigint | undefined} exactCost
  * @returns {api.Route}
  */
-export function toRoute(cells, view, waypoints, corners, length, reachedGoal, exactCost) {
+export function toRoute(cells, view, waypoints, corners, length, goal, exactCost) {
   // This loop is several times as fast as Array.from.
   const times = [];
   for (let at = 0; at < view.length; at++) times.push(view[at]);
   /** @type {api.Route} */
-  const route = { cost: times[times.length - 1], cells, times, waypoints, length, reachedGoal };
+  const route = { cost: times[times.length - 1], cells, times, waypoints, length, reachedGoal: goal !== undefined, goalIndex: goal ?? null };
   if (corners.length > 0) route.points = toCells(corners);
   return exactCost === undefined ? route : { ...route, exactCost };
 }

@@ -15,6 +15,11 @@ export type Layer<T, P = undefined> = ArrayLike<ArrayLike<T>> | ArrayLike<T> | (
 /** Rows down and columns right. */
 export type Move = [down: number, right: number];
 
+/** A one-way step between any two open cells, at exactly its cost. */
+export type Link<P = undefined> = readonly [from: Readonly<CellOf<P>>, to: Readonly<CellOf<P>>, cost: number | bigint];
+/** What each class costs, with `null` for a wall: an object, a `Map` or pairs. Classes are whole numbers from 0 to 65534. */
+export type Costs = Readonly<Record<number, number | bigint | null>> | Iterable<readonly [number, number | bigint | null]>;
+
 /** The coefficients of Naismith's rule. Those left out are as in GRASS's `r.walk`. */
 export interface Naismith {
   level?: number;
@@ -64,7 +69,7 @@ export interface Rules<P = undefined> {
   /** Each move may not leave the cells that are true, or not zero, in its mask. */
   blocked?: Iterable<readonly [move: Readonly<Move>, mask: Layer<boolean | number, P>]>;
   /** One-way steps between any two open cells, at exactly their cost. */
-  links?: Iterable<readonly [from: Readonly<CellOf<P>>, to: Readonly<CellOf<P>>, cost: number | bigint]>;
+  links?: Iterable<Link<P>>;
   /** Heights, which make slope count. A cell with none is a wall. */
   elevation?: Layer<number | null, P>;
   /** How slope counts. `"tobler"`, the default, gives seconds. `"tobler-factor"` keeps the weights' unit. */
@@ -91,6 +96,10 @@ export interface RouteOptions extends HeadingOptions {
   openEnds?: boolean;
   /** Which of the cheapest routes is taken. `"straight"` by default. */
   ties?: "straight" | "fewest-turns";
+  /** Stops at the cheapest open cell within this distance of a goal, in the unit of the cell size. */
+  within?: number;
+  /** Moves each end that is a wall to the nearest open cell within this distance. */
+  snap?: number;
 }
 
 export interface SourceOptions {
@@ -127,6 +136,8 @@ export interface Route<P = undefined> {
   length: number;
   /** False only for a partial route that stops short. */
   reachedGoal: boolean;
+  /** Which of the goals it reached, or `null` if it stops short. It is 0 for a route from a field. */
+  goalIndex: number | null;
 }
 
 /** Declared here too, so that these types need no particular `lib`. */
@@ -160,6 +171,10 @@ export interface Editable<P = undefined> {
   set(cell: Readonly<CellOf<P>>, weight: Weight): void;
   /** One weight for all, or one each. If one is refused, none is changed. */
   setMany(cells: Iterable<Readonly<CellOf<P>>>, weights: Weight | ArrayLike<Weight>): void;
+  /** It takes time for their number. If one is refused, none is added. */
+  addLinks(links: Iterable<Link<P>>): void;
+  /** Removes every link from the first cell of a pair to the second, and returns how many there were. */
+  removeLinks(pairs: Iterable<readonly [from: Readonly<CellOf<P>>, to: Readonly<CellOf<P>>]>): number;
 }
 
 export interface Grid<P = undefined> extends Editable<P> {}
@@ -172,6 +187,15 @@ export class Grid<P = undefined> extends Resource<P> {
   constructor(weights: Layer<Weight>, rules: Omit<Rules<number>, "shape"> & { shape: readonly [planes: P, rows: number, cols: number] });
   /** The cheapest route from any start to any goal. `null` if there is none, or an end is a wall. */
   route(start: Cells<P>, goal: Cells<P>, options?: RouteOptions): Route<P> | null;
+  /** A search for the `route` that does its work in slices, and none yet. */
+  beginRoute(start: Cells<P>, goal: Cells<P>, options?: RouteOptions): RouteSearch<P>;
+  /** Whether there is a route from `start` to `goal`. The first call reads the whole grid, and later ones only near edits. */
+  connected(start: Readonly<CellOf<P>>, goal: Readonly<CellOf<P>>): boolean;
+  /**
+   * A view for one kind of unit: each cell holds a class, and the table prices it. It shares the grid's cells and
+   * links, so an edit of either serves both, and `get` and `set` deal in classes. The table must list every class.
+   */
+  withCosts(costs: Costs): Grid<P>;
   /** The cost between every cell and its nearest source. */
   field(sources: Cells<P>, options?: FieldOptions): Field<P>;
   /** A field with a start value for every cell, of which each finite one is a source. */
@@ -188,8 +212,24 @@ export class Grid<P = undefined> extends Resource<P> {
   smooth(route: Route<P> | Iterable<Readonly<CellOf<P>>>): CellOf<P>[];
   /** The grid for a unit that covers so many cells from its top left, and pays the dearest. */
   forSize(height: number, width: number): Grid<P>;
+  /** Row by row, each cell's distance from its centre to the nearest wall's, in the unit of the cell size. */
+  clearance(): Float64Array;
+  /** The grid for a round unit, on which cells with less clearance are walls. */
+  forRadius(radius: number): Grid<P>;
   /** The weights row by row, with `Infinity` for walls. */
   toArray(): Float64Array;
+}
+
+/** It sees the edits of its grid between slices, and mends itself or starts again. */
+export class RouteSearch<P = undefined> extends Resource<P> {
+  private constructor();
+  /** Searches on for so many units of work, which are counted and not timed. True when `route` is ready. */
+  advance(work: number): boolean;
+  /** The route that `Grid.route` would give, or `null` if there is none. Throws until `advance` returns true. */
+  readonly route: Route<P> | null;
+  /** The work done so far, and how often edits have made it start again. */
+  readonly work: number;
+  readonly restarts: number;
 }
 
 /**

@@ -51,7 +51,7 @@ Object.defineProperty(Resource.prototype, Symbol.dispose ?? Symbol.for("Symbol.d
 /** @type {<Handle extends {free(): void}>(owner: Resource<Handle>) => Handle} */
 function handleOf(owner) {
   const handle = owner[HANDLE];
-  if (!handle) throw new TypeError("this grid, field or map has been freed");
+  if (!handle) throw new TypeError("this grid, field, map or search has been freed");
   return handle;
 }
 
@@ -95,6 +95,45 @@ export class Grid extends Resource {
   /** @type {api.Grid["setMany"]} */
   setMany(cells, weights) {
     handleOf(this).setMany(...editsOf(this, cells, weights));
+  }
+
+  /** @type {api.Editable["addLinks"]} */
+  addLinks(links) {
+    handleOf(this).addLinks(...options.links(links, this));
+  }
+
+  /** @type {api.Editable["removeLinks"]} */
+  removeLinks(pairs) {
+    return handleOf(this).removeLinks(options.pairs(pairs, this));
+  }
+
+  /** @param {unknown} costs */
+  withCosts(costs) {
+    if (this[IS_MASK]) throw check.badValue("a mask has no classes; for the classes 0 and 1, pass wall: []");
+    return gridOf(handleOf(this).withCosts(...options.costs(costs)), this);
+  }
+
+  /** @type {api.Grid["connected"]} */
+  connected(start, goal) {
+    return handleOf(this).connected(...ends(start, goal, this));
+  }
+
+  /** @param {unknown} start @param {unknown} goal @param {unknown} [given] */
+  beginRoute(start, goal, given) {
+    const starts = check.oneOrMoreCells(start, "start", this);
+    return new RouteSearch(handleOf(this).beginRoute(starts, check.oneOrMoreCells(goal, "goal", this), options.ofRoute(given)), this);
+  }
+
+  /** @type {api.Grid["clearance"]} */
+  clearance() {
+    const distances = new Float64Array(check.cellsIn(this));
+    handleOf(this).copyClearance(distances);
+    return distances;
+  }
+
+  /** @param {unknown} radius */
+  forRadius(radius) {
+    return gridOf(handleOf(this).forRadius(check.number(radius, "the radius")), this);
   }
 
   /** @type {api.Grid["toArray"]} */
@@ -149,6 +188,29 @@ export class Grid extends Resource {
   forSize(height, width) {
     const [down, across] = [height, width].map((side) => check.integer(side, "each side of a unit", 1, 2 ** 24));
     return gridOf(handleOf(this).forSize(down, across), this);
+  }
+}
+
+/** @extends {Resource<native.RouteSearch>} */
+export class RouteSearch extends Resource {
+  /** @type {api.RouteSearch["advance"]} */
+  advance(work) {
+    if (!(check.number(work, "the work") >= 0)) throw check.badValue(`the work must be zero or more, not ${work}`);
+    return handleOf(this).advance(Math.ceil(work));
+  }
+
+  get route() {
+    const route = handleOf(this).route();
+    if (route === undefined) throw new Error("the search is not finished: call advance until it returns true");
+    return placedRoute(route, this);
+  }
+
+  get work() {
+    return handleOf(this).work();
+  }
+
+  get restarts() {
+    return handleOf(this).restarts();
   }
 }
 
@@ -231,6 +293,18 @@ export class LiveField extends Field {
     handleOf(this).setMany(...edits);
   }
 
+  /** @type {api.Editable["addLinks"]} */
+  addLinks(links) {
+    this[ARRAYS] = {};
+    handleOf(this).addLinks(...options.links(links, this));
+  }
+
+  /** @type {api.Editable["removeLinks"]} */
+  removeLinks(pairs) {
+    this[ARRAYS] = {};
+    return handleOf(this).removeLinks(options.pairs(pairs, this));
+  }
+
   /** @type {api.LiveField["setSources"]} */
   setSources(cells, given) {
     const { startValues } = check.record(given, "options of setSources", ["startValues"]);
@@ -281,6 +355,16 @@ export class PreparedMap extends Resource {
   /** @type {api.PreparedMap["setMany"]} */
   setMany(cells, weights) {
     handleOf(this).setMany(...editsOf(this, cells, weights));
+  }
+
+  /** @type {api.Editable["addLinks"]} */
+  addLinks(links) {
+    handleOf(this).addLinks(...options.links(links, this));
+  }
+
+  /** @type {api.Editable["removeLinks"]} */
+  removeLinks(pairs) {
+    return handleOf(this).removeLinks(options.pairs(pairs, this));
   }
 
   refresh() {

@@ -37,3 +37,31 @@ export function edits(cells, weights, shape) {
   if (weights.length !== count) throw check.badValue(`there are ${count} cells, but ${weights.length} weights`);
   return [pairs, Array.from(weights, (weight) => check.weight(weight, "each weight"))];
 }
+
+/**
+ * Two cells for each link, and the costs.
+ * @type {(given: unknown, shape: Shape) => [number[], (number | bigint)[]]}
+ */
+export function links(given, shape) {
+  const listed = check.items(given, "links").map((link) => check.tuple(link, "a link", "[from, to, cost]", 3));
+  return [listed.flatMap((link) => check.cells(link.slice(0, 2), "link's end", shape)), listed.map((link) => check.cost(link[2], "a link's cost"))];
+}
+
+/** @type {(given: unknown, shape: Shape) => number[]} */
+export const pairs = (given, shape) =>
+  check.items(given, "pairs").flatMap((pair) => check.cells(check.tuple(pair, "a pair", "[from, to]"), "link's end", shape));
+
+/**
+ * The classes of a table, and their costs.
+ * @type {(given: unknown) => [number[], (number | bigint)[]]}
+ */
+export function costs(given) {
+  const entries =
+    check.kindOf(given) === "Object"
+      ? Object.entries(Object(given)).map(([name, cost]) => [/^\d+$/.test(name) ? Number(name) : name, cost])
+      : check.items(given, "the costs").map((entry) => check.tuple(entry, "each entry of the costs", "[class, cost]"));
+  return [
+    entries.map(([name]) => check.number(name, "each class")),
+    entries.map(([name, cost]) => (cost === null ? -1 : check.cost(cost, `the cost of class ${name}`))),
+  ];
+}

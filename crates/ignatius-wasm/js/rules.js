@@ -2,6 +2,7 @@
 import * as native from "../target/bindgen/native.js";
 import * as check from "./check.js";
 import * as layers from "./layers.js";
+import * as options from "./options.js";
 import { named } from "./settings.js";
 /** @import { Shape } from "./check.js" */
 
@@ -16,12 +17,12 @@ function layersOf({ blocked = [], links = [], elevation }, shape) {
   const moves = pairs.map(([move]) =>
     check.tuple(move, "a blocked move", "[down, right]").map((part) => check.integer(part, "each part of a move", -FURTHEST, FURTHEST)),
   );
-  const listed = check.items(links, "links").map((link) => check.tuple(link, "a link", "[from, to, cost]", 3));
+  const [linkEnds, linkCosts] = options.links(links, shape);
   return {
     blockedMoves: moves.flat(),
     blockedMasks: pairs.map(([, cells], at) => layers.mask(cells, `the mask of the move [${moves[at].join(", ")}]`, shape)),
-    linkEnds: listed.flatMap((link) => check.cells(link.slice(0, 2), "link's end", shape)),
-    linkCosts: listed.map((link) => check.cost(link[2], "a link's cost")),
+    linkEnds,
+    linkCosts,
     heights: elevation === undefined ? undefined : layers.numbers(elevation, "elevation", shape, NaN),
   };
 }

@@ -2,4 +2,4 @@
 export { MazeError } from "./host.js";
 export { readMazes, solveMaze } from "./maze.js";
 export { init } from "./module.js";
-export { Field, Grid, LiveField, PreparedMap } from "./objects.js";
+export { Field, Grid, LiveField, PreparedMap, RouteSearch } from "./objects.js";

@@ -41,6 +41,25 @@ pub fn edits(pairs: &List, weights: &List) -> Result<impl Iterator<Item = (Cell,
     Ok(cells(pairs)?.into_iter().zip(costs(weights)?))
 }
 
+/// From two cells in turn.
+pub fn pairs(ends: &List) -> Result<Vec<(Cell, Cell)>> {
+    collect(
+        cells(ends)?
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[from, to]| (from, to)),
+    )
+}
+
+pub fn links(
+    ends: &List,
+    prices: &List,
+) -> Result<impl Iterator<Item = (Cell, Cell, Cost)> + use<>> {
+    let links = pairs(ends)?.into_iter().zip(costs(prices)?);
+    Ok(links.map(|((from, to), price)| (from, to, price)))
+}
+
 pub fn cells_out(cells: impl Iterator<Item = Cell>) -> Result<JsValue> {
     let pairs = collect(cells.map(|cell| [cell.row as u32, cell.col as u32]))?;
     Ok(host::cells(pairs.as_flattened())?)
@@ -57,7 +76,7 @@ pub fn route_out(route: Option<Route>) -> Result<JsValue> {
         cells_out(route.waypoints())?,
         route.points().unwrap_or_default().as_flattened(),
         route.length(),
-        route.reached_goal(),
+        route.goal_index(),
         exact.filter(|&total| total >= UNSAFE_INTEGER),
     )?)
 }

@@ -1,6 +1,6 @@
 //! Fields, live or not.
 
-use crate::convert::{cells_out, edits, route_out, rows_out, sources};
+use crate::convert::{cells_out, edits, links, pairs, route_out, rows_out, sources};
 use crate::grid::Grid;
 use crate::host::{self, List};
 use crate::memory::{check_headroom, copy_in, search};
@@ -51,14 +51,16 @@ impl Grid {
         given: Option<Record>,
     ) -> Result<Field> {
         let (sources, options) = (sources(pairs, starts)?, settings::read(given)?);
-        let field = search(|solver| solver.field_with(&self.0, sources, options))?;
+        let grid = self.priced()?;
+        let field = search(|solver| solver.field_with(&grid, sources, options))?;
         Ok(Field(Kind::Snapshot(Box::new(field))))
     }
 
     #[wasm_bindgen(js_name = fieldFromStarts)]
     pub fn field_from_starts(&self, starts: &List, given: Option<Record>) -> Result<Field> {
         let (starts, options) = (copy_in::<f64>(starts)?, settings::read(given)?);
-        let field = search(|solver| solver.field_from_starts(&self.0, &starts, options))?;
+        let grid = self.priced()?;
+        let field = search(|solver| solver.field_from_starts(&grid, &starts, options))?;
         Ok(Field(Kind::Snapshot(Box::new(field))))
     }
 
@@ -70,7 +72,7 @@ impl Grid {
         given: Option<Record>,
     ) -> Result<Field> {
         let (sources, options) = (sources(pairs, starts)?, settings::read(given)?);
-        let live = self.0.live_field(sources, options)?;
+        let live = self.priced()?.live_field(sources, options)?;
         Ok(Field(Kind::Live(Box::new(live))))
     }
 }
@@ -160,12 +162,22 @@ impl Field {
     }
 
     pub fn get(&mut self, row: usize, col: usize) -> Result<Option<f64>> {
-        Ok(self.live()?.grid().get((row, col)).map(Cost::to_f64))
+        Ok(self.live()?.grid().class((row, col)).map(Cost::to_f64))
     }
 
     #[wasm_bindgen(js_name = setMany)]
     pub fn set_many(&mut self, pairs: &List, weights: &List) -> Result<()> {
         Ok(self.live()?.set_many(edits(pairs, weights)?)?)
+    }
+
+    #[wasm_bindgen(js_name = addLinks)]
+    pub fn add_links(&mut self, ends: &List, prices: &List) -> Result<()> {
+        Ok(self.live()?.add_links(links(ends, prices)?)?)
+    }
+
+    #[wasm_bindgen(js_name = removeLinks)]
+    pub fn remove_links(&mut self, ends: &List) -> Result<usize> {
+        Ok(self.live()?.remove_links(pairs(ends)?)?)
     }
 
     #[wasm_bindgen(js_name = setSources)]
@@ -176,6 +188,6 @@ impl Field {
     #[wasm_bindgen(js_name = toGrid)]
     pub fn grid(&mut self) -> Result<Grid> {
         check_headroom()?;
-        Ok(Grid(self.live()?.grid().clone()))
+        Ok(self.live()?.grid().clone().into())
     }
 }

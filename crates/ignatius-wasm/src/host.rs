@@ -37,7 +37,7 @@ extern "C" {
         waypoints: JsValue,
         points: &[f64],
         length: f64,
-        reached_goal: bool,
+        goal_index: Option<usize>,
         exact_cost: Option<u64>,
     ) -> Result<JsValue, JsValue>;
 

@@ -18,4 +18,5 @@ mod memory;
 mod prepared;
 mod rules;
 mod settings;
+mod slices;
 mod thrown;

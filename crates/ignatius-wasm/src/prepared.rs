@@ -1,9 +1,9 @@
 //! Prepared maps.
 
-use crate::convert::{edits, route_out};
+use crate::convert::{edits, links, pairs, route_out};
 use crate::grid::Grid;
 use crate::host::List;
-use crate::memory::{check_headroom, reserved, search};
+use crate::memory::{check_headroom, search};
 use crate::settings::{self, Record};
 use crate::thrown::Result;
 use ignatius::Cost;
@@ -15,7 +15,8 @@ pub struct PreparedMap(ignatius::PreparedMap);
 #[wasm_bindgen]
 impl Grid {
     pub fn prepare(&self) -> Result<PreparedMap> {
-        search(|solver| solver.prepare(&self.0)).map(PreparedMap)
+        let grid = self.priced()?;
+        search(|solver| solver.prepare(&grid)).map(PreparedMap)
     }
 }
 
@@ -44,24 +45,22 @@ impl PreparedMap {
     }
 
     pub fn get(&self, row: usize, col: usize) -> Option<f64> {
-        self.0.grid().get((row, col)).map(Cost::to_f64)
+        self.0.grid().class((row, col)).map(Cost::to_f64)
     }
 
-    /// If an edit is refused, those before it are taken back.
     #[wasm_bindgen(js_name = setMany)]
     pub fn set_many(&mut self, pairs: &List, weights: &List) -> Result<()> {
-        let mut undo = reserved(weights.length())?;
-        for (cell, weight) in edits(pairs, weights)? {
-            let old = self.0.grid().get(cell).unwrap_or((-1).into());
-            if let Err(error) = self.0.set(cell, weight) {
-                for (cell, old) in undo.into_iter().rev() {
-                    self.0.set(cell, old)?;
-                }
-                return Err(error.into());
-            }
-            undo.push((cell, old));
-        }
-        Ok(())
+        Ok(self.0.set_many(edits(pairs, weights)?)?)
+    }
+
+    #[wasm_bindgen(js_name = addLinks)]
+    pub fn add_links(&mut self, ends: &List, prices: &List) -> Result<()> {
+        Ok(self.0.add_links(links(ends, prices)?)?)
+    }
+
+    #[wasm_bindgen(js_name = removeLinks)]
+    pub fn remove_links(&mut self, ends: &List) -> Result<usize> {
+        Ok(self.0.remove_links(pairs(ends)?)?)
     }
 
     pub fn refresh(&mut self) -> Result<()> {
@@ -71,6 +70,6 @@ impl PreparedMap {
     #[wasm_bindgen(js_name = toGrid)]
     pub fn grid(&self) -> Result<Grid> {
         check_headroom()?;
-        Ok(Grid(self.0.grid().clone()))
+        Ok(self.0.grid().clone().into())
     }
 }

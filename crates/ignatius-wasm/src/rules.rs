@@ -1,6 +1,6 @@
 //! Making a grid: its weights, its walls and its rules.
 
-use crate::convert::{cells, cost, costs};
+use crate::convert::{cost, links};
 use crate::grid::Grid;
 use crate::host::{Element, List};
 use crate::memory::{collect, copy_in};
@@ -29,7 +29,7 @@ extern "C" {
 
 fn grid_of<W: Element + Weight>(rows: usize, cols: usize, weights: &List) -> Result<Grid> {
     let weights = copy_in::<W>(weights)?;
-    Ok(Grid(ignatius::Grid::new(rows, cols, weights)?))
+    Ok(ignatius::Grid::new(rows, cols, weights)?.into())
 }
 
 /// The rows of the library's grid from the top of one plane to the top of the next. It refuses a size
@@ -63,33 +63,33 @@ impl Grid {
 
     #[wasm_bindgen(js_name = withWall)]
     pub fn with_wall(self, weight: JsValue) -> Self {
-        Self(self.0.with_wall(cost(weight)))
+        self.into_cells().with_wall(cost(weight)).into()
     }
 
     /// `walls` are the weights that were named as walls. An array has no mark for missing data.
     #[wasm_bindgen(js_name = zerosCostOne)]
     pub fn zeros_cost_one(&self, walls: Option<List>) -> Result<bool> {
         let walls = walls.as_ref().map(copy_in::<f64>).transpose()?;
-        Ok(Census::of(&self.0, 0).zeros_cost_one(walls.as_deref())?)
+        Ok(Census::of(&self.priced()?, 0).zeros_cost_one(walls.as_deref())?)
     }
 
     #[wasm_bindgen(js_name = withOpenCellsAtOne)]
     pub fn with_open_cells_at_one(self) -> Result<Self> {
-        Ok(Self(self.0.with_open_cells_at_one()?))
+        Ok(self.into_cells().with_open_cells_at_one()?.into())
     }
 
     #[wasm_bindgen(js_name = withPlanes)]
     pub fn with_planes(self, planes: usize) -> Result<Self> {
-        Ok(Self(self.0.with_planes(planes)?))
+        Ok(self.into_cells().with_planes(planes)?.into())
     }
 
     #[wasm_bindgen(js_name = withRules)]
     pub fn with_rules(self, named: Record, layers: &Layers) -> Result<Self> {
-        let ends = cells(&layers.link_ends())?;
-        let links = ends.as_chunks().0.iter().zip(costs(&layers.link_costs())?);
-        let links = links.map(|(&[from, to], price)| (from, to, price));
-        let defaults = self
-            .0
+        let (grid, links) = (
+            self.into_cells(),
+            links(&layers.link_ends(), &layers.link_costs())?,
+        );
+        let defaults = grid
             .stack()
             .map_or_else(Rulebook::new, |_| Rulebook::for_planes());
         let mut book = settings::change(defaults, Some(named))?.with_links(links)?;
@@ -105,6 +105,6 @@ impl Grid {
         if let Some(heights) = layers.heights() {
             book = book.with_elevation(copy_in::<f64>(&heights)?)?;
         }
-        Ok(Self(self.0.with_rulebook(book)?))
+        Ok(grid.with_rulebook(book)?.into())
     }
 }

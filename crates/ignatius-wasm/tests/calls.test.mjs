@@ -18,6 +18,7 @@ test("a route is plain data", () => {
     waypoints: [[0, 0], [2, 0], [2, 1]],
     length: 3,
     reachedGoal: true,
+    goalIndex: 0,
   });
   assert.equal(ring().route([0, 0], [1, 1]), null);
   assert.equal(ring().route([], [1, 1]), null);
@@ -191,8 +192,9 @@ test("the types declare every export and member, and no other", () => {
     const body = types.match(new RegExp(`^export (?:class|interface) ${name}\\b.*\\{\\n([^]*?)^}`, "m"))[1];
     return [...body.matchAll(/^ {2}(?:readonly )?(\w+)[(:]/gm)].map((found) => found[1]);
   };
-  for (const name of ["Grid", "Field", "LiveField", "PreparedMap"]) {
-    const declared = [...members(name), ...(name === "Field" ? ["free"] : members("Editable")), "constructor"];
+  for (const name of ["Grid", "Field", "LiveField", "PreparedMap", "RouteSearch"]) {
+    const more = { Field: ["free"], RouteSearch: [] }[name] ?? members("Editable");
+    const declared = [...members(name), ...more, "constructor"];
     assert.deepEqual(new Set(Object.getOwnPropertyNames(ignatius[name].prototype)), new Set(declared));
   }
 });

@@ -106,6 +106,7 @@ def of_route(route):
         "waypoints": route.waypoints.tolist(),
         "length": route.length,
         "reachedGoal": route.reached_goal,
+        "goalIndex": route.goal_index,
     } | ({"exactCost": str(route.cost)} if is_large else {})
 
 

@@ -23,6 +23,7 @@ from ._native import VERSION as _VERSION
 from ._one_shot import field, route
 from ._prepared import PreparedMap
 from ._route import Route
+from ._slices import RouteSearch
 
 __all__ = [
     "Field",
@@ -30,6 +31,7 @@ __all__ = [
     "LiveField",
     "PreparedMap",
     "Route",
+    "RouteSearch",
     "compat",
     "field",
     "route",

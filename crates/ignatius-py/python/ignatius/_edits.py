@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from types import EllipsisType
 from typing import Any, TypeAlias
@@ -10,12 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _build, _cells, _checks, _labels, _native, _pickles, _rules, _weights
-from ._cells import CellsLike, Shape
+from ._cells import CellsLike, Place, Shape
 
 Index: TypeAlias = int | np.integer[Any] | slice | EllipsisType | list[int] | NDArray[Any]
 Selection: TypeAlias = CellsLike | slice | EllipsisType | tuple[Index, ...]
 Held: TypeAlias = NDArray[Any] | list[float]
 """Weights as the library takes them, with `WALL` for walls."""
+
+ALL = slice(None)
+LEAST_PATCH = 512
+"""Fewer cells are quicker to edit as a list."""
 
 
 def selected(key: Any, shape: Shape) -> tuple[NDArray[np.int64], tuple[int, ...]]:
@@ -52,6 +57,45 @@ def edit(
     if shape_selected == shape:
         weights = _labels.paired(weights, labels, "the array of new weights")
     return cells, held(weights, shape_selected, dtype, walls)
+
+
+def patch(
+    key: Any,
+    weights: Any,
+    shape: Shape,
+    dtype: np.dtype[Any],
+    walls: tuple[float, ...],
+    labels: _labels.Labels,
+) -> tuple[Place, _native.Grid] | None:
+    """If `grid[key] = weights` changes a large box: its first cell, and its new weights."""
+    parts = () if key is Ellipsis else key if type(key) is tuple else (key,)
+    if len(parts) > len(shape) or (parts and type(parts[-1]) is not slice):
+        return None
+    box = []
+    for part, side in zip(parts + (ALL,) * (len(shape) - len(parts)), shape, strict=True):
+        if type(part) is not slice and not (type(part) is int and -side <= part < side):
+            return None
+        box.append(
+            range(side)[part] if type(part) is slice else range(part % side, part % side + 1)
+        )
+    sides = tuple(map(len, box))
+    if math.prod(sides) < LEAST_PATCH or any(span.step != 1 for span in box):
+        return None
+    shape_selected = np.broadcast_to(0, shape)[key].shape
+    if shape_selected == shape:
+        weights = _labels.paired(weights, labels, "the array of new weights")
+    is_ready = type(weights) is np.ndarray and (weights.dtype, weights.shape) == (
+        dtype,
+        shape_selected,
+    )
+    if not is_ready or isinstance(walls, _weights.MaskWalls):
+        weights, walls = held(weights, shape_selected, dtype, walls), ()
+        if isinstance(weights, list):
+            return None
+    made = _build.of_costs(
+        weights.reshape(sides), None, walls, _rules.DEFAULT_RULES, dtype.kind != "f"
+    )
+    return tuple(span.start for span in box), made
 
 
 def _is_index(part: Any) -> bool:
@@ -107,7 +151,9 @@ def widened(
 ) -> _native.Grid:
     """The same grid, kept in a type that holds any weight of `dtype`."""
     array, mask = _pickles.export(grid, dtype)
-    return _build.of_costs(array.astype(dtype), mask, walls, rules, False)
+    wide = _build.of_costs(array.astype(dtype), mask, walls, _rules.current(rules, grid), False)
+    costs = grid.costs()
+    return wide if costs is None else wide.with_costs(costs)
 
 
 def as_array(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _build, _cells, _checks, _native, _pickles, _weights
+from . import _cells, _checks, _native, _pickles, _weights
 from ._cells import CellLike, Place, Shape
 from ._keywords import FIELD_OPTIONS, split
 from ._native import Grid as NativeGrid
@@ -154,10 +154,9 @@ class Field:
         return {"grid": grid, "sources": sources, "start_values": start_values, **options}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        array, mask, rules, self._walls = _pickles.unpack(state["grid"])
-        grid = _build.of_costs(array, mask, self._walls, rules, array.dtype.kind != "f")
+        grid, dtype, self._walls, rules = _pickles.unpack(state["grid"])
         query = FieldQuery(state["sources"], state["start_values"], split(state, FIELD_OPTIONS)[0])
-        self._search(grid, array.dtype, rules, query.aligned())
+        self._search(grid, dtype, rules, query.aligned())
 
     def _search(
         self,

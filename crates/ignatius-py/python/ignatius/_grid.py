@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import reprlib
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
 import numpy as np
@@ -26,15 +27,17 @@ from ._cells import CellLike, CellsLike, Shape
 from ._checks import Number, Numbers
 from ._edits import Selection
 from ._field import Field, search_field
-from ._keywords import FieldKeywords, RouteKeywords, RuleKeywords
+from ._keywords import FieldKeywords, Links, Pairs, RouteKeywords, RuleKeywords
 from ._labels import Labels
 from ._live import LiveField, live_field
 from ._native import Grid as NativeGrid
+from ._native import RouteSearch as NativeSearch
 from ._native import field_options
 from ._prepared import PreparedMap
 from ._route import Route, wrap_route
 from ._rules import Rules
-from ._weights import NewWeights, Walls, WeightsLike
+from ._slices import RouteSearch, wrap_search
+from ._weights import MaskWalls, NewWeights, Walls, WeightsLike
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -94,6 +97,7 @@ class Grid:
         {(dr, dc): mask}: that move may not leave the cells that are true.
     links
         [(cell, cell, cost), ...]: one-way steps between any open cells, at exactly that cost.
+        Or an array with one in each row, as (row, col, row, col, cost).
     wrap
         Joins opposite edges: the first and last "cols", or "rows", or "both".
     elevation
@@ -129,6 +133,8 @@ class Grid:
 
     _native: NativeGrid
     _labels: Labels = None
+    _classes: Grid | None = None
+    """In a view, the grid whose cells it shares."""
 
     def __init__(self, weights: WeightsLike, **rules: Unpack[RuleKeywords]) -> None:
         self._labels = _labels.of(weights)
@@ -152,7 +158,81 @@ class Grid:
         >>> Grid([[1]], moves=8).rules["moves"]
         8
         """
-        return dict(_rules.keywords(self._rules), wall=tuple(self._walls))
+        return dict(
+            _rules.keywords(_rules.current(self._rules, self._native)), wall=tuple(self._walls)
+        )
+
+    @property
+    def costs(self) -> dict[int, int | float | None] | None:
+        """The table of a view, or None."""
+        entries = self._native.costs()
+        return None if entries is None else dict(entries)
+
+    def with_costs(self, costs: Mapping[Any, Number | None]) -> Grid:
+        """A view for one kind of unit: each cell holds a class, and `costs` prices it.
+
+        The view shares the grid's cells and links, so an edit of either serves both, and its
+        subscripts read and write classes. Those are whole numbers from 0 to 65534. A cost of None
+        is a wall, as are the grid's own walls. A class that is not listed raises ValueError, here
+        or in the next query.
+
+        >>> grid = Grid([[2, 7, 2]])
+        >>> walker, swimmer = grid.with_costs({2: 1, 7: None}), grid.with_costs({2: 1, 7: 4})
+        >>> walker.route((0, 0), (0, 2)), swimmer.route((0, 0), (0, 2)).cost
+        (None, 5)
+        >>> grid[0, 1] = 2
+        >>> walker.route((0, 0), (0, 2)).cost
+        2
+        """
+        if not isinstance(costs, Mapping):
+            raise TypeError(f"costs must be a dict from class to cost, not {type(costs).__name__}")
+        if isinstance(self._walls, MaskWalls):
+            raise ValueError("a mask has no classes; for the classes 0 and 1, pass wall=[]")
+        table = []
+        for key, cost in costs.items():
+            if isinstance(cost, bool | np.bool_):
+                raise TypeError(f"costs[{key!r}] must be a number, not {cost}; None makes a wall")
+            price = None if cost is None else _checks.number(cost, f"costs[{key!r}]")
+            table.append((_checks.number(key, "each class in costs"), price))
+        view = self._view(table)
+        view._native.check_classes()
+        return view
+
+    def add_links(self, links: Links) -> None:
+        """Adds one-way `links`, in time for their number. If one is refused, none is added.
+
+        >>> grid = Grid([[1, -1, 1]])
+        >>> grid.add_links([((0, 0), (0, 2), 5)])
+        >>> grid.route((0, 0), (0, 2)).cost, grid.remove_links([((0, 0), (0, 2))])
+        (5, 1)
+        """
+        checked = _layers.checked_links(links, self._shape)
+        with _editing:
+            self._native.add_links(checked)
+
+    def remove_links(self, pairs: Pairs) -> int:
+        """Removes every link from the first cell of a pair to the second, and counts them."""
+        ends = _cells.pairs(pairs, self._shape)
+        with _editing:
+            return self._native.remove_links(ends)
+
+    def connected(self, start: CellLike, goal: CellLike) -> bool:
+        """Whether there is a route from `start` to `goal`. There may be none back.
+
+        The first call reads the whole grid. Later ones take microseconds, also after edits. Only
+        under `max_turn` does a yes take a search.
+
+        >>> Grid([[1, -1, 1]]).connected((0, 0), (0, 2))
+        False
+        """
+        return self._native.connected(_cells.one(start, self._shape), _cells.one(goal, self._shape))
+
+    def begin_route(
+        self, start: CellsLike, goal: CellsLike, **options: Unpack[RouteKeywords]
+    ) -> RouteSearch:
+        """A search for the `route` that does its work in slices, and none yet."""
+        starts, goals = _queries.ends(self._shape, start, goal, self._labels)
+        return wrap_search(NativeSearch(self._native, starts, goals, options))
 
     def route(
         self,
@@ -180,6 +260,11 @@ class Grid:
         heading
             With `turn_cost` or `max_turn`, the move (dr, dc) that the traveller faces at the
             start. By default the first step is no turn.
+        within
+            Stops at the cheapest open cell within this distance of a goal, which may be a wall.
+            It is a straight line between centres on one floor, in the unit of the cell size.
+        snap
+            Moves each end that is a wall to the nearest open cell within this distance.
 
         Examples
         --------
@@ -192,7 +277,7 @@ class Grid:
 
     def routes(
         self,
-        pairs: Iterable[Sequence[CellLike] | CellLike] | NDArray[np.integer[Any]],
+        pairs: Pairs,
         *,
         threads: int | None = None,
         **options: Unpack[RouteKeywords],
@@ -309,11 +394,28 @@ class Grid:
         if min(size) < 1:
             raise ValueError(f"a unit must cover at least 1 x 1 cells, not {height} x {width}")
         size = min(size[0], self._shape[-2] + 1), min(size[1], self._shape[-1] + 1)
-        large = Grid.__new__(Grid)
-        large.__dict__.update(self.__dict__)
-        large._native = self._native.for_size(*size)
+        large = self._with(self._native.for_size(*size))
         large._rules = _layers.for_size(self._rules, *size)
         return large
+
+    def clearance(self) -> NDArray[np.float64]:
+        """Each cell's exact distance from its centre to the nearest wall's.
+
+        It is in the unit of the cell size. The grid's edge is no wall, so with none it is inf.
+        Each floor has only its own walls.
+
+        >>> Grid([[-1, 1, 1]], cell_size=0.5).clearance()
+        array([[0. , 0.5, 1. ]])
+        """
+        return self._native.clearance().reshape(self._shape)
+
+    def for_radius(self, radius: Number) -> Grid:
+        """A new grid for a round unit, on which cells with less `clearance` are walls.
+
+        >>> np.asarray(Grid([[-1, 1, 1]]).for_radius(1.5)).tolist()
+        [[-1, -1, 1]]
+        """
+        return self._with(self._native.for_radius(_checks.number(radius, "radius")))
 
     def cost_of(
         self,
@@ -360,7 +462,16 @@ class Grid:
                     self._widen()
                 self._native.set(cell, weight)
             return
-        cells, held = _edits.edit(key, weights, self._shape, self._dtype, self._walls, self._labels)
+        given = key, weights, self._shape, self._dtype, self._walls, self._labels
+        if boxed := _edits.patch(*given):
+            corner, patch = boxed
+            with _editing:
+                ceiling = self._native.ceiling
+                if ceiling is not None and (patch.ceiling is None or patch.ceiling > ceiling):
+                    self._widen()
+                self._native.paste(corner, patch)
+            return
+        cells, held = _edits.edit(*given)
         with _editing:
             if _edits.outgrows(held, self._native.ceiling):
                 self._widen()
@@ -375,22 +486,38 @@ class Grid:
         return np.asarray(_edits.as_array(weights, mask, self._dtype, self._walls), dtype)
 
     def __repr__(self) -> str:
-        rules = _rules.describe(self._rules, len(self._shape) == 3)
+        rules = _rules.describe(_rules.current(self._rules, self._native), len(self._shape) == 3)
         walls = f", wall={list(self._walls)}" if self._walls else ""
-        return f"<Grid of shape {self._shape}, {self._dtype}{rules}{walls}>"
+        costs = "" if self.costs is None else f", costs={reprlib.repr(self.costs)}"
+        return f"<Grid of shape {self._shape}, {self._dtype}{rules}{walls}{costs}>"
 
     def __getstate__(self) -> dict[str, Any]:
+        if self._classes is not None:
+            # Views that are pickled together with their grid share its cells again.
+            return {"classes": self._classes, "costs": self._native.costs()}
         state = _pickles.pack(self._native, self._dtype, self._rules, self._walls)
         return dict(state, labels=self._labels)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        array, mask, rules, walls = _pickles.unpack(state)
-        grid = _build.of_costs(array, mask, walls, rules, array.dtype.kind != "f")
-        self._set_up(grid, array.dtype, walls, rules)
+        if "classes" in state:
+            vars(self).update(vars(state["classes"]._view(state["costs"])))
+            return
+        self._set_up(*_pickles.unpack(state))
         self._labels = state.get("labels")
 
     def _widen(self) -> None:
-        self._native = _edits.widened(self._native, self._dtype, self._walls, self._rules)
+        self._native.take_cells(_edits.widened(self._native, self._dtype, self._walls, self._rules))
+
+    def _with(self, native: NativeGrid) -> Grid:
+        """A grid like this one, with other cells."""
+        other = Grid.__new__(Grid)
+        vars(other).update(vars(self), _native=native, _classes=None)
+        return other
+
+    def _view(self, table: list[tuple[float, float | None]]) -> Grid:
+        view = self._with(self._native.with_costs(table))
+        view._classes = self if self._classes is None else self._classes
+        return view
 
     def _set_up(self, grid: NativeGrid, dtype: np.dtype[Any], walls: Walls, rules: Rules) -> None:
         self._native, self._shape = grid, grid.shape

@@ -15,6 +15,8 @@ from ._weights import WeightsLike
 Table: TypeAlias = Sequence[Sequence[Number]] | NDArray[Any]
 Hexagons: TypeAlias = Literal["hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q", "hex-axial"]
 NamedWalk: TypeAlias = Literal["tobler", "tobler-factor", "naismith", "surface"]
+Links: TypeAlias = Iterable[tuple[CellLike, CellLike, Number]] | NDArray[Any]
+Pairs: TypeAlias = Iterable[Sequence[CellLike] | CellLike] | NDArray[Any]
 Direction: TypeAlias = Literal["from", "towards"]
 
 
@@ -27,7 +29,7 @@ class RuleKeywords(TypedDict, total=False):
     corners: Literal["allow", "one-open", "forbid"]
     wall: Number | Numbers | None
     blocked: Mapping[tuple[int, int], ArrayLike] | None
-    links: Iterable[tuple[CellLike, CellLike, Number]] | None
+    links: Links | None
     wrap: Literal["cols", "rows", "both"] | None
     elevation: WeightsLike | None
     walk: NamedWalk | Mapping[str, Number] | Table | None
@@ -43,6 +45,8 @@ class RouteKeywords(TypedDict, total=False):
     open_ends: bool
     ties: Literal["straight", "fewest-turns"]
     heading: CellLike | None
+    within: Number | None
+    snap: Number | None
 
 
 class FieldKeywords(TypedDict, total=False):

@@ -115,6 +115,8 @@ def _blocked(blocked: Any, shape: Shape) -> tuple[tuple[Cell, NDArray[np.bool_]]
 
 
 def checked_links(links: Any, shape: Shape) -> tuple[tuple[Place, Place, float], ...]:
+    if isinstance(links, np.ndarray) and links.dtype.kind != "O" and links.size:
+        return _links_in_rows(links, shape)
     if not _checks.is_many(links):
         raise TypeError(f"links must be a list of (cell, cell, cost), not {type(links).__name__}")
     found = []
@@ -130,6 +132,29 @@ def checked_links(links: Any, shape: Shape) -> tuple[tuple[Place, Place, float],
         except (IndexError, TypeError, ValueError) as error:
             raise type(error)(f"links[{index}]: {error}") from None
     return tuple(found)
+
+
+def _links_in_rows(links: NDArray[Any], shape: Shape) -> tuple[tuple[Place, Place, float], ...]:
+    """From an array with a link in each row: two cells, and then its cost."""
+    axes = len(shape)
+    if links.shape[1:] != (2 * axes + 1,) or links.dtype.kind not in "iuf":
+        raise ValueError(
+            f"an array of links must hold numbers and have shape (n, {2 * axes + 1}), two cells "
+            f"and a cost in each row, not {links.dtype} of shape {links.shape}"
+        )
+    ends, costs = links[:, :-1], links[:, -1]
+    with np.errstate(invalid="ignore"):
+        is_good = ((ends >= 0) & (ends < shape * 2) & (ends % 1 == 0)).all(axis=1)
+    is_good = np.ma.filled(is_good & (costs >= 0) & (costs < np.inf), False)
+    if not is_good.all() or np.ma.is_masked(links):
+        index = int(np.argmin(is_good & ~np.ma.getmaskarray(links).any(axis=1)))
+        raise ValueError(
+            f"links[{index}] must be two cells of the grid and a finite cost, zero or more, "
+            f"not {links[index].tolist()}"
+        )
+    columns = ends.astype(np.int64).T.tolist()
+    starts, goals = zip(*columns[:axes], strict=True), zip(*columns[axes:], strict=True)
+    return tuple(zip(starts, goals, costs.tolist(), strict=True))
 
 
 def for_size(rules: Rules, height: int, width: int) -> Rules:

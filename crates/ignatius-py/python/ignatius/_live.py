@@ -9,11 +9,12 @@ from typing import Any, ClassVar, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _edits, _labels, _native, _queries
+from . import _cells, _edits, _labels, _layers, _native, _queries
 from ._cells import CellsLike
 from ._checks import Number, Numbers
 from ._edits import Selection
 from ._field import Field, FieldQuery
+from ._keywords import Links, Pairs
 from ._labels import Labels
 from ._rules import Rules
 from ._weights import NewWeights
@@ -56,6 +57,20 @@ class LiveField(Field):
             query = _queries.field_query(self._shape, sources, start_values, options, self._labels)
             self._native.set_sources(*query.listed())
             self._query, self._arrays = query, {}
+
+    def add_links(self, links: Links) -> None:
+        """Adds links as a `Grid` does, and repairs the field once."""
+        checked = _layers.checked_links(links, self._shape)
+        with self._lock:
+            self._native.add_links(checked)
+            self._arrays = {}
+
+    def remove_links(self, pairs: Pairs) -> int:
+        """Removes links as a `Grid` does, repairs the field once, and counts them."""
+        ends = _cells.pairs(pairs, self._shape)
+        with self._lock:
+            self._arrays = {}
+            return self._native.remove_links(ends)
 
     @overload
     def __getitem__(self, key: tuple[int, int] | tuple[int, int, int]) -> int | float | None: ...

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _layers, _native, _rules
+from . import _build, _layers, _native, _rules
 from ._keywords import split
 from ._rules import Rules
 from ._weights import MaskWalls, Walls
@@ -34,17 +34,20 @@ def pack(
         "weights": array.astype(dtype if dtype.kind == "f" else np.min_scalar_type(array.max())),
         "walls": np.packbits(mask),
         "dtype": dtype,
-        "rules": dict(_rules.keywords(rules), wall=tuple(wall)),
+        "rules": dict(_rules.keywords(_rules.current(rules, grid)), wall=tuple(wall)),
+        "costs": grid.costs(),
         "is_mask": isinstance(wall, MaskWalls),
     }
 
 
-def unpack(state: dict[str, Any]) -> tuple[NDArray[Any], NDArray[np.bool_], Rules, Walls]:
-    """The weights, where the walls are, the rules, and the weights that mean a wall."""
+def unpack(state: dict[str, Any]) -> tuple[_native.Grid, np.dtype[Any], Walls, Rules]:
+    """The grid, the type of its weights, those that mean a wall, and the rules."""
     array = state["weights"].astype(state["dtype"], copy=False)
     mask = np.unpackbits(state["walls"], count=array.size).reshape(array.shape)
     keywords = dict(state["rules"])
     wall = (MaskWalls if state.get("is_mask") else tuple)(keywords.pop("wall"))
     layers, settings = split(keywords, _layers.LAYERS)
     rules = _layers.checked(array.shape, _native.Rulebook(settings), **layers)
-    return array, mask.view(np.bool_), rules, wall
+    grid = _build.of_costs(array, mask.view(np.bool_), wall, rules, array.dtype.kind != "f")
+    costs = state.get("costs")
+    return grid if costs is None else grid.with_costs(costs), array.dtype, wall, rules

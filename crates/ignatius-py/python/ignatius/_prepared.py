@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _cells, _edits, _labels, _native, _queries, _weights
+from . import _cells, _edits, _layers, _native, _queries, _weights
 from ._cells import CellLike, Shape
 from ._edits import Selection
-from ._keywords import RouteKeywords
+from ._keywords import Links, Pairs, RouteKeywords
 from ._route import Route, wrap_route
 from ._weights import NewWeights
 
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._grid import Grid
-
-Pairs: TypeAlias = "Iterable[Sequence[CellLike] | CellLike] | NDArray[np.integer[Any]]"
 
 
 class PreparedMap:
@@ -52,7 +50,7 @@ class PreparedMap:
         self._native = _native.PreparedMap(grid._native, progress)
         # All that makes the grid but its weights, which the map now keeps.
         self._grid_type = type(grid)
-        self._grid_parts = {name: part for name, part in vars(grid).items() if name != "_native"}
+        self._grid_parts = dict(vars(grid), _native=None, _classes=None)
         self._shape = grid.shape
         self._editing = threading.RLock()
 
@@ -124,21 +122,33 @@ class PreparedMap:
     def __setitem__(self, key: Selection, weights: NewWeights) -> None:
         """Changes weights as a `Grid` does. Answers stay exact, if slower until `refresh`."""
         with self._editing:
-            ceiling = self._native.ceiling
+            ceiling, parts = self._native.ceiling, self._grid_parts
+            dtype, walls = parts["_dtype"], parts["_walls"]
             if cell := _cells.quick(key, self._shape):
-                parts = self._grid_parts
-                weight = _weights.weight(weights, parts["_dtype"], parts["_walls"])
+                weight = _weights.weight(weights, dtype, walls)
                 if ceiling is None or weight < ceiling:
                     self._native.set(cell, weight)
                     return
-            grid, key = self.grid, list(key) if isinstance(key, Iterator) else key
-            key = _labels.paired(key, grid._labels, "the mask")
-            grid[key] = weights
-            if grid._native.ceiling == ceiling:
-                self._native.copy_cells(grid._native, _edits.selected(key, self._shape)[0])
+            cells, held = _edits.edit(key, weights, self._shape, dtype, walls, parts.get("_labels"))
+            if _edits.outgrows(held, ceiling):
+                # The weights move to a wider type, which happens once.
+                grid = _edits.widened(self._native.grid(), dtype, walls, parts["_rules"])
+                grid.set_many(cells, held)
+                self._native = _native.PreparedMap(grid, None)
             else:
-                # The weights have moved to a wider type, which happens once.
-                self._native = _native.PreparedMap(grid._native, None)
+                self._native.set_many(cells, held)
+
+    def add_links(self, links: Links) -> None:
+        """Adds links as a `Grid` does. Answers stay exact, if slower until `refresh`."""
+        checked = _layers.checked_links(links, self._shape)
+        with self._editing:
+            self._native.add_links(checked)
+
+    def remove_links(self, pairs: Pairs) -> int:
+        """Removes links as a `Grid` does, and counts them."""
+        ends = _cells.pairs(pairs, self._shape)
+        with self._editing:
+            return self._native.remove_links(ends)
 
     def __repr__(self) -> str:
         return f"<PreparedMap of {self.grid!r}>"

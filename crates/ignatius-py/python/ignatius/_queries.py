@@ -35,9 +35,15 @@ def route(
         and (last := _cells.quick(goal, shape))
     ):
         return wrap_route(grid.route(first, last))
+    return wrap_route(grid.route_any(*ends(shape, start, goal, labels), options))
+
+
+def ends(
+    shape: Shape, start: Any, goal: Any, labels: Labels
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The starts and the goals of a route."""
     start, goal = _labels.paired(start, labels, "start"), _labels.paired(goal, labels, "goal")
-    starts, goals = _cells.many(start, shape, "start"), _cells.many(goal, shape, "goal")
-    return wrap_route(grid.route_any(starts, goals, options))
+    return _cells.many(start, shape, "start"), _cells.many(goal, shape, "goal")
 
 
 def batch(pairs: Any, shape: Shape, threads: int | None) -> tuple[NDArray[np.int64], int | None]:

@@ -33,6 +33,7 @@ class Route:
     _points: NDArray[np.float64] | None = None
     _distance: float | None = None
     _reached_goal: bool | None = None
+    _goal_index: int | None = 0
 
     def __init__(self) -> None:
         raise TypeError("a Route comes from a query, such as ignatius.route")
@@ -98,6 +99,20 @@ class Route:
         """False only for a partial route that stops short of its goal."""
         return self._native.reached_goal() if self._reached_goal is None else self._reached_goal
 
+    @property
+    def goal_index(self) -> int | None:
+        """Which of the goals was reached, as the first position in their list; None if none was.
+
+        It is 0 for a route from a field.
+
+        >>> import ignatius
+        >>> ignatius.route([[1] * 9], (0, 4), [(0, 0), (0, 6)]).goal_index
+        1
+        """
+        if hasattr(self, "_native"):
+            return self._native.goal_index()
+        return self._goal_index if self.reached_goal else None
+
     def _read_times(self) -> NDArray[Any]:
         if isinstance(self._cost, float):
             floats = np.empty(self._length, np.float64)
@@ -131,6 +146,7 @@ class Route:
             "_points": self.points,
             "_distance": self.length,
             "_reached_goal": self.reached_goal,
+            "_goal_index": self.goal_index,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ._cells import Cell, Place
 from ._ground import Ground
-from ._native import Rulebook
+from ._native import Grid, Rulebook
 
 
 class Rules(NamedTuple):
@@ -28,6 +28,11 @@ class Rules(NamedTuple):
 DEFAULT_RULES = Rules(Rulebook({}))
 USUAL = DEFAULT_RULES.rulebook.keywords()
 ALWAYS_LISTED = "moves", "charge", "charge_start", "cell_size", "diagonal", "corners"
+
+
+def current(rules: Rules, grid: Grid) -> Rules:
+    """With the links that a grid has now, which edits may have changed."""
+    return rules._replace(links=tuple(grid.links()))
 
 
 def keywords(rules: Rules) -> dict[str, Any]:
