@@ -2,7 +2,7 @@
 
 use crate::grid::Grid;
 use crate::model::{
-    Axis, Cell, Error, Lattice, Moves, Stack, Wrap, memory, squared_distances, tolerance,
+    Axis, Cell, Error, Lattice, Moves, Report, Stack, Wrap, memory, squared_distances, tolerance,
 };
 
 impl Grid {
@@ -35,11 +35,7 @@ impl Grid {
         self.for_radius_with(radius, &mut |_| Ok(()))
     }
 
-    pub(crate) fn for_radius_with(
-        &self,
-        radius: f64,
-        report: &mut dyn FnMut(u64) -> Result<(), Error>,
-    ) -> Result<Self, Error> {
+    pub(crate) fn for_radius_with(&self, radius: f64, report: Report<'_>) -> Result<Self, Error> {
         Error::unless_distance("radius", radius)?;
         let least = radius * (1.0 - tolerance::DISTANCE);
         let clearance = self.clearance_with(report)?;
@@ -47,11 +43,8 @@ impl Grid {
         self.clone().with_wall_mask(&is_narrow)
     }
 
-    /// It calls `report` with each count of cells that it has been over, a few times the grid's in all.
-    pub(crate) fn clearance_with(
-        &self,
-        report: &mut dyn FnMut(u64) -> Result<(), Error>,
-    ) -> Result<Vec<f64>, Error> {
+    /// It reports a few times the grid's cells.
+    pub(crate) fn clearance_with(&self, report: Report<'_>) -> Result<Vec<f64>, Error> {
         let (model, rules) = (self.model()?, self.rules());
         let reason = "clearance needs one cell size, which a grid with true lengths does not have";
         Error::refuse(
@@ -128,7 +121,7 @@ fn among_hexagons(
     squares: &mut [f64],
     lattice: Lattice,
     [down, across]: [Axis; 2],
-    report: &mut dyn FnMut(u64) -> Result<(), Error>,
+    report: Report<'_>,
 ) -> Result<(), Error> {
     let (rows, cols) = (down.len, across.len);
     // Axial coordinates are the same with rows and columns swapped. Fewer lines are shifted by less.

@@ -4,7 +4,7 @@
 //! scans find the nearest mark. Along each later one, every point stands for a parabola, and the answer is
 //! their lower envelope (Felzenszwalb and Huttenlocher, "Distance transforms of sampled functions", 2012).
 
-use super::error::Error;
+use super::error::{Error, Report};
 use super::memory;
 
 #[derive(Clone, Copy)]
@@ -17,12 +17,11 @@ pub(crate) struct Axis {
 }
 
 /// Takes 0 at each mark and infinity elsewhere, and leaves the squared distance to the nearest mark. The
-/// last axis is the one along which the values lie together. It calls `report` with each count of values
-/// that it has been over.
+/// last axis is the one along which the values lie together.
 pub(crate) fn squared_distances(
     values: &mut [f64],
     axes: &[Axis],
-    report: &mut dyn FnMut(u64) -> Result<(), Error>,
+    report: Report<'_>,
 ) -> Result<(), Error> {
     let mut stride = values.len() / axes[0].len;
     scan(values, axes[0], report)?;
@@ -51,11 +50,7 @@ pub(crate) fn squared_distances(
 }
 
 /// The first axis. All its lines advance together, so the loops are vector code.
-fn scan(
-    values: &mut [f64],
-    axis: Axis,
-    report: &mut dyn FnMut(u64) -> Result<(), Error>,
-) -> Result<(), Error> {
+fn scan(values: &mut [f64], axis: Axis, report: Report<'_>) -> Result<(), Error> {
     let width = values.len() / axis.len;
     let mut steps = memory::filled(width, f64::INFINITY)?;
     for is_back in [false, true] {

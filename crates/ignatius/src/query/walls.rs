@@ -37,10 +37,10 @@ impl Solver {
 
     fn has_route(&mut self, grid: &Grid, from: Cell, to: Cell) -> Result<bool, Error> {
         grid.index(from).and(grid.index(to))?;
-        let has_steps = grid.weights.ask_regions(
+        let has_steps = (grid.weights).have_steps(
             grid.model()?,
+            [from, to],
             &mut self.reporter(2 * grid.shape.len()),
-            |regions, terrain| regions.have_route(terrain, from, to),
         )?;
         if !has_steps || grid.layers().is_none_or(|layers| layers.max_turn.is_none()) {
             return Ok(has_steps);
@@ -67,7 +67,7 @@ impl Solver {
         grid.for_radius_with(radius, &mut self.reporter(4 * grid.shape.len()))
     }
 
-    /// A function that takes each count of cells that have been read, of about `total`, and heeds the monitor.
+    /// A [report](crate::model::Report) of about `total` cells, which heeds the monitor.
     fn reporter(&mut self, total: usize) -> impl FnMut(u64) -> Result<(), Error> {
         let (mut progress, mut done) = (
             Progress::new(monitor_in(&mut self.search.monitor), total),

@@ -675,3 +675,26 @@ fn a_paste_is_an_edit_of_each_cell() {
         );
     }
 }
+
+#[test]
+fn the_monitor_stops_the_passes_over_a_grid() {
+    let mut grid = Grid::new(700, 700, vec![1u8; 490_000]).unwrap();
+    let (mut stopped, mut solver) = (Solver::new(), Solver::new());
+    stopped.set_monitor(|_| std::ops::ControlFlow::Break(()));
+    assert_eq!(stopped.clearance(&grid), Err(Error::Cancelled));
+    let far = RouteOptions::new().with_within(1000);
+    assert_eq!(
+        stopped.route_with(&grid, (0, 0), (0, 0), far),
+        Err(Error::Cancelled)
+    );
+    // First with no regions, and then with some that are far behind.
+    for (weight, is_joined) in [(1, true), (-1, false)] {
+        grid.paste((300, 0), &Grid::new(20, 700, vec![weight; 14_000]).unwrap())
+            .unwrap();
+        assert_eq!(
+            stopped.connected(&grid, (0, 0), (699, 0)),
+            Err(Error::Cancelled)
+        );
+        assert_eq!(solver.connected(&grid, (0, 0), (699, 0)), Ok(is_joined));
+    }
+}

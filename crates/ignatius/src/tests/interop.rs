@@ -7,7 +7,7 @@ mod stored;
 mod serde {
     use crate::tests::options::small_world;
     use crate::tests::scenes::{self, Dice};
-    use crate::{Cost, Grid, Moves, Route, RouteOptions, Rules};
+    use crate::{Cost, CostTable, Grid, Moves, Route, RouteOptions, Rules, Solver};
     use serde_json::{from_str, from_value, json, to_value};
 
     #[test]
@@ -27,6 +27,47 @@ mod serde {
                 from_value::<Option<Route>>(to_value(&route).unwrap()).unwrap(),
                 route
             );
+        }
+    }
+
+    #[test]
+    fn views_edited_links_and_goals_are_saved() {
+        fn reloaded<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) -> [T; 2] {
+            let bytes = postcard::to_allocvec(value).unwrap();
+            [
+                from_value(to_value(value).unwrap()).unwrap(),
+                postcard::from_bytes(&bytes).unwrap(),
+            ]
+        }
+        let grid = Grid::new(1, 5, vec![1, 1, 2, 1, 2u8]).unwrap();
+        let mut grid = grid
+            .with_links([((0, 0), (0, 3), 1)])
+            .unwrap()
+            .with_rules(Rules::new().with_moves(Moves::HexOddR));
+        grid.remove_links([((0, 0), (0, 3))]).unwrap();
+        grid.add_links([((0, 1), (0, 3), 4)]).unwrap();
+        let table = CostTable::new([(1, Some(0.5)), (2, None)]).unwrap();
+        let options = RouteOptions::new().with_within(0.5).with_snap(1);
+        assert_eq!(reloaded(&options), [options; 2]);
+        for mut view in reloaded(&grid.with_costs(&table).unwrap().to_grid()) {
+            let route = Solver::new().route_any_with(
+                &view,
+                [(0, 0)],
+                [(0, 2), (0, 4)],
+                options.with_snap(0).with_within(0),
+            );
+            assert_eq!(route, Ok(None));
+            view.set((0, 4), 1).unwrap();
+            let route = Solver::new()
+                .route_any(&view, [(0, 0)], [(0, 2), (0, 4)])
+                .unwrap()
+                .unwrap();
+            for loaded in reloaded(&route) {
+                assert_eq!(
+                    (&loaded, loaded.cost(), loaded.goal_index()),
+                    (&route, 5.into(), Some(1))
+                );
+            }
         }
     }
 

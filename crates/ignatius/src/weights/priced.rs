@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::regions::{Regions, Terrain};
 use super::shelf::Key;
 use super::store::with_store;
-use crate::model::{Cost, Error, Footprint, Model, Stamp, memory};
+use crate::model::{Cell, Cost, Error, Footprint, Model, Report, Stamp, memory};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Cloning is O(1), and allocates nothing.
@@ -215,14 +215,14 @@ impl Weights {
         Key { open, moves }
     }
 
-    /// Asks the regions of these weights under a model's moves. The first call makes them, and calls
-    /// `report` with each count of cells that it has read. Later calls catch up with the edits.
-    pub fn ask_regions<T>(
+    /// Whether some of a model's steps lead from one cell to the other. The first call makes the
+    /// [`Regions`], and later ones catch up with the edits.
+    pub fn have_steps(
         &self,
         model: &Model,
-        report: &mut dyn FnMut(u64) -> Result<(), Error>,
-        ask: impl FnOnce(&mut Regions, Terrain<'_>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
+        [from, to]: [Cell; 2],
+        report: Report<'_>,
+    ) -> Result<bool, Error> {
         let terrain = Terrain {
             model,
             weights: self.reader(),
@@ -231,7 +231,7 @@ impl Weights {
         let make = || Regions::new(terrain, report).map(Mutex::new);
         let regions = (self.cells.regions).get_or_make(self.key(Some(model.moves_stamp)), make)?;
         let mut regions = regions.lock().unwrap_or_else(PoisonError::into_inner);
-        regions.catch_up(terrain)?;
-        ask(&mut regions, terrain)
+        regions.catch_up(terrain, report)?;
+        regions.have_route(terrain, [from, to], report)
     }
 }

@@ -12,7 +12,7 @@
 use super::journal::Journal;
 use super::reader::Reader;
 use crate::model::{
-    COMPASS, Cell, Crossing, Error, Model, MoveTable, Stamp, Step, Tile, memory, within,
+    COMPASS, Cell, Crossing, Error, Model, MoveTable, Report, Stamp, Step, Tile, memory, within,
 };
 use crate::simd::{AREA, SIDE, each_bit};
 
@@ -20,6 +20,8 @@ use crate::simd::{AREA, SIDE, each_bit};
 const WALL: u16 = u16::MAX;
 /// The component of a region that no flood has reached.
 const UNKNOWN: u32 = u32::MAX;
+/// A look at the ways out of a region is reported as so many cells.
+const REGION_CELLS: u64 = 8;
 
 /// The positions in a tile, those on its border first. Regions are numbered in this order, so that
 /// a pocket that comes or goes inside the tile leaves the numbers of those that have joins.
@@ -42,7 +44,7 @@ static BORDER_FIRST: [u8; AREA] = {
 
 /// What regions are made from.
 #[derive(Clone, Copy)]
-pub(crate) struct Terrain<'a> {
+pub(super) struct Terrain<'a> {
     pub(super) model: &'a Model,
     pub(super) weights: Reader<'a>,
     pub(super) journal: &'a Journal,
@@ -140,7 +142,7 @@ struct Component {
 }
 
 #[derive(Clone)]
-pub(crate) struct Regions {
+pub(super) struct Regions {
     /// The number of tiles in a row of them.
     across: usize,
     /// For each tile, the region of each cell.
@@ -165,11 +167,8 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    /// It calls `report` with each count of cells that it has read, which is twice the grid's in all.
-    pub(super) fn new(
-        terrain: Terrain<'_>,
-        report: &mut dyn FnMut(u64) -> Result<(), Error>,
-    ) -> Result<Self, Error> {
+    /// It reports twice the grid's cells.
+    pub(super) fn new(terrain: Terrain<'_>, report: Report<'_>) -> Result<Self, Error> {
         let shape = terrain.model.forward.shape;
         let across = shape.cols.div_ceil(SIDE);
         let count = shape.rows.div_ceil(SIDE) * across;
@@ -227,27 +226,32 @@ impl Regions {
         self.exits.clear();
     }
 
-    /// Takes in the edits since the last call. If memory runs out, the next call goes on from there.
-    pub(super) fn catch_up(&mut self, terrain: Terrain<'_>) -> Result<(), Error> {
+    /// Takes in the edits since the last call. After an error, the next call goes on from there.
+    pub(super) fn catch_up(
+        &mut self,
+        terrain: Terrain<'_>,
+        report: Report<'_>,
+    ) -> Result<(), Error> {
         if self.links != terrain.model.stamp {
             self.links = terrain.model.stamp;
             self.drop_components();
         }
         match terrain.journal.after(self.edits) {
             Some(mut edited) => edited.try_for_each(|index| self.note_edit(terrain, index))?,
-            None => (0..terrain.model.forward.shape.len())
-                .try_for_each(|index| self.note_edit(terrain, index))?,
+            None => *self = Self::new(terrain, report)?,
         }
         self.edits = terrain.journal.edits();
         sort_and_dedup(&mut self.edited);
         while let Some(&tile) = self.edited.last() {
             self.renumber(terrain, tile)?;
             self.edited.pop();
+            report(AREA as u64)?;
         }
         sort_and_dedup(&mut self.disturbed);
         while let Some(&tile) = self.disturbed.last() {
             self.find_ways(terrain, tile)?;
             self.disturbed.pop();
+            report(AREA as u64)?;
         }
         Ok(())
     }
@@ -282,8 +286,8 @@ impl Regions {
         let (tile, back) = (self.tile(number), &terrain.model.backward);
         let numbers = regions_of(terrain, tile);
         push_new(&mut self.disturbed, number)?;
-        for position in 0..AREA {
-            if numbers[position] == self.numbers[number as usize][position] {
+        for (position, &new) in numbers.iter().enumerate() {
+            if new == self.numbers[number as usize][position] {
                 continue;
             }
             for step in 0..back.moves.len() as Step {
@@ -384,7 +388,12 @@ impl Regions {
     }
 
     /// A region's component, which is flooded if it is not known yet.
-    fn component(&mut self, terrain: Terrain<'_>, start: Region) -> Result<u32, Error> {
+    fn component(
+        &mut self,
+        terrain: Terrain<'_>,
+        start: Region,
+        report: Report<'_>,
+    ) -> Result<u32, Error> {
         let (new, first_exit) = (self.components.len() as u32, self.exits.len());
         let known = self.component_mut(start)?;
         if *known != UNKNOWN {
@@ -395,6 +404,7 @@ impl Regions {
         self.flood.clear();
         memory::push(&mut self.flood, start)?;
         while let Some(region) = self.flood.pop() {
+            report(REGION_CELLS)?;
             let ways = &self.tiles[region.tile as usize].ways;
             let has_links = !links.is_empty() && !links.in_tile(self.tile(region.tile)).is_empty();
             if has_links || !ways.one_way.is_empty() {
@@ -416,17 +426,17 @@ impl Regions {
     }
 
     /// Whether some steps lead from one cell to the other. Turns do not count.
-    pub fn have_route(
+    pub(super) fn have_route(
         &mut self,
         terrain: Terrain<'_>,
-        from: Cell,
-        to: Cell,
+        [from, to]: [Cell; 2],
+        report: Report<'_>,
     ) -> Result<bool, Error> {
         let Some((from, to)) = self.region(from).zip(self.region(to)) else {
             return Ok(false);
         };
-        // A flood that ran out of memory has left its component unfinished.
-        self.follow_exits(terrain, from, to)
+        // A flood that was stopped has left its component unfinished.
+        self.follow_exits(terrain, from, to, report)
             .inspect_err(|_| self.drop_components())
     }
 
@@ -435,16 +445,18 @@ impl Regions {
         terrain: Terrain<'_>,
         from: Region,
         to: Region,
+        report: Report<'_>,
     ) -> Result<bool, Error> {
         let links = &terrain.model.forward.links;
         self.queries += 1;
         self.pending.clear();
-        if from == to || self.arrive(terrain, from, to)? {
+        if from == to || self.arrive(terrain, from, to, report)? {
             return Ok(true);
         }
         while let Some(component) = self.pending.pop() {
             for exit in self.components[component as usize].exits.clone() {
                 let exit = self.exits[exit];
+                report(REGION_CELLS)?;
                 for link in links
                     .in_tile(self.tile(exit.tile))
                     .iter()
@@ -453,7 +465,7 @@ impl Regions {
                     if let Some(next) = self
                         .region(link.to)
                         .filter(|_| self.region(link.from) == Some(exit))
-                        && self.arrive(terrain, next, to)?
+                        && self.arrive(terrain, next, to, report)?
                     {
                         return Ok(true);
                     }
@@ -463,7 +475,7 @@ impl Regions {
                 };
                 let mut nth = 0;
                 while let Some(next) = way(self, nth) {
-                    if self.arrive(terrain, next, to)? {
+                    if self.arrive(terrain, next, to, report)? {
                         return Ok(true);
                     }
                     nth += 1;
@@ -479,8 +491,9 @@ impl Regions {
         terrain: Terrain<'_>,
         region: Region,
         goal: Region,
+        report: Report<'_>,
     ) -> Result<bool, Error> {
-        let component = self.component(terrain, region)?;
+        let component = self.component(terrain, region, report)?;
         if std::mem::replace(&mut self.components[component as usize].query, self.queries)
             != self.queries
         {
