@@ -15,7 +15,7 @@ ORDERS = {
         "route line field jumps query text live blocks interop prepared maze"
     ),
     "ignatius-formats": (
-        "error note source in_order text slope_table crs raster map grids places write"
+        "error note source sqlite in_order text slope_table crs raster map grids places write"
     ),
 }
 # The folders that Python's absolute imports start from.

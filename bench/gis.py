@@ -1,20 +1,24 @@
 """The command's whole process on an analyst's jobs: against GRASS, and against its own field.
 
-    pip install numpy rasterio; apt install grass-core
+    pip install geopandas rasterio; apt install grass-core
     python bench/gis.py --ignatius target/release/ignatius [--cover nlcd2011.tif]
 
-Every answer is checked: fields against GRASS's, and the matrix against fields.
+Every answer is checked: fields against GRASS's, the matrix against fields, and sums against NumPy's.
 """
 
 import argparse
 import csv
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from pathlib import Path
 
+import geopandas  # type: ignore[import-untyped]
 import grass
 import numpy as np
 import rasterio  # type: ignore[import-untyped]
+import shapely  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from raster import CELL, make_terrain, measure
 
@@ -112,13 +116,74 @@ def matrix(time: Timer, folder: Path, weights: Path) -> None:
     )
 
 
+def write_study(folder: Path, side: int) -> None:
+    """Land cover, people, and for 8,000 a side 100,000 road segments, 200 rivers and 1,000 clinics."""
+    rng, share = np.random.default_rng(side), (side / 8000) ** 2
+    with rasterio.open(folder / "weights.tif") as raster:
+        ground, profile, (left, bottom, right, top) = raster.read(1), raster.profile, raster.bounds
+    classes = np.digitize(ground, np.quantile(ground[::7, ::7], [0.25, 0.5, 0.75])).astype("uint8")
+    people = rng.integers(0, 9, ground.shape, "uint8").astype("float32")
+    for name, cells in ("cover", classes), ("people", people):
+        with rasterio.open(
+            folder / f"{name}.tif", "w", **profile | {"dtype": cells.dtype, "nodata": None}
+        ) as out:
+            out.write(cells, 1)
+    (folder / "speeds.csv").write_text("class,speed\n0,5\n1,4\n2,2.5\n3,1.5\n")
+
+    def walks(count: float, steps: int) -> NDArray[np.float64]:
+        """Each goes on in steps of 15 cells, and bends a little at each."""
+        size = max(round(count * share), 2)
+        angles = rng.uniform(0, 7, (size, 1)) + rng.normal(0, 0.3, (size, steps + 1)).cumsum(1)
+        ways = 15 * CELL * np.stack([np.cos(angles), np.sin(angles)], -1)
+        return (
+            rng.uniform((left, bottom), (right, top), (size, 1, 2)) + ways.cumsum(1) - ways[:, :1]
+        )
+
+    roads = walks(1000, 100)
+    layers = {
+        "roads.shp": shapely.linestrings(
+            np.stack([roads[:, :-1], roads[:, 1:]], 2).reshape(-1, 2, 2)
+        ),
+        "rivers.shp": shapely.linestrings(walks(200, 100)),
+        "clinics.gpkg": shapely.points(roads[:, 0]),
+    }
+    for name, shapes in layers.items():
+        columns = {"speed": rng.choice([20, 50, 80], len(shapes))}
+        geopandas.GeoDataFrame(columns, geometry=shapes, crs=profile["crs"]).to_file(folder / name)
+
+
+def access(ignatius: str, folder: Path, side: int, runs: int) -> None:
+    with ProcessPoolExecutor(1) as worker:
+        # A child's peak memory starts at its parent's, so the large arrays are made elsewhere.
+        worker.submit(write_study, folder, side).result()
+    bare = "field cover.tif --costs speeds.csv --speed km/h --sources clinics.gpkg -o t.tif --nearest n.tif"
+    study = (
+        f"{bare} --time-unit minutes --burn rivers.shp=wall --burn roads.shp=speed "
+        "--contours 30,60,120 --sum people.tif --summary sums.csv"
+    )
+    with chdir(folder):
+        rounds = [
+            [measure([ignatius, *line.split()]) for line in (bare, study)] for _ in range(runs)
+        ]
+    (alone, _), (whole, peak) = map(min, zip(*rounds, strict=True))
+    minutes, nearest, people = (read(folder / f"{name}.tif") for name in ("t", "n", "people"))
+    sums = np.genfromtxt(folder / "sums.csv", delimiter=",", skip_header=1)
+    is_near = minutes <= 60
+    expected = np.bincount(nearest[is_near].astype(int), people[is_near], len(sums) // 4)
+    np.testing.assert_array_equal(sums[sums[:, 1] == 60, 2], expected)
+    print(
+        f"\nAccess study at {side:,} a side: {whole:.2f} s and {peak / 1e6:,.0f} MB, "
+        f"{whole / alone:.2f}x the bare field with --nearest"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--ignatius", default="target/release/ignatius", help="the binary")
     parser.add_argument("--side", type=int, default=1000)
     parser.add_argument("--runs", type=int, default=3, help="the fastest run counts")
     parser.add_argument("--cover", type=Path, help="a raster for the matrix, in place of ours")
-    parts = ["grass", "layers", "matrix"]
+    parts = ["access", "grass", "layers", "matrix"]
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     args = parser.parse_args()
 
@@ -127,7 +192,10 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as name:
         folder, weights = Path(name), Path(name, "weights.tif")
-        make_terrain(weights, args.side)
+        with ProcessPoolExecutor(1) as worker:
+            worker.submit(make_terrain, weights, args.side).result()
+        if "access" in args.only:
+            access(str(Path(args.ignatius).resolve()), folder, args.side, args.runs)
         if "grass" in args.only:
             against_grass(time, folder, weights, args.runs)
         if "layers" in args.only:

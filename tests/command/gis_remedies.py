@@ -67,7 +67,7 @@ def grid(crs, transform):
     return xy, Transformer.from_crs(crs, 4326, always_xy=True).transform(*xy)
 
 
-@pytest.mark.parametrize("kind", ["shp", "gpkg", "fgb", "gml", "kml", "gpx"])
+@pytest.mark.parametrize("kind", ["fgb", "gml", "kml", "gpx"])
 @pytest.mark.parametrize(("crs", "transform"), GRIDS)
 def test_ogr2ogr_converts_features(crs, transform, kind):
     point("seed.geojson", grid(crs, transform)[1])
@@ -78,14 +78,17 @@ def test_ogr2ogr_converts_features(crs, transform, kind):
     assert sources_of("my wells.geojson") == [CELL]
 
 
-@pytest.mark.parametrize("crs", ["EPSG:32612", None])
-def test_ogr2ogr_places_a_shapefile_that_has_no_prj(crs):
+@pytest.mark.parametrize("name", ["wells.shp", "wells.zip", "wells.gpkg"])
+def test_ogr2ogr_places_features_that_name_no_system(name):
     point("seed.geojson", grid(*GRIDS[0])[0])
-    save("w.tif", ONES, crs=crs)
-    shell("ogr2ogr wells.shp seed.geojson")
-    Path("wells.prj").unlink()
-    follow(sources_refusal("wells.shp"))
-    assert sources_of("wells.geojson") == [CELL]
+    shell("ogr2ogr wells.shp seed.geojson && rm wells.prj")
+    shell(
+        "ogr2ogr wells.gpkg wells.shp && python -m zipfile -c wells.zip wells.shp wells.shx wells.dbf"
+    )
+    follow(sources_refusal(name))
+    assert sources_of("wells-placed.gpkg") == [CELL]
+    save("w.tif", ONES, crs=None)
+    assert sources_of(name) == [CELL]
 
 
 @pytest.mark.parametrize("members", [{}, {"crs": {"type": "link", "properties": {}}}])
@@ -93,7 +96,7 @@ def test_ogr2ogr_places_a_shapefile_that_has_no_prj(crs):
 def test_ogr2ogr_names_the_system_of_geojson(crs, transform, members):
     point("wells.geojson", grid(crs, transform)[0], **members)
     follow(sources_refusal("wells.geojson"))
-    assert sources_of("wells-placed.geojson") == [CELL]
+    assert sources_of("wells-placed.gpkg") == [CELL]
 
 
 def test_ogr2ogr_converts_other_json():

@@ -107,6 +107,10 @@ pub fn advise(error: Error) -> anyhow::Error {
         ErrorKind::NoConversion => return advise_on(Topic::UnknownDatum, error),
         ErrorKind::Ground(topic) => return advise_on(topic, error),
         ErrorKind::SiteOutside => "--skip-outside leaves out what is not on the grid",
+        ErrorKind::Layer => {
+            "choose one with --layer NAME, or after the file's name, as in study.gpkg:NAME"
+        }
+        ErrorKind::LayerTaken => "give the output's layer another name, as in study.gpkg:NAME",
         ErrorKind::IdField => "check --id-field and --start-field",
         _ => return error.into(),
     };
@@ -134,11 +138,18 @@ fn with_remedy(topic: Topic, remark: impl Display) -> String {
         Topic::Speeds => {
             "give their unit, as in --speed km/h; for one over the cost, pass --speed m/s"
         }
+        Topic::Untimed => "leave out --time-unit, or say that the weights are speeds with --speed",
         Topic::StartColumn => "--start-field start adds it",
         Topic::UnknownDatum => {
             "give places in the grid's own system, as with --from-xy, and leave out --wgs84"
         }
-        Topic::Invalid | Topic::OutOfMemory | Topic::Overridden | Topic::Column | Topic::Datum => {
+        Topic::Invalid
+        | Topic::OutOfMemory
+        | Topic::Overridden
+        | Topic::Column
+        | Topic::Datum
+        | Topic::Missed
+        | Topic::Uncounted => {
             return remark.to_string();
         }
     };

@@ -128,6 +128,14 @@ impl Exhibit {
         }))
     }
 
+    /// Numbers the stops of its route.
+    pub fn name_stops(&mut self, stops: &[Cell]) {
+        let labels = (1..)
+            .zip(stops)
+            .map(|(number, &stop)| (stop, format!("Stop {number}")));
+        self.overlay.labels.extend(labels);
+    }
+
     pub fn field(&self) -> Result<Field> {
         let options = FieldOptions::new();
         let options = self
@@ -183,7 +191,7 @@ impl Exhibit {
                     Moves::Any => format!("through {}", count(walk.places().len(), "cell")),
                     _ => format!("in {}", count(walk.last_beat(), "step")),
                 };
-                let cost = number(walk.total(), 7);
+                let cost = overlay::with_unit(number(walk.total(), 7), self.overlay.unit);
                 format!("Cost {cost} from {from} to {to}, {extent}.")
             }
             None => format!("No route: {}.", self.obstacle()),

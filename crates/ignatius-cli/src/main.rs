@@ -2,6 +2,7 @@
 
 mod advice;
 mod commands;
+mod excess;
 mod exhibit;
 mod grid_args;
 mod input;

@@ -1,6 +1,7 @@
 //! Output files, written whole or not at all.
 
 mod destination;
+mod packages;
 mod side_files;
 
 use crate::input::extension_of;
@@ -9,6 +10,9 @@ use crate::messages::warn;
 use anyhow::{Context, Result, ensure};
 pub use destination::same_place;
 use destination::{Destination, folder_of, open_stream};
+use ignatius_formats::LayerDraft;
+use packages::Pending;
+pub use packages::check_layer;
 pub use side_files::claim_on_prj;
 use side_files::side_files;
 use std::fs::{self, File};
@@ -91,13 +95,15 @@ pub struct Staged {
     /// The file and the one that it replaces. A stream has been written already, and has neither.
     renaming: Option<(TempPath, PathBuf)>,
     stale: Vec<PathBuf>,
+    /// In place of those: a layer, and the GeoPackage that it goes into.
+    layer: Option<(PathBuf, LayerDraft)>,
 }
 
 /// Like [`write()`], for files that belong together: stage them all, then [`commit`] them.
 pub fn stage(path: &Path, fill: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<Staged> {
     // Writing a TIFF goes back over its start.
     let mut draft = Draft::new(path, matches!(&*extension_of(path), "tif" | "tiff"))?;
-    fill(&mut draft.out).with_context(|| cannot_write(path))?;
+    fill(&mut draft.out).map_err(|error| blame(error, path))?;
     draft.finish()
 }
 
@@ -130,7 +136,11 @@ impl<'a> Draft<'a> {
                 path,
                 out: BufWriter::with_capacity(1 << 16, file),
                 stream,
-                staged: Staged { renaming, stale },
+                staged: Staged {
+                    renaming,
+                    stale,
+                    layer: None,
+                },
             })
         };
         attempt().with_context(|| cannot_write(path))
@@ -155,10 +165,37 @@ impl<'a> Draft<'a> {
 
 /// Gives the files their names. A signal waits until all of them have.
 pub fn commit(files: impl IntoIterator<Item = Staged>) -> Result<()> {
-    last_resort::uninterrupted(|| files.into_iter().try_for_each(Staged::commit))
+    let mut files = Vec::from_iter(files);
+    let packages = Pending::all(
+        files
+            .iter_mut()
+            .filter_map(|file| file.layer.take())
+            .collect(),
+    )?;
+    last_resort::uninterrupted(|| {
+        // Only these can still run out of disk.
+        packages.into_iter().try_for_each(Pending::commit)?;
+        files.into_iter().try_for_each(Staged::commit)
+    })
 }
 
 impl Staged {
+    /// A layer for the GeoPackage at `path`.
+    pub fn of_layer(path: &Path, layer: LayerDraft) -> Self {
+        Self {
+            renaming: None,
+            stale: Vec::new(),
+            layer: Some((path.to_owned(), layer)),
+        }
+    }
+
+    /// Makes a layer a plain table, with no geometry.
+    pub fn make_table(&mut self) {
+        self.layer
+            .iter_mut()
+            .for_each(|(_, layer)| layer.is_table = true);
+    }
+
     /// Has a side file removed when this one takes its name.
     pub fn outdate(&mut self, side: PathBuf) {
         self.stale.push(side);
@@ -222,5 +259,16 @@ fn stale_files(path: &Path, destination: &Destination) -> Vec<PathBuf> {
 }
 
 pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+    match path == "-" {
+        true => "cannot write to standard output".to_owned(),
+        false => format!("cannot write {}", path.display()),
+    }
+}
+
+/// Names the output that could not be written, unless another that was being written meanwhile is at fault.
+pub fn blame(error: anyhow::Error, path: &Path) -> anyhow::Error {
+    match error.to_string().starts_with(&cannot_write(Path::new(""))) {
+        true => error,
+        false => error.context(cannot_write(path)),
+    }
 }

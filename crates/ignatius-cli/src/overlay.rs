@@ -1,18 +1,33 @@
 //! What a map and its sites add to any picture of it.
 
 use ignatius::Cell;
-use ignatius_draw::{MapFrame, Overlay};
-use ignatius_formats::{Map, Site};
+use ignatius_draw::{MapFrame, Outlines, Overlay};
+use ignatius_formats::{BurntLayer, Map, Site, TimeUnit};
 use std::collections::HashMap;
 use std::path::Path;
 
-/// The map's links and its place.
+/// The map's links, its place, its unit of time and the shapes that were burnt into it.
 pub fn of<'a>(map: &Map) -> Overlay<'a> {
     Overlay {
         links: map.links.clone(),
         frame: frame(map),
+        unit: map.time_unit.map(TimeUnit::name),
+        burnt: map.burnt.iter().map(outlines).collect(),
         ..Overlay::default()
     }
+}
+
+fn outlines(layer: &BurntLayer) -> Outlines {
+    Outlines {
+        name: layer.name.clone(),
+        are_walls: layer.is_wall,
+        lines: layer.lines.clone(),
+    }
+}
+
+/// A cost, and after it any unit.
+pub fn with_unit(cost: String, unit: Option<&str>) -> String {
+    unit.map_or(cost.clone(), |unit| format!("{cost} {unit}"))
 }
 
 fn frame(map: &Map) -> Option<MapFrame> {
@@ -52,7 +67,7 @@ pub fn title(given: Option<&str>, subject: &str, name: Option<&str>) -> String {
     }
 }
 
-/// The cell nearest the middle of each site, and the ids to write beside those unless they are many.
+/// The cell nearest the middle of each site, and the names to write beside those unless they are many.
 pub fn marks(sites: &[Site]) -> (Vec<Cell>, Vec<(Cell, String)>) {
     const MOST_LABELS: usize = 50;
     let middle = |Site { cells, .. }: &Site| {
@@ -67,7 +82,7 @@ pub fn marks(sites: &[Site]) -> (Vec<Cell>, Vec<(Cell, String)>) {
         .zip(sites)
         .filter(|_| sites.len() <= MOST_LABELS);
     let labels = named
-        .filter_map(|(&mark, site)| Some((mark, site.id.clone()?)))
+        .filter_map(|(&mark, site)| Some((mark, site.name()?.to_owned())))
         .collect();
     (marks, labels)
 }

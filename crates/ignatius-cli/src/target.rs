@@ -2,11 +2,12 @@
 
 use crate::advice::Reporter;
 use crate::input::extension_of;
+use crate::large;
 use crate::output::{self, Staged};
 use anyhow::{Result, bail, ensure};
 use ignatius_draw::{Picture, Scene};
-use ignatius_formats::{Map, PrjChange, Surface};
-use std::io::{self, Write};
+use ignatius_formats::{GeoJson, Map, PrjChange, Source, Surface};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 /// How numbers and pictures are written.
@@ -56,7 +57,8 @@ pub enum Format {
 pub enum Kind {
     Numbers(Format),
     Picture(Picture),
-    Geojson,
+    /// GeoJSON, or a layer of a GeoPackage.
+    Features,
 }
 
 #[derive(Clone, Copy)]
@@ -64,19 +66,26 @@ pub struct Target<'a> {
     /// `-` is standard output.
     pub path: &'a Path,
     pub kind: Kind,
+    /// Its name, if it is a layer of the GeoPackage at that path.
+    pub layer: Option<&'a str>,
 }
 
 impl<'a> Target<'a> {
     /// The extension gives the kind, which must be one that `is_allowed`. Standard output takes CSV.
-    pub fn new(path: &'a Path, is_allowed: impl Fn(Kind) -> bool) -> Result<Self> {
-        const KINDS: [(&[&str], Kind); 7] = [
+    /// In a GeoPackage it is called `layer`, unless the path ends in another name, as `study.gpkg:name` does.
+    pub fn new(path: &'a Path, layer: &'a str, is_allowed: impl Fn(Kind) -> bool) -> Result<Self> {
+        if let Some(target) = Self::of_layer(path, layer).filter(|target| is_allowed(target.kind)) {
+            return Ok(target);
+        }
+        const KINDS: [(&[&str], Kind); 8] = [
             (&["npy"], Kind::Numbers(Format::Npy)),
             (&["csv"], Kind::Numbers(Format::Csv)),
             (&["asc"], Kind::Numbers(Format::Asc)),
             (&["tif", "tiff"], Kind::Numbers(Format::Geotiff)),
             (&["png"], Kind::Picture(Picture::Png)),
             (&["svg"], Kind::Picture(Picture::Svg)),
-            (&["geojson", "json"], Kind::Geojson),
+            (&["geojson", "json"], Kind::Features),
+            (&["gpkg"], Kind::Features),
         ];
         let extension = if path == "-" {
             "csv".to_owned()
@@ -85,7 +94,11 @@ impl<'a> Target<'a> {
         };
         let allowed = || KINDS.iter().filter(|&&(_, kind)| is_allowed(kind));
         if let Some(&(_, kind)) = allowed().find(|(names, _)| names.contains(&&*extension)) {
-            return Ok(Self { path, kind });
+            return Ok(Self {
+                path,
+                kind,
+                layer: None,
+            });
         }
         let mut names: Vec<_> = allowed()
             .map(|(names, _)| format!(".{}", names[0]))
@@ -98,8 +111,55 @@ impl<'a> Target<'a> {
         )
     }
 
-    pub fn is_geojson(&self) -> bool {
-        matches!(self.kind, Kind::Geojson)
+    /// `None` unless the path names a GeoPackage.
+    pub fn of_layer(path: &'a Path, layer: &'a str) -> Option<Self> {
+        let (path, named) = Source::split_layer(path);
+        (extension_of(path) == "gpkg").then_some(Self {
+            path,
+            kind: Kind::Features,
+            layer: named.or(Some(layer)),
+        })
+    }
+
+    /// Another layer of the same GeoPackage.
+    pub fn beside(self, layer: &'a str) -> Self {
+        Self {
+            layer: Some(layer),
+            ..self
+        }
+    }
+
+    /// A table or other text, whatever its name.
+    pub fn table(path: &'a Path) -> Self {
+        Self {
+            path,
+            kind: Kind::Numbers(Format::Csv),
+            layer: None,
+        }
+    }
+
+    pub fn has_features(&self) -> bool {
+        matches!(self.kind, Kind::Features)
+    }
+
+    /// Why it cannot be written from a search in blocks, if so.
+    pub fn obstacle_to_blocks(&self) -> Option<String> {
+        let name = match self.kind {
+            Kind::Numbers(Format::Geotiff | Format::Npy) | Kind::Features => return None,
+            _ if self.path == "-" => "standard output".to_owned(),
+            _ => self.path.display().to_string(),
+        };
+        Some(format!(
+            "{name} cannot be written in parts, for which a raster must be a .tif or .npy file"
+        ))
+    }
+
+    /// The format that an [`Encoder`](ignatius_formats::large::Encoder) writes it in.
+    pub fn block_format(&self) -> ignatius_formats::Format {
+        match self.kind {
+            Kind::Numbers(Format::Npy) => ignatius_formats::Format::Npy,
+            _ => ignatius_formats::Format::Geotiff,
+        }
     }
 
     /// Fails if `map` has planes, and this kind of output cannot hold them.
@@ -110,7 +170,8 @@ impl<'a> Target<'a> {
             Kind::Numbers(Format::Csv) => "CSV",
             Kind::Numbers(Format::Asc) => "ESRI ASCII",
             Kind::Picture(_) => "this picture",
-            Kind::Geojson => "GeoJSON",
+            Kind::Features if self.layer.is_some() => "a GeoPackage",
+            Kind::Features => "GeoJSON",
         };
         bail!(
             "cannot write {}: {kind} cannot hold a stack of planes; {remedy}",
@@ -141,8 +202,32 @@ impl<'a> Target<'a> {
 
     /// The file that `fill` writes, ready to commit; or nothing if its reader has left.
     pub fn stage(&self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<Vec<Staged>> {
+        if self.path == "-" {
+            return output::despite_closed_pipe(fill(&mut io::stdout())).map(|_| Vec::new());
+        }
         let file = output::stage(self.path, |out| fill(out));
         Ok(Vec::from_iter(output::despite_closed_pipe(file)?))
+    }
+
+    /// The same for the features that `fill` writes with `geojson`.
+    pub fn stage_features(
+        &self,
+        geojson: &GeoJson,
+        fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<Vec<Staged>> {
+        let Some(layer) = self.layer else {
+            return self.stage(fill);
+        };
+        let attempt = || {
+            let mut out = BufWriter::with_capacity(1 << 16, large::temporary_file()?.0);
+            fill(&mut out)?;
+            anyhow::Ok(out.into_inner().map_err(|failure| failure.into_error())?)
+        };
+        let features = attempt().map_err(|error| output::blame(error, self.path))?;
+        Ok(vec![Staged::of_layer(
+            self.path,
+            geojson.layer(layer, features),
+        )])
     }
 
     pub fn stage_picture(&self, picture: Picture, scene: &Scene) -> Result<Vec<Staged>> {
@@ -191,13 +276,23 @@ impl<'a> Target<'a> {
 }
 
 /// Finds what is wrong with some outputs' names, before any work is done.
-pub fn check_names(paths: &[&Path], inputs: &[&Path]) -> Result<()> {
-    for (index, path) in paths.iter().enumerate() {
-        output::check(path, inputs)?;
-        let repeated = paths[..index]
-            .iter()
-            .any(|other| output::same_place(path, other));
-        ensure!(!repeated, "{} is given as an output twice", path.display());
+pub fn check_names(targets: &[Target], inputs: &[&Path]) -> Result<()> {
+    for (index, &Target { path, layer, .. }) in targets.iter().enumerate() {
+        match layer {
+            Some(layer) => output::check_layer(path, layer)?,
+            None => output::check(path, inputs)?,
+        }
+        let is_same = |other: &Target| {
+            output::same_place(path, other.path)
+                && layer
+                    .zip(other.layer)
+                    .is_none_or(|(a, b)| a.eq_ignore_ascii_case(b))
+        };
+        ensure!(
+            !targets[..index].iter().any(is_same),
+            "{} is given as an output twice",
+            path.display()
+        );
     }
     Ok(())
 }

@@ -102,8 +102,11 @@ impl Ground {
             if open == 0 {
                 return ALL_WALL as u8;
             }
-            let level = match (mean(tally), scale) {
-                (Some(mean), Some(scale)) => {
+            let level = match (mean(tally), scale, scene.classes()) {
+                (Some(mean), _, Some(limits)) => {
+                    level_of_class(limits.partition_point(|&limit| limit < mean), limits)
+                }
+                (Some(mean), Some(scale), None) => {
                     (scale.share(mean) * (LEVELS - 1) as f64).round() as usize
                 }
                 _ => LEVELS,
@@ -138,6 +141,11 @@ impl Ground {
         }
     }
 
+    /// The colour of the class below the limit at this place, or above the last.
+    pub fn colour_of_class(&self, class: usize, limits: &[f64]) -> Rgb {
+        self.bitmap.palette[level_of_class(class, limits) * WALL_SHARES]
+    }
+
     /// Changes to a ramp that 256 colours can show.
     pub fn coarsen(&mut self) {
         let palette = &mut self.bitmap.palette;
@@ -156,6 +164,11 @@ impl Ground {
         let level = usize::from(self.bitmap.pixels[y * self.bitmap.width + x]) / WALL_SHARES;
         (level < LEVELS).then(|| level as f64 / (LEVELS - 1) as f64)
     }
+}
+
+/// Classes stop short of the ramp's dark end, on which lines and marks would be lost.
+fn level_of_class(class: usize, limits: &[f64]) -> usize {
+    class * (LEVELS * 3 / 4) / limits.len()
 }
 
 /// For each level, a colour for each share of walls; and last the walls' own.

@@ -37,7 +37,7 @@ pub mod terminal;
 mod timed_walk;
 mod words;
 
-pub use overlay::{Costs, MapFrame, Overlay, Regions};
+pub use overlay::{Costs, MapFrame, Outlines, Overlay, Regions};
 pub use page::Page;
 pub use scene::{Attempt, Scene, Shade, Subject};
 pub use timed_walk::TimedWalk;

@@ -44,8 +44,22 @@ pub struct Overlay<'a> {
     pub labels: Vec<(Cell, String)>,
     /// Areas to outline.
     pub regions: Option<Regions<'a>>,
-    /// Costs at which to draw a line, from the lowest.
+    /// Costs at which to draw a line, from the lowest. A cost surface is shaded in classes between them.
     pub contours: Vec<f64>,
+    /// That of the costs, in the plural, if they are times.
+    pub unit: Option<&'static str>,
+    /// Shapes that were laid over the grid, such as rivers and roads, from the lowest.
+    pub burnt: Vec<Outlines>,
+}
+
+/// The shapes of one kind.
+pub struct Outlines {
+    /// What the legend calls them.
+    pub name: String,
+    /// Whether they are barriers.
+    pub are_walls: bool,
+    /// Lines and rings, as rows and columns from the grid's corner. They may run off it.
+    pub lines: Vec<Vec<[f32; 2]>>,
 }
 
 /// Catchments, or the sites of a network.

@@ -174,8 +174,17 @@ impl<'a> Scene<'a> {
     }
 
     /// What a legend calls a shade.
-    pub(crate) fn name_of(&self, shade: Shade) -> &'static str {
-        match (shade, self.subject) {
+    pub(crate) fn name_of(&self, shade: Shade) -> String {
+        if let (Shade::Arrival, Some(unit)) = (shade, self.overlay.unit) {
+            let place = match self.subject {
+                Subject::Surface => "of travel",
+                Subject::Corridor => "by way of it",
+                Subject::Network => "from a site",
+                Subject::Maze | Subject::Terrain => "from the start",
+            };
+            return format!("{}{} {place}", unit[..1].to_uppercase(), &unit[1..]);
+        }
+        let name = match (shade, self.subject) {
             (Shade::Weight, Subject::Maze) => "Seconds to cross",
             (Shade::Weight, _) => "Cell weight",
             (Shade::Arrival, Subject::Maze) => "Seconds from the start",
@@ -183,6 +192,25 @@ impl<'a> Scene<'a> {
             (Shade::Arrival, Subject::Surface) => "Least cost",
             (Shade::Arrival, Subject::Corridor) => "Cost by way of the cell",
             (Shade::Arrival, Subject::Network) => "Cost from a site",
+        };
+        name.to_owned()
+    }
+
+    /// The costs between the classes that the ground is shaded in, unless it has a smooth ramp.
+    pub(crate) fn classes(&self) -> Option<&[f64]> {
+        /// More shades than this cannot be told apart.
+        const MOST_CONTOURS: usize = 9;
+        let contours = &self.overlay.contours[..];
+        (self.subject == Subject::Surface && (1..=MOST_CONTOURS).contains(&contours.len()))
+            .then_some(contours)
+    }
+
+    /// The contours that are drawn as lines, and not as the edges of classes.
+    pub(crate) fn contour_lines(&self) -> &[f64] {
+        if self.classes().is_some() {
+            &[]
+        } else {
+            &self.overlay.contours
         }
     }
 

@@ -70,6 +70,10 @@ pub enum ErrorKind {
     NoConversion,
     /// A field that was named, for ids or for start values, is not there.
     IdField,
+    /// The file has several layers and none was [chosen](crate::Source::open), or it lacks the one that was.
+    Layer,
+    /// A GeoPackage cannot take a layer of this name.
+    LayerTaken,
     /// The grid holds only 0 and 1, and the [`Legend`](crate::Legend) does not say which is a wall.
     ZerosAndOnes,
     /// The file's images could be planes, or something else. Each field tells of an option that settles it.

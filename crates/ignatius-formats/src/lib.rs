@@ -36,6 +36,7 @@ mod places;
 mod raster;
 mod slope_table;
 mod source;
+mod sqlite;
 mod text;
 mod write;
 
@@ -43,11 +44,12 @@ pub use crs::georeference::Georeference;
 pub use error::{Error, ErrorKind, Setting};
 pub use grids::file::{GridFile, read};
 pub use ignatius_geo::units::Speed;
-pub use ignatius_geo::{Measuring, Topic};
-pub use map::Map;
+pub use ignatius_geo::{Measuring, Summary, TimeUnit, Timing, Topic};
 pub use map::aligned_raster::Layer;
 pub use map::planes::Address;
+pub use map::{BurntLayer, Map};
 pub use note::{Note, NoteKind, Observer};
+pub use places::burn::{BurnValue, Burning};
 pub use places::place::Place;
 pub use places::site::{Placing, Site};
 pub use places::table::Starts;
@@ -59,9 +61,12 @@ pub use source::Source;
 pub use text::decimal::Decimal;
 pub use text::delimiter::Delimiter;
 pub use write::cell_values::Surface;
+pub use write::cost_rows::{CostRows, FieldRows};
 pub use write::esri::PrjChange;
 pub use write::geojson::GeoJson;
+pub use write::geopackage::{GeoPackage, LayerDraft};
 pub use write::matrix::{MatrixWriter, NetworkWriter};
+pub use write::summary::{Amounts, write_summary};
 
 /// Reads files that list cells of a map: queries, links and routes to price.
 pub mod lists {
@@ -88,4 +93,5 @@ pub mod large {
     pub use crate::raster::scratch::Scratch;
     pub use crate::raster::windows::Extent;
     pub use crate::write::blocks::{BlockWriter, Contents, Encoder, Piece};
+    pub use crate::write::spill::{Spill, SpiltCorridor};
 }

@@ -15,18 +15,21 @@ pub struct Source {
     head: Vec<u8>,
     rest: Box<dyn Read + Send>,
     path: Option<PathBuf>,
+    layer: Option<String>,
 }
 
 impl Source {
-    /// Opens a file. Its extension and the side files beside it count too.
+    /// Opens a file. Its extension and the side files beside it count too. A name such as `study.gpkg:roads`
+    /// or `download.zip:roads` chooses one of its layers.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        let (path, layer) = Self::split_layer(path.as_ref());
         ensure!(
             !path.is_dir(),
             ErrorKind::Io(io::ErrorKind::IsADirectory) => "it is a folder, not a file"
         );
         Ok(Self {
             path: Some(path.to_owned()),
+            layer: layer.map(str::to_owned),
             ..Self::new(File::open(path)?)?
         })
     }
@@ -39,7 +42,32 @@ impl Source {
             head,
             rest: Box::new(stream),
             path: None,
+            layer: None,
         })
+    }
+
+    /// The file and the layer of a name such as `study.gpkg:roads`, unless a file has that whole name.
+    pub fn split_layer(path: &Path) -> (&Path, Option<&str>) {
+        let split = path.to_str().filter(|_| !path.is_file()).and_then(|name| {
+            let lower = name.to_ascii_lowercase();
+            let ends = [".gpkg:", ".zip:"]
+                .into_iter()
+                .filter_map(|mark| Some(lower.find(mark)? + mark.len()));
+            let end = ends.min()?;
+            Some((Path::new(&name[..end - 1]), Some(&name[end..])))
+        });
+        split.unwrap_or((path, None))
+    }
+
+    /// Chooses a layer of a GeoPackage or a zip archive, unless its name has.
+    #[must_use]
+    pub fn or_layer(mut self, layer: Option<&str>) -> Self {
+        self.layer = self.layer.or(layer.map(str::to_owned));
+        self
+    }
+
+    pub(crate) fn layer(&self) -> Option<&str> {
+        self.layer.as_deref()
     }
 
     pub(crate) fn head(&self) -> &[u8] {

@@ -1,101 +1,172 @@
-//! The cells of lines and polygons.
+//! Shapes that are laid over a raster's weights, such as roads and rivers.
 
-use crate::affine::Position;
-use ignatius::Cell;
+use crate::columns;
+use crate::frame::Frame;
+use crate::remark::{Remark, Result, Topic, ensure, quoted};
+use crate::shapes::Part;
+use crate::units::Speed;
+use crate::values::reweighed;
+use ignatius::{Cost, Grid};
+use std::ops::Range;
 
-/// Collects the cells that are on a grid of `rows` by `cols`, perhaps with repeats.
-pub struct Burner {
-    rows: usize,
-    cols: usize,
-    pub cells: Vec<Cell>,
-    /// How many cells there were when repeats were last dropped.
-    distinct: usize,
+/// Cells of one row that take one weight.
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    start: u32,
+    end: u32,
+    /// NaN for a wall.
+    weight: f64,
 }
 
-impl Burner {
-    pub fn new(rows: usize, cols: usize) -> Self {
+/// The runs of a row, of which a later one covers an earlier.
+#[derive(Clone, Debug, Default)]
+struct Row {
+    runs: Vec<Run>,
+    /// How many there were when those that are covered were last dropped.
+    visible: usize,
+}
+
+/// The cells of some shapes, with their weights. A shape covers those that were added before it, so a road
+/// after a river is a bridge. Its memory follows the length of their outlines, and not their area.
+#[derive(Clone, Debug)]
+pub struct Burn {
+    frame: Frame,
+    speed: Option<Speed>,
+    rows: Vec<Row>,
+    has_fractions: bool,
+}
+
+impl Burn {
+    /// The shapes' values will be weights, or else speeds in this unit.
+    pub fn new(frame: Frame, speed: Option<Speed>) -> Self {
         Self {
-            rows,
-            cols,
-            cells: Vec::new(),
-            distinct: 0,
+            rows: vec![Row::default(); frame.rows],
+            frame,
+            speed,
+            has_fractions: false,
         }
     }
 
-    /// Keeps the memory of many parts that overlap near that of their union.
-    pub fn drop_repeats_if_many(&mut self) {
-        if self.cells.len() > 2 * self.distinct {
-            self.drop_repeats();
+    /// The place among some `names` of the column that holds the shapes' values. It refuses one whose name
+    /// says that they are speeds in another unit than they are taken in, or in none.
+    pub fn find_column(&self, names: &[impl AsRef<str>], wanted: &str) -> Result<usize> {
+        let column = columns::find(names, wanted)?;
+        match self.speed {
+            Some(speed) => speed.check_column(wanted)?,
+            None => ensure!(
+                !columns::holds_speeds(wanted),
+                Speeds,
+                "the column {} holds speeds or the like, which are the opposite of costs",
+                quoted(wanted)
+            ),
         }
+        Ok(column)
     }
 
-    fn drop_repeats(&mut self) {
-        // The cells come in sorted runs, which the stable sort merges.
-        self.cells.sort();
-        self.cells.dedup();
-        self.distinct = self.cells.len();
-    }
-
-    /// The cells row by row, each once.
-    pub fn finish(mut self) -> Vec<Cell> {
-        self.drop_repeats();
-        self.cells
-    }
-
-    /// Every cell that the line passes through.
-    pub fn line(&mut self, points: &[Position]) {
-        for pair in points.windows(2) {
-            let (upper, lower) = if pair[0][0] <= pair[1][0] {
-                (pair[0], pair[1])
-            } else {
-                (pair[1], pair[0])
-            };
-            for row in touched(upper[0], lower[0], self.rows) {
-                let [first, second] = match upper[0] == lower[0] {
-                    true => [upper[1], lower[1]],
-                    false => [upper[0].max(row as f64), lower[0].min(row as f64 + 1.0)]
-                        .map(|y| crossing(upper, lower, y)),
-                };
-                let cols = touched(first.min(second), first.max(second), self.cols);
-                self.cells.extend(cols.map(|col| Cell::new(row, col)));
-            }
-        }
-    }
-
-    /// The cells whose centres are inside; or if there are none, those of its outline.
-    pub fn polygon(&mut self, rings: &[Vec<Position>]) {
-        // The cells whose centres are after `low`, up to and with `high`.
-        let centred = |low: f64, high: f64, count: usize| {
-            let index = |at: f64| ((at + 0.5).floor() as usize).min(count);
-            index(low)..index(high)
+    /// Adds a shape, and tells whether it has any cell. A `value` that is negative or not finite is a wall, as
+    /// is a speed of 0.
+    pub fn add(&mut self, parts: &[Part], value: f64) -> Result<bool> {
+        let weight = match self.speed {
+            Some(speed) => speed.weight(value),
+            None if (0.0..f64::INFINITY).contains(&value) => value,
+            None => f64::NAN,
         };
-        let mut crossings = Vec::new();
-        for ring in rings {
-            for (&a, &b) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-                let (upper, lower) = if a[0] <= b[0] { (a, b) } else { (b, a) };
-                let rows = centred(upper[0], lower[0], self.rows);
-                crossings.extend(rows.map(|row| (row, crossing(upper, lower, row as f64 + 0.5))));
+        self.has_fractions |= weight.fract() > 0.0 || weight >= u64::MAX as f64;
+        let (cols, mut has_cell) = (self.frame.cols, false);
+        for part in parts {
+            self.frame.runs(part, &mut |row, Range { start, end }| {
+                let (start, end) = (start as u32, end as u32);
+                self.rows[row].push(Run { start, end, weight }, cols);
+                has_cell = true;
+            })?;
+        }
+        Ok(has_cell)
+    }
+
+    /// A warning if, of so many `shapes` in one file, none has a cell.
+    pub fn miss(&self, shapes: usize, with_cells: usize) -> Option<Remark> {
+        let message = format_args!(
+            "none of its {shapes} shapes covers a cell of the grid, which spans {}",
+            self.frame.extent()
+        );
+        (with_cells == 0).then(|| Remark::new(Topic::Missed, message))
+    }
+
+    /// Whether some weight is no whole number.
+    pub fn has_fractions(&self) -> bool {
+        self.has_fractions
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let row = |row: &Row| size_of::<Row>() + row.runs.capacity() * size_of::<Run>();
+        self.rows.iter().map(row).sum()
+    }
+
+    /// Columns of one row and their weight, which is NaN for a wall. A later run covers an earlier.
+    pub fn runs(&self, row: usize) -> impl Iterator<Item = (Range<usize>, f64)> {
+        (self.rows[row].runs.iter()).map(|run| (run.start as usize..run.end as usize, run.weight))
+    }
+
+    /// Burns into a grid that holds these rows and columns of the raster, and has no layers yet.
+    pub fn onto(&self, mut grid: Grid, [rows, cols]: [&[usize]; 2]) -> Result<Grid> {
+        // A window goes round the edges that join, so its columns may be in several stretches.
+        let stretches = Vec::from_iter(cols.chunk_by(|a, b| a + 1 == *b));
+        for (own_row, &row) in rows.iter().enumerate() {
+            for (run, weight) in self.runs(row) {
+                let mut before = 0;
+                for stretch in &stretches {
+                    let first = stretch[0];
+                    for col in run.start.max(first)..run.end.min(first + stretch.len()) {
+                        self.set(&mut grid, (own_row, before + col - first), weight)?;
+                    }
+                    before += stretch.len();
+                }
             }
         }
-        crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let before = self.cells.len();
-        for &[(row, left), (_, right)] in crossings.as_chunks().0 {
-            self.cells
-                .extend(centred(left, right, self.cols).map(|col| Cell::new(row, col)));
+        Ok(grid)
+    }
+
+    /// Moves the grid to a wider type if its own cannot hold the weight exactly.
+    fn set(&self, grid: &mut Grid, cell: (usize, usize), weight: f64) -> Result<()> {
+        let is_held =
+            |grid: &Grid| weight.is_nan() || grid.get(cell).is_some_and(|it| it == weight);
+        if grid.set(cell, weight).is_ok() && is_held(grid) {
+            return Ok(());
         }
-        if self.cells.len() == before {
-            rings.iter().take(1).for_each(|outline| self.line(outline));
-        }
+        let mut cells =
+            (0..grid.rows()).flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
+        let is_integer =
+            (cells.find_map(|cell| grid.get(cell))).is_none_or(|it| it.exact().is_some());
+        *grid = match is_integer && !self.has_fractions {
+            true => reweighed(grid, |it| {
+                it.and_then(Cost::exact).map_or(u64::MAX, |it| it as u64)
+            })?
+            .with_wall(u64::MAX),
+            false => reweighed(grid, |it| it.map_or(f64::NAN, Cost::to_f64))?,
+        };
+        Ok(grid.set(cell, weight)?)
     }
 }
 
-/// The column at which a segment that is not level crosses `row`.
-fn crossing(upper: Position, lower: Position, row: f64) -> f64 {
-    upper[1] + (lower[1] - upper[1]) * ((row - upper[0]) / (lower[0] - upper[0]))
-}
-
-/// The rows or columns, of `count`, that a span enters. One of no length is in the cell it is at.
-fn touched(low: f64, high: f64, count: usize) -> std::ops::Range<usize> {
-    let end = high.ceil().max(low.floor() + 1.0);
-    (low as usize).min(count)..(end as usize).min(count)
+impl Row {
+    /// Many shapes that overlap take no more memory than a few rows of weights.
+    fn push(&mut self, run: Run, cols: usize) {
+        self.runs.push(run);
+        if self.runs.len() <= (2 * self.visible).max(cols / 8).max(16) {
+            return;
+        }
+        let mut weights = vec![None; cols];
+        for run in self.runs.drain(..) {
+            weights[run.start as usize..run.end as usize].fill(Some(run.weight.to_bits()));
+        }
+        let mut start = 0;
+        for alike in weights.chunk_by(|a, b| a == b) {
+            let (end, weight) = (start + alike.len() as u32, alike[0].map(f64::from_bits));
+            self.runs
+                .extend(weight.map(|weight| Run { start, end, weight }));
+            start = end;
+        }
+        self.visible = self.runs.len();
+    }
 }

@@ -3,13 +3,9 @@
 use crate::frame::Frame;
 use crate::ground::Ground;
 use crate::remark::{Remark, Result, Topic, ensure};
-use crate::values::Scaling;
+use crate::values::{self, Scaling};
 use ignatius::Walk;
 
-/// What elevation models hold where they have no height, often with no tag to say so.
-const VOIDS: [f64; 5] = [-9999.0, -32767.0, -32768.0, -99999.0, -999_999.0];
-/// Beyond this a height is the largest of its type of float, which marks a void too.
-const HUGE: f64 = 1e30;
 /// The largest 16-bit integers. They are higher than any mountain in metres or in feet, but are
 /// ordinary values in a picture.
 const HIGH_VOIDS: [f64; 2] = [32767.0, 65535.0];
@@ -77,9 +73,8 @@ impl Heights {
     /// Whether a stored number marks a cell that has no height.
     #[inline]
     pub fn is_void(&self, stored: f64) -> bool {
-        let is_among = |voids: &[f64]| voids.iter().fold(false, |is, &void| is | (stored == void));
-        let is_huge = (stored.abs() > HUGE) & (stored.abs() < f64::INFINITY);
-        self.has_voids & (is_among(&VOIDS) | is_huge) | self.has_high_voids & is_among(&HIGH_VOIDS)
+        let is_high_void = (stored == HIGH_VOIDS[0]) | (stored == HIGH_VOIDS[1]);
+        self.has_voids & values::is_void(stored) | self.has_high_voids & is_high_void
     }
 
     /// The height of a stored number, or NaN for a void.

@@ -1,5 +1,5 @@
 //! What a raster's numbers and places mean: units, missing cells, the true lengths of steps, the
-//! defaults, the names of columns, the cells of shapes, and snapping.
+//! defaults, the names of columns, the cells of shapes, burning, snapping, and sums over a field.
 //!
 //! The `ignatius` command and Python's `ignatius.geo` both ask this crate, so they give one answer.
 //! It opens no file, and is handed its [`Projection`]. What it refuses or assumes is a [`Remark`],
@@ -18,17 +18,23 @@ pub mod defaults;
 mod frame;
 mod ground;
 mod heights;
+mod rasterize;
 mod remark;
 mod shapes;
 mod snap;
+mod spread;
+mod summary;
 mod survey;
 mod system;
 #[cfg(test)]
 mod tests;
+mod timing;
+mod tree;
 pub mod units;
 pub mod values;
 
 pub use affine::{Affine, Point, Position};
+pub use burn::Burn;
 pub use codes::DirectionCodes;
 pub use datum::DatumShift;
 pub use frame::Frame;
@@ -37,4 +43,8 @@ pub use heights::{Heights, check_steepness};
 pub use remark::{Remark, Result, Topic, quoted};
 pub use shapes::{Footprint, Part};
 pub use snap::Snapper;
+pub use spread::{Convert, Spread};
+pub use summary::{Summary, Zone};
 pub use system::{Projection, System, check_lonlat};
+pub use timing::{TimeUnit, Timing};
+pub use tree::spanning_pairs;

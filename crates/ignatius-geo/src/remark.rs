@@ -51,6 +51,12 @@ pub enum Topic {
     Datum,
     /// The shift between two datums is not known, so places must be given in the raster's system.
     UnknownDatum,
+    /// A unit of time was asked of costs that are not known to be times.
+    Untimed,
+    /// No shape of a file that was burnt has a cell.
+    Missed,
+    /// A part of a raster that was summed is in no catchment.
+    Uncounted,
 }
 
 impl Remark {

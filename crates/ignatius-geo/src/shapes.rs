@@ -1,10 +1,11 @@
 //! The cells of points, lines and polygons on a raster.
 
 use crate::affine::{Point, Position};
-use crate::burn::Burner;
 use crate::frame::Frame;
+use crate::rasterize::Rasterizer;
 use crate::remark::{Result, ensure};
 use ignatius::Cell;
+use std::ops::Range;
 
 /// One piece of a shape, in the raster's system.
 #[derive(Clone, Debug)]
@@ -13,9 +14,32 @@ pub enum Part {
     Point(Point),
     /// It has every cell that it passes through.
     Line(Vec<Point>),
-    /// The outline and then any holes. It has the cells whose centres are inside, as in GDAL; or if
-    /// there are none, those of its outline.
+    /// The outline and then any holes. It has the cells whose centres are inside, as in GDAL.
     Polygon(Vec<Vec<Point>>),
+}
+
+impl Part {
+    /// The point alone, the line, or the polygon's rings.
+    pub fn lines(&self) -> Vec<&[Point]> {
+        match self {
+            Self::Point(point) => vec![std::slice::from_ref(point)],
+            Self::Line(line) => vec![line],
+            Self::Polygon(rings) => rings.iter().map(Vec::as_slice).collect(),
+        }
+    }
+
+    /// Changes each of its points, up to the first error.
+    pub fn convert<E>(
+        &mut self,
+        mut convert: impl FnMut(Point) -> std::result::Result<Point, E>,
+    ) -> std::result::Result<(), E> {
+        let mut change = |point: &mut Point| convert(*point).map(|new| *point = new);
+        match self {
+            Self::Point(point) => change(point),
+            Self::Line(line) => line.iter_mut().try_for_each(change),
+            Self::Polygon(rings) => rings.iter_mut().flatten().try_for_each(change),
+        }
+    }
 }
 
 /// Where a shape is.
@@ -28,31 +52,54 @@ pub struct Footprint {
 }
 
 impl Frame {
-    /// The footprint of a shape. A part with a point that is not finite is off the map.
+    /// The footprint of a site. A polygon that has no cell's centre takes the cells of its outline.
     pub fn footprint(&self, parts: &[Part]) -> Result<Footprint> {
-        let (mut burner, mut points) = (Burner::new(self.rows, self.cols), Vec::new());
+        let (mut cells, mut points) = (Distinct::default(), Vec::new());
         let locate = self.locator();
         for part in parts {
+            let before = cells.added;
+            self.runs(part, &mut |row, cols| cells.add(row, cols))?;
             match part {
-                &Part::Point(point) => {
-                    points.push(locate(point));
-                    burner.cells.extend(self.cell_at(locate(point)));
+                &Part::Point(point) => points.push(locate(point)),
+                Part::Polygon(rings) if cells.added == before && !rings.is_empty() => {
+                    let outline = Part::Line(rings[0].clone());
+                    self.runs(&outline, &mut |row, cols| cells.add(row, cols))?;
                 }
-                Part::Line(line) => {
-                    for copy in self.copies(std::slice::from_ref(line))? {
-                        burner.line(&copy[0]);
-                    }
-                }
-                Part::Polygon(rings) => {
-                    for copy in self.copies(rings)? {
-                        burner.polygon(&copy);
-                    }
+                _ => {}
+            }
+        }
+        cells.drop_repeats();
+        let cells = cells.cells;
+        Ok(Footprint { cells, points })
+    }
+
+    /// Hands `take` the columns that a part has in each row, perhaps with repeats. A part with a point that is
+    /// not finite is off the map.
+    pub(crate) fn runs(
+        &self,
+        part: &Part,
+        take: &mut dyn FnMut(usize, Range<usize>),
+    ) -> Result<()> {
+        let (rows, cols) = (self.rows, self.cols);
+        let mut rasterizer = Rasterizer { rows, cols, take };
+        match part {
+            &Part::Point(point) => {
+                if let Some(Cell { row, col }) = self.cell_at(self.locator()(point)) {
+                    take(row, col..col + 1);
                 }
             }
-            burner.drop_repeats_if_many();
+            Part::Line(line) => {
+                for copy in self.copies(std::slice::from_ref(line))? {
+                    rasterizer.line(&copy[0]);
+                }
+            }
+            Part::Polygon(rings) => {
+                for copy in self.copies(rings)? {
+                    rasterizer.polygon(&copy);
+                }
+            }
         }
-        let cells = burner.finish();
-        Ok(Footprint { cells, points })
+        Ok(())
     }
 
     /// The positions of the points of some rings. If they cross the seam of a raster in degrees,
@@ -78,5 +125,33 @@ impl Frame {
                 .collect()
         };
         Ok(shifts.into_iter().map(copy).collect())
+    }
+}
+
+/// Collects cells, in memory that stays near that of the distinct ones.
+#[derive(Default)]
+struct Distinct {
+    cells: Vec<Cell>,
+    /// How many runs have been added.
+    added: usize,
+    /// How many cells there were when repeats were last dropped.
+    distinct: usize,
+}
+
+impl Distinct {
+    fn add(&mut self, row: usize, cols: Range<usize>) {
+        self.cells.extend(cols.map(|col| Cell::new(row, col)));
+        self.added += 1;
+        if self.cells.len() > 2 * self.distinct {
+            self.drop_repeats();
+        }
+    }
+
+    /// Leaves them row by row.
+    fn drop_repeats(&mut self) {
+        // The cells come in sorted runs, which the stable sort merges.
+        self.cells.sort();
+        self.cells.dedup();
+        self.distinct = self.cells.len();
     }
 }

@@ -47,6 +47,8 @@ pub fn is_in_degrees(name: &str, unit: Option<&str>) -> bool {
 pub struct Speed {
     /// The seconds that a metre takes at a speed of 1.
     seconds_a_metre: f64,
+    /// The seconds in the unit of time that weights are in.
+    time_unit: f64,
 }
 
 impl Speed {
@@ -62,14 +64,23 @@ impl Speed {
                 return Err(Remark::invalid(message));
             }
         };
-        Ok(Self { seconds_a_metre })
+        Ok(Self {
+            seconds_a_metre,
+            time_unit: 1.0,
+        })
+    }
+
+    pub(crate) fn with_times_in(self, time_unit: f64) -> Self {
+        Self { time_unit, ..self }
     }
 
     /// Refuses a column of speeds whose `name`, such as `speed_mph`, states another unit.
     pub fn check_column(self, name: &str) -> Result<()> {
         for word in name.split(|symbol: char| !symbol.is_alphabetic() && symbol != '/') {
             ensure!(
-                Self::parse(word).ok().is_none_or(|stated| stated == self),
+                Self::parse(word)
+                    .ok()
+                    .is_none_or(|stated| stated.seconds_a_metre == self.seconds_a_metre),
                 Invalid,
                 "the column {} is in {word}, so give that as the unit of the speeds",
                 quoted(name)
@@ -78,12 +89,12 @@ impl Speed {
         Ok(())
     }
 
-    /// The weight of ground that is crossed at a `speed`, in seconds a metre. Where that is not a
+    /// The weight of ground that is crossed at a `speed`, in time a metre. Where that is not a
     /// finite number above 0 it is NaN, which is a wall.
     #[inline]
     pub fn weight(self, speed: f64) -> f64 {
         match speed > 0.0 && speed < f64::INFINITY {
-            true => self.seconds_a_metre / speed,
+            true => self.seconds_a_metre / self.time_unit / speed,
             false => f64::NAN,
         }
     }

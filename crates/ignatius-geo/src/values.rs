@@ -1,6 +1,32 @@
 //! What a raster's stored numbers stand for: its nodata, its scale and offset, and its classes.
 
 use crate::remark::{Remark, Result, Topic, ensure};
+use ignatius::{Cost, Grid, Weight};
+
+/// Whether rasters usually hold this number where they have none, often with no tag to say so.
+#[inline]
+pub fn is_void(number: f64) -> bool {
+    const VOIDS: [f64; 5] = [-9999.0, -32767.0, -32768.0, -99999.0, -999_999.0];
+    /// Beyond this a number is the largest of its type of float.
+    const HUGE: f64 = 1e30;
+    let is_huge = (number.abs() > HUGE) & (number.abs() < f64::INFINITY);
+    VOIDS
+        .iter()
+        .fold(is_huge, |is, &void| is | (number == void))
+}
+
+/// A grid with the same [`Rules`](ignatius::Rules), and what `change` makes of each weight or wall.
+pub(crate) fn reweighed<W: Weight>(
+    grid: &Grid,
+    change: impl Fn(Option<Cost>) -> W,
+) -> Result<Grid> {
+    let (rows, cols, mut weights) = (grid.rows(), grid.cols(), Vec::new());
+    (weights.try_reserve_exact(rows * cols)).map_err(ignatius::Error::from)?;
+    for row in 0..rows {
+        weights.extend((0..cols).map(|col| change(grid.get((row, col)))));
+    }
+    Ok(Grid::new(rows, cols, weights)?.with_rules(grid.rules()))
+}
 
 /// Whether a 32-bit float is the `nodata` value, by GDAL's rule.
 ///

@@ -17,6 +17,8 @@ pub fn worded(remark: &Remark) -> String {
         Topic::Classes => {
             "give them costs with costs={class: cost}, or pass costs={} if they are costs"
         }
+        Topic::Speeds => "give their unit, as in speed='km/h'",
+        Topic::Untimed => "leave out time_unit, or say that the weights are speeds with speed=",
         Topic::StartColumn => "start_field='start' adds it",
         Topic::UnknownDatum => "give places in the raster's own system, as with xy=",
         Topic::Invalid
@@ -24,7 +26,8 @@ pub fn worded(remark: &Remark) -> String {
         | Topic::Overridden
         | Topic::Column
         | Topic::Datum
-        | Topic::Speeds => {
+        | Topic::Missed
+        | Topic::Uncounted => {
             return remark.to_string();
         }
     };

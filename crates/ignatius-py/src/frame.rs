@@ -56,19 +56,44 @@ struct Callback(Py<PyAny>);
 
 impl Callback {
     fn convert(&self, method: &str, points: &mut [Point]) -> ignatius_geo::Result<()> {
-        Python::attach(|py| {
-            let mut call = || {
-                let given = pair_array(py, points.iter().copied())?;
-                let converted = self.0.bind(py).call_method1(method, (given,))?;
-                points.copy_from_slice(pairs(&converted.extract()?)?);
-                Ok(())
-            };
-            call().map_err(|error: PyErr| {
-                error.restore(py);
-                Remark::invalid("the projection failed")
-            })
+        Python::attach(|py| match self.0.bind(py).getattr(method) {
+            Ok(function) => convert_by(&function, points),
+            Err(error) => Err(leave_pending(py, error)),
         })
     }
+}
+
+/// Calls a function that takes and returns an array of points.
+pub fn convert_by(function: &Bound<PyAny>, points: &mut [Point]) -> ignatius_geo::Result<()> {
+    let mut call = || {
+        let converted = function.call1((pair_array(function.py(), points.iter().copied())?,))?;
+        points.copy_from_slice(pairs(&converted.extract()?)?);
+        Ok(())
+    };
+    call().map_err(|error| leave_pending(function.py(), error))
+}
+
+/// Leaves an exception for [`after_callbacks`] to raise.
+fn leave_pending(py: Python, error: PyErr) -> Remark {
+    error.restore(py);
+    Remark::invalid("the projection failed")
+}
+
+/// The parts of a shape, each as GeoJSON's name for it and its rings.
+pub type GivenParts<'py> = Vec<(String, Vec<PyReadonlyArray2<'py, f64>>)>;
+
+pub fn parts_of(given: &GivenParts) -> PyResult<Vec<Part>> {
+    let mut parts = Vec::new();
+    for (kind, rings) in given {
+        let rings = rings.iter().map(|ring| Ok(pairs(ring)?.to_vec()));
+        let rings = rings.collect::<PyResult<Vec<_>>>()?;
+        match kind.as_str() {
+            "Point" => parts.extend(rings.into_iter().flatten().map(Part::Point)),
+            "Polygon" => parts.push(Part::Polygon(rings)),
+            _ => parts.extend(rings.into_iter().map(Part::Line)),
+        }
+    }
+    Ok(parts)
 }
 
 impl Projection for Callback {
@@ -131,22 +156,13 @@ impl Frame {
         ))
     }
 
-    /// The cells of a shape, and the positions of its points. A part is GeoJSON's name and rings.
+    /// The cells of a shape, and the positions of its points.
     fn footprint<'py>(
         &self,
         py: Python<'py>,
-        parts: Vec<(String, Vec<PyReadonlyArray2<f64>>)>,
+        parts: GivenParts,
     ) -> PyResult<(Cells<'py>, Points<'py>)> {
-        let mut shape = Vec::new();
-        for (kind, rings) in &parts {
-            let rings = rings.iter().map(|ring| Ok(pairs(ring)?.to_vec()));
-            let rings = rings.collect::<PyResult<Vec<_>>>()?;
-            match kind.as_str() {
-                "Point" => shape.extend(rings.into_iter().flatten().map(Part::Point)),
-                "Polygon" => shape.push(Part::Polygon(rings)),
-                _ => shape.extend(rings.into_iter().map(Part::Line)),
-            }
-        }
+        let shape = parts_of(&parts)?;
         let found = py.detach(|| self.0.footprint(&shape)).map_err(refuse)?;
         Ok((
             Layout::FLAT.array(py, found.cells.into_iter())?,

@@ -6,7 +6,7 @@ use crate::grid::Grid;
 use crate::ground::Ground;
 use crate::route::Route;
 use crate::search::{CORES, threads_up_to};
-use ignatius::{Cost, Error, Sites};
+use ignatius::{Cost, Direction, Error, RouteOptions, Sites};
 use ignatius_geo::DirectionCodes;
 use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
@@ -63,56 +63,121 @@ pub fn code_of(codes: &DirectionCodes, step: [i32; 2], label: f64) -> f32 {
     }
 }
 
-fn sites_on(py: Python, grid: &Grid, sites: &[PyReadonlyArray2<i64>]) -> PyResult<Sites> {
-    let cells: PyResult<Vec<_>> = sites.iter().map(|site| grid.layout.cells(site)).collect();
-    Sites::new(&grid.snapshot(py), cells?).map_err(raise)
+/// The cheapest route from any start to any goal by way of each stop.
+#[pyfunction]
+pub fn route_via(
+    py: Python,
+    grid: &Grid,
+    ends: [PyReadonlyArray2<i64>; 3],
+    heading: Option<(isize, isize)>,
+) -> PyResult<Option<Route>> {
+    let [starts, stops, goals] = ends.each_ref().map(|cells| grid.layout.cells(cells));
+    let (starts, stops, goals, weights) = (starts?, stops?, goals?, grid.snapshot(py));
+    let options = heading
+        .into_iter()
+        .fold(RouteOptions::new(), RouteOptions::with_heading);
+    let route = (grid.solvers()).run(py, |solver| {
+        solver.route_via(&weights, starts, stops, goals, options)
+    })?;
+    Ok(Route::wrap(route, grid.totals, grid.layout))
 }
 
-/// Writes a row of costs for each site, with infinity for no route.
+/// Python's `Sets`.
+#[derive(FromPyObject)]
+pub struct Sets<'py> {
+    starts: Vec<PyReadonlyArray2<'py, i64>>,
+    goals: Vec<PyReadonlyArray2<'py, i64>>,
+    budget: Option<f64>,
+}
+
+impl Sets<'_> {
+    fn on(&self, py: Python, grid: &Grid) -> PyResult<Sites> {
+        let [starts, goals] = [&self.starts, &self.goals].map(|sites| {
+            sites
+                .iter()
+                .map(|site| grid.layout.cells(site))
+                .collect::<PyResult<Vec<_>>>()
+        });
+        let (starts, goals) = (starts?, goals?);
+        let sites =
+            Sites::new(&grid.snapshot(py), starts).and_then(|sites| sites.with_goals(goals));
+        Ok(self
+            .budget
+            .into_iter()
+            .fold(sites.map_err(raise)?, Sites::with_budget))
+    }
+
+    /// How many searches there are in a direction, and the start and the goal at a place in one's results.
+    fn searches(&self, direction: Direction) -> (usize, fn(usize, usize) -> Pair) {
+        match direction {
+            Direction::Towards => (self.goals.len(), |to, from| (from, to)),
+            _ => (self.starts.len(), |from, to| (from, to)),
+        }
+    }
+}
+
+/// Writes a row of costs for each start, with infinity for no route.
 #[pyfunction]
 pub fn write_matrix(
     py: Python,
     grid: &Grid,
-    sites: Vec<PyReadonlyArray2<i64>>,
+    sets: Sets,
     mut out: PyReadwriteArray2<f64>,
 ) -> PyResult<()> {
-    let (count, sites) = (sites.len(), sites_on(py, grid, &sites)?);
-    let rows = grid.solvers().run_all(py, count, *CORES, |solver, from| {
-        sites.costs_from(solver, from)
+    let (sites, mut out) = (sets.on(py, grid)?, out.as_array_mut());
+    let direction = sites.quicker_direction();
+    let (count, pair) = sets.searches(direction);
+    let lines = (grid.solvers()).run_all(py, count, *CORES, |solver, number| {
+        sites.costs(solver, direction, number)
     })?;
-    for (out, cost) in out.as_slice_mut()?.iter_mut().zip(rows.flatten()) {
-        *out = cost.map_or(f64::INFINITY, Cost::to_f64);
+    for (number, costs) in lines.enumerate() {
+        for (other, cost) in costs.into_iter().enumerate() {
+            out[pair(number, other)] = cost.map_or(f64::INFINITY, Cost::to_f64);
+        }
     }
     Ok(())
 }
 
-/// The routes that there are from each site to its `goals`, with the numbers of their ends.
+/// The routes that there are between the pairs that are `wanted`, with the numbers of their ends.
 #[pyfunction]
 pub fn site_routes(
     py: Python,
     grid: &Grid,
-    sites: Vec<PyReadonlyArray2<i64>>,
-    goals: Vec<Vec<usize>>,
+    sets: Sets,
+    wanted: PyReadonlyArray2<bool>,
 ) -> PyResult<Vec<(usize, usize, Route)>> {
-    let sites = sites_on(py, grid, &sites)?;
-    let rows = grid
+    let (sites, wanted) = (sets.on(py, grid)?, wanted.as_array());
+    let direction = sites.quicker_direction();
+    let (count, pair) = sets.searches(direction);
+    let lines = grid
         .solvers()
-        .run_all(py, goals.len(), *CORES, |solver, from| {
-            if goals[from].is_empty() {
+        .run_all(py, count, *CORES, |solver, number| {
+            if !(0..wanted.len() / count).any(|other| wanted[pair(number, other)]) {
                 return Ok(Vec::new());
             }
-            let mut routes = sites.routes_from(solver, from)?;
-            let wanted = goals[from].iter().filter_map(|&to| {
-                let (_, route) = routes.get_mut(to)?.take()?;
+            let routes = sites
+                .routes(solver, direction, number)?
+                .into_iter()
+                .enumerate();
+            let kept = routes.filter_map(|(other, found)| {
+                let (from, to) = Some(pair(number, other)).filter(|&pair| wanted[pair])?;
                 Some((
                     from,
                     to,
-                    Route::wrap(Some(route), grid.totals, grid.layout)?,
+                    Route::wrap(Some(found?.1), grid.totals, grid.layout)?,
                 ))
             });
-            Ok(wanted.collect())
+            Ok(kept.collect())
         })?;
-    Ok(rows.flatten().collect())
+    Ok(lines.flatten().collect())
+}
+
+/// The pairs of a minimum spanning tree of a matrix.
+#[pyfunction]
+pub fn spanning_pairs(costs: PyReadonlyArray2<f64>) -> Vec<Pair> {
+    ignatius_geo::spanning_pairs(&Vec::from_iter(
+        costs.as_array().rows().into_iter().map(|row| row.to_vec()),
+    ))
 }
 
 /// Writes the corridor's costs, up to `share` of the least and `margin` above it, and infinity

@@ -5,6 +5,7 @@
 
 mod advice;
 mod blocks;
+mod burn;
 mod convert;
 mod field;
 mod fixed;
@@ -24,6 +25,7 @@ mod rules;
 mod search;
 mod settings;
 mod snap;
+mod summary;
 mod weights;
 
 #[pyo3::pymodule]
@@ -33,7 +35,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::geo::{
-        move_between, site_routes, wraps, write_corridor, write_matrix, write_traces,
+        move_between, route_via, site_routes, spanning_pairs, wraps, write_corridor, write_matrix,
+        write_traces,
     };
 
     #[pymodule_export]
@@ -43,8 +46,11 @@ mod _native {
     use crate::{frame::Frame, ground::Ground, ground::Heights, snap::snap};
 
     #[pymodule_export]
+    use crate::{burn::Burn, burn::burn_runs, summary::Summary};
+
+    #[pymodule_export]
     use crate::meaning::{
-        apply_scale, apply_speed, are_nodata, check_walk, corners_note, find_column, is_in_degrees,
+        Timing, apply_scale, are_nodata, check_walk, corners_note, find_column, is_in_degrees,
         metres_in, name_column, palette_refusal, place_columns, shared_end_note, unused_start_note,
         zeros_cost_one,
     };

@@ -3,10 +3,10 @@
 use crate::advice::{refuse, worded};
 use crate::layout::Layout;
 use crate::rulebook::Rulebook;
-use ignatius::Census;
+use ignatius::{Census, Walk};
 use ignatius_geo::columns::{self, Axes};
 use ignatius_geo::units::{self, Speed};
-use ignatius_geo::{defaults, values};
+use ignatius_geo::{TimeUnit, defaults, values};
 use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -70,12 +70,52 @@ pub fn apply_scale(mut stored: PyReadwriteArray1<f64>, scale: f64, offset: f64) 
     Ok(())
 }
 
-/// Turns speeds into seconds a metre.
-#[pyfunction]
-pub fn apply_speed(mut speeds: PyReadwriteArray1<f64>, unit: &str) -> PyResult<()> {
-    let unit = Speed::parse(unit).map_err(refuse)?;
-    (speeds.as_slice_mut()?.iter_mut()).for_each(|speed| *speed = unit.weight(*speed));
-    Ok(())
+/// How a raster's numbers become weights in a unit of time.
+#[pyclass(frozen, subclass, module = "ignatius._native")]
+pub struct Timing(pub ignatius_geo::Timing, Option<Walk>);
+
+#[pymethods]
+impl Timing {
+    /// `slopes` has the rules, if there is an elevation.
+    #[new]
+    fn new(speed: Option<&str>, slopes: Option<&Rulebook>, unit: Option<&str>) -> PyResult<Self> {
+        let mut walk = slopes.map(|rulebook| rulebook.0.walk().cloned().unwrap_or_default());
+        let mut timing = || {
+            let (speed, unit) = (speed.map(Speed::parse), unit.map(TimeUnit::parse));
+            ignatius_geo::Timing::new(speed.transpose()?, walk.as_mut(), unit.transpose()?)
+        };
+        Ok(Self(timing().map_err(refuse)?, walk))
+    }
+
+    /// The rules, with their walk in the unit of time.
+    fn rules(&self, rulebook: &Rulebook) -> Rulebook {
+        Rulebook(
+            self.1
+                .clone()
+                .into_iter()
+                .fold(rulebook.0.clone(), ignatius::Rulebook::with_walk),
+        )
+    }
+
+    fn unit(&self) -> Option<&'static str> {
+        self.0.unit.map(TimeUnit::name)
+    }
+
+    fn has_speeds(&self) -> bool {
+        self.0.speed.is_some()
+    }
+
+    fn divisor(&self) -> Option<f64> {
+        self.0.divisor
+    }
+
+    /// Turns any speeds into weights.
+    fn apply_speed(&self, mut values: PyReadwriteArray1<f64>) -> PyResult<()> {
+        if let Some(speed) = self.0.speed {
+            (values.as_slice_mut()?.iter_mut()).for_each(|value| *value = speed.weight(*value));
+        }
+        Ok(())
+    }
 }
 
 /// The refusal of a raster with this palette, if its values are classes.

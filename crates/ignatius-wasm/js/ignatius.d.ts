@@ -53,7 +53,7 @@ export interface Rules<P = undefined> {
   /** The length of a diagonal step. By default it follows from the cell size. */
   diagonal?: number;
   /** When a diagonal may pass walls beside it. `"allow"` by default. */
-  corners?: "allow" | "one-open" | "forbid";
+  corners?: "allow" | "one-open" | "forbid" | "pay";
   /**
    * A weight, or several, that mean a wall. Otherwise zero is free. A grid of only 0 and 1 must say
    * which it is: with `1` or `0` it is a mask, whose open cells cost 1, and with `[]` its zeros are free.

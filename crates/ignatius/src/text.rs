@@ -63,7 +63,8 @@ impl<R: BufRead> Text<R> {
     }
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
+/// The likeliest encoding of some text that does not say.
+pub fn guess(bytes: &[u8]) -> &'static Encoding {
     // The ideographic space, which mazes from Chinese judges have, is too little for chardetng.
     if bytes.starts_with(b"\xA1\xA1") {
         return encoding_rs::GBK;

@@ -1,15 +1,19 @@
 //! `ignatius corridor`.
 
 use crate::advice::Reporter;
-use crate::grid_args::{GridArgs, PlacingArgs, parse_distance, parse_end, parse_lonlat};
+use crate::excess::Excess;
+use crate::grid_args::{GridArgs, PlacingArgs, parse_end, parse_lonlat};
+use crate::large::{self, Allowance, MemoryArgs, Task};
 use crate::messages::{note, warn, watched_solver};
+use crate::output::{self, Draft, Staged, cannot_write};
+use crate::overlay;
 use crate::pool::{self, Pool};
 use crate::target::{self, Kind, StyleArgs, Target};
-use crate::{output, overlay};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use ignatius::{Cell, Corridor, Cost};
 use ignatius_draw::{Overlay, Regions, Scene, Subject, number};
-use ignatius_formats::{Map, Place, Site, Surface};
+use ignatius_formats::large::{BlockWriter, Contents, Encoder};
+use ignatius_formats::{CostRows, GeoJson, Map, Place, Site, Surface};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,14 +36,21 @@ pub struct Args {
     #[arg(value_name = "GRID")]
     path: Option<PathBuf>,
 
-    /// The cost by way of each cell, as .npy, .csv, .asc or .tif; .png or .svg draws it, and - prints
+    /// The cost by way of each cell, as .npy, .csv, .asc or .tif; .geojson or .gpkg outlines it, .png or .svg draws it, and - prints
     /// it as CSV
     #[arg(short, long, value_name = "FILE", help_heading = "Outputs")]
     output: PathBuf,
 
     /// Keep only the cells that add at most this to the cheapest route: a share such as 5%, or a cost
-    #[arg(long, value_name = "EXCESS", value_parser = parse_excess)]
+    #[arg(long, value_name = "EXCESS", value_parser = Excess::parse)]
     within: Option<Excess>,
+
+    /// Write shapes in longitude and latitude, as web maps need
+    #[arg(long, help_heading = "Outputs")]
+    wgs84: bool,
+
+    #[command(flatten)]
+    memory: MemoryArgs,
 
     /// The most threads to run at once [default: one a core]
     #[arg(long, value_name = "N")]
@@ -77,7 +88,7 @@ struct StartArgs {
     #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = |text: &str| parse_end(parse_lonlat(text)?))]
     from_lonlat: Vec<Place>,
 
-    /// Starts as a table, GeoJSON or a raster of ids
+    /// Starts from a table, a .geojson, .shp, .zip or .gpkg, or a raster of ids
     #[arg(long, value_name = "FILE")]
     sources: Option<PathBuf>,
 }
@@ -98,38 +109,9 @@ struct GoalArgs {
     #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = |text: &str| parse_end(parse_lonlat(text)?))]
     to_lonlat: Vec<Place>,
 
-    /// Goals as a table, GeoJSON or a raster of ids
+    /// Goals from such a file
     #[arg(long, value_name = "FILE")]
     goals: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy)]
-enum Excess {
-    Percent(f64),
-    Cost(f64),
-}
-
-fn parse_excess(text: &str) -> Result<Excess> {
-    let excess = match text.strip_suffix('%') {
-        Some(percent) => parse_distance(percent.trim()).map(Excess::Percent),
-        None => parse_distance(text).map(Excess::Cost),
-    };
-    excess
-        .ok()
-        .context("expected a share such as 5%, or a cost, of zero or more")
-}
-
-impl Excess {
-    fn limit(self, least: Cost) -> Cost {
-        let excess = match self {
-            Self::Percent(percent) => least.to_f64() * percent / 100.0,
-            Self::Cost(cost) => cost,
-        };
-        match least.exact() {
-            Some(least) => least.saturating_add(excess as i128).into(),
-            None => (least.to_f64() + excess).into(),
-        }
-    }
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
@@ -149,16 +131,29 @@ pub fn run(args: Args) -> Result<ExitCode> {
         to_lonlat,
         goals,
     } = &args.ends;
-    let inputs = args.grid.inputs(
-        path,
-        [sources, goals].into_iter().filter_map(Option::as_deref),
-    )?;
-    let target = Target::new(&args.output, |kind| !matches!(kind, Kind::Geojson))?;
-    target::check_names(&[target.path], &inputs)?;
+    let files = || [sources, goals].into_iter().filter_map(Option::as_deref);
+    args.placing.layer.check(files())?;
+    let target = Target::new(&args.output, "corridor", |_| true)?;
+    target::check_names(&[target], &args.grid.inputs(path, files())?)?;
     args.style.check(Some(target), &[target])?;
+    ensure!(
+        !args.wgs84 || target.has_features(),
+        "--wgs84 needs -o to name a .geojson or a .gpkg"
+    );
+    ensure!(
+        args.within.is_some() || !target.has_features(),
+        "cannot write {}: it holds an outline, so it needs --within",
+        target.path.display()
+    );
 
-    let map = args.grid.load(path, &[&from[..], to].concat())?;
+    let task = Task {
+        is_traced: false,
+        obstacle: target.obstacle_to_blocks(),
+    };
+    let allowance = args.memory.allowance(&args.grid, path, task)?;
+    let map = large::load_for(allowance, &args.grid, path, &[&from[..], to].concat())?;
     target.check_placement(&map)?;
+    let geojson = GeoJson::new(&map, args.wgs84, &mut Reporter::writing()).context("--wgs84")?;
     let sites = |noun, names: [&str; 3], places: [&Vec<Place>; 3], file: &Option<PathBuf>| {
         let places = places.map(|places| Vec::from_iter(places.iter().map(|&place| (place, None))));
         let flags = [0, 1, 2].map(|flag| (names[flag], &*places[flag]));
@@ -176,44 +171,126 @@ pub fn run(args: Args) -> Result<ExitCode> {
         [to, to_xy, to_lonlat],
         goals,
     )?;
-    let cells =
-        |sites: &[Site]| Vec::from_iter(sites.iter().flat_map(|site| site.cells.iter().copied()));
-    if let Some(remark) = ignatius_geo::defaults::shared_end(&cells(&starts), &cells(&ends)) {
+    let cells = [&starts, &ends]
+        .map(|sites| Vec::from_iter(sites.iter().flat_map(|site| site.cells.iter().copied())));
+    if let Some(remark) = ignatius_geo::defaults::shared_end(&cells[0], &cells[1]) {
         warn(format_args!(
             "{remark}; matrix --routes joins each of several places to each other"
         ));
     }
-    let mut corridor = watched_solver().corridor(&map.grid, cells(&starts), cells(&ends))?;
-    if let Some((excess, least)) = args.within.zip(corridor.least()) {
-        corridor = corridor.with_limit(excess.limit(least));
-    }
-
-    output::commit(match target.kind {
-        Kind::Numbers(format) => {
-            let surface = Surface::corridor(&map, &corridor);
-            Pool::for_cells(map.cells()).run(|| {
-                target.stage_numbers(format, surface, &args.style, &mut Reporter::writing())
-            })?
+    let (staged, least) = match allowance {
+        Some(allowance) => {
+            args.in_blocks(allowance, &map, [&cells[0], &cells[1]], (target, &geojson))?
         }
-        Kind::Picture(picture) => {
-            let areas = overlay::areas(starts.iter().chain(&ends));
-            let area_at = |cell: Cell| areas.get(&cell).copied();
-            let mut scene = args.scene(&map, &corridor, &starts, &ends);
-            scene.overlay.regions = (!areas.is_empty()).then_some(Regions {
-                of: &area_at,
-                are_filled: false,
+        None => {
+            let corridor = watched_solver().corridor(&map.grid, &cells[0], &cells[1])?;
+            let least = corridor.least();
+            let corridor = least.into_iter().fold(corridor, |corridor, least| {
+                corridor.with_limit(args.limit(least))
             });
-            target.stage_picture(picture, &scene)?
+            (
+                args.stage(&map, &corridor, [&starts, &ends], (target, &geojson))?,
+                least,
+            )
         }
-        Kind::Geojson => unreachable!("the target was checked"),
-    })?;
-    if corridor.least().is_none() {
+    };
+    output::commit(staged)?;
+    if least.is_none() {
         note("no route joins a source to a goal, so no cell has a cost");
     }
-    Ok(ExitCode::from(u8::from(corridor.least().is_none())))
+    Ok(ExitCode::from(u8::from(least.is_none())))
 }
 
 impl Args {
+    fn limit(&self, least: Cost) -> Cost {
+        self.within
+            .map_or(f64::INFINITY.into(), |excess| excess.limit(least))
+    }
+
+    fn stage(
+        &self,
+        map: &Map,
+        corridor: &Corridor,
+        [starts, ends]: [&[Site]; 2],
+        (target, geojson): (Target, &GeoJson),
+    ) -> Result<Vec<Staged>> {
+        match target.kind {
+            Kind::Numbers(format) => {
+                let surface = Surface::corridor(map, corridor);
+                Pool::for_cells(map.cells()).run(|| {
+                    target.stage_numbers(format, surface, &self.style, &mut Reporter::writing())
+                })
+            }
+            Kind::Picture(picture) => {
+                let areas = overlay::areas(starts.iter().chain(ends));
+                let area_at = |cell: Cell| areas.get(&cell).copied();
+                let mut scene = self.scene(map, corridor, starts, ends);
+                scene.overlay.regions = (!areas.is_empty()).then_some(Regions {
+                    of: &area_at,
+                    are_filled: false,
+                });
+                target.stage_picture(picture, &scene)
+            }
+            Kind::Features => self.stage_outline(corridor, corridor.least(), (target, geojson)),
+        }
+    }
+
+    fn stage_outline(
+        &self,
+        corridor: &dyn CostRows,
+        least: Option<Cost>,
+        (target, geojson): (Target, &GeoJson),
+    ) -> Result<Vec<Staged>> {
+        let costs = least.map(|least| [least, self.limit(least)].map(Cost::to_f64));
+        target.stage_features(geojson, |out| {
+            Ok(geojson.write_corridor(out, corridor, costs, &mut Reporter::writing())?)
+        })
+    }
+
+    /// Gives the least cost too.
+    fn in_blocks(
+        &self,
+        allowance: Allowance,
+        map: &Map,
+        ends: [&[Cell]; 2],
+        (target, geojson): (Target, &GeoJson),
+    ) -> Result<(Vec<Staged>, Option<Cost>)> {
+        /// The side of the pieces that the raster is written in.
+        const SIDE: usize = 256;
+        let (corridor, least) = allowance.corridor(map, ends, None, |least| self.limit(least))?;
+        large::note_reading(map);
+        if target.has_features() {
+            return Ok((
+                self.stage_outline(&corridor, least, (target, geojson))?,
+                least,
+            ));
+        }
+        let (plan, mut draft) = (map.plan(SIDE)?, Draft::new(target.path, true)?);
+        let contents = if self.style.float32 {
+            Contents::Float32Costs
+        } else {
+            Contents::Costs
+        };
+        let encoder = Encoder::new(
+            map,
+            &plan,
+            contents,
+            target.block_format(),
+            self.style.compress,
+        );
+        let mut write = || {
+            let mut writer = BlockWriter::new(&mut draft.out, &encoder, &mut Reporter::writing())?;
+            (0..plan.blocks())
+                .try_for_each(|index| writer.write(&encoder.encode_rows(index, &corridor)?))?;
+            writer.finish()
+        };
+        write().with_context(|| cannot_write(target.path))?;
+        Ok((
+            Vec::from_iter(output::despite_closed_pipe(draft.finish())?),
+            least,
+        ))
+    }
+
     fn scene<'a>(
         &self,
         map: &'a Map,
@@ -228,7 +305,10 @@ impl Args {
             subject: Subject::Corridor,
             title: overlay::title(self.style.title.as_deref(), "Corridor", name.as_deref()),
             summary: match corridor.least() {
-                Some(least) => format!("The cheapest route costs {}.", number(least, 7)),
+                Some(least) => format!(
+                    "The cheapest route costs {}.",
+                    overlay::with_unit(number(least, 7), map.time_unit.map(|unit| unit.name()))
+                ),
                 None => "There is no route.".to_owned(),
             },
             goals,

@@ -4,10 +4,10 @@ mod blocks;
 mod layers;
 mod sources;
 
-use crate::grid_args::{GridArgs, HeadingArgs, PlacingArgs};
+use crate::grid_args::{GridArgs, HeadingArgs, PlacingArgs, parse_budget};
 use crate::large::{self, MemoryArgs, Task};
 use crate::{messages, overlay, pool};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use ignatius::{Cost, Direction, FieldOptions};
 use ignatius_formats::Starts;
 use layers::LayerArgs;
@@ -28,6 +28,8 @@ Examples:
   ignatius field weights.csv --from 0,0 --budget 6 -o -
   ignatius field cost.tif --from-xy 500050,5100450 -o reach.tif
   ignatius field cover.tif --costs classes.csv --sources clinics.csv -o time.tif --nearest zone.tif
+  ignatius field cover.tif --costs speeds.csv --speed km/h --time-unit minutes --burn roads.shp=speed \\
+      --sources clinics.gpkg --contours 30,60 --sum people.tif --summary access.csv
   ignatius field --elevation dem.tif --from-lonlat 7.96,46.58 --contours 3600,7200 -o hours.geojson")]
 pub struct Args {
     /// The grid file; - is standard input [default: -, or none with --elevation]
@@ -74,17 +76,16 @@ pub struct Args {
     grid: GridArgs,
 }
 
-fn parse_budget(text: &str) -> Result<Cost> {
-    text.parse()
-        .ok()
-        .filter(|cost: &Cost| !cost.to_f64().is_nan())
-        .context("expected a number")
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     let path = args.path.as_deref();
-    let inputs = args.grid.inputs(path, args.sources.sources.as_deref())?;
+    let inputs = args.grid.inputs(
+        path,
+        [&args.sources.sources, &args.layers.sum]
+            .into_iter()
+            .filter_map(Option::as_deref),
+    )?;
     let layers = args.layers.check(&inputs, args.budget)?;
+    args.placing.layer.check(args.sources.sources.as_deref())?;
     args.facing.check(args.grid.turn_flag())?;
     if let Some(flag) = layers.direction.and(args.grid.turn_flag()) {
         bail!(
@@ -95,14 +96,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     pool::limit(args.threads);
     let task = Task {
         is_traced: layers.are_traced(),
-        obstacle: blocks::obstacle(&layers),
+        obstacle: layers
+            .targets()
+            .find_map(|target| target.obstacle_to_blocks()),
     };
     let allowance = args.memory.allowance(&args.grid, path, task)?;
-    let map = match allowance {
-        Some(_) => large::load(&args.grid, path),
-        None => args.grid.load(path, &args.sources.places()),
-    }?;
-    let geojson = layers.place(&map)?;
+    let map = large::load_for(allowance, &args.grid, path, &args.sources.places())?;
+    let placed = layers.place(&map, allowance.is_some())?;
     let starts = args.start_field.map_or(Starts::None, Starts::Field);
     let sources = args
         .sources
@@ -117,11 +117,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let options = budget.map_or(options, |budget| options.with_budget(budget));
     let options = (args.facing.heading).map_or(options, |heading| options.with_heading(heading));
     if let Some(allowance) = allowance {
-        blocks::run(allowance, &map, &sources, options, &layers)?;
+        blocks::run(allowance, &map, &sources, options, (&layers, &placed))?;
         return Ok(ExitCode::SUCCESS);
     }
     let field = messages::watched_solver().field_with(&map.grid, &sources.cells, options)?;
     let name = overlay::file_name(args.grid.main_path(path));
-    layers.write(&map, &geojson, &field, &sources, name.as_deref())?;
+    layers.write(&map, &placed, &field, &sources, name.as_deref())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -7,14 +7,15 @@ mod preparing;
 
 use crate::advice::Reporter;
 use crate::exhibit::Exhibit;
-use crate::grid_args::{EndArgs, GridArgs};
+use crate::grid_args::{EndArgs, GridArgs, StopArgs};
 use crate::input::{self, extension_of, name_of};
 use crate::large::{self, MemoryArgs, Task};
 use crate::messages::{self, note};
+use crate::target::{self, Target};
 use crate::{output, overlay, pool};
 use anyhow::{Context, Result, bail, ensure};
 use choice::Choice;
-use ignatius::Moves;
+use ignatius::{Cell, Moves};
 use ignatius_draw::{Picture, Scene};
 use ignatius_formats::routes::{Answer, RouteFormat, RouteWriter};
 use ignatius_formats::{GeoJson, lists};
@@ -43,7 +44,7 @@ pub struct Args {
     #[arg(value_name = "GRID")]
     path: Option<PathBuf>,
 
-    /// Write to this file, not to standard output; .png, .svg or .gif draws the route
+    /// Write to this file, not to standard output; .gpkg holds what .geojson does, and .png, .svg or .gif draws the route
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -51,9 +52,13 @@ pub struct Args {
     #[arg(long)]
     format: Option<FormatFlag>,
 
-    /// Write GeoJSON in longitude and latitude, as web maps need
+    /// Write shapes in longitude and latitude, as web maps need
     #[arg(long)]
     wgs84: bool,
+
+    /// A picture's heading
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
 
     /// Give each route's length in text and JSON, as GeoJSON always does [default: with --moves 16
     /// or any, --elevation, or steps that are measured on the globe]
@@ -89,6 +94,9 @@ pub struct Args {
 
     #[command(flatten)]
     ends: EndArgs,
+
+    #[command(flatten)]
+    stops: StopArgs,
 
     #[command(flatten)]
     grid: GridArgs,
@@ -127,7 +135,7 @@ impl Args {
             (Some(FormatFlag::Csv), _) | (None, "csv") => RouteFormat::Csv,
             (Some(FormatFlag::Geojson), _) | (None, "geojson") => RouteFormat::Geojson,
             (None, _) => bail!(
-                "{} is not .txt, .json, .csv, .geojson, .png, .svg or .gif; name the format with --format",
+                "{} is not .txt, .json, .csv, .geojson, .gpkg, .png, .svg or .gif; name the format with --format",
                 path.display()
             ),
         })
@@ -140,18 +148,29 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .as_deref()
         .filter(|&path| path != Path::new("-"));
     let list = args.queries.as_deref().or(args.price.as_deref());
-    let inputs = args.grid.inputs(args.path.as_deref(), list)?;
-    let picture = output
-        .filter(|_| args.format.is_none())
-        .and_then(Picture::of);
-    let format = args.format(output.filter(|_| picture.is_none()))?;
+    let inputs = args.grid.inputs(
+        args.path.as_deref(),
+        list.into_iter().chain(args.ends.files()?),
+    )?;
+    let by_name = output.filter(|_| args.format.is_none());
+    let (picture, package) = (
+        by_name.and_then(Picture::of),
+        output.and_then(|path| Target::of_layer(path, "routes")),
+    );
+    ensure!(
+        package.is_none() || args.format.is_none(),
+        "a .gpkg is a format of its own, so leave out --format"
+    );
+    let format = match package {
+        Some(_) => RouteFormat::Geojson,
+        None => args.format(output.filter(|_| picture.is_none()))?,
+    };
     ensure!(
         !args.wgs84 || format == RouteFormat::Geojson,
-        "--wgs84 needs GeoJSON: pass --format geojson, or write a .geojson file"
+        "--wgs84 needs GeoJSON: pass --format geojson, or write a .geojson or .gpkg file"
     );
-    if let Some(path) = output {
-        output::check(path, &inputs)?;
-    }
+    let target = package.or(output.map(Target::table));
+    target::check_names(target.as_slice(), &inputs)?;
 
     ensure!(
         picture.is_none() || args.queries.is_none(),
@@ -164,10 +183,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         obstacle: args.obstacle_to_blocks(picture).map(String::from),
     };
     let allowance = (args.memory).allowance(&args.grid, args.path.as_deref(), task)?;
-    let map = match allowance {
-        Some(_) => large::load(&args.grid, args.path.as_deref()),
-        None => args.grid.load(args.path.as_deref(), &args.ends.places()),
-    }?;
+    let places = Vec::from_iter(
+        args.ends
+            .places()
+            .into_iter()
+            .chain(args.stops.0.iter().map(|stop| stop.1)),
+    );
+    let map = large::load_for(allowance, &args.grid, args.path.as_deref(), &places)?;
     picture.map_or(Ok(()), |picture| picture.check(&map.grid))?;
     ensure!(
         map.planes().is_none() || format != RouteFormat::Geojson,
@@ -190,7 +212,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             lists::read_queries(source, &map, &mut Reporter::reading())
         })?;
         let name = name_of(path);
-        emit(output, &writer, |out| {
+        emit(target, &writer, |out| {
             batch::run(
                 out,
                 &writer,
@@ -204,6 +226,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     } else {
         let mut solver = messages::watched_solver();
         let (starts, goals) = (args.ends.starts(&map)?, args.ends.goals(&map)?);
+        let stop = |&(flag, place)| Ok(args.ends.locate(&map, flag, &[place])?[0]);
+        let stops: Vec<Cell> = args.stops.0.iter().map(stop).collect::<Result<_>>()?;
         let answer = match &args.price {
             Some(path) => {
                 let cells = input::read(path, |source| {
@@ -212,6 +236,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 answer::price(&mut solver, &map, cells, args.choice)
                     .with_context(|| name_of(path))?
             }
+            None if !stops.is_empty() => answer::find_via(
+                &mut solver,
+                allowance,
+                &map,
+                [&starts, &stops, &goals],
+                args.choice,
+            )?,
             None => match allowance {
                 Some(allowance) => {
                     answer::find_in_blocks(allowance, &map, &starts, &goals, args.choice)
@@ -227,14 +258,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
                     None => Exhibit::of_answer(&map, &starts, goals, &answer),
                 };
                 exhibit.heading = args.choice.facing.heading;
+                exhibit.name_stops(&stops);
+                let name = overlay::file_name(args.grid.main_path(args.path.as_deref()));
                 draw(
                     exhibit,
-                    args.grid.main_path(args.path.as_deref()),
+                    overlay::title(args.title.as_deref(), "Route", name.as_deref()),
                     picture,
                     path,
                 )
             }
-            None => emit(output, &writer, |out| {
+            None => emit(target, &writer, |out| {
                 Ok(out.write_all(&writer.render(1, &answer)?)?)
             }),
         })?;
@@ -264,9 +297,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(!all_well)))
 }
 
-/// Writes a picture that is headed with the name of the `grid`'s file.
-fn draw(exhibit: Exhibit, grid: &Path, picture: Picture, path: &Path) -> Result<()> {
-    let title = overlay::title(None, "Route", overlay::file_name(grid).as_deref());
+fn draw(exhibit: Exhibit, title: String, picture: Picture, path: &Path) -> Result<()> {
     let (grid, field) = (exhibit.grid.clone(), exhibit.field()?);
     let scene = Scene {
         title,
@@ -277,7 +308,7 @@ fn draw(exhibit: Exhibit, grid: &Path, picture: Picture, path: &Path) -> Result<
 
 /// Writes what `body` gives, between the format's beginning and end, to a file or standard output.
 fn emit<T>(
-    path: Option<&Path>,
+    target: Option<Target>,
     writer: &RouteWriter,
     body: impl FnOnce(&mut dyn Write) -> Result<T>,
 ) -> Result<T> {
@@ -288,10 +319,14 @@ fn emit<T>(
         out.flush()?;
         Ok(result)
     };
-    let Some(path) = path else {
+    let Some(target) = target else {
         return fill(&mut BufWriter::new(io::stdout()));
     };
     let mut result = None;
-    output::write(path, |out| fill(out).map(|done| result = Some(done)))?;
+    let fill = |out: &mut dyn Write| fill(out).map(|done| result = Some(done));
+    match target.layer {
+        Some(_) => output::commit(target.stage_features(writer.geojson, fill)?),
+        None => output::write(target.path, |out| fill(out)),
+    }?;
     Ok(result.expect("the file was filled"))
 }

@@ -123,9 +123,10 @@ impl Args {
     /// Also finds what is wrong with the files' names, before any work is done.
     fn medium(&self) -> Result<Medium<'_>> {
         let stdin = Path::new("-");
-        let inputs = self
-            .grid
-            .inputs(self.path.as_deref(), self.check.as_deref())?;
+        let inputs = self.grid.inputs(
+            self.path.as_deref(),
+            self.check.as_deref().into_iter().chain(self.ends.files()?),
+        )?;
         let Some(path) = self.output.as_deref().filter(|&path| path != stdin) else {
             if self.play && !terminal::can_play() {
                 note(

@@ -1,10 +1,13 @@
 //! Where routes start and end: `--from`, `--to` and their map-coordinate forms.
 
+use super::layer::LayerFlag;
 use super::sites::{parse_distance, parse_lonlat};
 use crate::advice::{Reporter, advise};
+use crate::input;
 use anyhow::{Context, Result, ensure};
 use ignatius::{Cell, Cost};
-use ignatius_formats::{ErrorKind, Map, Place, Placing};
+use ignatius_formats::{ErrorKind, Map, Place, Placing, Starts};
+use std::path::{Path, PathBuf};
 
 fn parse(text: &str, in_map_units: bool) -> Result<Place> {
     parse_end(Place::parse(text, in_map_units)?)
@@ -52,6 +55,21 @@ pub struct EndArgs {
     #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = |text: &str| parse_end(parse_lonlat(text)?))]
     to_lonlat: Vec<Place>,
 
+    /// Starts from a table, a .geojson, .shp, .zip or .gpkg, or a raster of ids
+    #[arg(long, value_name = "FILE")]
+    sources: Option<PathBuf>,
+
+    /// Goals from such a file
+    #[arg(long, value_name = "FILE")]
+    goals: Option<PathBuf>,
+
+    #[command(flatten)]
+    layer: LayerFlag,
+
+    /// Leave out the places of those files that are outside the grid
+    #[arg(long)]
+    skip_outside: bool,
+
     /// Move an end on a wall, or just outside, to the nearest open cell within this distance
     #[arg(long, value_name = "DISTANCE", value_parser = parse_distance)]
     snap: Option<f64>,
@@ -63,52 +81,87 @@ impl EndArgs {
         [&self.from[..], &self.to].concat()
     }
 
+    /// The files of places, once `--layer` is seen to suit them.
+    pub fn files(&self) -> Result<impl Iterator<Item = &Path>> {
+        let files = || {
+            [&self.sources, &self.goals]
+                .into_iter()
+                .filter_map(Option::as_deref)
+        };
+        self.layer.check(files()).map(|()| files())
+    }
+
     /// The starts, all inside the grid. There is at least one.
     pub fn starts(&self, map: &Map) -> Result<Vec<Cell>> {
-        self.locate(
-            map,
-            [&self.from, &self.from_xy, &self.from_lonlat],
-            "--from",
-            default_ends(map)[0],
-        )
+        let lists = [
+            ("from", &self.from),
+            ("from-xy", &self.from_xy),
+            ("from-lonlat", &self.from_lonlat),
+        ];
+        self.ends(map, lists, self.sources.as_deref(), default_ends(map)[0])
     }
 
     /// The goals, all inside the grid. There is at least one.
     pub fn goals(&self, map: &Map) -> Result<Vec<Cell>> {
-        self.locate(
-            map,
-            [&self.to, &self.to_xy, &self.to_lonlat],
-            "--to",
-            default_ends(map)[1],
-        )
+        let lists = [
+            ("to", &self.to),
+            ("to-xy", &self.to_xy),
+            ("to-lonlat", &self.to_lonlat),
+        ];
+        self.ends(map, lists, self.goals.as_deref(), default_ends(map)[1])
     }
 
-    fn locate(
+    fn ends(
         &self,
         map: &Map,
-        lists: [&[Place]; 3],
-        flag: &str,
+        lists: [(&str, &Vec<Place>); 3],
+        file: Option<&Path>,
         default: Place,
     ) -> Result<Vec<Cell>> {
-        let (mut placing, mut cells) = (Placing::default(), Vec::new());
-        placing.snap = self.snap;
-        let default = [default];
-        let lists = if lists.concat().is_empty() {
-            [&default[..], &[], &[]]
-        } else {
-            lists
-        };
-        for (places, suffix) in lists.into_iter().zip(["", "-xy", "-lonlat"]) {
-            let places: Vec<_> = places.iter().map(|&place| (place, None)).collect();
-            let sites = placing.place(&places, map, &mut Reporter::reading());
-            // These flags have no --skip-outside to offer.
-            let sites = sites.map_err(|error| match error.kind() {
-                ErrorKind::SiteOutside => error.into(),
-                _ => advise(error),
-            });
-            let sites = sites.with_context(|| format!("{flag}{suffix}"))?;
-            cells.extend(sites.into_iter().flat_map(|site| site.cells));
+        if file.is_none() && lists.iter().all(|(_, places)| places.is_empty()) {
+            return self.locate(map, lists[0].0, &[default]);
+        }
+        let mut cells = Vec::new();
+        for (flag, places) in lists {
+            cells.extend(self.locate(map, flag, places)?);
+        }
+        if let Some(path) = file {
+            let mut placing = Placing::default();
+            (placing.snap, placing.skip_outside, placing.starts) =
+                (self.snap, self.skip_outside, Starts::Unused);
+            let read = |source: ignatius_formats::Source| {
+                placing.read(
+                    source.or_layer(self.layer.name()),
+                    map,
+                    &mut Reporter::reading(),
+                )
+            };
+            cells.extend(
+                input::read(path, read)?
+                    .into_iter()
+                    .flat_map(|site| site.cells),
+            );
+            ensure!(
+                !cells.is_empty(),
+                "no place of {} is on the grid",
+                input::name_of(path)
+            );
         }
         Ok(cells)
+    }
+
+    /// The cells of the `places` of a `flag`, snapped as the ends are.
+    pub fn locate(&self, map: &Map, flag: &str, places: &[Place]) -> Result<Vec<Cell>> {
+        let mut placing = Placing::default();
+        placing.snap = self.snap;
+        let places: Vec<_> = places.iter().map(|&place| (place, None)).collect();
+        let sites = placing.place(&places, map, &mut Reporter::reading());
+        // --skip-outside is only for files.
+        let sites = sites.map_err(|error| match error.kind() {
+            ErrorKind::SiteOutside => error.into(),
+            _ => advise(error),
+        });
+        let sites = sites.with_context(|| format!("--{flag}"))?;
+        Ok(sites.into_iter().flat_map(|site| site.cells).collect())
     }
 }

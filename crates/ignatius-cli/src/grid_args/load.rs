@@ -1,8 +1,9 @@
 //! From the files that the flags name to a map with all its rules.
 
-use super::GridArgs;
+use super::{GridArgs, burn};
 use crate::advice::{Reporter, advise, advise_on};
 use crate::input::{self, name_of};
+use crate::large::scratch;
 use crate::messages::warn;
 use crate::pool::Pool;
 use anyhow::{Context, Result, ensure};
@@ -10,7 +11,7 @@ use ignatius::maze::Maze;
 use ignatius::{Census, Grid, Walk};
 use ignatius_formats::large::{Extent, Scratch};
 use ignatius_formats::{
-    Error, Format, GridFile, Layer, Map, Measuring, Options, Place, Source, lists,
+    Amounts, Error, Format, GridFile, Layer, Map, Measuring, Options, Place, Source, Timing, lists,
 };
 use ignatius_geo::defaults;
 use std::path::Path;
@@ -60,7 +61,11 @@ impl GridArgs {
 
     /// Like [`Self::load`], but gives every case of a file of mazes under their own rules.
     pub fn load_cases(&self, path: Option<&Path>, places: &[Place]) -> Result<Loaded> {
-        if self.rules != Default::default() || self.terrain != Default::default() {
+        if self.rules != Default::default()
+            || self.terrain != Default::default()
+            || self.weights.are_amended()
+            || self.weights.speed.is_some()
+        {
             return Ok(Loaded::Map(Box::new(self.load(path, places)?)));
         }
         let (path, reporter) = (self.main_path(path), &mut Reporter::reading());
@@ -100,6 +105,7 @@ impl GridArgs {
         }
         let is_converted = self.weights.table().is_some() || self.weights.speed.is_some();
         let weight_bytes = match (path, &self.terrain.elevation) {
+            _ if self.weights.are_amended() => size_of::<f64>(),
             (None, Some(_)) => 1,
             _ if is_converted => size_of::<f64>(),
             _ => of_main.map_or(size_of::<f64>(), |extent| extent.weight_bytes),
@@ -153,9 +159,13 @@ impl GridArgs {
         scratch: Option<&Arc<Scratch>>,
     ) -> Result<Map> {
         let reporter = &mut Reporter::reading();
-        let elevation = self.elevation(path.is_some(), scratch, reporter)?;
+        let mut elevation = self.elevation(path.is_some(), scratch, reporter)?;
+        let walk = elevation.as_mut().map(|heights| &mut heights.walk);
+        let timing = Timing::new(self.weights.speed, walk, self.weights.time_unit)
+            .map_err(|refusal| advise_on(refusal.topic, refusal))?;
         let read = |path, reporter: &mut Reporter| {
             let mut options = self.grid_options(places, scratch.is_some())?;
+            options.speed = timing.speed;
             options.weights_are_added = (elevation.as_ref())
                 .is_some_and(|heights| matches!(heights.walk, Walk::Naismith { .. }));
             open(path, options, reporter, |file, reporter| match scratch {
@@ -172,6 +182,8 @@ impl GridArgs {
                 layer.even_map_unmeasured(defaults::even_weight(walk))?
             }
         };
+        let map =
+            burn::burn(map, &self.weights.burn, timing.speed, reporter)?.with_timing(timing)?;
         if scratch.is_none()
             && map.format != Format::Maze
             && !Census::of(&map.grid, usize::MAX).has_open()
@@ -256,6 +268,23 @@ impl GridArgs {
         layer.metres_a_height = self.terrain.height_unit.or(layer.metres_a_height);
         Ok(Some(Elevation { layer, path, walk }))
     }
+}
+
+/// Opens a raster that is to be summed over `map`. It stays in its file if the map does, or if it is much larger.
+pub fn read_amounts(path: &Path, map: &Map, is_in_blocks: bool) -> Result<Amounts> {
+    let (mut options, reporter) = (Options::default(), &mut Reporter::reading());
+    let is_large = |extent: Extent| is_in_blocks || extent.cells > (2 * map.cells()).max(1 << 24);
+    let mut room = None;
+    if extent(path, options.clone()).is_some_and(is_large) {
+        (room, options.max_cells) = (Some(Arc::new(scratch()?)), u64::MAX);
+    }
+    open(path, options, reporter, |file, reporter| {
+        let layer = match &room {
+            Some(scratch) => file.read_large_layer(scratch, reporter),
+            None => decoding(file.format(), || file.read_layer(reporter)),
+        };
+        Amounts::new(layer?, map, reporter)
+    })
 }
 
 fn extent(path: &Path, options: Options) -> Option<Extent> {

@@ -3,23 +3,28 @@
 //! A command flattens [`GridArgs`] into its arguments and calls [`GridArgs::load`] for a map.
 //! [`EndArgs`] adds `--from` and `--to`.
 
+mod burn;
 mod ends;
 mod heading;
+mod layer;
 mod load;
 mod rules;
 mod sites;
+mod stops;
 mod terrain;
 
 pub use ends::{EndArgs, parse_end};
 pub use heading::HeadingArgs;
-pub use load::{Footprint, Loaded};
-pub use sites::{PlacingArgs, parse_distance, parse_lonlat};
+pub use load::{Footprint, Loaded, read_amounts};
+pub use sites::{PlacingArgs, parse_budget, parse_distance, parse_lonlat};
+pub use stops::StopArgs;
 
 use crate::input;
 use anyhow::{Result, ensure};
+use burn::BurnFlag;
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
-use ignatius_formats::{Decimal, Delimiter, Format, Legend, Options, Speed};
+use ignatius_formats::{Decimal, Delimiter, Format, Legend, Options, Speed, TimeUnit};
 use rules::RuleArgs;
 use std::path::{Path, PathBuf};
 use terrain::TerrainArgs;
@@ -55,6 +60,15 @@ struct WeightArgs {
     /// The weights or their --costs are speeds, in km/h, mph, m/s or knots. Costs are then seconds
     #[arg(long, value_name = "UNIT", value_parser = Speed::parse)]
     speed: Option<Speed>,
+
+    /// Count in minutes or hours what would be seconds: costs, budgets and contours
+    #[arg(long, value_name = "UNIT", value_parser = TimeUnit::parse)]
+    time_unit: Option<TimeUnit>,
+
+    /// Lay the shapes of a .geojson, .shp, .zip or .gpkg over the weights, as a number, as "wall", or as
+    /// the value in a column; repeat it for more, each over the last
+    #[arg(long, value_name = "FILE=VALUE", value_parser = BurnFlag::parse)]
+    burn: Vec<BurnFlag>,
 
     /// Make a picture's pixels that are darker than this level walls, and the rest 1
     #[arg(long, value_name = "LEVEL")]
@@ -159,6 +173,11 @@ impl WeightArgs {
         self.costs.as_deref().filter(|&path| path != "none")
     }
 
+    /// Whether the weights are changed once they have been read.
+    fn are_amended(&self) -> bool {
+        !self.burn.is_empty() || self.time_unit.is_some()
+    }
+
     fn has_no_walls(&self) -> bool {
         self.wall.iter().any(|wall| wall == "none")
     }
@@ -235,6 +254,7 @@ impl GridArgs {
         ];
         let inputs: Vec<_> = (files.into_iter().flatten())
             .chain(self.terrain.inputs())
+            .chain(self.weights.burn.iter().map(|burn| &*burn.path))
             .chain(others)
             .collect();
         ensure!(

@@ -18,7 +18,7 @@ const FLAGS: &[(&str, Option<&str>, &str)] = &[
     ("charge-start", None, "Pay the start cell's weight too"),
     ("cell-size", Some("[D,]H[,W]"), "A cell's side, or its height and width, or in a volume its depth, height and width [default: the file's, or 1]"),
     ("diagonal", Some("L"), "The length of a diagonal step [default: from the cell size]"),
-    ("corners", Some("RULE"), "When a diagonal may pass walls beside it [default: allow; one-open on a georeferenced raster; forbid for Moving AI maps]"),
+    ("corners", Some("RULE"), "When a diagonal may pass walls beside it; pay is as one-open, and also charges for slipping between two dearer cells [default: allow; one-open on a georeferenced raster; forbid for Moving AI maps]"),
     ("wrap", Some("EDGES"), "Join opposite edges of the grid"),
     ("turn-cost", Some("C"), "What a turn by a right angle costs; other angles cost in proportion"),
     ("max-turn", Some("DEGREES"), "Forbid sharper turns"),

@@ -1,5 +1,6 @@
 //! The flags that say how sources, goals and sites are found on the grid.
 
+use super::layer::LayerFlag;
 use crate::advice::{Reporter, advise};
 use crate::input;
 use crate::messages::warn;
@@ -11,7 +12,7 @@ use std::path::Path;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Placing")]
 pub struct PlacingArgs {
-    /// The column or GeoJSON property that holds ids; entries that share one count as one
+    /// The column or field that holds ids; entries that share one count as one
     /// [default: numbers from 0]
     #[arg(long, value_name = "NAME")]
     pub id_field: Option<String>,
@@ -24,11 +25,22 @@ pub struct PlacingArgs {
     /// Leave out places that are outside the grid
     #[arg(long)]
     skip_outside: bool,
+
+    #[command(flatten)]
+    pub layer: LayerFlag,
 }
 
 pub fn parse_distance(text: &str) -> Result<f64> {
     let distance = text.parse().ok().filter(|&distance| distance >= 0.0);
     distance.context("expected a number, zero or more")
+}
+
+pub fn parse_budget(text: &str) -> Result<Cost> {
+    let budget = text
+        .parse()
+        .ok()
+        .filter(|cost: &Cost| !cost.to_f64().is_nan());
+    budget.context("expected a number")
 }
 
 /// Parses `LON,LAT`, and perhaps a third number.
@@ -80,7 +92,9 @@ impl PlacingArgs {
         }
         if let Some(path) = file {
             add(
-                input::read(path, |source| placing.read(source, map, reporter))?,
+                input::read(path, |source| {
+                    placing.read(source.or_layer(self.layer.name()), map, reporter)
+                })?,
                 0,
             );
         }

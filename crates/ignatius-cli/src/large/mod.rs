@@ -2,6 +2,7 @@
 
 mod choice;
 mod crew;
+mod results;
 mod room;
 mod share;
 mod size;
@@ -16,16 +17,26 @@ pub use choice::{Allowance, MemoryArgs, Task};
 use crew::Crew;
 use ignatius::blocks::{Block, Plan, Schedule};
 use ignatius::{Cell, FieldOptions, Route, Source};
-use ignatius_formats::Map;
 use ignatius_formats::large::Scratch;
+use ignatius_formats::{Map, Place};
+pub use results::spill_for;
 use share::Shares;
 use std::cell::RefCell;
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 use store::{Post, Store};
 
-/// Opens a grid whose cells stay in their files.
-pub fn load(grid: &GridArgs, path: Option<&Path>) -> Result<Map> {
+/// Reads a grid as [`GridArgs::load`] does; or with an `allowance`, opens one whose cells stay in their files.
+pub fn load_for(
+    allowance: Option<Allowance>,
+    grid: &GridArgs,
+    path: Option<&Path>,
+    places: &[Place],
+) -> Result<Map> {
+    if allowance.is_none() {
+        return grid.load(path, places);
+    }
     // Each thread decodes what it needs by itself.
     pool::work_alone();
     unmap_what_is_freed();
@@ -42,8 +53,12 @@ fn unmap_what_is_freed() {
     }
 }
 
-/// It has no name, so nothing is left of it however the process ends.
-fn scratch() -> Result<Scratch> {
+pub fn scratch() -> Result<Scratch> {
+    temporary_file().map(|(file, name)| Scratch::new(file, name))
+}
+
+/// With what messages call it. It has no name, so nothing is left of it however the process ends.
+pub fn temporary_file() -> Result<(File, String)> {
     let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
     let folder = std::env::temp_dir();
     let name = format!(
@@ -51,7 +66,7 @@ fn scratch() -> Result<Scratch> {
         folder.display()
     );
     let file = tempfile::tempfile().with_context(|| format!("cannot make {name}"))?;
-    Ok(Scratch::new(file, name))
+    Ok((file, name))
 }
 
 /// What a search is for, beside the costs.

@@ -22,7 +22,7 @@ pub fn draw(
     shapes: &mut Vec<Shape>,
 ) {
     let (corner @ [left, top], size @ [width, height]) = (board.corner, board.size());
-    let has_borders = scene.overlay.regions.is_some() || !scene.overlay.contours.is_empty();
+    let has_borders = scene.overlay.regions.is_some() || !scene.contour_lines().is_empty();
     let (is_hex, is_ruled) = (
         board.layout.hex_axis().is_some(),
         board.unit() >= SMALLEST_RULED,
@@ -105,7 +105,9 @@ fn resample(scene: &Scene, board: &Board, ground: &Bitmap, block: Block) -> Bitm
             .field
             .at(cell)
             .map_or(f64::INFINITY, |cost| cost.to_f64());
-        let band = overlay.contours.partition_point(|&contour| contour < cost);
+        let band = scene
+            .contour_lines()
+            .partition_point(|&contour| contour < cost);
         Some((overlay.regions.and_then(|regions| (regions.of)(cell)), band))
     };
     let mut pixels = Vec::with_capacity(width * height);

@@ -1,12 +1,12 @@
 //! The key beside the board. It lists only what the picture holds.
 
-use super::{strokes, symbols};
+use super::{burnt, strokes, symbols};
 use crate::font::Type;
 use crate::ground::{Bitmap, Ground, Scale};
 use crate::palette::{self, Rgb};
 use crate::scene::{Scene, Subject};
 use crate::shape::{Anchor, Point, Shape};
-use crate::words::number;
+use crate::words::{number, wrap};
 use std::rc::Rc;
 
 pub const WIDTH: f32 = 190.0;
@@ -19,16 +19,12 @@ const RADIUS: f32 = 10.5;
 pub fn legend(scene: &Scene, ground: &Ground, shows_monsters: bool) -> (Vec<Shape>, f32) {
     let mut shapes = Vec::new();
     let mut y = 0.0;
-    for (symbol, label) in entries(scene, ground, shows_monsters) {
-        shapes.push(Shape::stamp([13.0, y + 12.0], symbol));
-        shapes.push(Shape::text(
-            [36.0, y + 12.0],
-            Anchor::Start,
-            label,
-            LABEL,
-            palette::INK,
-        ));
-        y += ROW;
+    for (symbol, label) in entries(scene, ground, shows_monsters)
+        .into_iter()
+        .map(|(symbol, label)| (symbol, label.to_owned()))
+        .chain(burnt::keys(scene))
+    {
+        y = entry(symbol, &label, y, &mut shapes);
     }
     let is_filled = scene
         .overlay
@@ -46,15 +42,63 @@ pub fn legend(scene: &Scene, ground: &Ground, shows_monsters: bool) -> (Vec<Shap
             LABEL,
             palette::INK,
         ));
-        y = ramp(
-            ground,
-            scale,
-            &scene.overlay.contours,
-            [0.0, y + 36.0],
-            &mut shapes,
-        );
+        y = match scene.classes() {
+            Some(limits) => classes(ground, scale, limits, y + 38.0, &mut shapes),
+            None => ramp(
+                ground,
+                scale,
+                &scene.overlay.contours,
+                [0.0, y + 36.0],
+                &mut shapes,
+            ),
+        };
     }
     (shapes, y)
+}
+
+/// Draws a row at `top`, and returns where the next starts.
+fn entry(symbol: Vec<Shape>, label: &str, top: f32, shapes: &mut Vec<Shape>) -> f32 {
+    let lines = wrap(label, |line| LABEL.width(line) <= WIDTH - 28.0);
+    let more = if lines.len() > 1 { "…" } else { "" };
+    let label = format!("{}{more}", lines.first().map_or("", String::as_str));
+    shapes.push(Shape::stamp([13.0, top + 12.0], symbol));
+    shapes.push(Shape::text(
+        [36.0, top + 12.0],
+        Anchor::Start,
+        label,
+        LABEL,
+        palette::INK,
+    ));
+    top + ROW
+}
+
+/// Draws a row for each class that the picture can hold, and returns where they end.
+fn classes(
+    ground: &Ground,
+    scale: Scale,
+    limits: &[f64],
+    mut top: f32,
+    shapes: &mut Vec<Shape>,
+) -> f32 {
+    for class in 0..=limits.len() {
+        let (low, high) = (
+            class.checked_sub(1).map(|below| limits[below]),
+            limits.get(class),
+        );
+        let label = match (low, high) {
+            (Some(low), None) if low >= scale.most => break,
+            (Some(low), None) => format!("Over {}", number(low, 7)),
+            (Some(low), Some(&high)) => format!("{} to {}", number(low, 7), number(high, 7)),
+            (None, _) => format!("Up to {}", number(limits[0], 7)),
+        };
+        top = entry(
+            swatch(ground.colour_of_class(class, limits)),
+            &label,
+            top,
+            shapes,
+        ) - 6.0;
+    }
+    top
 }
 
 fn entries(
@@ -94,7 +138,7 @@ fn entries(
     };
     add(overlay.regions.is_some(), thin(palette::INK), border);
     add(
-        !overlay.contours.is_empty(),
+        !scene.contour_lines().is_empty(),
         thin(palette::CONTOUR),
         "Contour",
     );

@@ -2,6 +2,7 @@
 
 mod axes;
 mod board;
+mod burnt;
 mod cover;
 mod detail;
 mod floors;
@@ -77,6 +78,7 @@ impl<'a> Figure<'a> {
                 ));
             }
             cover::draw(scene, &board, &bitmap, block, &mut backdrop);
+            burnt::draw(scene, &board, &mut backdrop);
             axes::draw(&board, frame, &mut backdrop);
             strokes::underlay(scene, &board, &mut backdrop);
             let track = Track::new(scene, panel, board, values, detail);

@@ -44,13 +44,20 @@ pub fn to_geojson(path: Option<&Path>, source: Option<&str>, geo: Option<&Georef
     format!("\n  ogr2ogr {source}-t_srs EPSG:{target} {output} {input}")
 }
 
-/// The same for a file that names no system, and is in the grid's.
-pub fn to_geojson_on_grid(path: Option<&Path>, geo: Option<&Georeference>) -> String {
-    match geo.and_then(system) {
-        Some(system) => to_geojson(path, Some(&system), geo),
-        None => {
-            let [input, output] = files(path, ".geojson");
-            format!("\n  ogr2ogr {output} {input}")
+/// Makes a copy of a file of features, or of its `layer`, that names the system of a grid at `geo`.
+pub fn declare_system(path: Option<&Path>, layer: Option<&str>, geo: &Georeference) -> String {
+    let [mut input, output] = files(path, "-placed.gpkg");
+    match (path, layer) {
+        (Some(path), Some(layer))
+            if path
+                .extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case("zip")) =>
+        {
+            input = word(&format!("/vsizip/{}/{layer}.shp", path.display()));
         }
+        (_, Some(layer)) => input = format!("{input} {}", word(layer)),
+        _ => {}
     }
+    let system = system(geo).unwrap_or("SYSTEM".to_owned());
+    format!("\n  ogr2ogr -a_srs {system} {output} {input}")
 }

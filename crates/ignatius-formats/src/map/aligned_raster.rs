@@ -1,4 +1,4 @@
-//! A raster that goes with a grid of weights: its heights, or the ids of its sites.
+//! A raster that goes with a grid of weights: its heights, the ids of its sites, or amounts to sum.
 
 use crate::crs::{Conversion, gdal_commands};
 use crate::error::{Result, bail, ensure};
@@ -29,7 +29,7 @@ pub enum Numbers {
 }
 
 impl Layer {
-    fn shape(&self) -> (usize, usize) {
+    pub(crate) fn shape(&self) -> (usize, usize) {
         let cols = self.raster.cols;
         match &self.raster.weights {
             Numbers::Held(weights) => {

@@ -7,7 +7,7 @@ use crate::raster::scratch::Scratch;
 use crate::raster::windows::Windows;
 use ignatius::{Cell, Census, Cost, Grid, Walk, Wrap};
 use ignatius_geo::units::Speed;
-use ignatius_geo::{Heights, defaults};
+use ignatius_geo::{Burn, Heights, Timing, defaults};
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -26,6 +26,9 @@ pub type Named = (Arc<Windows>, String);
 pub struct Large {
     pub shape: [usize; 2],
     weights: Cells,
+    /// These are laid over the weights in turn, which are then put into the unit of time.
+    pub burns: Vec<Arc<Burn>>,
+    pub timing: Timing,
     pub elevation: Option<Elevation>,
     pub max_slope: Option<f64>,
     pub links: Vec<(Cell, Cell, Cost)>,
@@ -86,7 +89,7 @@ pub struct Needs {
     pub cell: usize,
     /// The bytes that each thread takes to decode a strip or a tile.
     pub decoding: usize,
-    /// The bytes of the lists of rows, strips, tiles and links.
+    /// The bytes of the lists of rows, strips, tiles, links and burnt cells.
     pub lists: usize,
 }
 
@@ -125,6 +128,8 @@ impl Large {
         Ok(Self {
             shape,
             weights,
+            burns: Vec::new(),
+            timing: Timing::default(),
             elevation: None,
             max_slope: None,
             links: Vec::new(),
@@ -136,11 +141,15 @@ impl Large {
 
     /// A small grid to hold the rules. Its weights are whole numbers only if the raster's are.
     pub fn stand_in(&self) -> Result<Grid> {
-        Ok(match &self.weights {
-            Cells::InFile { named, speed, .. } if speed.is_some() || !named.0.are_whole() => {
-                Grid::new(STAND_IN, STAND_IN, ones::<f32>())?
-            }
-            _ => Grid::new(STAND_IN, STAND_IN, ones::<u8>())?,
+        let has_fractions = match &self.weights {
+            Cells::InFile { named, speed, .. } => speed.is_some() || !named.0.are_whole(),
+            Cells::Even(_) => false,
+        };
+        let gains_fractions =
+            self.timing.divisor.is_some() || self.burns.iter().any(|burn| burn.has_fractions());
+        Ok(match has_fractions || gains_fractions {
+            true => Grid::new(STAND_IN, STAND_IN, ones::<f32>())?,
+            false => Grid::new(STAND_IN, STAND_IN, ones::<u8>())?,
         })
     }
 
@@ -185,6 +194,10 @@ impl Large {
                 vec![weight; rows.len() * cols.len()],
             )?,
         };
+        for burn in &self.burns {
+            grid = burn.onto(grid, [rows, cols])?;
+        }
+        grid = self.timing.divide(grid)?;
         if let Some(Elevation {
             named,
             heights,
@@ -224,10 +237,13 @@ impl Large {
         let rasters = || weights.into_iter().chain(heights).map(|named| &named.0);
         let pieces =
             |it: &Windows| it.shape[0].div_ceil(it.piece[0]) * it.shape[1].div_ceil(it.piece[1]);
+        let is_reweighed = !self.burns.is_empty() || self.timing.divisor.is_some();
         Needs {
-            cell: weight_bytes + height_bytes,
+            cell: weight_bytes + height_bytes + if is_reweighed { 8 } else { 0 },
             decoding: rasters().map(|it| it.decoding_bytes).max().unwrap_or(0),
-            lists: 64 * rasters().map(|it| pieces(it)).sum::<usize>() + 512 * self.links.len(),
+            lists: 64 * rasters().map(|it| pieces(it)).sum::<usize>()
+                + 512 * self.links.len()
+                + self.burns.iter().map(|burn| burn.bytes()).sum::<usize>(),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::raster::marks;
 use crate::raster::spacing::Spacing;
 use crate::{Decimal, ErrorKind, Format, Georeference};
 use ignatius::{Cell, Charge, Cost, Grid};
-use ignatius_geo::{Affine, Frame, Ground, System};
+use ignatius_geo::{Affine, Frame, Ground, System, TimeUnit, Timing};
 use std::collections::BTreeMap;
 
 /// A grid as a file gave it.
@@ -31,6 +31,10 @@ pub struct Map {
     pub is_geodesic: bool,
     /// Whether slopes count.
     pub has_elevation: bool,
+    /// That of its costs, if they are [known to be times](Self::with_timing).
+    pub time_unit: Option<TimeUnit>,
+    /// The shapes that were [laid over it](Self::with_burning), for pictures.
+    pub burnt: Vec<BurntLayer>,
     /// Whether some turns are too sharp.
     pub(crate) limits_turns: bool,
     /// Set if the cells stay in their files. `grid` is then a small stand-in that only holds the rules.
@@ -52,6 +56,18 @@ pub struct Map {
     pub(crate) decimal: Option<Decimal>,
 }
 
+/// The shapes of one file that were laid over a map.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BurntLayer {
+    /// That of its layer or its file.
+    pub name: String,
+    /// Whether all its shapes were made walls.
+    pub is_wall: bool,
+    /// Its lines and rings, as rows and columns from the grid's corner, as finely as a picture needs them.
+    pub lines: Vec<Vec<[f32; 2]>>,
+}
+
 impl Map {
     /// A map with no map coordinates.
     pub fn new(grid: Grid, format: Format) -> Self {
@@ -62,6 +78,8 @@ impl Map {
             links: Vec::new(),
             is_geodesic: false,
             has_elevation: false,
+            time_unit: None,
+            burnt: Vec::new(),
             limits_turns: false,
             large: None,
             frame: None,
@@ -102,6 +120,29 @@ impl Map {
             Some(large) => large.move_between(&self.grid, from, to),
             None => self.grid.move_between(from, to),
         }
+    }
+
+    /// Puts the weights into a unit of time, after any [burning](Self::with_burning) and before the map is
+    /// [measured](Self::measured). Speeds must have been read with the timing's own [`speed`](Timing::speed).
+    pub fn with_timing(mut self, timing: Timing) -> Result<Self> {
+        self.time_unit = timing.unit;
+        match self.large.take() {
+            Some(mut large) => {
+                large.timing = timing;
+                self.with_large(large)
+            }
+            None => {
+                self.grid = timing.divide(self.grid)?;
+                Ok(self)
+            }
+        }
+    }
+
+    /// Takes the cells that stay in their files, which may have come to need another type of weight.
+    pub(crate) fn with_large(mut self, large: Large) -> Result<Self> {
+        self.grid = large.stand_in()?.with_rules(self.grid.rules());
+        self.large = Some(large);
+        Ok(self)
     }
 
     /// As [`Grid::with_max_slope`].

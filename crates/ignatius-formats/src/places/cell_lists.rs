@@ -2,7 +2,7 @@
 
 use crate::error::{OrInvalid, Result, bail, ensure};
 use crate::grids::foreign::is_scenario;
-use crate::places::geojson;
+use crate::places::features::geojson;
 use crate::places::place_to_cell::Locator;
 use crate::places::query::Query;
 use crate::places::scenario;
@@ -103,7 +103,7 @@ pub fn read_route(source: Source, map: &Map, observer: &mut dyn Observer) -> Res
             serde_json::from_str(&lines.into_text()?).or_invalid("the JSON is damaged")?;
         if json.get("type").is_some() {
             map.check_flat("GeoJSON")?;
-            return geojson::read_line(&json, &mut Locator::new(map, observer));
+            return geojson::read_line(json, &mut Locator::new(map, observer));
         }
         const EXPECTED: &str =
             "expected \"cells\": [[row, col], ...], or with planes [[plane, row, col], ...]";

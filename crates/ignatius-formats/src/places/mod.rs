@@ -1,7 +1,8 @@
-//! Reads places on a map: sites, queries, links and routes to price.
+//! Reads places on a map: sites, shapes to burn, queries, links and routes to price.
 
+pub mod burn;
 pub mod cell_lists;
-mod geojson;
+mod features;
 pub mod place;
 pub mod place_to_cell;
 pub mod query;

@@ -1,71 +1,116 @@
-//! Reads sources, goals and the sites of a matrix from tables, GeoJSON and rasters of ids.
+//! Reads sources, goals and the sites of a matrix from tables, files of features and rasters of ids.
 
-use crate::crs::gdal_commands;
-use crate::error::{Error, Result, bail, ensure};
-use crate::grids::sidecar::SideFiles;
-use crate::grids::{esri, foreign, geotiff, npy, picture};
+use crate::error::{Error, OrInvalid, Result, bail, ensure};
+use crate::grids::{esri, geotiff, npy, picture};
 use crate::map::aligned_raster::Numbers;
+use crate::places::features::vector_file::{Feature, number_in};
+use crate::places::features::{self, Listed};
 use crate::places::place_to_cell::Locator;
 use crate::places::site::{Entry, Placing, Site};
+use crate::places::snap;
 use crate::places::table::{Extra, Listing, Starts};
-use crate::places::{geojson, snap};
 use crate::raster::chunks::Area;
 use crate::raster::weights::Weights;
 use crate::text::line_reader::Lines;
 use crate::text::number::Number;
 use crate::{ErrorKind, Format, GridFile, Map, Note, NoteKind, Observer, Options, Place, Source};
 use ignatius::{Cell, Cost};
+use ignatius_geo::{Footprint, columns};
 use std::collections::{BTreeMap, HashMap};
 
 impl Placing {
-    /// Reads a table of places, GeoJSON, or a raster of ids on `map`'s grid.
+    /// Reads a table of places, GeoJSON, a shapefile, a GeoPackage, or a raster of ids on `map`'s grid.
     pub fn read(
         &self,
         source: Source,
         map: &Map,
         observer: &mut dyn Observer,
     ) -> Result<Vec<Site>> {
-        if let Some(format) = raster_format(&source, map)? {
+        if let Some(format) = raster_format(&source)? {
             ensure!(!matches!(self.starts, Starts::Field(_)), ErrorKind::IdField => "a raster of ids has no fields");
             let entries = read_raster(source, format, map, observer)?;
             return self.settle(entries, true, map, observer);
         }
-        let path = source.path().map(std::path::Path::to_owned);
-        let lines = Lines::new(source)?;
-        let id = self.id_field.as_deref();
-        let first = lines.preview().next();
-        let entries = if first.is_some_and(|line| line.text.trim_start().starts_with(['{', '\x1e']))
-        {
-            map.check_flat("GeoJSON")?;
-            geojson::read(
-                &lines.into_text()?,
-                path.as_deref(),
-                self,
+        let (id, mut entries) = (self.id_field.as_deref(), Vec::new());
+        match features::open(source, map)? {
+            Listed::Features(file) => features::read(
+                file,
                 &mut Locator::new(map, observer),
-            )?
-        } else {
-            let listing = Listing {
-                prefixes: [""],
-                extra: Extra::Start(&self.starts),
-                id,
-                decimal: map.decimal,
-                has_planes: map.planes().is_some(),
-            };
-            let records = listing.read(lines, observer)?;
-            let mut locator = Locator::new(map, observer);
-            let mut entries = Vec::new();
-            for record in records {
-                let at_line = |error: Error| error.at_line(record.line);
-                ensure!(id.is_none() || record.name.is_some(), line record.line, "its id is empty");
-                let entry = Entry::of_place(&mut locator, record.places[0]).map_err(at_line)?;
-                entries.push(Entry {
-                    start: record.extra.map(Cost::from),
-                    ..entry.named(record.name, at_line)
-                });
+                |feature, locator| {
+                    entries.push(self.entry_of(&feature, entries.is_empty(), locator)?);
+                    Ok(())
+                },
+            )?,
+            Listed::Text(lines) => {
+                let listing = Listing {
+                    prefixes: [""],
+                    extra: Extra::Start(&self.starts),
+                    id,
+                    decimal: map.decimal,
+                    has_planes: map.planes().is_some(),
+                };
+                let records = listing.read(lines, observer)?;
+                let mut locator = Locator::new(map, observer);
+                for record in records {
+                    let at_line = |error: Error| error.at_line(record.line);
+                    ensure!(id.is_none() || record.name.is_some(), line record.line, "its id is empty");
+                    let entry = Entry::of_place(&mut locator, record.places[0]).map_err(at_line)?;
+                    entries.push(Entry {
+                        start: record.extra.map(Cost::from),
+                        ..entry.named(record.name, at_line)
+                    });
+                }
             }
-            entries
-        };
+        }
         self.settle(entries, id.is_some(), map, observer)
+    }
+
+    /// Any note of an unused field is made once, of the feature that `is_first`.
+    fn entry_of(&self, feature: &Feature, is_first: bool, locator: &mut Locator) -> Result<Entry> {
+        let names = match self.id_field.is_some() || matches!(self.starts, Starts::Field(_)) {
+            true => feature.needed_names()?,
+            false => feature.names.unwrap_or_default(),
+        };
+        let name = match &self.id_field {
+            Some(field) => {
+                Some((feature.text)(columns::find(names, field)?)?.or_invalid("its id is empty")?)
+            }
+            // It serves only messages and pictures.
+            None => columns::find_name(names).and_then(|field| (feature.text)(field).ok()?),
+        };
+        let mut unheard = Vec::new();
+        let start = match self.starts.find(
+            names,
+            if is_first {
+                locator.observer
+            } else {
+                &mut unheard
+            },
+        )? {
+            Some(field) => (feature.text)(field)?.map(|text| number_in(&text, locator.map.decimal)),
+            None => None,
+        };
+        let Footprint { cells, points } = locator.frame.footprint(&feature.parts)?;
+        let fault = cells.is_empty().then(|| match feature.parts.is_empty() {
+            true => "it has no geometry".to_owned(),
+            false => format!(
+                "it is outside the grid, which spans {}",
+                locator.frame.extent()
+            ),
+        });
+        let entry = Entry {
+            name: None,
+            start: (start
+                .transpose()
+                .map_err(|error| error.within("its start value"))?)
+            .map(Cost::from),
+            cells,
+            points,
+            fault: fault.map(|fault| Error::new(ErrorKind::Outside, fault)),
+        };
+        Ok(entry.named(name, |error| {
+            error.within(format_args!("feature {}", feature.number))
+        }))
     }
 
     /// A site for each place that is not skipped, with its start value.
@@ -158,41 +203,16 @@ impl Placing {
     }
 }
 
-/// The format of a file that is a raster. Other files that are not text are refused.
-fn raster_format(source: &Source, map: &Map) -> Result<Option<Format>> {
+/// The format of a file that is a raster.
+fn raster_format(source: &Source) -> Result<Option<Format>> {
     let head = source.head();
     let start = || Lines::new(Source::new(std::io::Cursor::new(head.to_vec()))?);
     Ok(Some(match head {
         _ if geotiff::has_magic(head) => Format::Geotiff,
         _ if head.starts_with(npy::MAGIC) => Format::Npy,
         _ if picture::is_png(head) => Format::Png,
-        _ if start()?.start_of(esri::is_header).is_some() => Format::Asc,
-        _ => {
-            let extension = source.extension();
-            let convert = || gdal_commands::to_geojson(source.path(), None, map.geo.as_ref());
-            let remedy = match &*extension {
-                "shp" if matches!(SideFiles::of(source.path()).prj(), Ok(None)) => format!(
-                    "it has no .prj file; if it is in the grid's system, convert it with{}",
-                    gdal_commands::to_geojson_on_grid(source.path(), map.geo.as_ref())
-                ),
-                "shp" | "fgb" | "parquet" => format!("convert it with{}", convert()),
-                "gpx" => format!(
-                    "convert its waypoints, or in their place its routes or tracks, with{} waypoints",
-                    convert()
-                ),
-                "gpkg" | "kml" | "kmz" | "gml" => {
-                    format!(
-                        "convert it with this line, followed by a layer's name if it has several:{}",
-                        convert()
-                    )
-                }
-                "dbf" | "shx" => "name the .shp that it goes with".to_owned(),
-                "xlsx" | "xls" | "ods" => "save it as CSV".to_owned(),
-                _ => String::new(),
-            };
-            ensure!(remedy.is_empty(), ErrorKind::Unsupported => "a .{extension} file is not read; {remedy}");
-            return foreign::check_signature(head).map(|()| None);
-        }
+        _ if start().is_ok_and(|lines| lines.start_of(esri::is_header).is_some()) => Format::Asc,
+        _ => return Ok(None),
     }))
 }
 

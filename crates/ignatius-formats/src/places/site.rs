@@ -31,6 +31,11 @@ impl Site {
         self.id.clone().unwrap_or_else(|| self.number.to_string())
     }
 
+    /// Its id, or else what its file calls it in a column `id` or `name`.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     /// Its id if that is a whole number, such as `7`, `007` or `7.0`.
     pub fn whole_id(&self) -> Option<i64> {
         let id = self.id.as_deref()?;

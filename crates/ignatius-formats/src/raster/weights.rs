@@ -333,9 +333,18 @@ impl Weights {
 
     /// Each number as a float that `convert` gives. A missing one is given as NaN.
     fn floats<F>(&self, convert: impl Fn(f64) -> F) -> Result<Vec<F>> {
-        let mut floats = with_room(self.len())?;
+        self.floats_in(0..self.len(), convert)
+    }
+
+    /// The same for those at some indices.
+    pub fn floats_in<F>(
+        &self,
+        indices: Range<usize>,
+        convert: impl Fn(f64) -> F,
+    ) -> Result<Vec<F>> {
+        let mut floats = with_room(indices.len())?;
         with_vec!(&self.values, vec => {
-            floats.extend(vec.iter().map(|number| convert(number.unpack().map_or(f64::NAN, Number::to_f64))));
+            floats.extend(vec[indices].iter().map(|number| convert(number.unpack().map_or(f64::NAN, Number::to_f64))));
         });
         Ok(floats)
     }

@@ -5,7 +5,7 @@ use crate::write::codes;
 use crate::write::geotiff::{TILE, TileWriter, encode_tile};
 use crate::write::npy;
 use crate::write::rows::{Pixel, check_exact, le_bytes, round_costs};
-use crate::{Format, Map, Observer};
+use crate::{CostRows, Format, Map, Observer};
 use ignatius::blocks::{Block, Plan};
 use std::io::{self, Seek, SeekFrom, Write};
 
@@ -107,19 +107,13 @@ impl<'a> Encoder<'a> {
             |row: usize| (row - rows.start) * cols.len()..(row + 1 - rows.start) * cols.len();
         let costs = |row, out: &mut [f64]| block.copy_row(row, out).map_err(io::Error::other);
         let parts = match self.contents {
-            Contents::Costs => self.parts(area, |row, out: &mut [f64]| {
+            Contents::Costs => self.cost_parts(area, |row, out| {
                 costs(row, out)?;
                 check_exact(None, (row, cols.start), out, |cell| {
                     block.cost(cell).ok()?
                 })
             }),
-            Contents::Float32Costs => {
-                let mut wide = vec![0.0; cols.len()];
-                self.parts(area, |row, out: &mut [f32]| {
-                    costs(row, &mut wide)?;
-                    round_costs(None, row, &wide, out)
-                })
-            }
+            Contents::Float32Costs => self.cost_parts(area, costs),
             Contents::Nearest(ids) if self.has_wide_ids => self.parts(area, |row, out| {
                 codes::label(&sources[line(row)], |source| ids[source], out);
                 Ok(())
@@ -139,6 +133,28 @@ impl<'a> Encoder<'a> {
         Ok(Piece {
             area: area.clone(),
             parts: parts?,
+        })
+    }
+
+    /// The piece of a block of a layer of costs that are kept elsewhere.
+    pub fn encode_rows(&self, index: usize, costs: &dyn CostRows) -> io::Result<Piece> {
+        let area = self.plan.cells(index);
+        let parts = self.cost_parts(&area, |row, out| costs.costs(row, area[1].start, out))?;
+        Ok(Piece { area, parts })
+    }
+
+    fn cost_parts(
+        &self,
+        area: &Area,
+        costs: impl Fn(usize, &mut [f64]) -> io::Result<()>,
+    ) -> io::Result<Vec<Vec<u8>>> {
+        if !matches!(self.contents, Contents::Float32Costs) {
+            return self.parts(area, costs);
+        }
+        let mut wide = vec![0.0; area[1].len()];
+        self.parts(area, |row, out: &mut [f32]| {
+            costs(row, &mut wide)?;
+            round_costs(None, row, &wide, out)
         })
     }
 

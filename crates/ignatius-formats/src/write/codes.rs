@@ -1,18 +1,15 @@
 //! A field's nearest sources and directions as the whole numbers that rasters hold.
 
 use crate::Map;
+use crate::write::cost_rows::{CELLS_A_LOOKUP, NO_SOURCE};
 use ignatius::{Error, Field};
 use ignatius_geo::DirectionCodes;
 
 /// The code of a cell that was not reached.
 pub const UNREACHED: i32 = -1;
-/// The library's nearest source for such a cell.
-const NO_SOURCE: u32 = u32::MAX;
 
 /// The direction of each step towards the nearest source, in one row.
 pub fn copy_directions(map: &Map, field: &Field, row: usize, out: &mut [i32]) -> Result<(), Error> {
-    /// Looking up one cell takes about as long as copying so many.
-    const CELLS_A_LOOKUP: usize = 16;
     let (mut steps, mut sources) = (vec![[0; 2]; out.len()], vec![0; out.len()]);
     field.copy_steps_row(row, &mut steps)?;
     // A cell with no step is a source or is not reached, and only there does its source matter.

@@ -85,7 +85,8 @@ class Grid:
         The length of a diagonal step. By default it follows from the cell size.
     corners
         When a diagonal may pass walls beside it: always ("allow"), if one of the two cells is
-        open ("one-open"), or only if both are ("forbid").
+        open ("one-open"), or only if both are ("forbid"). "pay" is as "one-open", and also
+        charges for slipping between two dearer cells.
     wall
         A weight, or several, that mean a wall, such as 0 or a raster's nodata value. An array of
         only 0 and 1 needs it: with `wall=1` or `wall=0` it is a mask whose open cells cost 1, and

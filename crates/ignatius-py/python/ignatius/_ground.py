@@ -48,3 +48,7 @@ class Ground(_Remade, _native.Ground):
 
 class Heights(_Remade, _native.Heights):
     """How a raster's stored numbers become heights in the unit of its steps."""
+
+
+class Timing(_Remade, _native.Timing):
+    """How a raster's numbers become weights in a unit of time."""

@@ -24,7 +24,7 @@ class RuleKeywords(TypedDict, total=False):
     charge_start: bool
     cell_size: Number | Numbers
     diagonal: Number | None
-    corners: Literal["allow", "one-open", "forbid"]
+    corners: Literal["allow", "one-open", "forbid", "pay"]
     wall: Number | Numbers | None
     blocked: Mapping[tuple[int, int], ArrayLike] | None
     links: Iterable[tuple[CellLike, CellLike, Number]] | None

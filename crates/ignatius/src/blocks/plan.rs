@@ -245,7 +245,8 @@ impl Plan {
         [(&self.rows, block / across), (&self.cols, block % across)]
     }
 
-    pub(super) fn block_of(&self, cell: Cell) -> usize {
+    /// The block that owns a cell of the grid.
+    pub fn block_of(&self, cell: Cell) -> usize {
         self.rows.block_of(cell.row) * self.cols.blocks() + self.cols.block_of(cell.col)
     }
 

@@ -89,6 +89,11 @@ impl Solver {
 }
 
 impl Corridor {
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.from.cols()
+    }
+
     /// The cost of the cheapest route of all, or `None` if there is no route.
     pub fn least(&self) -> Option<Cost> {
         self.least

@@ -226,8 +226,14 @@ fn check_line(world: &World, route: &Route, ends: [Cell; 2], what: &str) {
                 .map(|&at| world.weight(at).unwrap().float())
                 .sum::<f64>();
     }
+    // Under the rule `pay`, the tolls of corners come on top.
+    let excess = route.cost().to_f64() - price;
     assert!(
-        (route.cost().to_f64() - price).abs() <= error + 1e-9 * price,
+        (if world.open_sides == 3 {
+            -excess
+        } else {
+            excess.abs()
+        }) <= error + 1e-9 * price,
         "{what}: {} for {price}",
         route.cost()
     );

@@ -1,35 +1,15 @@
 //! `field` in blocks: solves and writes a block at a time.
 
-use super::layers::Layers;
+use super::layers::{Layers, Placed};
 use super::sources::Sources;
 use crate::advice::Reporter;
 use crate::large::{self, Aim, Allowance};
 use crate::output::{self, Draft, cannot_write};
-use crate::target::{Format, Kind, Target};
 use anyhow::{Context, Result};
 use ignatius::FieldOptions;
+use ignatius_formats::Map;
 use ignatius_formats::large::{BlockWriter, Contents, Encoder};
-use ignatius_formats::{Format as FileFormat, Map};
 use std::sync::Arc;
-
-/// Why some output cannot be written in blocks, if so.
-pub fn obstacle(layers: &Layers) -> Option<String> {
-    let is_whole = |it: &Target| !matches!(it.kind, Kind::Numbers(Format::Geotiff | Format::Npy));
-    let name = match layers.targets().find(is_whole)?.path {
-        path if path == "-" => "standard output".to_owned(),
-        path => path.display().to_string(),
-    };
-    Some(format!(
-        "{name} cannot be written in parts, for which an output must be a .tif or .npy file"
-    ))
-}
-
-fn format_of(target: Target) -> FileFormat {
-    match target.kind {
-        Kind::Numbers(Format::Npy) => FileFormat::Npy,
-        _ => FileFormat::Geotiff,
-    }
-}
 
 /// Writes every output, or none.
 pub fn run(
@@ -37,9 +17,13 @@ pub fn run(
     map: &Map,
     sources: &Sources,
     options: FieldOptions,
-    layers: &Layers,
+    (layers, placed): (&Layers, &Placed),
 ) -> Result<()> {
-    let ids = layers.nearest.map(|_| sources.whole_ids()).transpose()?;
+    let ids = layers
+        .nearest
+        .filter(|target| !target.has_features())
+        .map(|_| sources.whole_ids())
+        .transpose()?;
     let costs = match layers.style().float32 {
         true => Contents::Float32Costs,
         false => Contents::Costs,
@@ -51,7 +35,16 @@ pub fn run(
             .direction
             .map(|target| (target, Contents::Directions)),
     ];
-    let outputs = Vec::from_iter(outputs.into_iter().flatten());
+    let outputs = Vec::from_iter(
+        outputs
+            .into_iter()
+            .flatten()
+            .filter(|(target, _)| !target.has_features()),
+    );
+    let spill = layers
+        .go_by_rows()
+        .then(|| large::spill_for(map))
+        .transpose()?;
     let is_traced = layers.are_traced();
     let aim = if is_traced { Aim::Traces } else { Aim::Costs };
     let mut solved = allowance.solve(map, &sources.cells, options, aim)?;
@@ -64,7 +57,7 @@ pub fn run(
             map,
             &plan,
             contents,
-            format_of(target),
+            target.block_format(),
             is_compressed,
         ));
         drafts.push(Draft::new(target.path, true)?);
@@ -83,6 +76,9 @@ pub fn run(
             };
             let traced = is_traced.then(|| block.trace(&mail)).transpose()?;
             let (nearest, steps) = traced.unwrap_or_default();
+            if let Some(spill) = &spill {
+                spill.put(&plan.cells(index), &block, &nearest)?;
+            }
             let piece = |(at, encoder): (usize, &Encoder)| {
                 (encoder.encode(index, &block, (&nearest, &steps))).with_context(|| failed(at))
             };
@@ -101,5 +97,10 @@ pub fn run(
     let staged = drafts
         .into_iter()
         .map(|draft| output::despite_closed_pipe(draft.finish()));
-    output::commit(staged.collect::<Result<Vec<_>>>()?.into_iter().flatten())
+    let mut staged = Vec::from_iter(staged.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+    drop(solved);
+    if let Some(spill) = &spill {
+        staged.extend(layers.stage_by_rows(placed, spill, sources)?);
+    }
+    output::commit(staged)
 }

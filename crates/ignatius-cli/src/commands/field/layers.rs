@@ -1,7 +1,9 @@
-//! The outputs of `field`: cost, nearest source and direction.
+//! The outputs of `field`: cost, nearest source, direction, and the sums of a raster.
 
 use super::sources::Sources;
 use crate::advice::Reporter;
+use crate::grid_args::read_amounts;
+use crate::input::{extension_of, name_of};
 use crate::output::{self, Staged};
 use crate::overlay;
 use crate::pool::Pool;
@@ -9,20 +11,20 @@ use crate::target::{self, Kind, StyleArgs, Target};
 use anyhow::{Context, Result, ensure};
 use ignatius::{Cost, Field};
 use ignatius_draw::{Overlay, Regions, Scene, count, number};
-use ignatius_formats::{GeoJson, Map, Surface};
+use ignatius_formats::{Amounts, FieldRows, GeoJson, Map, Summary, Surface, write_summary};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Outputs")]
 #[group(required = true, multiple = true)]
 struct PathArgs {
-    /// The cost at each cell; .png or .svg draws it, .geojson holds its --contours, and - prints it
+    /// The cost at each cell; .png or .svg draws it, .geojson or .gpkg holds its --contours, and - prints it
     /// as CSV
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
     /// Each cell's nearest source: its id, or its number from 0 in the order of the flags above;
-    /// .geojson, .png or .svg gives catchments
+    /// .geojson, .gpkg, .png or .svg gives catchments
     #[arg(long, value_name = "FILE")]
     nearest: Option<PathBuf>,
 
@@ -30,6 +32,11 @@ struct PathArgs {
     /// knight's moves 9 to 16; a link 17
     #[arg(long, value_name = "FILE")]
     direction: Option<PathBuf>,
+
+    /// A table of id,within,sum: the total of --sum in each source's catchment, within each of --contours
+    /// and in all; - prints it
+    #[arg(long, value_name = "FILE", requires = "sum")]
+    summary: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -38,11 +45,15 @@ pub struct LayerArgs {
     #[command(flatten)]
     paths: PathArgs,
 
-    /// Outline what is reached within each of these costs, in -o's .geojson or picture
+    /// A raster to add up for --summary, such as one of people, on any grid
+    #[arg(long, value_name = "RASTER", requires = "summary")]
+    pub sum: Option<PathBuf>,
+
+    /// Costs to outline in -o's shapes or picture, and to sum within
     #[arg(long, value_name = "COST,...", value_delimiter = ',', allow_hyphen_values = true, value_parser = parse_contour)]
     contours: Vec<f64>,
 
-    /// Write GeoJSON in longitude and latitude, as web maps need
+    /// Write shapes in longitude and latitude, as web maps need
     #[arg(long)]
     wgs84: bool,
 
@@ -65,8 +76,15 @@ pub struct Layers<'a> {
     pub costs: Option<Target<'a>>,
     pub nearest: Option<Target<'a>>,
     pub direction: Option<Target<'a>>,
+    summary: Option<Target<'a>>,
     /// From the lowest.
     contours: Vec<f64>,
+}
+
+/// What the outputs need of the map.
+pub struct Placed<'a> {
+    geojson: GeoJson<'a>,
+    amounts: Option<Amounts>,
 }
 
 impl LayerArgs {
@@ -76,37 +94,55 @@ impl LayerArgs {
             output,
             nearest,
             direction,
+            summary,
         } = &self.paths;
         let [costs, nearest] =
-            [output, nearest].map(|path| path.as_deref().map(|path| Target::new(path, |_| true)));
-        let direction = direction
-            .as_deref()
-            .map(|path| Target::new(path, |kind| matches!(kind, Kind::Numbers(_))));
+            [(output, "contours"), (nearest, "catchments")].map(|(path, layer)| {
+                path.as_deref()
+                    .map(|path| Target::new(path, layer, |_| true))
+            });
+        let direction = (direction.as_deref())
+            .map(|path| Target::new(path, "", |kind| matches!(kind, Kind::Numbers(_))));
+        if let Some(path) = summary {
+            ensure!(
+                matches!(&*extension_of(path), "csv" | "txt" | ""),
+                "cannot write {}: the summary is CSV",
+                path.display()
+            );
+        }
         let mut layers = Layers {
             args: self,
             costs: costs.transpose()?,
             nearest: nearest.transpose()?,
             direction: direction.transpose()?,
+            summary: summary.as_deref().map(Target::table),
             contours: self.contours.clone(),
         };
         let targets: Vec<_> = layers.targets().collect();
-        target::check_names(
-            &Vec::from_iter(targets.iter().map(|target| target.path)),
-            inputs,
-        )?;
+        target::check_names(&[&targets[..], layers.summary.as_slice()].concat(), inputs)?;
         self.style.check(layers.costs, &targets)?;
         ensure!(
-            !self.wgs84 || targets.iter().any(Target::is_geojson),
-            "--wgs84 needs an output that is a .geojson"
+            !self.wgs84 || targets.iter().any(Target::has_features),
+            "--wgs84 needs an output that is a .geojson or a .gpkg"
         );
 
         let budget = budget.map(Cost::to_f64).filter(|budget| budget.is_finite());
-        match layers.costs.map(|target| (target.kind, target.path.display())) {
-            Some((Kind::Geojson, path)) if self.contours.is_empty() => layers.contours.push(
-                budget.with_context(|| format!("cannot write {path}: GeoJSON holds outlines, so it needs --contours or --budget"))?,
+        match layers
+            .costs
+            .map(|target| (target.kind, target.path.display()))
+        {
+            Some((Kind::Features, path)) if self.contours.is_empty() => {
+                layers.contours.push(budget.with_context(|| {
+                    format!(
+                        "cannot write {path}: it holds outlines, so it needs --contours or --budget"
+                    )
+                })?)
+            }
+            Some((Kind::Features | Kind::Picture(_), _)) => {}
+            _ => ensure!(
+                self.contours.is_empty() || summary.is_some(),
+                "--contours needs --summary, or -o to name a .geojson, .gpkg, .png or .svg file"
             ),
-            Some((Kind::Geojson | Kind::Picture(_), _)) => {}
-            _ => ensure!(self.contours.is_empty(), "--contours needs -o to name a .geojson, .png or .svg file"),
         }
         layers.contours.sort_by(f64::total_cmp);
         layers.contours.dedup();
@@ -125,6 +161,7 @@ impl Layers<'_> {
         &self.args.style
     }
 
+    /// All but the summary.
     pub fn targets(&self) -> impl Iterator<Item = Target<'_>> {
         [self.costs, self.nearest, self.direction]
             .into_iter()
@@ -133,26 +170,68 @@ impl Layers<'_> {
 
     /// The cost beyond which no output has anything to show, if there is one.
     pub fn horizon(&self) -> Option<f64> {
-        let is_alone = self.targets().count() == 1 && self.costs?.is_geojson();
+        let is_alone =
+            self.targets().count() == 1 && self.costs?.has_features() && self.summary.is_none();
         self.contours.last().copied().filter(|_| is_alone)
     }
 
     /// Fails unless every output can say where `map` lies.
-    pub fn place<'m>(&self, map: &'m Map) -> Result<GeoJson<'m>> {
+    pub fn place<'m>(&self, map: &'m Map, is_in_blocks: bool) -> Result<Placed<'m>> {
         ensure!(
             self.direction.is_none() || !map.is_volume(),
             "--direction has no codes for the steps of a volume"
         );
         self.targets()
             .try_for_each(|target| target.check_placement(map))?;
-        GeoJson::new(map, self.args.wgs84, &mut Reporter::writing()).context("--wgs84")
+        let amounts = (self.args.sum.as_deref()).map(|path| read_amounts(path, map, is_in_blocks));
+        Ok(Placed {
+            geojson: GeoJson::new(map, self.args.wgs84, &mut Reporter::writing())
+                .context("--wgs84")?,
+            amounts: amounts.transpose().context("--sum")?,
+        })
+    }
+
+    /// Whether some output is made row by row, by [`Self::stage_by_rows`].
+    pub fn go_by_rows(&self) -> bool {
+        self.summary.is_some() || self.targets().any(|target| target.has_features())
+    }
+
+    /// The contours and the catchments that are shapes, and the summary.
+    pub fn stage_by_rows(
+        &self,
+        placed: &Placed,
+        field: &dyn FieldRows,
+        sources: &Sources,
+    ) -> Result<Vec<Staged>> {
+        let (Placed { geojson, amounts }, mut staged) = (placed, Vec::new());
+        if let Some(target) = self.costs.filter(Target::has_features) {
+            staged.extend(target.stage_features(geojson, |out| {
+                Ok(geojson.write_contours(out, field, &self.contours, &mut Reporter::writing())?)
+            })?);
+        }
+        if let Some(target) = self.nearest.filter(Target::has_features) {
+            let (ids, reporter) = (sources.labels()?, &mut Reporter::writing());
+            staged.extend(target.stage_features(geojson, |out| {
+                Ok(geojson.write_catchments(out, field, &sources.owners, &ids, reporter)?)
+            })?);
+        }
+        if let (Some(target), Some(amounts), Some(path)) = (self.summary, amounts, &self.args.sum) {
+            let (ids, empty) = (
+                sources.labels()?,
+                Summary::new(sources.sites.len(), &self.args.contours)?,
+            );
+            let summary = amounts.sum(field, &sources.owners, empty, &mut Reporter::reading());
+            let summary = summary.with_context(|| name_of(path))?;
+            staged.extend(target.stage(|out| Ok(write_summary(out, &summary, &ids)?))?);
+        }
+        Ok(staged)
     }
 
     /// Writes every output, or none. Pictures are headed with the grid's `name`.
     pub fn write(
         &self,
         map: &Map,
-        geojson: &GeoJson,
+        placed: &Placed,
         field: &Field,
         sources: &Sources,
         name: Option<&str>,
@@ -176,7 +255,9 @@ impl Layers<'_> {
             };
             if !contours.is_empty() {
                 let costs: Vec<_> = contours.iter().map(|&cost| number(cost, 7)).collect();
-                scene.summary += &format!(". Contours at {}", costs.join(", "));
+                let costs =
+                    overlay::with_unit(costs.join(", "), map.time_unit.map(|unit| unit.name()));
+                scene.summary += &format!(". Contours at {costs}");
             }
             let regions = self.nearest.map(|_| Regions {
                 of: &site_at,
@@ -207,13 +288,18 @@ impl Layers<'_> {
         let costs = || {
             staged_if_named(self.costs, |target| match target.kind {
                 Kind::Numbers(format) => numbers(target, format, Surface::costs(map, field)),
-                Kind::Picture(picture) => {
-                    target.stage_picture(picture, &scene("Cost field", false))
-                }
-                Kind::Geojson => target.stage(|out| {
-                    let reporter = &mut Reporter::writing();
-                    Ok(geojson.write_contours(out, field, &self.contours, reporter)?)
-                }),
+                Kind::Picture(picture) => target.stage_picture(
+                    picture,
+                    &scene(
+                        if map.time_unit.is_some() {
+                            "Travel time"
+                        } else {
+                            "Cost field"
+                        },
+                        false,
+                    ),
+                ),
+                Kind::Features => Ok(Vec::new()),
             })
         };
         let nearest = || {
@@ -223,20 +309,7 @@ impl Layers<'_> {
                     numbers(target, format, Surface::nearest(map, field, &ids))
                 }
                 Kind::Picture(picture) => target.stage_picture(picture, &scene("Catchments", true)),
-                Kind::Geojson => {
-                    let (ids, reporter) = (sources.labels()?, &mut Reporter::writing());
-                    target.stage(|out| {
-                        Ok(
-                            geojson.write_catchments(
-                                out,
-                                field,
-                                &sources.owners,
-                                &ids,
-                                reporter,
-                            )?,
-                        )
-                    })
-                }
+                Kind::Features => Ok(Vec::new()),
             })
         };
         let steps = Surface::directions(map, field);
@@ -247,14 +320,17 @@ impl Layers<'_> {
             })
         };
         let staged = Pool::for_cells(map.cells()).run(|| {
-            if !self.can_be_written_at_once() {
-                return Ok([costs()?, nearest()?, direction()?]);
+            let by_rows = || self.stage_by_rows(placed, field, sources);
+            if self.are_traced() {
+                // The field derives its nearest sources and directions on all the threads.
+                steps.derive()?;
             }
-            // The field derives its nearest sources and directions on all the threads.
-            steps.derive()?;
+            if !self.can_be_written_at_once() {
+                return Ok([costs()?, nearest()?, direction()?, by_rows()?]);
+            }
             let (costs, (nearest, direction)) =
                 rayon::join(costs, || rayon::join(nearest, direction));
-            anyhow::Ok([costs?, nearest?, direction?])
+            anyhow::Ok([costs?, nearest?, direction?, by_rows()?])
         })?;
         output::commit(staged.into_iter().flatten())
     }
@@ -268,7 +344,7 @@ impl Layers<'_> {
 
     /// Whether any output needs each cell's way back to its source.
     pub fn are_traced(&self) -> bool {
-        self.nearest.or(self.direction).is_some()
+        self.nearest.or(self.direction).or(self.summary).is_some()
     }
 }
 

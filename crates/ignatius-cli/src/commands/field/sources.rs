@@ -26,7 +26,7 @@ pub struct SourceArgs {
     #[arg(long, value_name = "LON,LAT[,START]", allow_hyphen_values = true, value_parser = parse_lonlat)]
     from_lonlat: Vec<(Place, Option<Cost>)>,
 
-    /// A table with the columns row,col or x,y or lon,lat; GeoJSON; or a raster of ids on the same grid
+    /// A table with the columns row,col or x,y or lon,lat; a .geojson, .shp, .zip or .gpkg; or a raster of ids on the same grid
     #[arg(long, value_name = "FILE")]
     pub sources: Option<PathBuf>,
 }
@@ -100,7 +100,7 @@ impl Sources {
         let ids = ids.filter(|ids| first_repeat(ids).is_none()).unwrap_or_else(|| {
             note(
                 "a raster holds only ids that are different whole numbers, and not -1, so --nearest \
-                 numbers the sources from 0; a .geojson keeps their ids",
+                 numbers the sources from 0; a .geojson or .gpkg keeps their ids",
             );
             self.sites.iter().map(|site| site.number as i64).collect()
         });

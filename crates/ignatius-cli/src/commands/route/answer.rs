@@ -51,7 +51,39 @@ pub fn find(
     })
 }
 
-/// The same in blocks.
+/// The same by way of some `stops`, of which there is at least one.
+pub fn find_via(
+    solver: &mut Solver,
+    allowance: Option<Allowance>,
+    map: &Map,
+    [starts, stops, goals]: [&[Cell]; 3],
+    choice: Choice,
+) -> Result<Answer> {
+    let route = match allowance {
+        None => solver.route_via(&map.grid, starts, stops, goals, choice.options())?,
+        Some(allowance) => {
+            let ends = Vec::from_iter([starts].into_iter().chain(stops.chunks(1)).chain([goals]));
+            let legs = ends
+                .windows(2)
+                .map(|leg| route_in_blocks(allowance, map, leg[0], leg[1], false));
+            Route::joined(legs.collect::<Result<Option<_>>>()?.unwrap_or_default())?
+        }
+    };
+    let mut answer = of_route(map, route, starts, goals, choice);
+    if answer
+        .outcome
+        .as_ref()
+        .is_err_and(|&reason| reason == map.barrier())
+    {
+        answer.outcome = Err(match stops.iter().all(|&stop| map.is_open(stop)) {
+            true => "no route joins the start, the stops and the goal in that order",
+            false => "a stop is on a wall",
+        });
+    }
+    Ok(answer)
+}
+
+/// [`find`] in blocks.
 pub fn find_in_blocks(
     allowance: Allowance,
     map: &Map,
@@ -59,22 +91,23 @@ pub fn find_in_blocks(
     goals: &[Cell],
     choice: Choice,
 ) -> Result<Answer> {
+    let route = route_in_blocks(allowance, map, starts, goals, choice.partial)?;
+    Ok(of_route(map, route, starts, goals, choice))
+}
+
+fn route_in_blocks(
+    allowance: Allowance,
+    map: &Map,
+    starts: &[Cell],
+    goals: &[Cell],
+    is_partial: bool,
+) -> Result<Option<Route>> {
     // A goal on a wall would have the search go everywhere.
-    let is_hopeless = !choice.partial && !goals.iter().any(|&goal| map.is_open(goal));
-    let sources = starts.iter().filter(|_| !is_hopeless).map(Source::from);
-    let solved = allowance.solve(
-        map,
-        &Vec::from_iter(sources),
-        FieldOptions::new(),
-        Aim::Route(goals),
-    )?;
-    Ok(of_route(
-        map,
-        solved.route(choice.partial)?,
-        starts,
-        goals,
-        choice,
-    ))
+    let is_hopeless = !is_partial && !goals.iter().any(|&goal| map.is_open(goal));
+    let sources = Vec::from_iter(starts.iter().filter(|_| !is_hopeless).map(Source::from));
+    allowance
+        .solve(map, &sources, FieldOptions::new(), Aim::Route(goals))?
+        .route(is_partial)
 }
 
 /// The answer that gives a route, or says why there is none between these ends.

@@ -8,7 +8,7 @@ use crate::error::{Result, bail};
 use crate::write::line::{Leg, legs};
 use crate::{ErrorKind, Georeference, Map, Note, NoteKind, Observer};
 use ignatius::{Cell, Route};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::ser::Formatter;
 use std::io::{self, Write};
 
@@ -38,7 +38,7 @@ pub(crate) fn write_json(out: impl Write, value: &impl Serialize) -> io::Result<
 
 type Line = Vec<[f64; 2]>;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(tag = "type", content = "coordinates")]
 pub(crate) enum Geometry {
     Point([f64; 2]),
@@ -71,6 +71,14 @@ impl<'a> GeoJson<'a> {
             ),
         };
         Ok(Self { map, geo, to_wgs84 })
+    }
+
+    /// That of the coordinates.
+    pub(crate) fn system(&self) -> Option<Crs> {
+        match self.to_wgs84 {
+            Some(_) => Some(Crs::wgs84()),
+            None => self.geo.crs.clone(),
+        }
     }
 
     /// The grid's own system is named by the `crs` member of 2008's GeoJSON. RFC 7946 dropped that

@@ -1,10 +1,9 @@
-//! Contours and catchments: the cells of a field, as polygons.
+//! Contours, corridors and catchments: the cells of a field, as polygons.
 
 use super::outline::{NONE, Outliner, Ring};
 use super::{GeoJson, Geometry, Line, near};
 use crate::Observer;
-use crate::write::codes;
-use ignatius::Field;
+use crate::write::cost_rows::{CostRows, FieldRows, NO_SOURCE};
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -16,7 +15,7 @@ impl GeoJson<'_> {
     pub fn write_contours(
         &self,
         mut out: impl Write,
-        field: &Field,
+        field: &dyn CostRows,
         costs: &[f64],
         observer: &mut dyn Observer,
     ) -> io::Result<()> {
@@ -24,10 +23,25 @@ impl GeoJson<'_> {
         struct Properties {
             cost: f64,
         }
+        let outlines = self.outlines(field, costs, observer)?;
+        self.begin(&mut out, observer)?;
+        for (index, (outline, &cost)) in outlines.into_iter().zip(costs).enumerate() {
+            Self::feature(&mut out, index == 0, Properties { cost }, Some(outline?))?;
+        }
+        Self::end(&mut out)
+    }
+
+    /// For each of `costs`, the cells that cost at most that.
+    pub(crate) fn outlines(
+        &self,
+        field: &dyn CostRows,
+        costs: &[f64],
+        observer: &mut dyn Observer,
+    ) -> io::Result<impl Iterator<Item = io::Result<Geometry>> + use<'_>> {
         let mut outliners: Vec<_> = costs.iter().map(|_| Outliner::default()).collect();
-        let (mut values, roll) = (vec![0.0; field.cols()], self.roll());
-        for row in 0..field.rows() {
-            field.copy_row(row, &mut values).map_err(io::Error::other)?;
+        let (rows, mut values, roll) = (self.map.rows(), vec![0.0; self.map.cols()], self.roll());
+        for row in 0..rows {
+            field.costs(row, 0, &mut values)?;
             values.rotate_left(roll);
             for (outliner, &cost) in outliners.iter_mut().zip(costs) {
                 outliner.push_row(
@@ -36,12 +50,46 @@ impl GeoJson<'_> {
                         .map(|&value| if value <= cost { 0 } else { NONE }),
                 );
             }
-            observer.progress(row, Some(field.rows()));
+            observer.progress(row, Some(rows));
+        }
+        Ok(outliners
+            .into_iter()
+            .map(move |outliner| self.polygons(&outliner.finish(), roll)))
+    }
+
+    /// The cells of a corridor, which are those that have a cost.
+    pub(crate) fn corridor(
+        &self,
+        corridor: &dyn CostRows,
+        observer: &mut dyn Observer,
+    ) -> io::Result<Option<Geometry>> {
+        self.outlines(corridor, &[f64::MAX], observer)?
+            .next()
+            .transpose()
+    }
+
+    /// Writes a corridor as one feature, with the cost of its cheapest route and its limit. Where there is no
+    /// route, there is no feature.
+    pub fn write_corridor(
+        &self,
+        mut out: impl Write,
+        corridor: &dyn CostRows,
+        least_and_limit: Option<[f64; 2]>,
+        observer: &mut dyn Observer,
+    ) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Properties {
+            least: f64,
+            cost: f64,
         }
         self.begin(&mut out, observer)?;
-        for (index, (outliner, &cost)) in outliners.into_iter().zip(costs).enumerate() {
-            let geometry = self.polygons(&outliner.finish(), roll)?;
-            Self::feature(&mut out, index == 0, Properties { cost }, Some(geometry))?;
+        if let Some([least, cost]) = least_and_limit {
+            Self::feature(
+                &mut out,
+                true,
+                Properties { least, cost },
+                self.corridor(corridor, observer)?,
+            )?;
         }
         Self::end(&mut out)
     }
@@ -51,7 +99,7 @@ impl GeoJson<'_> {
     pub fn write_catchments(
         &self,
         mut out: impl Write,
-        field: &Field,
+        field: &dyn FieldRows,
         sites: &[usize],
         ids: &[String],
         observer: &mut dyn Observer,
@@ -62,16 +110,20 @@ impl GeoJson<'_> {
             cells: u64,
         }
         let (mut outliner, mut counts) = (Outliner::default(), vec![0; ids.len()]);
-        let (mut labels, roll) = (vec![NONE; field.cols()], self.roll());
-        for row in 0..field.rows() {
-            codes::copy_nearest(field, |source| sites[source] as i64, row, &mut labels)
-                .map_err(io::Error::other)?;
+        let (rows, mut sources, roll) = (self.map.rows(), vec![0; self.map.cols()], self.roll());
+        for row in 0..rows {
+            field.sources(row, 0, &mut sources)?;
+            let label = |&source: &u32| match source {
+                NO_SOURCE => NONE,
+                source => sites[source as usize] as i64,
+            };
+            let mut labels = Vec::from_iter(sources.iter().map(label));
             labels.rotate_left(roll);
             for run in labels.chunk_by(|a, b| a == b).filter(|run| run[0] != NONE) {
                 counts[run[0] as usize] += run.len() as u64;
             }
             outliner.push_row(labels.iter().copied());
-            observer.progress(row, Some(field.rows()));
+            observer.progress(row, Some(rows));
         }
         self.begin(&mut out, observer)?;
         for (index, parts) in outliner.finish().chunk_by(|a, b| a.0 == b.0).enumerate() {

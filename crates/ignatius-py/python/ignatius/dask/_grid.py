@@ -124,12 +124,18 @@ class ChunkedGrid:
             pass
         return search
 
-    def search_to(self, sources: Cells, sites: list[Cells], is_traced: bool = False) -> Search:
+    def search_to(
+        self,
+        sources: Cells,
+        sites: list[Cells],
+        is_traced: bool = False,
+        options: Mapping[str, Any] | None = None,
+    ) -> Search:
         """A search that is final on a cheapest cell of each site, and goes little further.
 
         The first costs found on the sites bound the least ones, so they make a second's budget.
         """
-        query = NO_SOURCES._replace(sources=sources)
+        query = NO_SOURCES._replace(sources=sources, options={**(options or {})})
         cells, owners = np.concatenate(sites), np.repeat(range(len(sites)), [*map(len, sites)])
         is_open = self.are_open(cells)
         cells, owners = cells[is_open], owners[is_open]

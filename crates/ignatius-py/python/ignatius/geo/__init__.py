@@ -29,6 +29,11 @@ costs
     {class: cost}, with None for a wall, for a raster of classes such as land cover.
 speed
     The weights or the costs are speeds in "km/h", "mph", "m/s" or "knots". Totals are seconds.
+time_unit
+    "minutes" or "hours", for the totals, budgets and start values that would be seconds.
+burn
+    [(shapes, value)] lays each over the weights in turn. A value is a number, "wall" or a column's
+    name. A line takes every cell that it passes through.
 geodesic
     True for true lengths on any map, and False for map units. A `cell_size` overrides it.
 progress
@@ -46,5 +51,6 @@ except ModuleNotFoundError as error:
 
 from ._queries import corridor, field, matrix, network, route
 from ._route import Route
+from ._summary import summarise
 
-__all__ = ["Route", "corridor", "field", "matrix", "network", "route"]
+__all__ = ["Route", "corridor", "field", "matrix", "network", "route", "summarise"]

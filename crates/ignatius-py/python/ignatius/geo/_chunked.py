@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import dask.array as da
@@ -17,7 +18,7 @@ from .._ground import Ground
 from ..dask._grid import ChunkedGrid, refuse_turns
 from ..dask._raster import by_block
 from ..dask._search import Search
-from ._searcher import Cells, Path
+from ._searcher import Cells, Path, Sets
 
 ROUNDING = 1e-10
 """Sums along one route differ by less than this share, whichever cell they are split at."""
@@ -62,21 +63,35 @@ class Chunked:
                 "load it, as with .compute()"
             )
 
-    def route(self, starts: Cells, goals: Cells, heading: CellLike | None) -> Path | None:
+    def route(
+        self, starts: Cells, stops: Cells, goals: Cells, heading: CellLike | None
+    ) -> Path | None:
         refuse_turns("heading", heading)
-        return self._path(self._grid.search_to(starts, [goals], is_traced=True), goals)
+        whole = None
+        for first, last in pairwise([starts, *stops[:, None], goals]):
+            leg = self._path(self._grid.search_to(first, [last], is_traced=True), last)
+            if leg is None:
+                return None
+            whole = leg if whole is None else _joined(whole, leg)
+        return whole
 
-    def costs(self, sites: list[Cells]) -> NDArray[np.float64]:
-        cells, firsts = np.concatenate(sites), np.cumsum([0, *map(len, sites[:-1])])
-        rows = [_costs_at(self._grid.search_to(site, sites), cells) for site in sites]
-        return np.minimum.reduceat(np.array(rows, np.float64), firsts, axis=1)
+    def costs(self, sets: Sets) -> NDArray[np.float64]:
+        own, others, options = sets.starts, sets.goals, {"budget": sets.budget}
+        if is_towards := len(others) < len(own):
+            own, others, options = others, own, options | {"direction": "towards"}  # type: ignore[dict-item]
+        cells, firsts = np.concatenate(others), np.cumsum([0, *map(len, others[:-1])])
+        lines = [
+            _costs_at(self._grid.search_to(site, others, False, options), cells) for site in own
+        ]
+        costs = np.minimum.reduceat(np.array(lines, np.float64), firsts, axis=1)
+        return np.ascontiguousarray(costs.T if is_towards else costs)
 
-    def routes(self, sites: list[Cells], goals: list[list[int]]) -> list[tuple[int, int, Path]]:
-        found = []
-        for a, ends in enumerate(goals):
-            if ends:
-                search = self._grid.search_to(sites[a], [sites[b] for b in ends], is_traced=True)
-                found += [(a, b, path) for b in ends if (path := self._path(search, sites[b]))]
+    def routes(self, sets: Sets, wanted: NDArray[np.bool_]) -> list[tuple[int, int, Path]]:
+        found, goals, options = [], sets.goals, {"budget": sets.budget}
+        for a, start in enumerate(sets.starts):
+            if ends := np.flatnonzero(wanted[a]).tolist():
+                search = self._grid.search_to(start, [goals[b] for b in ends], True, options)
+                found += [(a, b, path) for b in ends if (path := self._path(search, goals[b]))]
         return found
 
     def corridor(
@@ -108,6 +123,13 @@ class Chunked:
         moves = filter(None, map(self._plan.move_between, ends, ends[1:]))
         length = math.fsum(length for _, length in moves)
         return Path(cost, length, cells, np.array(search.costs_at(cells), kind))
+
+
+def _joined(first: Path, second: Path) -> Path:
+    """A charged start is paid once."""
+    times = np.concatenate([first.times, first.times[-1] + (second.times[1:] - second.times[0])])
+    cells = np.concatenate([first.cells, second.cells[1:]])
+    return Path(times[-1].item(), first.length + second.length, cells, times)
 
 
 def _costs_at(search: Search, cells: Cells) -> list[float]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyproj
@@ -12,9 +12,12 @@ from numpy.typing import NDArray
 from .._notes import warn
 from ._listing import Listing
 from ._placement import Placement
-from ._systems import ellipsoid
+from ._systems import ellipsoid, transformed
 
 NO_POINTS = np.empty((0, 2))
+
+Part: TypeAlias = tuple[str, list[NDArray[np.float64]]]
+"""GeoJSON's name for a point, a line or a polygon, and its arrays of (x, y)."""
 
 
 class Entry(NamedTuple):
@@ -48,15 +51,26 @@ class Locator:
 
     def entries(self, listing: Listing) -> list[Entry]:
         if isinstance(listing.places, list):
-            return [self._entry(geometry) for geometry in listing.places]
-        positions, cells, is_inside = self.placement.locate(self._converted(listing.places))
+            return [Entry(*self.placement.frame.footprint(parts)) for parts in self.shapes(listing)]
+        positions, cells, is_inside = self.placement.locate(self.converted(listing.places))
         return [
             Entry(cells[at : at + inside], positions[at : at + 1])
             for at, inside in enumerate(is_inside)
         ]
 
+    def shapes(self, listing: Listing) -> list[list[Part]]:
+        """The parts of each place, in the raster's system."""
+        if not isinstance(listing.places, list):
+            return [[("Point", [point[None]])] for point in self.converted(listing.places)]
+        shapes = [[*_parts(geometry)] for geometry in listing.places]
+        rings = [ring for parts in shapes for _, rings in parts for ring in rings]
+        # One call for all of them is many times quicker than one for each.
+        points = self.converted(np.concatenate([NO_POINTS, *rings]))
+        moved = iter(np.split(points, np.cumsum([*map(len, rings)], dtype=np.int64)))
+        return [[(kind, [next(moved) for _ in own]) for kind, own in parts] for parts in shapes]
+
     def has(self, point: NDArray[np.float64]) -> bool:
-        return self.placement.locate(self._converted(point))[2][0]
+        return self.placement.locate(self.converted(point))[2][0]
 
     def warn_of_datum(self) -> None:
         """Says what a change of datum left uncertain in the last conversion, or refuses it."""
@@ -71,18 +85,13 @@ class Locator:
         if note := self.placement.frame.datum_note(used.accuracy, unshifted):
             warn(note)
 
-    def _converted(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
-        if self.transformer is None:
+    def converted(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
+        if self.transformer is None or not len(points):
             return np.ascontiguousarray(points)
-        return np.column_stack(self.transformer.transform(*points.T.tolist()))
-
-    def _entry(self, geometry: Mapping[str, Any] | None) -> Entry:
-        parts = [(kind, [*map(self._converted, rings)]) for kind, rings in _parts(geometry)]
-        return Entry(*self.placement.frame.footprint(parts))
+        return transformed(self.transformer, points)
 
 
-def _parts(geometry: Mapping[str, Any] | None) -> Iterator[tuple[str, list[NDArray[np.float64]]]]:
-    """Each point, line or polygon, as a list of arrays of (x, y)."""
+def _parts(geometry: Mapping[str, Any] | None) -> Iterator[Part]:
     if geometry is None:
         return
     if geometry["type"] == "GeometryCollection":
@@ -93,4 +102,4 @@ def _parts(geometry: Mapping[str, Any] | None) -> Iterator[tuple[str, list[NDArr
     for part in geometry["coordinates"] if kind != geometry["type"] else [geometry["coordinates"]]:
         if len(part):
             rings = part if kind == "Polygon" else [[part] if kind == "Point" else part]
-            yield kind, [np.array(ring, np.float64)[:, :2] for ring in rings]
+            yield kind, [np.array(ring, np.float64)[:, :2] for ring in rings if len(ring)]

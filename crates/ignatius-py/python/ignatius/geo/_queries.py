@@ -5,13 +5,11 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
-from numpy.typing import NDArray
 
 from .. import _checks, _native, _queries
 from .._cells import CellLike
@@ -20,6 +18,7 @@ from .._keywords import Direction
 from .._notes import warn
 from . import _route
 from ._route import Route
+from ._searcher import Cells, Sets
 from ._sites import Finder, Sites
 from ._terrain import terrain
 
@@ -80,12 +79,14 @@ def field(
         query = _queries.field_query(shape, sites.all_cells(), starts, options)
         costs, nearest, codes = ground.searcher.field(query, per_cell)
     layers = [
-        ground.placement.labelled(costs, "cost"),
+        ground.placement.labelled(costs, "cost", **ground.units),
         ground.placement.labelled(nearest, "nearest", **attrs),
     ]
     if codes is not None:
         layers.append(ground.placement.labelled(codes, "direction"))
-    return (NamedField if attrs else xr.Dataset)({layer.name: layer for layer in layers})
+    label_of = dict(zip(sites.ids, labels, strict=True))
+    listed = {"sources": json.dumps([(label_of[id_], id_) for id_ in sites.by_id()], default=str)}
+    return (NamedField if attrs else xr.Dataset)({it.name: it for it in layers}, attrs=listed)
 
 
 def route(
@@ -93,6 +94,7 @@ def route(
     start: Any = None,
     goal: Any = None,
     *,
+    via: Any = None,
     xy: Any = None,
     lonlat: Any = None,
     snap: float | None = None,
@@ -102,20 +104,24 @@ def route(
 ) -> Route | None:
     """The cheapest route from any part of `start` to any part of `goal`, or None if there is none.
 
-    In their place, `xy` or `lonlat` may give the pair. `heading` is a move (dr, dc) in the
+    In their place, `xy` or `lonlat` may give the pair. `via` lists points to pass in order, which
+    with `lonlat` are longitudes and latitudes too. `heading` is a move (dr, dc) in the
     raster's rows and columns, as in `ignatius.Grid.route`. See `ignatius.geo` for the rest.
     """
     with terrain(raster, rules) as ground:
         ground.searcher.check_routes()
-        starts, goals = Finder(ground, snap, skip_outside).ends(start, goal, xy, lonlat)
-        found = ground.searcher.route(starts, goals, heading)
+        finder = Finder(ground, snap, skip_outside)
+        starts, goals = finder.ends(start, goal, xy, lonlat)
+        found = ground.searcher.route(starts, finder.stops(via, lonlat is not None), goals, heading)
     return None if found is None else _route.on_map(ground, found)
 
 
 def matrix(
     raster: xr.DataArray | None = None,
     sites: Any = None,
+    goals: Any = None,
     *,
+    budget: Number | None = None,
     xy: Any = None,
     lonlat: Any = None,
     ids: Any = None,
@@ -124,23 +130,27 @@ def matrix(
     skip_outside: bool = False,
     **rules: Any,
 ) -> xr.DataArray:
-    """The least cost between each pair of sites, or inf for no route, found on all cores.
+    """The least cost from each site to each other, or else to each of `goals`, found on all cores.
 
-    Its dimensions are "from" and "to", and their coordinates are the ids. See `ignatius.geo` for
-    the arguments.
+    Its dimensions are "from" and "to", and their coordinates are the ids. It is inf where there is
+    no route, or none within the `budget`. See `ignatius.geo` for the arguments.
     """
     with terrain(raster, rules) as ground:
-        found = Finder(ground, snap, skip_outside).sites("site", sites, xy, lonlat, ids, id_field)
-        cells = found.by_id()
-        costs = ground.searcher.costs([*cells.values()])
-    labels = np.array([*cells], object if len({*map(type, cells)}) > 1 else None)
-    return xr.DataArray(costs, [("from", labels), ("to", labels)], name="cost")
+        given = (sites, xy, lonlat, ids, id_field), goals, budget
+        sets, labels = _sets(Finder(ground, snap, skip_outside), *given)
+        costs = ground.searcher.costs(sets)
+    axes = [np.array(ids, object if len({*map(type, ids)}) > 1 else None) for ids in labels]
+    return xr.DataArray(
+        costs, [("from", axes[0]), ("to", axes[1])], name="cost", attrs=ground.units
+    )
 
 
 def network(
     raster: xr.DataArray | None = None,
     sites: Any = None,
+    goals: Any = None,
     *,
+    budget: Number | None = None,
     tree: bool = False,
     xy: Any = None,
     lonlat: Any = None,
@@ -154,18 +164,19 @@ def network(
 
     With `tree`, only those of a minimum spanning tree, each in its cheaper direction.
     """
+    if tree and goals is not None:
+        raise TypeError("a tree joins the sites of one set, so give it no goals")
     with terrain(raster, rules) as ground:
         ground.searcher.check_routes()
-        found = Finder(ground, snap, skip_outside).sites("site", sites, xy, lonlat, ids, id_field)
-        cells = found.by_id()
-        labels, wanted = [*cells], ~np.eye(len(cells), dtype=bool)
-        if tree:
-            wanted[:] = False
-            for pair in _spanning_tree(ground.searcher.costs([*cells.values()])):
-                wanted[pair] = True
-        goals = [np.flatnonzero(row).tolist() for row in wanted]
-        routes = ground.searcher.routes([*cells.values()], goals)
-    ends = {"from": [labels[a] for a, _, _ in routes], "to": [labels[b] for _, b, _ in routes]}
+        given = (sites, xy, lonlat, ids, id_field), goals, budget
+        sets, (starts, others) = _sets(Finder(ground, snap, skip_outside), *given)
+        wanted = np.full((len(starts), len(others)), not tree)
+        if goals is None:
+            np.fill_diagonal(wanted, False)
+        for pair in _native.spanning_pairs(ground.searcher.costs(sets)) if tree else ():
+            wanted[pair] = True
+        routes = sorted(ground.searcher.routes(sets, wanted), key=lambda found: found[:2])
+    ends = {"from": [starts[a] for a, _, _ in routes], "to": [others[b] for _, b, _ in routes]}
     lines = [_route.on_map(ground, route) for *_, route in routes]
     return _route.table(lines, ground.placement.crs, ends)
 
@@ -197,7 +208,21 @@ def corridor(
         costs, has_route = ground.searcher.corridor(starts, goals, share, margin)
     if not has_route:
         warn("there is no route from the start to the goal, so the corridor is empty")
-    return ground.placement.labelled(costs, "cost")
+    return ground.placement.labelled(costs, "cost", **ground.units)
+
+
+def _sets(
+    finder: Finder, sites: tuple[Any, ...], goals: Any, budget: Number | None
+) -> tuple[Sets, tuple[list[Any], list[Any]]]:
+    """With the ids of each. `sites` are the arguments that name the first, as `Finder.sites` has."""
+    starts: dict[Any, Cells] = finder.sites("site" if goals is None else "source", *sites).by_id()
+    others = (
+        starts
+        if goals is None
+        else finder.sites("goal", goals, None, None, None, sites[-1]).by_id()
+    )
+    most = None if budget is None else float(_checks.number(budget, "budget"))
+    return Sets([*starts.values()], [*others.values()], most), ([*starts], [*others])
 
 
 def _within(given: Any) -> tuple[float, float]:
@@ -240,20 +265,11 @@ def _labels(ids: list[Any]) -> tuple[list[int], dict[str, Any]]:
     """A number for each id that a float holds exactly, and what is needed to read them."""
     spelled = [re.fullmatch(r"([+-]?[0-9]{1,18})(\.0)?", str(id_)) for id_ in ids]
     whole = [int(found[1]) for found in spelled if found]
-    if len(whole) == len(ids) and all(abs(id_) <= 2**53 for id_ in whole):
+    if (
+        len(whole) == len(ids)
+        and len({*whole}) == len({*ids})
+        and all(abs(id_) <= 2**53 for id_ in whole)
+    ):
         return whole, {}
     numbers = {id_: number for number, id_ in enumerate(dict.fromkeys(ids))}
     return [numbers[id_] for id_ in ids], {"ids": [*numbers]}
-
-
-def _spanning_tree(costs: NDArray[np.float64]) -> Iterator[tuple[int, int]]:
-    """Kruskal's algorithm. Sites that no route joins are left in separate trees."""
-    # The two ways along one route may differ by rounding. The lower site then comes first.
-    is_forward = costs * (1 - 1e-12) <= costs.T
-    costs = np.where(np.triu(is_forward) | np.tril(~is_forward.T), costs, math.inf)
-    trees = np.arange(len(costs))
-    for index in np.argsort(costs, axis=None, kind="stable")[: np.isfinite(costs).sum()].tolist():
-        a, b = divmod(index, len(costs))
-        if trees[a] != trees[b]:
-            trees[trees == trees[b]] = trees[a]
-            yield a, b

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -25,6 +26,14 @@ class Path(NamedTuple):
     cells: Cells
     times: NDArray[Any]
     points: NDArray[np.float64] | None = None
+
+
+class Sets(NamedTuple):
+    """The cells of the sites at either end of a matrix's routes, and the most that one may cost."""
+
+    starts: list[Cells]
+    goals: list[Cells]
+    budget: float | None
 
 
 class Searcher(Protocol):
@@ -51,14 +60,16 @@ class Searcher(Protocol):
     def check_routes(self) -> None:
         """Refuses rules under which it cannot find routes."""
 
-    def route(self, starts: Cells, goals: Cells, heading: CellLike | None) -> Path | None:
-        """From any start to any goal."""
+    def route(
+        self, starts: Cells, stops: Cells, goals: Cells, heading: CellLike | None
+    ) -> Path | None:
+        """From any start to any goal, by way of each stop."""
 
-    def costs(self, sites: list[Cells]) -> NDArray[np.float64]:
-        """From each site to each, with inf for no route."""
+    def costs(self, sets: Sets) -> NDArray[np.float64]:
+        """From each start to each goal, with inf for no route."""
 
-    def routes(self, sites: list[Cells], goals: list[list[int]]) -> list[tuple[int, int, Path]]:
-        """Those that there are from each site to its goals, with the numbers of their ends."""
+    def routes(self, sets: Sets, wanted: NDArray[np.bool_]) -> list[tuple[int, int, Path]]:
+        """Those that there are between the pairs wanted, with the numbers of their ends."""
 
     def corridor(
         self, starts: Cells, goals: Cells, share: float, margin: float
@@ -97,16 +108,21 @@ class InMemory:
     def check_routes(self) -> None:
         """It finds routes under any rules."""
 
-    def route(self, starts: Cells, goals: Cells, heading: CellLike | None) -> Path | None:
-        return _path(self._grid.route(starts, goals, heading=heading))
+    def route(
+        self, starts: Cells, stops: Cells, goals: Cells, heading: CellLike | None
+    ) -> Path | None:
+        if not len(stops):
+            return _path(self._grid.route(starts, goals, heading=heading))
+        facing = None if heading is None else tuple(map(operator.index, heading))
+        return _path(wrap_route(_native.route_via(self._native, (starts, stops, goals), facing)))
 
-    def costs(self, sites: list[Cells]) -> NDArray[np.float64]:
-        costs = np.empty((len(sites), len(sites)))
-        _native.write_matrix(self._native, sites, costs)
+    def costs(self, sets: Sets) -> NDArray[np.float64]:
+        costs = np.empty((len(sets.starts), len(sets.goals)))
+        _native.write_matrix(self._native, sets, costs)
         return costs
 
-    def routes(self, sites: list[Cells], goals: list[list[int]]) -> list[tuple[int, int, Path]]:
-        found = _native.site_routes(self._native, sites, goals)
+    def routes(self, sets: Sets, wanted: NDArray[np.bool_]) -> list[tuple[int, int, Path]]:
+        found = _native.site_routes(self._native, sets, wanted)
         return [(a, b, path) for a, b, route in found if (path := _path(wrap_route(route)))]
 
     def corridor(

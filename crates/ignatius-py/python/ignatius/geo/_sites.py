@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import reprlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -87,6 +87,18 @@ class Finder:
             cells.append(found.all_cells())
         return cells
 
+    def stops(self, places: Any, in_lonlat: bool) -> NDArray[np.int64]:
+        """The cell of each. None is left out, as the route would then be another."""
+        if places is None or (isinstance(places, list | tuple) and not places):
+            return np.empty((0, 2), np.int64)
+        found = replace(self, skip_outside=False)._find("stop", places, in_lonlat, None, None)
+        if areas := [number for number, cells in enumerate(found.cells) if len(cells) > 1]:
+            raise ValueError(
+                f"{found.named(areas)} covers several cells; give a point for each stop"
+            )
+        self._check_walls(found, needs_one=False)
+        return found.all_cells()
+
     def _find(self, noun: str, places: Any, in_lonlat: bool, ids: Any, field: str | None) -> Sites:
         placement, listing = self.terrain.placement, None
         if isinstance(places, xr.DataArray):
@@ -108,7 +120,9 @@ class Finder:
             if len(outside) == len(ids):
                 raise ValueError(fault)
             if not self.skip_outside:
-                raise ValueError(f"{fault}; skip_outside=True leaves it out")
+                raise ValueError(
+                    fault if noun == "stop" else f"{fault}; skip_outside=True leaves it out"
+                )
             warn(f"{fault}, so it is left out")
         return sites
 

@@ -74,12 +74,15 @@ class Projection:
             return None
 
     def unproject(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
-        return self._convert(points, "FORWARD") * self._degrees_a_unit
+        return transformed(self._transformer, points) * self._degrees_a_unit
 
     def project(self, degrees: NDArray[np.float64]) -> NDArray[np.float64]:
-        return self._convert(degrees / self._degrees_a_unit, "INVERSE")
+        return transformed(self._transformer, degrees / self._degrees_a_unit, "INVERSE")
 
-    def _convert(self, points: NDArray[np.float64], direction: str) -> NDArray[np.float64]:
-        # pyproj takes an array of one point for a number, which NumPy warns of.
-        xs, ys = points.T.tolist() if len(points) == 1 else points.T
-        return np.column_stack(self._transformer.transform(xs, ys, direction=direction))
+
+def transformed(
+    transformer: pyproj.Transformer, points: NDArray[np.float64], direction: str = "FORWARD"
+) -> NDArray[np.float64]:
+    # pyproj takes an array of one point for a number, which NumPy warns of.
+    xs, ys = points.T.tolist() if len(points) == 1 else points.T
+    return np.column_stack(transformer.transform(xs, ys, direction=direction))

@@ -12,14 +12,22 @@ import xarray as xr
 
 from .. import _arrays, _build, _checks, _heights, _labels, _layers, _native
 from .._grid import Grid
-from .._ground import Ground
+from .._ground import Ground, Timing
 from .._keywords import split
 from .._notes import log, warn
-from . import _values
+from . import _burn, _values
 from ._placement import Placement
 from ._searcher import InMemory, Searcher
 
-OF_RASTERS = _layers.OF_DATA | {"height_unit", "costs", "speed", "geodesic", "progress"}
+OF_RASTERS = _layers.OF_DATA | {
+    "height_unit",
+    "costs",
+    "speed",
+    "time_unit",
+    "burn",
+    "geodesic",
+    "progress",
+}
 """The keywords that are no settings of a `Rulebook`."""
 
 
@@ -27,6 +35,8 @@ OF_RASTERS = _layers.OF_DATA | {"height_unit", "costs", "speed", "geodesic", "pr
 class Terrain:
     placement: Placement
     searcher: Searcher
+    units: dict[str, str]
+    """The attributes of a raster of costs."""
 
 
 @contextmanager
@@ -47,12 +57,17 @@ def terrain(
         in_seconds, even_weight = _native.check_walk(
             rulebook, raster is not None, speed is not None
         )
+    timing = Timing(speed, None if elevation is None else rulebook, given["time_unit"])
+    rulebook, units = timing.rules(rulebook), {"units": unit} if (unit := timing.unit()) else {}
     if raster is not None:
         placement = Placement.of(raster, "the raster")
-        weights, wall = _values.weights_of(placement.array, given["wall"], given["costs"], speed)
+        values, wall = placement.array, given["wall"]
     else:
         placement = Placement.of(elevation, "elevation")
-        weights, wall = xr.full_like(placement.array.variable, even_weight, np.uint8).data, []
+        even = xr.full_like(placement.array.variable, even_weight, np.uint8).data
+        values, wall = xr.DataArray(even, dims=placement.array.dims), []
+    burnt = None if given["burn"] is None else _burn.runs(given["burn"], placement, timing)
+    weights, wall = _values.weights_of(values, wall, given["costs"], timing, burnt)
     geodesic = None if given["geodesic"] is None else _checks.flag(given["geodesic"], "geodesic")
     in_metres = in_seconds or speed is not None
     ground = Ground(placement.frame, rulebook, "cell_size" in settings, geodesic, in_metres)
@@ -62,15 +77,14 @@ def terrain(
 
     heights = None
     if elevation is not None:
-        unit = (
-            None if given["height_unit"] is None else _native.metres_in(given["height_unit"], True)
-        )
+        named = given["height_unit"]
+        metres = None if named is None else _native.metres_in(named, True)
         if isinstance(elevation, xr.DataArray):
             layer = Placement.of(elevation, "elevation")
             placement.check_aligned(layer, "elevation", "-r bilinear -ot Float32 -dstnodata nan")
             elevation = layer.array
-            unit = unit or _heights.stated_unit(elevation) or layer.metres_a_height
-        heights = _heights.model(elevation, ground, others.get("keep_voids", False), unit)
+            metres = metres or _heights.stated_unit(elevation) or layer.metres_a_height
+        heights = _heights.model(elevation, ground, others.get("keep_voids", False), metres)
     elif given["height_unit"] is not None:
         raise ValueError("height_unit needs an elevation: a raster of the cells' heights")
     blocked = _labels.paired_masks(given["blocked"], _labels.of(placement.array))
@@ -85,7 +99,7 @@ def terrain(
         with ChunkedGrid(
             weights, rulebook, given["progress"], wall, *layers, ground=ground, heights=heights
         ) as chunks:
-            yield Terrain(placement, Chunked(chunks, ground))
+            yield Terrain(placement, Chunked(chunks, ground), units)
         has_gaps = notes_gaps and chunks.has_corner_gaps
     else:
         rules = _layers.checked(placement.shape, rulebook, *layers, ground)
@@ -93,7 +107,7 @@ def terrain(
             rules = _layers.with_heights(rules, ground, heights)
         grid = Grid.__new__(Grid)
         grid._set_up(*_build.of_given(weights, wall, rules), rules)
-        yield Terrain(placement, InMemory(grid, ground, _checks.threads(threads)))
+        yield Terrain(placement, InMemory(grid, ground, _checks.threads(threads)), units)
         has_gaps = notes_gaps and grid._native.has_corner_gaps()
     if has_gaps:
         warn(_native.corners_note())
