@@ -26,7 +26,7 @@ class RuleKeywords(TypedDict, total=False):
     charge_start: bool
     cell_size: Number | Numbers
     diagonal: Number | None
-    corners: Literal["allow", "one-open", "forbid"]
+    corners: Literal["allow", "one-open", "forbid", "pay"]
     wall: Number | Numbers | None
     blocked: Mapping[tuple[int, int], ArrayLike] | None
     links: Links | None
