@@ -8,6 +8,7 @@ use crate::ground::Ground;
 use crate::layout::Layout;
 use crate::paired;
 use crate::settings::Keywords;
+use crate::signals::detach;
 use ignatius::blocks;
 use ignatius::{Error, FieldOptions, Rules};
 use ignatius_geo::{Affine, DirectionCodes, Remark};
@@ -66,7 +67,7 @@ impl Plan {
                 shape: (heights.iter().sum(), widths.iter().sum()),
             })
         };
-        py.detach(make)
+        detach(py, make)?
     }
 
     fn shape_of(&self, block: usize) -> Pair {
@@ -143,7 +144,7 @@ impl Block {
     ) -> PyResult<Self> {
         let (py, state) = (state.py(), state.as_slice()?);
         let (window, [rows, _]) = (window.snapshot(py), plan.plan.cells(index));
-        let block = py.detach(|| blocks::Block::new(&plan.plan, index, &window, state));
+        let block = detach(py, || blocks::Block::new(&plan.plan, index, &window, state))?;
         Ok(Self {
             block: block.map_err(raise)?,
             rows,
@@ -158,7 +159,7 @@ impl Block {
         mail: &[u8],
     ) -> PyResult<(Bound<'py, PyArray1<u8>>, Bytes)> {
         let solve = || Ok::<_, Error>((self.block.solve(mail)?, self.block.save()?));
-        let (report, state) = py.detach(solve).map_err(raise)?;
+        let (report, state) = detach(py, solve)?.map_err(raise)?;
         Ok((PyArray1::from_vec(py, state), report.into()))
     }
 
@@ -175,7 +176,7 @@ impl Block {
 
     /// The rows down and the columns right of each cell's next step, in one flat array.
     fn steps<'py>(&mut self, py: Python<'py>, mail: &[u8]) -> PyResult<Bound<'py, PyArray1<i32>>> {
-        let (_, steps) = py.detach(|| self.block.trace(mail)).map_err(raise)?;
+        let (_, steps) = detach(py, || self.block.trace(mail))?.map_err(raise)?;
         Ok(PyArray1::from_vec(py, steps.into_flattened()))
     }
 
@@ -185,8 +186,10 @@ impl Block {
             .rows
             .clone()
             .zip(out.chunks_mut(out.len() / self.rows.len()));
-        py.detach(|| rows.try_for_each(|(row, out)| self.block.copy_row(row, out)))
-            .map_err(raise)
+        detach(py, || {
+            rows.try_for_each(|(row, out)| self.block.copy_row(row, out))
+        })?
+        .map_err(raise)
     }
 
     /// As [`write_traces`](crate::geo::write_traces).
@@ -210,6 +213,6 @@ impl Block {
             }
             Ok(())
         };
-        py.detach(write).map_err(raise)
+        detach(py, write)?.map_err(raise)
     }
 }

@@ -70,7 +70,8 @@ pub fn raise(error: Error) -> PyErr {
         Error::Outside { .. } | Error::OutsideStack { .. } => PyIndexError::new_err(message),
         Error::Overflow => PyOverflowError::new_err(message),
         Error::OutOfMemory => PyMemoryError::new_err(message),
-        Error::Cancelled => Python::attach(PyErr::fetch),
+        // A signal handler's own exception comes before this.
+        Error::Cancelled => pyo3::exceptions::PyKeyboardInterrupt::new_err(message),
         _ => PyValueError::new_err(message),
     }
 }

@@ -10,14 +10,25 @@ use crate::paired;
 use crate::route::Route;
 use crate::search::threads_up_to;
 use crate::settings::Keywords;
-use ignatius::{CostTable, Error, FieldOptions, LiveField, Solver};
+use crate::shared::Shared;
+use crate::signals::{CELL_UNITS, detach, heeding};
+use ignatius::{Cell, CostTable, Error, FieldOptions, LiveField, Solver, count_work};
 use numpy::{
     PyArray1, PyArray2, PyReadonlyArray2, PyReadonlyArrayDyn, PyReadwriteArray2, PyReadwriteArray3,
 };
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use std::iter::repeat_n;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+
+/// The work of finding one cell's next step.
+const STEP_UNITS: u64 = 50;
+
+/// The cells that have a cost. They end early after Ctrl-C, for which [`detach`] then raises.
+fn reached(field: &ignatius::Field) -> impl Iterator<Item = Cell> {
+    (field.reached()).map_while(|(cell, _)| count_work(CELL_UNITS).ok().map(|()| cell))
+}
 
 /// The cells as they were, and the table of a view.
 pub struct FoundOn(Version, Option<CostTable>);
@@ -25,8 +36,12 @@ pub struct FoundOn(Version, Option<CostTable>);
 pub enum Kind {
     /// With the grid that it was found on.
     Fixed(Fixed, FoundOn),
-    /// Whoever holds the lock never waits for the GIL, so one who has the GIL may wait for the lock.
-    Live(Box<RwLock<LiveField>>),
+    Live(Box<Live>),
+}
+
+pub struct Live {
+    field: Shared<LiveField>,
+    source_changes: AtomicU64,
 }
 
 #[pyclass(frozen, module = "ignatius._native")]
@@ -61,17 +76,23 @@ impl Field {
         })
     }
 
-    /// For a quick answer, which keeps the GIL.
-    fn read<T>(
+    /// For an answer that is usually quick, which keeps the GIL unless it must wait.
+    fn read<T: Send>(
         &self,
         py: Python,
-        read: impl FnOnce(&ignatius::Field) -> Result<T, Error>,
+        read: impl Fn(&ignatius::Field) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        match &self.kind {
-            Kind::Fixed(fixed, _) => read(&*fixed.whole(py)?),
-            Kind::Live(live) => read(&live.read().unwrap_or_else(PoisonError::into_inner)),
+        let answer = match &self.kind {
+            Kind::Fixed(fixed, _) => {
+                let field = fixed.whole(py)?;
+                Some(heeding(py, || read(&field))?)
+            }
+            Kind::Live(live) => heeding(py, || live.field.try_read(|live| read(live.field()?)))?,
+        };
+        match answer {
+            Some(answer) => answer.map_err(raise),
+            None => self.read_detached(py, read),
         }
-        .map_err(raise)
     }
 
     fn read_detached<T: Send>(
@@ -82,19 +103,30 @@ impl Field {
         match &self.kind {
             Kind::Fixed(fixed, _) => {
                 let field = fixed.whole(py)?;
-                py.detach(|| read(&field))
+                detach(py, || read(&field))
             }
-            Kind::Live(live) => {
-                py.detach(|| read(&live.read().unwrap_or_else(PoisonError::into_inner)))
-            }
-        }
+            Kind::Live(live) => detach(py, || live.field.read(|live| read(live.field()?))),
+        }?
         .map_err(raise)
     }
 
-    fn live(&self) -> PyResult<&RwLock<LiveField>> {
+    fn live(&self) -> PyResult<&Live> {
         match &self.kind {
             Kind::Fixed(..) => Err(PyTypeError::new_err("only a live field has this")),
             Kind::Live(live) => Ok(live),
+        }
+    }
+
+    /// Reads a live field's grid, and keeps the GIL unless it must wait.
+    fn read_grid<T: Send>(
+        &self,
+        py: Python,
+        read: impl Fn(&ignatius::Grid) -> T + Sync,
+    ) -> PyResult<T> {
+        let field = &self.live()?.field;
+        match field.try_read(|live| read(live.grid())) {
+            Some(answer) => Ok(answer),
+            None => detach(py, || field.read(|live| Ok(read(live.grid()))))?.map_err(raise),
         }
     }
 
@@ -103,9 +135,7 @@ impl Field {
         py: Python,
         edit: impl FnOnce(&mut LiveField) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let live = self.live()?;
-        py.detach(|| edit(&mut live.write().unwrap_or_else(PoisonError::into_inner)))
-            .map_err(raise)
+        self.live()?.field.edit(py, edit)
     }
 
     /// Writes a label for each cell's nearest source, or `none`, as [`Self::write_rows`] does.
@@ -181,9 +211,12 @@ impl Field {
         let py = sources.py();
         let snapshot = grid.priced(py)?;
         let listed = paired::sources(grid.layout, &sources, start_values.as_ref())?;
-        let live = py.detach(|| snapshot.live_field(listed, options.0));
+        let live = detach(py, || snapshot.live_field(listed, options.0))?;
         Ok(Self {
-            kind: Kind::Live(Box::new(RwLock::new(live.map_err(raise)?))),
+            kind: Kind::Live(Box::new(Live {
+                field: Shared::new(live.map_err(raise)?),
+                source_changes: AtomicU64::new(0),
+            })),
             totals: grid.totals,
             layout: grid.layout,
             rows_wrap: joined_edges(snapshot.rules()).0,
@@ -197,19 +230,15 @@ impl Field {
                 let cells = Arc::new(cells.grid(py).map_err(raise)?);
                 Arc::unwrap_or_clone(under(cells, costs.as_ref())?)
             }
-            Kind::Live(live) => live
-                .read()
-                .unwrap_or_else(PoisonError::into_inner)
-                .grid()
-                .clone(),
+            Kind::Live(_) => self.read_grid(py, Clone::clone)?,
         };
         Ok(Grid::wrap(grid, self.totals, None))
     }
 
-    fn get(&self, cell: Place) -> PyResult<Option<Total>> {
+    fn get(&self, py: Python, cell: Place) -> PyResult<Option<Total>> {
         let cell = self.layout.cell(cell)?;
-        let live = self.live()?.read().unwrap_or_else(PoisonError::into_inner);
-        Ok(live.grid().class(cell).map(|weight| self.totals.of(weight)))
+        let weight = self.read_grid(py, |grid| grid.class(cell))?;
+        Ok(weight.map(|weight| self.totals.of(weight)))
     }
 
     fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
@@ -233,7 +262,17 @@ impl Field {
         start_values: Option<Bound<PyAny>>,
     ) -> PyResult<()> {
         let listed = paired::sources(self.layout, &sources, start_values.as_ref())?;
-        self.edit(sources.py(), |live| live.set_sources(listed))
+        let changes = &self.live()?.source_changes;
+        self.edit(sources.py(), |live| {
+            live.set_sources(listed)?;
+            changes.fetch_add(1, SeqCst);
+            Ok(())
+        })
+    }
+
+    /// How often new sources have been set.
+    fn source_changes(&self) -> PyResult<u64> {
+        Ok(self.live()?.source_changes.load(SeqCst))
     }
 
     fn cost(&self, py: Python, cell: Place) -> PyResult<Option<Total>> {
@@ -262,6 +301,7 @@ impl Field {
         let (py, mut cells) = (cells.py(), self.layout.cells(&cells)?);
         self.read_detached(py, |field| {
             for cell in &mut cells {
+                count_work(STEP_UNITS)?;
                 *cell = field.next_step(*cell)?.unwrap_or(*cell);
             }
             Ok(())
@@ -275,14 +315,13 @@ impl Field {
     }
 
     fn count_reached(&self, py: Python) -> PyResult<usize> {
-        self.read_detached(py, |field| Ok(field.reached().count()))
+        self.read_detached(py, |field| Ok(reached(field).count()))
     }
 
     fn write_reached(&self, py: Python, mut out: PyReadwriteArray2<i64>) -> PyResult<()> {
         let out = out.as_slice_mut()?;
         self.read_detached(py, |field| {
-            self.layout
-                .write(field.reached().map(|(cell, _)| cell), out);
+            self.layout.write(reached(field), out);
             Ok(())
         })
     }

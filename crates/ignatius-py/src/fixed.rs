@@ -5,7 +5,7 @@
 //! again if the hash shows that the array has changed.
 
 use crate::convert::raise;
-use crate::search::{Pool, lock, signal_monitor};
+use crate::search::{Pool, lock};
 use ignatius::{Error, Field};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
@@ -40,8 +40,7 @@ struct Lent {
 }
 
 impl Fixed {
-    pub fn new(mut field: Field, threads: usize) -> Self {
-        field.set_monitor(signal_monitor());
+    pub fn new(field: Field, threads: usize) -> Self {
         Self {
             state: Mutex::new(State::Whole(Arc::new(field))),
             threads,

@@ -3,6 +3,7 @@
 use crate::advice::{after_callbacks, refuse, worded};
 use crate::convert::Pair;
 use crate::layout::Layout;
+use crate::signals::detach;
 use ignatius::{Cell, Ellipsoid};
 use ignatius_geo::{Affine, DatumShift, Part, Point, Projection, Remark, System};
 use numpy::{PyArray1, PyArray2, PyReadonlyArray2, prelude::*};
@@ -163,7 +164,7 @@ impl Frame {
         parts: GivenParts,
     ) -> PyResult<(Cells<'py>, Points<'py>)> {
         let shape = parts_of(&parts)?;
-        let found = py.detach(|| self.0.footprint(&shape)).map_err(refuse)?;
+        let found = detach(py, || self.0.footprint(&shape))?.map_err(refuse)?;
         Ok((
             Layout::FLAT.array(py, found.cells.into_iter())?,
             pair_array(py, found.points.into_iter())?,

@@ -10,8 +10,10 @@ use crate::route::Route;
 use crate::rules::Rules;
 use crate::search::{Pool, lock, threads_up_to};
 use crate::settings::Keywords;
+use crate::shared::between_forks;
+use crate::signals::{CELL_UNITS, detach};
 use crate::weights::{self, Copied};
-use ignatius::{Census, Cost, CostTable, RouteOptions};
+use ignatius::{Census, Cost, CostTable, RouteOptions, count_work};
 use numpy::prelude::*;
 use numpy::{
     Element, PyArray1, PyArray2, PyReadonlyArray2, PyReadonlyArrayDyn, PyReadwriteArrayDyn,
@@ -103,17 +105,21 @@ impl Grid {
             walls.as_slice_mut()?,
         );
         let rows = self.layout.rows(&grid);
-        py.detach(move || {
+        detach(py, move || {
             let cells = rows.flat_map(|row| (0..grid.cols()).map(move |col| (row, col)));
             for (cell, (out, wall)) in cells.zip(out.iter_mut().zip(walls)) {
+                if cell.1 == 0 {
+                    count_work(CELL_UNITS * grid.cols() as u64)?;
+                }
                 let weight = grid.get(cell);
                 (*out, *wall) = (
                     weight.map_or_else(T::default, &convert),
                     weight.is_none().into(),
                 );
             }
-        });
-        Ok(())
+            Ok(())
+        })?
+        .map_err(raise)
     }
 }
 
@@ -214,8 +220,9 @@ impl Grid {
     fn connected(&self, py: Python, start: Place, goal: Place) -> PyResult<bool> {
         let (start, goal) = (self.layout.cell(start)?, self.layout.cell(goal)?);
         let grid = self.priced(py)?;
-        self.solvers()
-            .run(py, |solver| solver.connected(&grid, start, goal))
+        self.solvers().run(py, |solver| {
+            between_forks(|| solver.connected(&grid, start, goal))
+        })
     }
 
     fn clearance<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
@@ -274,7 +281,7 @@ impl Grid {
 
     fn for_size(&self, py: Python, height: usize, width: usize) -> PyResult<Self> {
         let grid = self.priced(py)?;
-        let large = py.detach(|| grid.for_size(height, width)).map_err(raise)?;
+        let large = detach(py, || grid.for_size(height, width))?.map_err(raise)?;
         Ok(Self::wrap(large, self.totals, self.ceiling(py)))
     }
 
@@ -289,7 +296,7 @@ impl Grid {
     ) -> PyResult<Bound<'py, PyArray2<i64>>> {
         let py = cells.py();
         let (grid, cells) = (self.priced(py)?, self.layout.cells(&cells)?);
-        let waypoints = py.detach(|| grid.smooth(&cells)).map_err(raise)?;
+        let waypoints = detach(py, || grid.smooth(&cells))?.map_err(raise)?;
         self.layout.array(py, waypoints.into_iter())
     }
 

@@ -25,6 +25,8 @@ mod rulebook;
 mod rules;
 mod search;
 mod settings;
+mod shared;
+mod signals;
 mod slices;
 mod snap;
 mod summary;
@@ -62,6 +64,9 @@ mod _native {
 
     #[pymodule_export]
     use crate::{prepared::PreparedMap, slices::RouteSearch};
+
+    #[pymodule_export]
+    use crate::shared::{after_fork, before_fork};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -8,16 +8,17 @@ use crate::paired;
 use crate::route::Route;
 use crate::search::{Pool, lock, threads_up_to};
 use crate::settings::Keywords;
+use crate::shared::Shared;
+use crate::signals::detach;
 use ignatius::{Cell, Error, RouteOptions, Solver};
 use numpy::{PyReadonlyArray2, PyReadwriteArray1};
 use pyo3::prelude::*;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, Mutex};
 
 #[pyclass(frozen, module = "ignatius._native")]
 pub struct PreparedMap {
-    /// Locked only without the GIL, which a search that holds the lock may ask for.
-    map: RwLock<ignatius::PreparedMap>,
+    map: Shared<ignatius::PreparedMap>,
     solvers: Pool,
     totals: Totals,
     layout: Layout,
@@ -26,12 +27,14 @@ pub struct PreparedMap {
 }
 
 impl PreparedMap {
-    fn read(&self) -> RwLockReadGuard<'_, ignatius::PreparedMap> {
-        self.map.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn write(&self) -> RwLockWriteGuard<'_, ignatius::PreparedMap> {
-        self.map.write().unwrap_or_else(PoisonError::into_inner)
+    /// Asks the map, with a solver and without the GIL.
+    fn ask<T: Send>(
+        &self,
+        py: Python,
+        ask: impl FnOnce(&ignatius::PreparedMap, &mut Solver) -> Result<T, Error> + Send,
+    ) -> PyResult<T> {
+        self.solvers
+            .run(py, |solver| self.map.read(|map| ask(map, solver)))
     }
 
     /// Answers each start and goal in `ends`, on the map as it is when each is asked.
@@ -46,7 +49,8 @@ impl PreparedMap {
         let answers = self
             .solvers
             .run_all(py, ends.len() / 2, threads, |solver, index| {
-                answer(&self.read(), solver, ends[2 * index], ends[2 * index + 1])
+                self.map
+                    .read(|map| answer(map, solver, ends[2 * index], ends[2 * index + 1]))
             })?;
         convert::collect(answers).map_err(raise)
     }
@@ -66,9 +70,7 @@ fn with_progress<T: Send>(
     let slot = Arc::clone(&raised);
     solver.set_monitor(move |share| {
         let report = |py: Python| {
-            let outcome = py
-                .check_signals()
-                .and_then(|()| progress.call1(py, (share,)));
+            let outcome = progress.call1(py, (share,));
             outcome
                 .map(drop)
                 .map_err(|error| *lock(py, &slot) = Some(error))
@@ -78,7 +80,7 @@ fn with_progress<T: Send>(
             _ => ControlFlow::Break(()),
         }
     });
-    let outcome = py.detach(|| job(&mut solver));
+    let outcome = detach(py, || job(&mut solver))?;
     outcome.map_err(|error| lock(py, &raised).take().unwrap_or_else(|| raise(error)))
 }
 
@@ -89,7 +91,7 @@ impl PreparedMap {
         let (weights, solvers) = (grid.priced(py)?, Pool::new());
         let map = with_progress(py, &solvers, progress, |solver| solver.prepare(&weights))?;
         Ok(Self {
-            map: RwLock::new(map),
+            map: Shared::new(map),
             solvers,
             totals: grid.totals,
             layout: grid.layout,
@@ -97,47 +99,39 @@ impl PreparedMap {
         })
     }
 
-    fn grid(&self, py: Python) -> Grid {
-        Grid::wrap(
-            py.detach(|| self.read().grid().clone()),
-            self.totals,
-            self.ceiling,
-        )
+    fn grid(&self, py: Python) -> PyResult<Grid> {
+        let grid = self.ask(py, |map, _| Ok(map.grid().clone()))?;
+        Ok(Grid::wrap(grid, self.totals, self.ceiling))
     }
 
     fn get(&self, py: Python, cell: Place) -> PyResult<Option<Total>> {
         let cell = self.layout.cell(cell)?;
-        let weight = py.detach(|| self.read().grid().class(cell));
+        let weight = self.ask(py, |map, _| Ok(map.grid().class(cell)))?;
         Ok(weight.map(|weight| self.totals.of(weight)))
     }
 
     fn set(&self, py: Python, cell: Place, weight: Number) -> PyResult<()> {
         let cell = self.layout.cell(cell)?;
-        py.detach(|| self.write().set(cell, weight.0))
-            .map_err(raise)
+        self.map.edit(py, |map| map.set(cell, weight.0))
     }
 
     fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
         let edits = paired::edits(self.layout, &cells, weights)?;
-        cells
-            .py()
-            .detach(|| self.write().set_many(edits))
-            .map_err(raise)
+        self.map.edit(cells.py(), |map| map.set_many(edits))
     }
 
     fn add_links(&self, py: Python, given: links::Given) -> PyResult<()> {
         let links = links::links(self.layout, given)?;
-        py.detach(|| self.write().add_links(links)).map_err(raise)
+        self.map.edit(py, |map| map.add_links(links))
     }
 
     fn remove_links(&self, py: Python, ends: PyReadonlyArray2<i64>) -> PyResult<usize> {
         let pairs = links::pairs(self.layout, &ends)?;
-        py.detach(|| self.write().remove_links(pairs))
-            .map_err(raise)
+        self.map.edit(py, |map| map.remove_links(pairs))
     }
 
     fn refresh(&self, py: Python) -> PyResult<()> {
-        self.solvers.run(py, |solver| self.write().refresh(solver))
+        self.map.edit(py, |map| map.refresh(&mut Solver::new()))
     }
 
     fn route(
@@ -149,24 +143,21 @@ impl PreparedMap {
     ) -> PyResult<Option<Route>> {
         let options = options.0;
         let (start, goal) = (self.layout.cell(start)?, self.layout.cell(goal)?);
-        let route = self.solvers.run(py, |solver| {
-            self.read().route_with(solver, start, goal, options)
+        let route = self.ask(py, |map, solver| {
+            map.route_with(solver, start, goal, options)
         })?;
         Ok(Route::wrap(route, self.totals, self.layout))
     }
 
     fn cost(&self, py: Python, start: Place, goal: Place) -> PyResult<Option<Total>> {
         let (start, goal) = (self.layout.cell(start)?, self.layout.cell(goal)?);
-        let cost = self
-            .solvers
-            .run(py, |solver| self.read().cost(solver, start, goal))?;
+        let cost = self.ask(py, |map, solver| map.cost(solver, start, goal))?;
         Ok(cost.map(|cost| self.totals.of(cost)))
     }
 
     fn connected(&self, py: Python, start: Place, goal: Place) -> PyResult<bool> {
         let (start, goal) = (self.layout.cell(start)?, self.layout.cell(goal)?);
-        self.solvers
-            .run(py, |solver| self.read().connected(solver, start, goal))
+        self.ask(py, |map, solver| map.connected(solver, start, goal))
     }
 
     fn routes(

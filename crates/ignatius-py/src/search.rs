@@ -1,17 +1,19 @@
 //! Runs searches without the GIL, on solvers that are kept between calls, until Ctrl-C.
 
 use crate::convert::{collect, raise};
-use ignatius::{Error, Solver};
+use crate::signals::{detach, go_on_unless};
+use ignatius::{Error, Solver, count_work, stoppable};
 use pyo3::prelude::*;
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Looking for signals needs the GIL, which a busy thread keeps for 5 ms, so it is done rarely.
-const SIGNALS_EVERY: Duration = Duration::from_millis(50);
+/// The least work that one job of many is taken to be.
+const JOB_UNITS: u64 = 100_000;
+/// How long the calling thread waits for the others before it heeds signals again.
+const PATIENCE: Duration = Duration::from_millis(5);
 
 pub static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
@@ -25,22 +27,6 @@ pub fn threads_up_to(most: Option<usize>) -> usize {
 /// thread holds the lock when Python forks.
 pub fn lock<'a, T>(_: Python, mutex: &'a Mutex<T>) -> MutexGuard<'a, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// A monitor for work on the calling thread that no [`Pool`] runs. It leaves a signal handler's
-/// exception pending, and [`raise`] gives that for [`Error::Cancelled`].
-pub fn signal_monitor() -> impl FnMut(f64) -> ControlFlow<()> + Send {
-    let mut since = None;
-    move |_| {
-        if since.get_or_insert_with(Instant::now).elapsed() > SIGNALS_EVERY {
-            since = None;
-            let check = |py: Python| py.check_signals().map_err(|error| error.restore(py));
-            if Python::try_attach(check) == Some(Err(())) {
-                return ControlFlow::Break(());
-            }
-        }
-        ControlFlow::Continue(())
-    }
 }
 
 /// Idle solvers, at most one a core.
@@ -71,13 +57,10 @@ impl Pool {
         py: Python,
         job: impl FnOnce(&mut Solver) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let (mut solver, call) = (self.take(py), Arc::new(Call::default()));
-        let mut watch = Watch::new(&call, true);
-        solver.set_monitor(move |_| watch.poll());
-        let answer = py.detach(|| job(&mut solver));
+        let mut solver = self.take(py);
+        let answer = detach(py, || job(&mut solver));
         self.put(py, solver);
-        call.outcome(py)?;
-        answer.map_err(raise)
+        answer?.map_err(raise)
     }
 
     /// Runs jobs `0..count` on up to `threads` threads, the calling one among them. The threads
@@ -90,108 +73,53 @@ impl Pool {
         job: impl Fn(&mut Solver, usize) -> Result<T, Error> + Sync,
     ) -> PyResult<impl ExactSizeIterator<Item = T>> {
         let answers = collect((0..count).map(|_| OnceLock::new())).map_err(raise)?;
-        let (call, next) = (Arc::new(Call::default()), AtomicUsize::new(0));
-        let work = |solver: &mut Solver, is_caller| {
-            let mut watch = Watch::new(&call, is_caller);
-            let mut within_job = watch.clone();
-            solver.set_monitor(move |_| within_job.poll());
-            while watch.poll().is_continue() {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(slot) = answers.get(index) else {
-                    break;
-                };
-                match job(solver, index) {
-                    Ok(answer) => drop(slot.set(answer)),
-                    Err(Error::Cancelled) => {}
-                    Err(error) => call.fail(raise(error)),
-                }
-            }
+        let (first_error, next) = (Arc::new(OnceLock::new()), AtomicUsize::new(0));
+        let work = |solver: &mut Solver| {
+            let failure = Arc::clone(&first_error);
+            let outcome = stoppable(
+                move || go_on_unless(failure.get().is_some()),
+                || {
+                    while first_error.get().is_none() {
+                        let index = next.fetch_add(1, Relaxed);
+                        let Some(slot) = answers.get(index) else {
+                            break;
+                        };
+                        drop(slot.set(job(solver, index)?));
+                        count_work(JOB_UNITS)?;
+                    }
+                    Ok(())
+                },
+            );
+            drop(outcome.map_err(|error: Error| first_error.set(error)));
         };
         let mut own = self.take(py);
         let mut others: Vec<_> = (1..threads.min(count)).map(|_| self.take(py)).collect();
-        py.detach(|| {
+        let outcome = detach(py, || {
             thread::scope(|scope| {
                 let (running, finished) = mpsc::channel::<()>();
                 for solver in &mut others {
                     let running = running.clone();
                     // If a thread cannot start, the rest do its share.
                     let _ = thread::Builder::new().spawn_scoped(scope, || {
-                        work(solver, false);
+                        work(solver);
                         drop(running);
                     });
                 }
                 drop(running);
-                work(&mut own, true);
-                while finished.recv_timeout(SIGNALS_EVERY) == Err(RecvTimeoutError::Timeout) {
-                    call.handle_signals();
+                work(&mut own);
+                while finished.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                    drop(count_work(u64::MAX).map_err(|error| first_error.set(error)));
                 }
             });
         });
         for solver in others.into_iter().chain([own]) {
             self.put(py, solver);
         }
-        call.outcome(py)?;
+        outcome?;
+        if let Some(error) = first_error.get() {
+            return Err(raise(error.clone()));
+        }
         let filled = |slot: OnceLock<T>| slot.into_inner().expect("no job failed");
         Ok(answers.into_iter().map(filled))
-    }
-}
-
-/// What the threads of one call share.
-#[derive(Default)]
-struct Call {
-    stopped: AtomicBool,
-    first_error: Mutex<Option<PyErr>>,
-}
-
-impl Call {
-    fn fail(&self, error: PyErr) {
-        if !self.stopped.swap(true, Relaxed)
-            && let Ok(mut first) = self.first_error.lock()
-        {
-            *first = Some(error);
-        }
-    }
-
-    fn handle_signals(&self) {
-        if !self.stopped.load(Relaxed)
-            && let Some(Err(error)) = Python::try_attach(|py| py.check_signals())
-        {
-            self.fail(error);
-        }
-    }
-
-    fn outcome(&self, py: Python) -> PyResult<()> {
-        lock(py, &self.first_error).take().map_or(Ok(()), Err)
-    }
-}
-
-/// Tells one thread when to stop. On the calling thread it also runs Python's signal handlers.
-#[derive(Clone)]
-struct Watch {
-    call: Arc<Call>,
-    is_caller: bool,
-    /// Unset at first, so that a short search never reads the clock.
-    since: Option<Instant>,
-}
-
-impl Watch {
-    fn new(call: &Arc<Call>, is_caller: bool) -> Self {
-        Self {
-            call: Arc::clone(call),
-            is_caller,
-            since: None,
-        }
-    }
-
-    fn poll(&mut self) -> ControlFlow<()> {
-        if self.is_caller && self.since.get_or_insert_with(Instant::now).elapsed() > SIGNALS_EVERY {
-            self.call.handle_signals();
-            self.since = Some(Instant::now());
-        }
-        if self.call.stopped.load(Relaxed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
     }
 }

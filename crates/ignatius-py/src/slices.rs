@@ -3,8 +3,8 @@
 use crate::convert::raise;
 use crate::grid::Grid;
 use crate::route::Route;
-use crate::search::signal_monitor;
 use crate::settings::Keywords;
+use crate::signals::detach;
 use ignatius::RouteOptions;
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
@@ -28,16 +28,13 @@ impl RouteSearch {
         let (py, layout) = (starts.py(), grid.get().layout);
         let (starts, goals) = (layout.cells(&starts)?, layout.cells(&goals)?);
         let (mut search, priced) = (ignatius::RouteSearch::new(), grid.get().priced(py)?);
-        search.set_monitor(signal_monitor());
-        py.detach(|| search.begin(&priced, starts, goals, options.0))
-            .map_err(raise)?;
+        detach(py, || search.begin(&priced, starts, goals, options.0))?.map_err(raise)?;
         Ok(Self { grid, search })
     }
 
     fn advance(&mut self, py: Python, work: u64) -> PyResult<bool> {
         let grid = self.grid.get().priced(py)?;
-        py.detach(|| self.search.advance(&grid, work))
-            .map_err(raise)
+        detach(py, || self.search.advance(&grid, work))?.map_err(raise)
     }
 
     fn is_finished(&self) -> bool {

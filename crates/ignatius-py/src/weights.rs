@@ -5,6 +5,7 @@
 //! array that does not fit nearly always shows it in the first block.
 
 use crate::convert::{Number, collect, raise};
+use crate::signals::detach;
 use fearless_simd::{Level, dispatch};
 use ignatius::{Error, Grid, Weight};
 use numpy::{Element, PyArrayDyn, PyUntypedArray, prelude::*};
@@ -173,7 +174,7 @@ fn copy_as<'py, W: Given + FromPyObjectOwned<'py>>(
     let copied = if array.values.len() < WORTH_DETACHING {
         array.copy(narrow)
     } else {
-        py.detach(|| array.copy(narrow))
+        detach(py, || array.copy(narrow))?
     };
     let Copied { mut grid, ceiling } = copied.map_err(raise)?;
     // Narrowing has dealt with the last.

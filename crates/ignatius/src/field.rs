@@ -2,15 +2,22 @@
 
 use crate::grid::Grid;
 use crate::line::route_along;
-use crate::model::{Cell, Cost, Error, Stack, Step, memory, threads};
+use crate::model::{Cell, Cost, Error, Monitor, Stack, Step, Watch, count_work, memory, threads};
 use crate::route::Route;
-use crate::search::{Distances, Monitor, Problem, Query, Search, overflows};
+use crate::search::{Distances, Problem, Query, Search, overflows};
 use crate::simd::{AREA, Level};
-use crate::trace::{Backtracker, Descent, Forest, ReversedPath};
+use crate::trace::{Backtracker, Descent, Forest, Guide, ReversedPath};
 use crate::weights::{Graph, WeightSnapshot};
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
+
+/// A route searches free ground for a way off until it has seen one in so many of the grid's cells, or
+/// [`LEAST_SEARCHED`] if that is more. Then the forest, which serves all later routes too, is worth growing.
+const SEARCHED_SHARE: usize = 512;
+const LEAST_SEARCHED: usize = 2048;
+/// The work of reading one cell's cost.
+const COST_UNITS: u64 = 10;
 
 /// The least cost between a set of sources and every cell reached.
 ///
@@ -37,7 +44,7 @@ pub struct Field {
     forest: OnceLock<Arc<Forest>>,
     /// The most threads for work on all cells.
     threads: usize,
-    monitor: Option<Arc<Mutex<Monitor>>>,
+    monitor: Option<Monitor>,
 }
 
 impl Field {
@@ -51,8 +58,13 @@ impl Field {
             threads: 1,
             monitor: None,
         };
-        if field.query.totals.may_overflow() && field.reached().any(|(_, cost)| overflows(cost)) {
-            return Err(Error::Overflow);
+        if field.query.totals.may_overflow() {
+            for (_, cost) in field.reached() {
+                count_work(COST_UNITS)?;
+                if overflows(cost) {
+                    return Err(Error::Overflow);
+                }
+            }
         }
         Ok(field)
     }
@@ -239,10 +251,11 @@ impl Field {
     /// if the cell has no cost. It ends at the cell, or starts there if the field's
     /// [`Direction`](crate::Direction) is towards the sources.
     ///
-    /// O(length), plus the area of any free ground that it has to find a way across.
+    /// O(length), plus the area of any small patch of free ground that it has to find a way across.
+    /// Over a large one it follows the [next steps](Self::next_step), whose first call takes O(reached).
     ///
     /// # Errors
-    /// [`Error::Outside`]; [`Error::OutOfMemory`]; [`Error::Overflow`] if only a negative start
+    /// [`Error::Outside`]; [`Error::OutOfMemory`]; [`Error::Cancelled`]; [`Error::Overflow`] if only a negative start
     /// value kept the total in range.
     pub fn route(&self, cell: impl Into<Cell>) -> Result<Option<Route>, Error> {
         self.route_at(cell.into())
@@ -360,12 +373,12 @@ impl Field {
         Ok(())
     }
 
-    /// Sets a function that is called about every millisecond during the O(reached) work of a first
-    /// [`nearest_source`](Self::nearest_source) or [`next_step`](Self::next_step), as
+    /// Sets a function that is called about every millisecond during a long [`route`](Self::route), and the
+    /// O(reached) work of a first [`nearest_source`](Self::nearest_source) or [`next_step`](Self::next_step), as
     /// [`Solver::set_monitor`](crate::Solver::set_monitor) does for a search. After a `Break`, the
     /// next such call starts again.
     pub fn set_monitor(&mut self, monitor: impl FnMut(f64) -> ControlFlow<()> + Send + 'static) {
-        self.monitor = Some(Arc::new(Mutex::new(Box::new(monitor))));
+        self.monitor = Some(Monitor::new(monitor));
     }
 
     fn check(&self, cell: Cell) -> Result<(), Error> {
@@ -409,8 +422,13 @@ impl Field {
         if self.cost_at(cell).is_none() {
             return Ok(None);
         }
+        let _watch = Watch::new(self.monitor.as_ref());
+        let guide = Guide {
+            most_searched: (self.distances.shape.len() / SEARCHED_SHARE).max(LEAST_SEARCHED),
+            parent: &|cell| Ok(self.forest()?.parent(self.distances.place(cell))),
+        };
         let path = if self.query.seeds.len() == 1 {
-            self.backtracker().straight(cell, None, Vec::new())?
+            self.backtracker().guided(cell, None, guide)?
         } else if self.query.model.turning.is_some() {
             let seed = self.forest()?.label(self.distances.place(cell)) as usize;
             self.backtracker()
@@ -426,9 +444,7 @@ impl Field {
                 chain.source = self.query.back().after(chain.source, step);
             }
             // Keeping to the line can lead to another source that is just as near.
-            let straight = self
-                .backtracker()
-                .straight(cell, Some(chain.source), Vec::new())?;
+            let straight = self.backtracker().guided(cell, Some(chain.source), guide)?;
             if straight.source == chain.source {
                 straight
             } else {
@@ -469,17 +485,8 @@ impl Field {
         if let Some(forest) = self.forest.get() {
             return Ok(forest);
         }
-        // If another thread has the monitor, this one goes without.
-        let mut monitor = self
-            .monitor
-            .as_ref()
-            .and_then(|monitor| monitor.try_lock().ok());
-        let forest = Forest::of_seeds(
-            Level::new(),
-            self.threads(),
-            self.backtracker(),
-            monitor.as_deref_mut(),
-        )?;
+        let _watch = Watch::new(self.monitor.as_ref());
+        let forest = Forest::of_seeds(Level::new(), self.threads(), self.backtracker())?;
         Ok(self.forest.get_or_init(|| Arc::new(forest)))
     }
 }

@@ -99,7 +99,8 @@ pub use mask::Census;
 pub use model::Ellipsoid;
 pub use model::{
     Cell, CellShape, Charge, Corners, Cost, Direction, Error, FieldOptions, Measured, Moves,
-    RouteOptions, Rules, Source, Stack, StepFault, StepLengths, Ties, Walk, Wrap,
+    RouteOptions, Rules, Source, Stack, StepFault, StepLengths, Ties, Walk, Wrap, count_work,
+    stoppable,
 };
 pub use prepared::PreparedMap;
 pub use query::{Corridor, RouteSearch, Sites, Solver};

@@ -8,7 +8,9 @@
 //!    replaced by its cell's centre, whichever makes the whole line cheapest. The centres are always legal.
 //! 3. The line is [pulled taut](crate::taut).
 
-use crate::model::{Cell, CellShape, Cost, Crossing, Error, Lattice, Passage, Step, Tolls, memory};
+use crate::model::{
+    Cell, CellShape, Cost, Crossing, Error, Lattice, Passage, Step, Tolls, count_work, memory,
+};
 use crate::route::Route;
 use crate::taut::pulled_taut;
 use crate::trace::{Backtracker, ReversedPath, Times};
@@ -169,11 +171,14 @@ impl Ground<'_> {
 
     /// The second stage, for neighbouring cells that each have a point.
     fn cheapest_points(self, chain: &[(Cell, Point)]) -> Result<Vec<Point>, Error> {
+        /// The work of pricing the four ways into a cell.
+        const CHOICE_UNITS: u64 = 300;
         let choices = |at: usize| [centre(chain[at].0), chain[at].1];
         // For each cell's two choices, the best choice for the cell before.
         let mut before = memory::filled(chain.len(), [0; 2])?;
         let mut totals = [0.0, f64::INFINITY];
         for (at, before) in before.iter_mut().enumerate().skip(1) {
+            count_work(CHOICE_UNITS)?;
             totals = std::array::from_fn(|choice| {
                 let price =
                     |earlier: usize| self.price(choices(at - 1)[earlier], choices(at)[choice]);

@@ -2,9 +2,9 @@
 
 use crate::grid::Grid;
 use crate::model::{
-    Cell, CellShape, Error, Lattice, Moves, Ruler, Rules, Shape, StepLengths, Wrap, tolerance,
+    Cell, CellShape, Error, Lattice, Moves, Progress, Ruler, Rules, Shape, StepLengths, Wrap,
+    tolerance,
 };
-use crate::search::Progress;
 use crate::trace::Candidates;
 
 impl Grid {

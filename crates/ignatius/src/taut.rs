@@ -1,6 +1,9 @@
 //! Pulling a line taut: leaving out its points wherever that costs nothing more.
 
-use crate::model::{Error, memory, tolerance};
+use crate::model::{Error, count_work, memory, tolerance};
+
+/// The work of trying the shortcuts past one point.
+const POINT_UNITS: u64 = 500;
 
 /// A point, and the price of the line to it from the point before.
 type Waypoint<P> = (P, f64);
@@ -19,6 +22,7 @@ pub(crate) fn pulled_taut<P: Copy>(
         let (mut kept, mut at) = (1, 0);
         while at + 1 < waypoints.len() {
             let (skipped, next) = longest_shortcut(&waypoints[at..], &shortcut);
+            count_work(POINT_UNITS * skipped as u64)?;
             (at, waypoints[kept], kept) = (at + skipped, next, kept + 1);
         }
         if kept == waypoints.len() {

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 import reprlib
-import threading
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
@@ -30,6 +28,7 @@ from ._field import Field, search_field
 from ._keywords import FieldKeywords, Links, Pairs, RouteKeywords, RuleKeywords
 from ._labels import Labels
 from ._live import LiveField, live_field
+from ._locks import EditLock
 from ._native import Grid as NativeGrid
 from ._native import RouteSearch as NativeSearch
 from ._native import field_options
@@ -42,18 +41,8 @@ from ._weights import MaskWalls, NewWeights, Walls, WeightsLike
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_editing = threading.RLock()
+_editing = EditLock()
 """Keeps an edit from being lost while another moves the weights to a wider type."""
-
-
-def _unlock_in_child() -> None:
-    # The thread that held the lock is not in the child. Whatever it had got to, the grid is whole.
-    global _editing
-    _editing = threading.RLock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_unlock_in_child)
 
 
 class Grid:
@@ -208,13 +197,13 @@ class Grid:
         (5, 1)
         """
         checked = _layers.checked_links(links, self._shape)
-        with _editing:
+        with _editing.held:
             self._native.add_links(checked)
 
     def remove_links(self, pairs: Pairs) -> int:
         """Removes every link from the first cell of a pair to the second, and counts them."""
         ends = _cells.pairs(pairs, self._shape)
-        with _editing:
+        with _editing.held:
             return self._native.remove_links(ends)
 
     def connected(self, start: CellLike, goal: CellLike) -> bool:
@@ -457,7 +446,7 @@ class Grid:
         """
         if cell := _cells.quick(key, self._shape):
             weight = _weights.weight(weights, self._dtype, self._walls)
-            with _editing:
+            with _editing.held:
                 ceiling = self._native.ceiling
                 if ceiling is not None and weight >= ceiling:
                     self._widen()
@@ -466,14 +455,14 @@ class Grid:
         given = key, weights, self._shape, self._dtype, self._walls, self._labels
         if boxed := _edits.patch(*given):
             corner, patch = boxed
-            with _editing:
+            with _editing.held:
                 ceiling = self._native.ceiling
                 if ceiling is not None and (patch.ceiling is None or patch.ceiling > ceiling):
                     self._widen()
                 self._native.paste(corner, patch)
             return
         cells, held = _edits.edit(*given)
-        with _editing:
+        with _editing.held:
             if _edits.outgrows(held, self._native.ceiling):
                 self._widen()
             self._native.set_many(cells, held)

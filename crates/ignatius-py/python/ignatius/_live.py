@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
 from typing import Any, ClassVar, overload
 
@@ -16,6 +15,7 @@ from ._edits import Selection
 from ._field import Field, FieldQuery
 from ._keywords import Links, Pairs
 from ._labels import Labels
+from ._locks import EditLock
 from ._rules import Rules
 from ._weights import NewWeights
 
@@ -25,7 +25,7 @@ class LiveField(Field):
 
     `live[cell] = weight` edits the copy, with any subscript that a `Grid` takes, and repairs the
     field. It then has the very costs, steps and routes of a new one. Arrays that were read before
-    stay as they were. An edit that is refused changes nothing. It pickles.
+    stay as they were. An edit that is refused, or stopped by Ctrl-C, changes nothing. It pickles.
 
     >>> import ignatius
     >>> live = ignatius.Grid([[1, 1, 1], [1, 1, 1]]).live_field((0, 0))
@@ -42,33 +42,43 @@ class LiveField(Field):
 
     _labels: Labels = None
     _ceiling: int | None
-    _lock: threading.RLock
-    """Keeps edits out while an array is written."""
+    _field_queries: dict[int, FieldQuery]
+    _lock: EditLock
+    """Keeps edits out while an array is written.
+
+    Ctrl-C or a fork can come just after an edit is made. So the arrays are forgotten before it.
+    """
 
     def __init__(self) -> None:
         raise TypeError("a LiveField comes from Grid.live_field")
+
+    @property
+    def _query(self) -> FieldQuery:  # type: ignore[override]
+        return self._field_queries[self._native.source_changes()]
 
     def set_sources(
         self, sources: CellsLike | None, *, start_values: Number | Numbers | None = None
     ) -> None:
         """Replaces the sources and their start values, and repairs the field."""
-        with self._lock:
+        with self._lock.held:
             options = self._query.options
             query = _queries.field_query(self._shape, sources, start_values, options, self._labels)
+            # The native field counts its changes of sources, and so says which of these holds.
+            count = self._native.source_changes()
+            self._field_queries, self._arrays = {count: self._query, count + 1: query}, {}
             self._native.set_sources(*query.listed())
-            self._query, self._arrays = query, {}
 
     def add_links(self, links: Links) -> None:
         """Adds links as a `Grid` does, and repairs the field once."""
         checked = _layers.checked_links(links, self._shape)
-        with self._lock:
-            self._native.add_links(checked)
+        with self._lock.held:
             self._arrays = {}
+            self._native.add_links(checked)
 
     def remove_links(self, pairs: Pairs) -> int:
         """Removes links as a `Grid` does, repairs the field once, and counts them."""
         ends = _cells.pairs(pairs, self._shape)
-        with self._lock:
+        with self._lock.held:
             self._arrays = {}
             return self._native.remove_links(ends)
 
@@ -79,22 +89,25 @@ class LiveField(Field):
     def __getitem__(self, key: Selection) -> Any:
         """The weights as they are now, as a `Grid` gives them."""
         key = _labels.paired(key, self._labels, "the mask")
-        with self._lock:
+        with self._lock.held:
             return _edits.read(self._native, key, self._shape, self._dtype, self._walls)
 
     def __setitem__(self, key: Selection, weights: NewWeights) -> None:
         """Changes weights as in a `Grid`, and repairs the field once."""
         cells, held = _edits.edit(key, weights, self._shape, self._dtype, self._walls, self._labels)
-        with self._lock:
-            field, ceiling = self._native, self._ceiling
-            if _edits.outgrows(held, ceiling):
-                grid = _edits.widened(field.grid(), self._dtype, self._walls, self._rules)
-                field, ceiling = _live(grid, self._query), None
-            field.set_many(cells, held)
-            self._native, self._ceiling, self._arrays = field, ceiling, {}
+        with self._lock.held:
+            self._arrays = {}
+            if _edits.outgrows(held, self._ceiling):
+                grid = _edits.widened(self._native.grid(), self._dtype, self._walls, self._rules)
+                query = self._query
+                field = _live(grid, query)
+                field.set_many(cells, held)
+                self._native, self._field_queries, self._ceiling = field, {0: query}, None
+            else:
+                self._native.set_many(cells, held)
 
     def __getstate__(self) -> dict[str, Any]:
-        with self._lock:
+        with self._lock.held:
             return dict(super().__getstate__(), labels=self._labels)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -112,13 +125,18 @@ class LiveField(Field):
         self._native, self._ceiling, self._lock = (
             _live(grid, query),
             grid.ceiling,
-            threading.RLock(),
+            EditLock(),
         )
-        self._shape, self._dtype, self._rules, self._query = grid.shape, dtype, rules, query
+        self._shape, self._dtype, self._rules, self._field_queries = (
+            grid.shape,
+            dtype,
+            rules,
+            {0: query},
+        )
         self._arrays = {}
 
     def _kept(self, name: str, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:
-        with self._lock:
+        with self._lock.held:
             return super()._kept(name, make)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
@@ -13,6 +12,7 @@ from . import _cells, _edits, _layers, _native, _queries, _weights
 from ._cells import CellLike, Shape
 from ._edits import Selection
 from ._keywords import Links, Pairs, RouteKeywords
+from ._locks import EditLock
 from ._route import Route, wrap_route
 from ._weights import NewWeights
 
@@ -52,7 +52,7 @@ class PreparedMap:
         self._grid_type = type(grid)
         self._grid_parts = dict(vars(grid), _native=None, _classes=None)
         self._shape = grid.shape
-        self._editing = threading.RLock()
+        self._editing = EditLock()
 
     @property
     def shape(self) -> Shape:
@@ -121,7 +121,7 @@ class PreparedMap:
 
     def __setitem__(self, key: Selection, weights: NewWeights) -> None:
         """Changes weights as a `Grid` does. Answers stay exact, if slower until `refresh`."""
-        with self._editing:
+        with self._editing.held:
             ceiling, parts = self._native.ceiling, self._grid_parts
             dtype, walls = parts["_dtype"], parts["_walls"]
             if cell := _cells.quick(key, self._shape):
@@ -141,13 +141,13 @@ class PreparedMap:
     def add_links(self, links: Links) -> None:
         """Adds links as a `Grid` does. Answers stay exact, if slower until `refresh`."""
         checked = _layers.checked_links(links, self._shape)
-        with self._editing:
+        with self._editing.held:
             self._native.add_links(checked)
 
     def remove_links(self, pairs: Pairs) -> int:
         """Removes links as a `Grid` does, and counts them."""
         ends = _cells.pairs(pairs, self._shape)
-        with self._editing:
+        with self._editing.held:
             return self._native.remove_links(ends)
 
     def __repr__(self) -> str:

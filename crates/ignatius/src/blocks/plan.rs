@@ -22,6 +22,16 @@ pub(super) struct SearchLink {
     pub cost: Cost,
 }
 
+/// Where a link's mail goes. Each solve reads all those of its block, so this is worked out once.
+#[derive(Clone, Copy)]
+pub(super) struct LeavingLink {
+    /// In [`Plan::links`].
+    pub position: u32,
+    /// The block that it enters, and that block's port for it.
+    pub block: usize,
+    pub port: u32,
+}
+
 /// A grid cut into blocks, with its rules and its sources, but none of its weights.
 ///
 /// Blocks are numbered row by row. The grid may have any number of cells, within
@@ -43,8 +53,8 @@ pub struct Plan {
     /// The links as the search takes them, sorted by the block and the cell that they enter, and
     /// then by the cell that they leave.
     pub(super) links: Vec<SearchLink>,
-    /// Their positions, sorted by the block that they leave.
-    leaving: Vec<u32>,
+    /// Sorted by the block that they leave.
+    leaving: Vec<LeavingLink>,
     /// Of the grid that the plan is like.
     weights: Weights,
     has_slopes: bool,
@@ -261,9 +271,9 @@ impl Plan {
         run_of(&self.links, block, |link| self.block_of(link.to))
     }
 
-    /// The positions of the links that leave a block's cells.
-    pub(super) fn links_from(&self, block: usize) -> &[u32] {
-        let block_of = |&at: &u32| self.block_of(self.links[at as usize].from);
+    /// The links that leave a block's cells.
+    pub(super) fn links_from(&self, block: usize) -> &[LeavingLink] {
+        let block_of = |link: &LeavingLink| self.block_of(self.links[link.position as usize].from);
         &self.leaving[run_of(&self.leaving, block, block_of)]
     }
 
@@ -319,8 +329,18 @@ impl Plan {
         };
         let mut links = memory::collect(given.iter().map(searched))?;
         links.sort_by_cached_key(|link| (self.block_of(link.to), link.to, link.from));
-        self.leaving = self.sorted(links.len(), |at| links[at].from)?;
         self.links = links;
+        let leaving = self.sorted(self.links.len(), |at| self.links[at].from)?;
+        self.leaving = memory::collect(leaving.into_iter().map(|position| {
+            let block = self.block_of(self.links[position as usize].to);
+            let [rows, cols] = self.axes(block).map(|(axis, at)| axis.window(at as isize));
+            let port = rows.len() * cols.len() + position as usize - self.links_into(block).start;
+            LeavingLink {
+                position,
+                block,
+                port: port as u32,
+            }
+        }))?;
         Ok(self)
     }
 }

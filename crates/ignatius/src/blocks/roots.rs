@@ -3,8 +3,8 @@
 
 use super::mail::Tag;
 use super::window::{Window, cells_of};
-use crate::model::{Cell, Error, memory};
-use crate::search::{Progress, Query};
+use crate::model::{Cell, Error, Progress, memory};
+use crate::search::Query;
 use crate::simd::Level;
 use crate::trace::{Bearings, Exit, Forest, FreeLink, Growth, NO_LABEL};
 use std::collections::{BTreeMap, HashMap};
@@ -52,10 +52,6 @@ fn inlets(window: &Window) -> impl Iterator<Item = Inlet> {
     })
 }
 
-fn unwatched() -> Progress<'static> {
-    Progress::new(None, 1)
-}
-
 impl<'a> Rooted<'a> {
     /// `query` is the window's [for tracing](Window::tracing_query).
     pub fn new(window: &'a Window, query: &'a Query) -> Result<Self, Error> {
@@ -63,7 +59,13 @@ impl<'a> Rooted<'a> {
         let mut rooted = Self {
             window,
             query,
-            growth: Growth::new(Level::new(), 1, backtracker, has_links, &mut unwatched())?,
+            growth: Growth::new(
+                Level::new(),
+                1,
+                backtracker,
+                has_links,
+                &mut Progress::new(None, 1),
+            )?,
             own_roots: HashMap::new(),
         };
         for cell in window.rim().filter(|&cell| window.raw(cell).is_some()) {
@@ -134,7 +136,12 @@ impl<'a> Rooted<'a> {
             }
             Ok(())
         };
-        growth.drain(&exit_of, links.collect(), &mut found, &mut unwatched())
+        growth.drain(
+            &exit_of,
+            links.collect(),
+            &mut found,
+            &mut Progress::new(None, 1),
+        )
     }
 
     /// Of a cell that has no step back.
@@ -163,7 +170,7 @@ impl<'a> Rooted<'a> {
         let label_of = |cell| source_of(self.origin_at(cell)).min(UNKNOWN_SOURCE);
         let labels = match plan.sources.len() {
             1 => Vec::new(),
-            _ => self.growth.labels(&label_of, &mut unwatched())?,
+            _ => self.growth.labels(&label_of, &mut Progress::new(None, 1))?,
         };
         let bearings = Bearings {
             table: plan.query.back(),
@@ -171,7 +178,7 @@ impl<'a> Rooted<'a> {
             source: &|label| Some(plan.sources.get(label as usize)?.cell()),
         };
         self.growth
-            .straighten(&labels, &bearings, &mut unwatched())?;
+            .straighten(&labels, &bearings, &mut Progress::new(None, 1))?;
 
         let (forest, backtracker) = (
             Forest::new(self.growth, labels),

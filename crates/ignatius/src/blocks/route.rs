@@ -110,7 +110,7 @@ impl BlockTrail<'_> {
                 ruler: &ruler,
                 shape: plan.shape(),
                 is_candidate: &mut |cell| self.raw(cell).is_some(),
-                progress: &mut crate::search::Progress::new(None, 1),
+                progress: &mut crate::model::Progress::new(None, 1),
             };
             end = self.cheapest(&reached.nearest(&plan.goals, None)?);
         }
@@ -121,7 +121,7 @@ impl BlockTrail<'_> {
         };
         let ReversedPath {
             mut steps, source, ..
-        } = walk_straight(self, query, end, source, Vec::new())?;
+        } = walk_straight(self, query, end, source, None, Vec::new())?;
         self.raw(source).ok_or(Error::UNFINISHED)?;
         steps.reverse();
         let mut cells = memory::filled(steps.len() + 1, source)?;

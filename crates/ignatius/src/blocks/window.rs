@@ -246,16 +246,13 @@ impl Window {
 
     pub fn links_out(&self) -> impl Iterator<Item = Outlet> {
         let plan = &self.plan;
-        plan.links_from(self.block).iter().map(|&at| {
-            let SearchLink { from, to, cost } = plan.links[at as usize];
-            let block = plan.block_of(to);
-            let [rows, cols] = plan.axes(block).map(|(axis, at)| axis.window(at as isize));
-            let port = rows.len() * cols.len() + at as usize - plan.links_into(block).start;
+        plan.links_from(self.block).iter().map(|link| {
+            let SearchLink { from, cost, .. } = plan.links[link.position as usize];
             Outlet {
                 cell: self.local(from),
                 cost,
-                block,
-                port: port as u32,
+                block: link.block,
+                port: link.port,
             }
         })
     }

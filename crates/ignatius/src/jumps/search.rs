@@ -11,8 +11,7 @@ use super::even::Moves;
 use super::metric::MOST_BITS;
 use super::turns::{Point, has};
 use super::walls::Walls;
-use crate::model::{Cell, Error, memory};
-use crate::search::Progress;
+use crate::model::{Cell, Error, Progress, memory};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -91,7 +90,7 @@ impl JumpSearch {
         ground: (impl Walls, &Moves),
         ends: (Cell, Cell),
         limits: Limits,
-        progress: &mut Progress<'_>,
+        progress: &mut Progress,
     ) -> Result<Outcome, Error> {
         self.reset();
         let mut work = i64::MAX;
@@ -109,7 +108,7 @@ impl JumpSearch {
         (mut walls, Moves { turns, metric }): (impl Walls, &Moves),
         ends: (Cell, Cell),
         limits: Limits,
-        progress: &mut Progress<'_>,
+        progress: &mut Progress,
         work: &mut i64,
     ) -> Result<Outcome, Error> {
         let (from, to): (Point, Point) = (ends.0.into(), ends.1.into());

@@ -5,11 +5,13 @@ mod repair;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::model::memory::gather;
-use crate::model::{Cell, Cost, Error, FieldOptions, GivenLink, Source, memory};
+use crate::model::{Cell, Cost, Error, FieldOptions, GivenLink, Source, memory, monitor};
+use crate::query::Solver;
 use crate::search::{Distances, Query};
 use repair::{Change, Repairer};
 use std::fmt;
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 /// A [`Field`] with a grid of its own, which stays true as that grid and its sources change.
 ///
@@ -40,9 +42,10 @@ pub struct LiveField {
     opened: Option<Grid>,
     sources: Vec<Source>,
     options: FieldOptions,
-    /// Missing only if memory ran out both in an edit and in taking that back.
-    field: Option<Field>,
-    /// What is read then: a field that reaches nothing.
+    /// An edit that fails is taken back in the grid alone, so that it fails at once. The field is then
+    /// missing until it is next read or edited.
+    field: OnceLock<Field>,
+    /// What is read if memory runs out then: a field that reaches nothing.
     empty: Field,
     pub(crate) repairer: Repairer,
 }
@@ -65,7 +68,7 @@ impl Grid {
             opened: options.open_ends.then(|| self.clone()),
             sources: Vec::new(),
             options,
-            field: None,
+            field: OnceLock::new(),
             empty: self.field(None::<Cell>)?,
             repairer: Repairer::default(),
         };
@@ -80,6 +83,21 @@ impl LiveField {
         &self.grid
     }
 
+    /// The field, as dereferencing gives it. After an edit that failed or was [stopped](crate::stoppable), the
+    /// first read searches afresh, and only this one can be stopped.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`] and [`Error::Cancelled`].
+    pub fn field(&self) -> Result<&Field, Error> {
+        if let Some(field) = self.field.get() {
+            return Ok(field);
+        }
+        let searched = self.opened.as_ref().unwrap_or(&self.grid);
+        let query = searched.query(&self.sources, self.options)?;
+        let field = Solver::new().field_of(searched, query)?;
+        Ok(self.field.get_or_init(|| field))
+    }
+
     /// The sources as they are now.
     pub fn sources(&self) -> &[Source] {
         &self.sources
@@ -88,7 +106,7 @@ impl LiveField {
     /// Changes a cell's weight as [`Grid::set`] does, and repairs the field.
     ///
     /// # Errors
-    /// As [`Grid::set`], and [`Error::Overflow`]. The edit is then not made.
+    /// As [`Grid::set`], [`Error::Overflow`] and [`Error::Cancelled`]. The edit is then not made.
     pub fn set(&mut self, cell: impl Into<Cell>, weight: impl Into<Cost>) -> Result<(), Error> {
         self.set_many([(cell.into(), weight.into())])
     }
@@ -158,7 +176,7 @@ impl LiveField {
         };
         let before = gather(pairs.iter().flat_map(between))?;
         self.update_links(removed, added)
-            .inspect_err(|_| drop(self.update_links(&pairs, &before)))
+            .inspect_err(|_| drop(self.change_links(&pairs, &before)))
     }
 
     fn update_links(
@@ -170,10 +188,7 @@ impl LiveField {
         if let Some((query, _)) = &mut old {
             query.release_model();
         }
-        let count = self.grid.change_links(removed, added)?;
-        if let Some(opened) = &mut self.opened {
-            opened.change_links(removed, added)?;
-        }
+        let count = self.change_links(removed, added)?;
         let ends = removed.iter().map(|&(from, to)| (from, to, true));
         let ends = ends.chain(added.iter().map(|&(from, to, _)| (from, to, false)));
         let changes =
@@ -181,6 +196,18 @@ impl LiveField {
                 [from, to].map(|cell| Change { cell, is_dearer })
             }))?;
         self.repair(old, &changes)?;
+        Ok(count)
+    }
+
+    fn change_links(
+        &mut self,
+        removed: &[(Cell, Cell)],
+        added: &[GivenLink],
+    ) -> Result<usize, Error> {
+        let count = self.grid.change_links(removed, added)?;
+        if let Some(opened) = &mut self.opened {
+            opened.change_links(removed, added)?;
+        }
         Ok(count)
     }
 
@@ -199,7 +226,7 @@ impl LiveField {
         let old = std::mem::replace(&mut self.sources, sources);
         self.update(&[], &old).inspect_err(|_| {
             let refused = std::mem::replace(&mut self.sources, old);
-            drop(self.update(&[], &refused));
+            drop(self.change(&[], &refused));
         })
     }
 
@@ -207,13 +234,23 @@ impl LiveField {
         let undo = edits.iter().map(|&(cell, _)| (cell, self.grid.held(cell)));
         let undo = memory::collect(undo)?;
         self.update(edits, &[])
-            .inspect_err(|_| drop(self.update(&undo, &[])))
+            .inspect_err(|_| drop(self.change(&undo, &[])))
     }
 
     /// Makes some edits, and brings the field up to date with them and with the sources.
     fn update(&mut self, edits: &[(Cell, Cost)], old_sources: &[Source]) -> Result<(), Error> {
         // Once the field has let go of the weights, they can change in place.
         let old = self.field.take().map(Field::into_parts);
+        let changes = self.change(edits, old_sources)?;
+        self.repair(old, &changes)
+    }
+
+    /// Makes some edits, opens the sources if that is asked, and lists what the search will find changed.
+    fn change(
+        &mut self,
+        edits: &[(Cell, Cost)],
+        old_sources: &[Source],
+    ) -> Result<Vec<Change>, Error> {
         let mut changes = Vec::new();
         match &mut self.opened {
             None => {
@@ -241,7 +278,7 @@ impl LiveField {
                 }
             }
         }
-        self.repair(old, &changes)
+        Ok(changes)
     }
 
     /// Makes the field from the parts of the `old` one, and the changes since.
@@ -251,7 +288,7 @@ impl LiveField {
         let distances = self
             .repairer
             .repair(&searched.weights, &query, old, changes)?;
-        self.field = Some(Field::new(searched, query, distances)?);
+        self.field = Field::new(searched, query, distances)?.into();
         Ok(())
     }
 }
@@ -260,7 +297,9 @@ impl Deref for LiveField {
     type Target = Field;
 
     fn deref(&self) -> &Field {
-        self.field.as_ref().unwrap_or(&self.empty)
+        (self.field.get())
+            .or_else(|| monitor::unwatched(|| self.field().ok()))
+            .unwrap_or(&self.empty)
     }
 }
 

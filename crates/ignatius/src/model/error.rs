@@ -78,7 +78,7 @@ pub enum Error {
     Overflow,
     /// Memory ran out.
     OutOfMemory,
-    /// The solver's [monitor](crate::Solver::set_monitor) stopped the search.
+    /// A [monitor](crate::Solver::set_monitor), or the check of [`stoppable`](crate::stoppable), stopped the work.
     Cancelled,
     /// Some of the rules make no sense together.
     #[non_exhaustive]

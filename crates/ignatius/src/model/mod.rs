@@ -11,6 +11,7 @@ mod layers;
 mod lengths;
 mod links;
 pub(crate) mod memory;
+pub(crate) mod monitor;
 mod move_lists;
 mod moves;
 mod options;
@@ -46,6 +47,8 @@ pub use lengths::{CellShape, Measured, StepLengths};
 #[cfg(feature = "serde")]
 pub(crate) use lengths::{Patches, Samples, Surface};
 pub(crate) use links::{GivenLink, Step, check_link};
+pub(crate) use monitor::{Monitor, Progress, Watch};
+pub use monitor::{count_work, stoppable};
 pub(crate) use moves::{COMPASS, CellBits, MAX_MOVES, Move, opposite};
 pub use options::{RouteOptions, Ties};
 pub(crate) use ruler::{Rectangle, Ruler};

@@ -1,6 +1,7 @@
 //! Work on several threads. They end with the call, because a lasting set would not survive a fork.
 
 use super::error::Error;
+use super::monitor::count_work;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
@@ -11,6 +12,9 @@ pub(crate) const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 const CELLS_A_THREAD: usize = 1 << 17;
 /// The cells that a thread fills or copies as one job. As floats they take one huge page of memory.
 pub(crate) const CELLS_AT_ONCE: usize = 1 << 18;
+
+/// The least work that a job is taken to be, so that monitors are called even if it counts none.
+const JOB_UNITS: u64 = 100_000;
 
 /// The threads to use for work on some cells, where `most` are allowed. No more than there are cores.
 pub(crate) fn for_cells(cells: usize, most: usize) -> usize {
@@ -60,7 +64,10 @@ pub(crate) fn share<J, T>(
         }
     };
     with_help(threads, &|| work_through(&mut |_, _| Ok(())), || {
-        work_through(&mut report);
+        work_through(&mut |result, position| {
+            report(result, position)?;
+            count_work(JOB_UNITS)
+        });
     });
     let left = left.into_inner().unwrap_or_else(PoisonError::into_inner);
     left.map(drop)

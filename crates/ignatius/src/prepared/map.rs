@@ -147,6 +147,7 @@ impl PreparedMap {
         from: impl Into<Cell>,
         to: impl Into<Cell>,
     ) -> Result<Option<Route>, Error> {
+        let _watch = solver.watch();
         match self.method(solver, from.into(), to.into())? {
             Method::NoRoute => Ok(None),
             Method::Even(query) => query.route(),
@@ -202,6 +203,7 @@ impl PreparedMap {
         from: impl Into<Cell>,
         to: impl Into<Cell>,
     ) -> Result<Option<Cost>, Error> {
+        let _watch = solver.watch();
         match self.method(solver, from.into(), to.into())? {
             Method::NoRoute => Ok(None),
             Method::Even(query) => query.cost(),
@@ -222,6 +224,7 @@ impl PreparedMap {
         cells: &mut Vec<Cell>,
     ) -> Result<Option<Cost>, Error> {
         cells.clear();
+        let _watch = solver.watch();
         match self.method(solver, from.into(), to.into())? {
             Method::NoRoute => Ok(None),
             Method::Even(query) => query.cells(cells),
@@ -241,6 +244,7 @@ impl PreparedMap {
         waypoints: &mut Vec<Cell>,
     ) -> Result<Option<Cost>, Error> {
         waypoints.clear();
+        let _watch = solver.watch();
         match self.method(solver, from.into(), to.into())? {
             Method::NoRoute => Ok(None),
             Method::Even(query) => query.waypoints(waypoints),

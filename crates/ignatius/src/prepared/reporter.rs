@@ -1,13 +1,13 @@
 //! Combines the progress of all the stages of preparing into one share, which never falls, for a
 //! solver's monitor.
 
-use crate::model::Error;
-use crate::search::{Monitor, Search, monitor_in};
+use crate::model::{Error, Monitor, Watch, monitor};
+use crate::search::Search;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 struct Shared {
-    monitor: Option<Mutex<Monitor>>,
+    monitor: Option<Monitor>,
     /// The highest share reported.
     done: f64,
 }
@@ -51,7 +51,11 @@ impl Reporter {
         *done = done
             .max(self.start + (self.end - self.start) * share)
             .min(1.0);
-        call(monitor, *done)
+        let _watch = Watch::new(monitor.as_ref());
+        match monitor::report(Some(*done)) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
     }
 
     /// Reports, and fails if the monitor cancels.
@@ -60,17 +64,12 @@ impl Reporter {
     }
 
     /// A monitor for a search that makes up this stage.
-    pub fn monitor(&self) -> Option<Mutex<Monitor>> {
+    pub fn monitor(&self) -> Option<Monitor> {
         let stage = self.clone();
-        Some(Mutex::new(Box::new(move |share| stage.report(share))))
+        Some(Monitor::new(move |share| stage.report(share)))
     }
 
     fn lock(&self) -> MutexGuard<'_, Shared> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-/// Calls a search's monitor, if it has one.
-pub(super) fn call(monitor: &mut Option<Mutex<Monitor>>, share: f64) -> ControlFlow<()> {
-    monitor_in(monitor).map_or(ControlFlow::Continue(()), |monitor| monitor(share))
 }

@@ -2,8 +2,7 @@
 
 use crate::grid::Grid;
 use crate::model::memory::{collect, gather};
-use crate::model::{Cell, Error, Rectangle, RouteOptions, Source};
-use crate::search::Progress;
+use crate::model::{Cell, Error, Progress, Rectangle, RouteOptions, Source};
 use crate::trace::Candidates;
 
 /// Each list is `None` if the request's own will do.
@@ -24,7 +23,7 @@ impl Ends {
         sources: &[Source],
         goals: &[Cell],
         options: RouteOptions,
-        progress: &mut Progress<'_>,
+        progress: &mut Progress,
     ) -> Result<Self, Error> {
         let mut ends = Self::default();
         if options.snap.is_none() && options.within.is_none() && !options.partial {

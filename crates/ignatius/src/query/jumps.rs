@@ -4,9 +4,9 @@ use crate::grid::Grid;
 use crate::jumps::{
     EvenGround, JumpSearch, Limits, Moves, Outcome, Scanner, Walls, straight_lines,
 };
-use crate::model::{Cell, Cost, Error};
+use crate::model::{Cell, Cost, Error, Progress};
 use crate::route::{Route, RouteLists};
-use crate::search::{Progress, Search, monitor_in};
+use crate::search::Search;
 use crate::weights::WallTable;
 
 /// The sweeps settle about so many cells in the time that a jump point takes. Where jump points are
@@ -41,7 +41,7 @@ impl Jumps {
         limits: Limits,
         tiles: &mut Search,
     ) -> Result<Outcome, Error> {
-        let progress = &mut Progress::new(monitor_in(&mut tiles.monitor), grid.shape.len());
+        let progress = &mut Progress::new(tiles.monitor.as_ref(), grid.shape.len());
         self.search.run(ground, ends, limits, progress)
     }
 
@@ -73,7 +73,7 @@ impl Jumps {
         let table = WallTable::new(&grid.weights, grid.shape)?;
         let (walls, turns) = (table.bits(), ground.moves.turns);
         let scanner = (Scanner::new(walls, turns), &ground.moves);
-        let progress = &mut Progress::new(monitor_in(&mut tiles.monitor), grid.shape.len());
+        let progress = &mut Progress::new(tiles.monitor.as_ref(), grid.shape.len());
         match self
             .search
             .run_slice(scanner, ends, limits, progress, work)?

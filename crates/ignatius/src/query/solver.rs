@@ -4,7 +4,7 @@ use super::jumps::Jumps;
 use crate::edits::SpareWeights;
 use crate::grid::Grid;
 use crate::line::route_along;
-use crate::model::{Cell, Cost, Error};
+use crate::model::{Cell, Cost, Error, Monitor, Watch, count_work};
 use crate::route::{Route, RouteLists};
 use crate::search::{Mender, Query, QueryLists, Search, overflows};
 use crate::trace::{Backtracker, ReversedPath};
@@ -12,7 +12,9 @@ use std::any::Any;
 use std::fmt;
 use std::ops::ControlFlow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::Mutex;
+
+/// The work of a query that needs no search.
+const QUERY_UNITS: u64 = 300;
 
 /// Answers queries, and keeps its working memory from one to the next.
 ///
@@ -66,12 +68,14 @@ impl Solver {
         Self::default()
     }
 
-    /// Sets a function that long searches call about every millisecond, in place of any earlier one.
+    /// Sets a function that is called about every millisecond of this solver's work, in place of any earlier
+    /// one. The count runs on from one query to the next.
     ///
     /// It is given the share of the grid's cells reached so far, from 0 to 1. If the function returns
-    /// `Break`, the query fails with [`Error::Cancelled`], and the solver stays usable.
+    /// `Break`, the query fails with [`Error::Cancelled`], and the solver stays usable. For calls that take
+    /// no solver, see [`stoppable`](crate::stoppable).
     pub fn set_monitor(&mut self, monitor: impl FnMut(f64) -> ControlFlow<()> + Send + 'static) {
-        self.search.monitor = Some(Mutex::new(Box::new(monitor)));
+        self.search.monitor = Some(Monitor::new(monitor));
     }
 
     /// Lets each large field, with its steps and nearest sources, use up to this many threads. The default
@@ -104,6 +108,11 @@ impl Solver {
         self.route_lists.times.keep(route.times);
     }
 
+    /// Has the monitor watch all that the thread does, until the result is dropped.
+    pub(crate) fn watch(&self) -> Watch {
+        Watch::new(self.search.monitor.as_ref())
+    }
+
     /// Answers a query on the grid as it would be if any `ends` were no walls.
     pub(crate) fn with_open_ends<T>(
         &mut self,
@@ -111,6 +120,8 @@ impl Solver {
         ends: Option<impl Iterator<Item = Cell>>,
         answer: impl FnOnce(&mut Self, &Grid) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        let _watch = self.watch();
+        count_work(QUERY_UNITS)?;
         let walls = ends.map_or(Ok(Vec::new()), |ends| grid.walls_among(ends))?;
         if walls.is_empty() {
             return answer(self, grid);
@@ -166,6 +177,7 @@ impl Solver {
         let Some((end, least)) = self.cheapest(grid, query, ends)? else {
             return Ok(None);
         };
+        let _watch = self.watch();
         let path = self
             .backtracker(grid, query)?
             .straight(end, None, Vec::new())?;

@@ -8,9 +8,12 @@ use crate::field::Field;
 use crate::grid::Grid;
 use crate::model::tolerance;
 use crate::model::{
-    Cell, Charge, Direction, Error, FieldOptions, Model, MoveTable, Offset, Source, flat_cost,
-    memory,
+    Cell, Charge, Direction, Error, FieldOptions, Model, MoveTable, Offset, Source, count_work,
+    flat_cost, memory,
 };
+
+/// The work of one cell in a pass over the start values.
+const CELL_UNITS: u64 = 5;
 
 impl Solver {
     /// A [`field_with`](Self::field_with) whose sources are the cells that have a start value in
@@ -83,6 +86,7 @@ impl Grid {
             [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|offset| PlainMove::of(model, table, offset));
         for (row, starts) in starts.chunks_exact(cols).enumerate() {
             std::mem::swap(&mut weights, &mut before);
+            count_work(CELL_UNITS * cols as u64)?;
             self.weights.copy_numbers(row * cols, &mut weights);
             bounds.extend(
                 starts
@@ -99,6 +103,7 @@ impl Grid {
         }
         for row in (0..self.rows()).rev() {
             std::mem::swap(&mut weights, &mut before);
+            count_work(CELL_UNITS * cols as u64)?;
             self.weights.copy_numbers(row * cols, &mut weights);
             let (here, below) = bounds[row * cols..].split_at_mut(cols);
             up.across_rows((below, &before), (here, &weights));
@@ -112,6 +117,7 @@ impl Grid {
             .zip(bounds.chunks_exact(cols))
             .enumerate()
         {
+            count_work(CELL_UNITS * cols as u64)?;
             self.weights.copy_numbers(row * cols, &mut weights);
             for (col, ((&start, &bound), &weight)) in
                 starts.iter().zip(bounds).zip(&weights).enumerate()

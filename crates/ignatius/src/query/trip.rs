@@ -6,10 +6,12 @@ use super::solver::Solver;
 use crate::grid::Grid;
 use crate::model::memory::gather;
 use crate::model::tolerance::BEYOND_BUDGET;
-use crate::model::{Cell, Compass, Cost, Error, FieldOptions, RouteOptions, Source, Ties};
+use crate::model::{
+    Cell, Compass, Cost, Error, FieldOptions, Progress, RouteOptions, Source, Ties,
+};
 use crate::route::Route;
-use crate::search::{Mending, Problem, Progress, Query, Search, monitor_in};
-use crate::trace::{Backtracker, Candidates, ReversedPath, without_search};
+use crate::search::{Mending, Problem, Query, Search};
+use crate::trace::{Candidates, ReversedPath, without_search};
 use std::sync::Arc;
 use std::task::Poll;
 
@@ -148,7 +150,7 @@ impl Trip<'_> {
                 "ties cannot go to the fewest turns where there is a turn cost or a sharpest turn",
             )?;
         }
-        let progress = &mut Progress::new(monitor_in(&mut self.solver.search.monitor), 1);
+        let progress = &mut Progress::new(None, 1);
         let ends = Ends::new(grid, sources, goals, options, progress)?;
         let query = self
             .query(&ends, self.request.beyond_budget())?
@@ -337,18 +339,16 @@ impl Trip<'_> {
 
     /// After a search that has settled every cell that it can reach, and reached no goal.
     fn route_to_nearest(&mut self, query: &Query, goals: &[Cell]) -> Result<Option<Route>, Error> {
-        let mut monitor = self.solver.search.monitor.take();
         let mut reached = Candidates {
             ruler: &self.grid.ruler()?,
             shape: self.grid.shape,
             is_candidate: &mut |cell| self.solver.total(self.grid, query, cell).is_some(),
-            progress: &mut Progress::new(monitor_in(&mut monitor), 1),
+            progress: &mut Progress::new(None, 1),
         };
         let nearest = reached.nearest(
             goals,
             Some(&self.solver.search.distances.tiles.touched[1..]),
         );
-        self.solver.search.monitor = monitor;
         let route = self.trace(query, &nearest?)?;
         Ok(route.map(|route| route.with_reached_goal(false)))
     }
@@ -441,15 +441,6 @@ impl Trip<'_> {
                 .is_some_and(is_cheapest)
         };
         let ends = gather(ends.iter().copied().filter(costs_least))?;
-        let Search {
-            distances, monitor, ..
-        } = &mut self.solver.search;
-        let graph = self.grid.graph()?;
-        Backtracker {
-            distances,
-            graph,
-            query,
-        }
-        .fewest_turns(&ends, tolerance, monitor_in(monitor))
+        (self.solver.backtracker(self.grid, query)?).fewest_turns(&ends, tolerance)
     }
 }

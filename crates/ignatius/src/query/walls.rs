@@ -2,8 +2,7 @@
 
 use super::solver::Solver;
 use crate::grid::Grid;
-use crate::model::{Cell, Error};
-use crate::search::{Progress, monitor_in};
+use crate::model::{Cell, Error, Progress};
 
 /// The work of one cell in a pass over the grid, in the units of a monitor.
 const CELL_UNITS: u64 = 4;
@@ -69,10 +68,7 @@ impl Solver {
 
     /// A [report](crate::model::Report) of about `total` cells, which heeds the monitor.
     fn reporter(&mut self, total: usize) -> impl FnMut(u64) -> Result<(), Error> {
-        let (mut progress, mut done) = (
-            Progress::new(monitor_in(&mut self.search.monitor), total),
-            0,
-        );
+        let (mut progress, mut done) = (Progress::new(self.search.monitor.as_ref(), total), 0);
         move |cells| {
             done += cells;
             progress.advance(CELL_UNITS * cells, done)

@@ -6,28 +6,11 @@
 //! this, never a clock: the choice is the same on every machine.
 
 use super::query::Query;
-use crate::model::Compass;
-use crate::model::Error;
-use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use crate::model::{Compass, Error, Monitor, Progress};
 
-pub(crate) type Monitor = Box<dyn FnMut(f64) -> ControlFlow<()> + Send>;
-
-/// A search's monitor, if it has one. Nothing is locked, since the borrow is exclusive.
-#[inline]
-pub(crate) fn monitor_in(kept: &mut Option<Mutex<Monitor>>) -> Option<&mut Monitor> {
-    Some(
-        kept.as_mut()?
-            .get_mut()
-            .unwrap_or_else(PoisonError::into_inner),
-    )
-}
-
-/// The work between two calls of the monitor: about a millisecond.
-pub(super) const REPORT_EVERY: u64 = 1_000_000;
 /// The work of one cell of a ripple.
 const RIPPLE_UNITS: u64 = 30;
-/// What a slice pays for loading a tile and offering its borders, besides the sweeps.
+/// The work of loading a tile and offering its borders, besides the sweeps.
 const VISIT_UNITS: u64 = 200;
 
 /// Why an engine stopped before the end.
@@ -81,43 +64,6 @@ impl Work {
     }
 }
 
-/// Calls a monitor now and then during long work.
-pub(crate) struct Progress<'a> {
-    monitor: Option<&'a mut Monitor>,
-    total: usize,
-    until_report: u64,
-}
-
-impl<'a> Progress<'a> {
-    /// The work is over when `total` things are done.
-    pub fn new(monitor: Option<&'a mut Monitor>, total: usize) -> Self {
-        Self {
-            monitor,
-            total,
-            until_report: REPORT_EVERY,
-        }
-    }
-
-    /// Records `units` of work, after which `done` things are done. Fails if cancelled.
-    #[inline(always)]
-    pub fn advance(&mut self, units: u64, done: u64) -> Result<(), Error> {
-        self.until_report = self.until_report.saturating_sub(units);
-        if self.until_report == 0 && self.report(done).is_break() {
-            return Err(Error::Cancelled);
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn report(&mut self, done: u64) -> ControlFlow<()> {
-        self.until_report = REPORT_EVERY;
-        let share = (done as f64 / self.total as f64).min(1.0);
-        self.monitor
-            .as_mut()
-            .map_or(ControlFlow::Continue(()), |monitor| monitor(share))
-    }
-}
-
 /// The units of work that the sweeps earn for each cell that they reach, before the bonus for a
 /// wide front. It grows with what a queue would spend on the cell.
 fn allowance(query: &Query) -> u64 {
@@ -166,7 +112,7 @@ impl Account {
 
 pub(super) struct WorkBudget<'a> {
     work: &'a mut Work,
-    progress: Progress<'a>,
+    progress: Progress,
     account: &'a mut Account,
     allowance: u64,
     /// The sweeps stop when they have reached this many cells.
@@ -179,7 +125,7 @@ impl<'a> WorkBudget<'a> {
         account: &'a mut Account,
         large: u64,
         work: &'a mut Work,
-        monitor: Option<&'a mut Monitor>,
+        monitor: Option<&Monitor>,
     ) -> Self {
         let progress = Progress::new(monitor, query.ahead().shape.len());
         Self {
@@ -204,7 +150,7 @@ impl<'a> WorkBudget<'a> {
         self.work.tile_visits += count;
         self.work.tile_units += units;
         self.work.swept += cells;
-        self.progress.advance(units, self.work.swept)?;
+        (self.progress).advance(units + count * VISIT_UNITS, self.work.swept)?;
         // Queues slow down as the front grows: the heap gets deeper, and both miss the cache.
         // So the allowance counts for 3/4 with no tile waiting, and 1/4 more for each doubling.
         let quarters = 2 + u64::from((waiting + 2).ilog2());

@@ -4,7 +4,7 @@
 //! take the query starts. If it runs out of range, or finds itself in corridors where it loses, the
 //! next goes on from its distances.
 
-use super::budget::{Account, Monitor, Stop, Work, WorkBudget, first_credit, monitor_in};
+use super::budget::{Account, Stop, Work, WorkBudget, first_credit};
 use super::distances::{Distances, Pages, Width};
 use super::page::Square;
 use super::query::Query;
@@ -12,13 +12,14 @@ use super::queue::{Buckets, HeapMemory, run_heap};
 use super::run::{Problem, Run};
 use super::sweep::{Scratch, run_floats, run_headed, run_integers, run_narrow};
 use super::tile_queue::TileQueue;
-use crate::model::{Cell, Cost, Error};
+use crate::model::{Cell, Cost, Error, Monitor, count_work};
 use crate::simd::{EXACT_IN_F64, Lane, Level};
-use std::sync::Mutex;
 
 /// The pages of an engine that handed over are kept for the next query up to this many, 4 million
 /// cells. More are freed, so as not to be held beside their successors.
 const SPARE_PAGES: usize = 1 << 14;
+/// The work of seeding one cell.
+const SEED_UNITS: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Engine {
@@ -103,8 +104,7 @@ pub(crate) struct Search {
     pub(super) level: Level,
     /// The sweeps stop with [`Stop::Large`] when they have reached this many cells.
     pub(super) large: u64,
-    /// Never locked: the mutex only makes a solver `Sync` whatever its monitor is.
-    pub monitor: Option<Mutex<Monitor>>,
+    pub monitor: Option<Monitor>,
     /// By width.
     spare_pages: [Option<Pages>; 4],
     scratch: (Scratch<i32>, Scratch<f64>),
@@ -152,6 +152,7 @@ impl Search {
     pub fn start(&mut self, problem: &Problem<'_>) -> Result<(), Error> {
         self.reset(problem.query, Engine::fastest(problem.query))?;
         for seed in &problem.query.seeds {
+            count_work(SEED_UNITS)?;
             self.seed(problem, seed.cell, seed.raw)?;
         }
         Ok(())
@@ -222,7 +223,7 @@ impl Search {
     }
 
     fn take_turn(&mut self, problem: &Problem<'_>) -> Result<(), Stop> {
-        let monitor = monitor_in(&mut self.monitor);
+        let monitor = self.monitor.as_ref();
         let run = Run {
             level: self.level,
             query: problem.query,

@@ -10,7 +10,7 @@
 use super::distances::with_table;
 use super::driver::Search;
 use super::run::Problem;
-use crate::model::{Cell, Cost, Crossing, Error, Step, Total, memory};
+use crate::model::{Cell, Cost, Crossing, Error, Step, Total, count_work, memory};
 use crate::weights::{FromWeight, Graph};
 
 /// The work of looking at one step, in the units of a search's work.
@@ -84,6 +84,7 @@ impl Mender {
                 return Ok(Mending::Paused);
             }
             *work -= cell_units as i64;
+            count_work(cell_units)?;
             if let Some((cell, is_dearer)) = self.edited.pop() {
                 search.reprice(cell)?;
                 let first = self.unsettled.len();
@@ -115,6 +116,7 @@ impl Mender {
                 return Ok(Mending::Paused);
             }
             *work -= cell_units as i64;
+            count_work(cell_units)?;
             self.seeded += 1;
             let offer = with_table!(&search.distances, table => best_offer(back, cell, |cell| table.get(cell)));
             if let Some(offer) =

@@ -24,7 +24,6 @@ mod tile_queue;
 mod totals;
 
 pub(crate) use across::{Way, cheapest_way};
-pub(crate) use budget::{Monitor, Progress, monitor_in};
 pub(crate) use distances::{DistanceTable, Distances, Pages, with_pages, with_table};
 pub(crate) use driver::Search;
 pub(crate) use goals::Goals;

@@ -5,8 +5,8 @@ use super::headed::HeadedTracer;
 use super::heading::straightest_of;
 use super::line::StraightLine;
 use super::parents::{Parents, Tracer};
-use super::walk::{ReversedPath, Trail, walk, walk_straight};
-use crate::model::{COMPASS, Cell, Error, Step, Total, TurnCosts, memory};
+use super::walk::{Guide, ReversedPath, Trail, walk, walk_straight};
+use crate::model::{COMPASS, Cell, Error, Step, Total, TurnCosts, count_work, memory};
 use crate::search::{Distances, Page, Query, with_table};
 use crate::simd::{AREA, Arithmetic, Lane};
 use crate::weights::Graph;
@@ -46,6 +46,26 @@ impl<'a> Backtracker<'a> {
         source: Option<Cell>,
         steps: Vec<Step>,
     ) -> Result<ReversedPath, Error> {
+        self.trace(end, source, None, steps)
+    }
+
+    /// [`Self::straight`], with a guide across large plateaus.
+    pub fn guided(
+        self,
+        end: Cell,
+        source: Option<Cell>,
+        guide: Guide<'_>,
+    ) -> Result<ReversedPath, Error> {
+        self.trace(end, source, Some(guide), Vec::new())
+    }
+
+    fn trace(
+        self,
+        end: Cell,
+        source: Option<Cell>,
+        guide: Option<Guide<'_>>,
+        steps: Vec<Step>,
+    ) -> Result<ReversedPath, Error> {
         if let Some(tracer) = self.headed() {
             return tracer.path(end, source);
         }
@@ -53,7 +73,7 @@ impl<'a> Backtracker<'a> {
             [only] => Some(only.cell),
             _ => source,
         };
-        with_tracer!(self, tracer => walk_straight(&tracer, self.query, end, source, steps))
+        with_tracer!(self, tracer => walk_straight(&tracer, self.query, end, source, guide, steps))
     }
 
     /// See [`HeadedTracer::turns_at`]. `None` if turns are free.
@@ -75,7 +95,7 @@ impl<'a> Backtracker<'a> {
         if let Some(tracer) = self.headed() {
             return tracer.path(end, None);
         }
-        with_tracer!(self, tracer => walk(&tracer, self.query, end, None, Vec::new()))
+        with_tracer!(self, tracer => walk(&tracer, self.query, end, None, None, Vec::new()))
     }
 
     /// Of a reached cell, or `None` at a seed that nothing undercuts.
@@ -227,6 +247,8 @@ impl<P: Page> Tracer<'_, P> {
     ) -> Result<Cell, Error> {
         /// The most steps between two looks at how far the seeds are.
         const STRETCH: u64 = 1 << 12;
+        /// The work of one step.
+        const DESCENT_UNITS: u64 = 8;
         let table = self.graph.table;
         let dearest = Ord::max(self.query.dearest_step as u64, 1);
         // Most node-weighted searches that have left 16-bit lanes did so in corridors.
@@ -241,6 +263,7 @@ impl<P: Page> Tracer<'_, P> {
             if safe_steps == 0 {
                 return Ok(cell);
             }
+            count_work(DESCENT_UNITS * safe_steps as u64)?;
             steps.try_reserve(safe_steps)?;
             let end = steps.len() + safe_steps;
             while steps.len() < end {

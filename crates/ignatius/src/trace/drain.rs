@@ -8,8 +8,8 @@ use super::backtrack::{Backtracker, with_tracer};
 use super::growth::{CELL_UNITS, Growth};
 use super::parents::Tracer;
 use super::steps::{ON_PLATEAU, ROOT, Steps};
-use crate::model::{Cell, Error, Step, memory};
-use crate::search::{Page, Progress, with_table};
+use crate::model::{Cell, Error, Progress, Step, memory};
+use crate::search::{Page, with_table};
 use crate::simd::AREA;
 use std::collections::VecDeque;
 
@@ -58,7 +58,7 @@ impl Growth<'_> {
         exit_of: &dyn Fn(Cell) -> Exit,
         mut links: Vec<FreeLink>,
         found: Found<'_>,
-        progress: &mut Progress<'_>,
+        progress: &mut Progress,
     ) -> Result<(), Error> {
         if !self.has_plateau() {
             return Ok(());
@@ -78,7 +78,7 @@ impl<P: Page> Tracer<'_, P> {
         &self,
         steps: &Steps,
         exit_of: &dyn Fn(Cell) -> Exit,
-        progress: &mut Progress<'_>,
+        progress: &mut Progress,
     ) -> Result<Vec<(Exit, Cell)>, Error> {
         let mut shore = Vec::new();
         let tiles = steps
@@ -115,7 +115,7 @@ impl<P: Page> Tracer<'_, P> {
         shore: Vec<(Exit, Cell)>,
         mut links: &[FreeLink],
         found: Found<'_>,
-        progress: &mut Progress<'_>,
+        progress: &mut Progress,
     ) -> Result<(), Error> {
         let ahead = self.query.ahead();
         // Both stay sorted: the shore, and the cells that have chosen since.

@@ -5,8 +5,7 @@ use super::drain::Exit;
 use super::growth::{Bearings, Growth};
 use super::labels::NO_LABEL;
 use super::steps::{LINK, Steps, UNREACHED};
-use crate::model::{Cell, Error, Step};
-use crate::search::{Monitor, Progress};
+use crate::model::{Cell, Error, Progress, Step};
 use crate::simd::{Level, SIDE};
 use std::hint::select_unpredictable;
 
@@ -25,12 +24,11 @@ impl Forest {
         level: Level,
         threads: usize,
         backtracker: Backtracker<'_>,
-        monitor: Option<&mut Monitor>,
     ) -> Result<Self, Error> {
         let Backtracker {
             distances, query, ..
         } = backtracker;
-        let progress = &mut Progress::new(monitor, distances.tiles.touched.len());
+        let progress = &mut Progress::new(None, distances.tiles.touched.len());
         if let Some(tracer) = backtracker.headed() {
             // A step depends on the heading there, so the forest has only labels.
             let (steps, labels) = (Steps::new(0)?, tracer.labels(progress)?);

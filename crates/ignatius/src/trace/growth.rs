@@ -12,8 +12,10 @@ use super::labels::{Labeller, NO_LABEL};
 use super::parents::Tracer;
 use super::steps::{LINK, ON_PLATEAU, ROOT, Steps, UNREACHED};
 use super::tile_parents::{TileBits, TileParents};
-use crate::model::{BLANK, Cell, Error, MoveTable, Offset, Step, is_inner, memory, threads};
-use crate::search::{Progress, with_table};
+use crate::model::{
+    BLANK, Cell, Error, MoveTable, Offset, Progress, Step, is_inner, memory, threads,
+};
+use crate::search::with_table;
 use crate::simd::{AREA, Level, SIDE, each_bit, on_level};
 use fearless_simd::{mask8x16, mask8x32, prelude::*, u8x16, u8x32};
 
@@ -74,7 +76,7 @@ impl<'a> Growth<'a> {
         threads: usize,
         backtracker: Backtracker<'a>,
         has_other_links: bool,
-        progress: &mut Progress<'_>,
+        progress: &mut Progress,
     ) -> Result<Self, Error> {
         let slots = backtracker.distances.tiles.touched.len();
         let mut steps = Steps::new(slots * AREA)?;
@@ -137,7 +139,7 @@ impl<'a> Growth<'a> {
     pub fn labels(
         &self,
         label_of: &(dyn Fn(Cell) -> u32 + Sync),
-        progress: &mut Progress<'_>,
+        progress: &mut Progress,
     ) -> Result<Vec<u32>, Error> {
         let slots = self.backtracker.distances.slots_outwards()?;
         self.labeller(label_of)?.label_all(&slots, progress)
@@ -148,7 +150,7 @@ impl<'a> Growth<'a> {
         &mut self,
         labels: &[u32],
         bearings: &Bearings<'_>,
-        progress: &mut Progress<'_>,
+        progress: &mut Progress,
     ) -> Result<(), Error> {
         let chooser = Chooser {
             level: self.level,

@@ -6,8 +6,8 @@
 
 use super::labels::NO_LABEL;
 use super::walk::ReversedPath;
-use crate::model::{Cell, Error, Step, TurnCosts, Turning, memory};
-use crate::search::{Distances, Pages, Progress, Query, Square};
+use crate::model::{Cell, Error, Progress, Step, TurnCosts, Turning, count_work, memory};
+use crate::search::{Distances, Pages, Query, Square};
 use crate::simd::AREA;
 use crate::weights::Graph;
 use std::collections::HashSet;
@@ -107,7 +107,7 @@ impl<'a> HeadedTracer<'a> {
     }
 
     /// The position of each cell's seed, by place.
-    pub fn labels(&self, progress: &mut Progress<'_>) -> Result<Vec<u32>, Error> {
+    pub fn labels(&self, progress: &mut Progress) -> Result<Vec<u32>, Error> {
         let Self {
             distances, query, ..
         } = *self;
@@ -150,7 +150,7 @@ impl<'a> HeadedTracer<'a> {
                     &mut meet,
                 )? as u32;
             }
-            progress.advance(1 + STATE_UNITS * met.len() as u64, (place / AREA) as u64)?;
+            progress.advance(1, (place / AREA) as u64)?;
             // A state that was a dead end leads round to the way that was found, so it has that seed too.
             met.drain(..).for_each(|number| of_states[number] = *label);
         }
@@ -168,6 +168,7 @@ impl<'a> HeadedTracer<'a> {
         frames.clear();
         let mut next = Some(end);
         loop {
+            count_work(STATE_UNITS)?;
             match next
                 .map(|state| meet(state).map(|meeting| (state, meeting)))
                 .transpose()?

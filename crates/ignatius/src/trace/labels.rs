@@ -4,8 +4,7 @@
 //! does not matter which thread writes it, or whether another has yet.
 
 use super::steps::{LINK, Steps, UNREACHED};
-use crate::model::{Cell, Error, MoveTable, TileIndex, memory, threads};
-use crate::search::Progress;
+use crate::model::{Cell, Error, MoveTable, Progress, TileIndex, memory, threads};
 use crate::simd::{AREA, SIDE};
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -114,7 +113,7 @@ impl<'a> Labeller<'a> {
     pub(super) fn label_all(
         self,
         slots: &[u32],
-        progress: &mut Progress<'_>,
+        progress: &mut Progress,
     ) -> Result<Vec<u32>, Error> {
         let moves = &self.hops[..self.table.moves.len()];
         let any_move = Hop {

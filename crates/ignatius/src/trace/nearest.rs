@@ -4,8 +4,7 @@
 //! again and again, the nearer half first, and a part is left out once it is further from every goal
 //! than the best cell so far.
 
-use crate::model::{Cell, Error, Rectangle, Ruler, Shape, Tile, memory};
-use crate::search::Progress;
+use crate::model::{Cell, Error, Progress, Rectangle, Ruler, Shape, Tile, memory};
 use crate::simd::SIDE;
 
 /// A part with at most this many rows and columns is not halved again, but read cell by cell.
@@ -14,11 +13,11 @@ const SMALLEST: usize = 4;
 const STEP_UNITS: u64 = 5;
 
 /// The cells of some kind on a grid.
-pub(crate) struct Candidates<'a, 'p> {
+pub(crate) struct Candidates<'a> {
     pub ruler: &'a Ruler<'a>,
     pub shape: Shape,
     pub is_candidate: &'a mut dyn FnMut(Cell) -> bool,
-    pub progress: &'a mut Progress<'p>,
+    pub progress: &'a mut Progress,
 }
 
 /// A goal, after its position in the list.
@@ -34,7 +33,7 @@ struct Found {
     cells: Vec<(usize, Cell)>,
 }
 
-impl Candidates<'_, '_> {
+impl Candidates<'_> {
     /// All the candidates that are nearest to a goal, row by row. If `tiles` are given, they must hold
     /// every candidate.
     pub fn nearest(&mut self, goals: &[Cell], tiles: Option<&[Tile]>) -> Result<Vec<Cell>, Error> {

@@ -5,12 +5,14 @@
 //! fewest steps to the nearest exit.
 
 use super::line::StraightLine;
-use crate::model::{Cell, Error, MAX_MOVES, Step, memory};
+use crate::model::{Cell, Error, MAX_MOVES, Step, count_work, memory};
 use crate::search::Query;
 use crate::simd::each_bit;
 
 /// Depths are kept in blocks of this many places, made on demand, so that a small plateau is cheap.
 const BLOCK: usize = 256;
+/// The work of finding one cell's parents.
+pub(super) const CELL_UNITS: u64 = 40;
 /// Several steps, or a link.
 const SEVERAL: u8 = MAX_MOVES as u8;
 
@@ -32,6 +34,8 @@ pub(super) trait Plateau {
 /// two of them meet the same cell, and nothing needs clearing.
 #[derive(Default)]
 pub(super) struct PlateauSearch {
+    /// A search gives up once it has been over so many cells.
+    pub most_cells: Option<usize>,
     /// The position in `depths` of each block; 0 is a block of unseen cells.
     blocks: Vec<u32>,
     /// One more than the steps from the search's start; 0 for unseen.
@@ -70,6 +74,7 @@ impl PlateauSearch {
         };
         let mut cell = exit;
         for depth in (1..depth).rev() {
+            count_work(CELL_UNITS)?;
             let place = plateau.place(cell);
             let back = self.came_by[self.blocks[place / BLOCK] as usize][place % BLOCK];
             if back != SEVERAL {
@@ -121,7 +126,10 @@ impl PlateauSearch {
         let (mut front, mut next_front) = (vec![start], Vec::new());
         let mut depth = 1;
         self.mark(plateau.place(start), depth, SEVERAL.into())?;
-        while !front.is_empty() && depth <= P::DEEPEST {
+        let mut cells_left = self.most_cells.unwrap_or(usize::MAX);
+        while !front.is_empty() && depth <= P::DEEPEST && cells_left > 0 {
+            cells_left = cells_left.saturating_sub(front.len());
+            count_work(CELL_UNITS * front.len() as u64)?;
             for &cell in &front {
                 let Some(moves) = plateau.level_moves(cell) else {
                     return Ok(Some((cell, depth)));

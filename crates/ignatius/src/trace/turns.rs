@@ -7,8 +7,8 @@
 use super::backtrack::{Backtracker, with_tracer};
 use super::parents::Tracer;
 use super::walk::ReversedPath;
-use crate::model::{Cell, Error, MAX_MOVES, Step, Total, memory};
-use crate::search::{Monitor, Page, Progress, with_table};
+use crate::model::{Cell, Error, MAX_MOVES, Progress, Step, Total, memory};
+use crate::search::{Page, with_table};
 use crate::simd::{Arithmetic, Lane};
 
 /// The work of trying one step.
@@ -31,25 +31,15 @@ struct Headings(Vec<[Step; 2]>);
 impl Backtracker<'_> {
     /// Traces one of `ends`, which cost the same, back to a seed. A step counts as tight if it
     /// misses by no more than `tolerance` times the distance.
-    pub fn fewest_turns(
-        self,
-        ends: &[Cell],
-        tolerance: f64,
-        monitor: Option<&mut Monitor>,
-    ) -> Result<ReversedPath, Error> {
-        with_tracer!(self, tracer => tracer.fewest_turns(ends, tolerance, monitor))
+    pub fn fewest_turns(self, ends: &[Cell], tolerance: f64) -> Result<ReversedPath, Error> {
+        with_tracer!(self, tracer => tracer.fewest_turns(ends, tolerance))
     }
 }
 
 impl<P: Page> Tracer<'_, P> {
-    fn fewest_turns(
-        &self,
-        ends: &[Cell],
-        tolerance: f64,
-        monitor: Option<&mut Monitor>,
-    ) -> Result<ReversedPath, Error> {
+    fn fewest_turns(&self, ends: &[Cell], tolerance: f64) -> Result<ReversedPath, Error> {
         let (table, places) = (self.graph.table, self.distances.places());
-        let (headings, mut progress) = (self.headings(), Progress::new(monitor, places));
+        let (headings, mut progress) = (self.headings(), Progress::new(None, places));
         let (mut is_met, mut left_by) = (
             memory::filled(places, false)?,
             memory::filled(places, 0u32)?,

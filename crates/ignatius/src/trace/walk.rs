@@ -2,8 +2,8 @@
 
 use super::line::StraightLine;
 use super::parents::Parents;
-use super::plateau::{Plateau, PlateauSearch};
-use crate::model::{Cell, Error, Step, memory};
+use super::plateau::{CELL_UNITS, Plateau, PlateauSearch};
+use crate::model::{Cell, Error, Step, count_work, memory};
 use crate::search::Query;
 
 /// A route as it was traced: backwards.
@@ -12,6 +12,15 @@ pub(crate) struct ReversedPath {
     /// The steps of [`Query::back`] that lead from the end to the source.
     pub steps: Vec<Step>,
     pub source: Cell,
+}
+
+/// The way off the plateaus that are too large to search for each route.
+#[derive(Clone, Copy)]
+pub(crate) struct Guide<'a> {
+    /// It is asked once a search has been over so many cells.
+    pub most_searched: usize,
+    /// The step from a cell of a plateau towards its nearest exit.
+    pub parent: &'a dyn Fn(Cell) -> Result<Option<Step>, Error>,
 }
 
 /// What a finished search tells a walk, whether its distances are in memory or in blocks.
@@ -68,13 +77,23 @@ pub(crate) fn walk_straight(
     query: &Query,
     end: Cell,
     source: Option<Cell>,
+    guide: Option<Guide<'_>>,
     steps: Vec<Step>,
 ) -> Result<ReversedPath, Error> {
     let (source, steps) = match source {
         Some(source) => (source, steps),
-        None => walk(trail, query, end, None, steps).map(|path| (path.source, path.steps))?,
+        None => {
+            walk(trail, query, end, None, guide, steps).map(|path| (path.source, path.steps))?
+        }
     };
-    walk(trail, query, end, Some(StraightLine { source, end }), steps)
+    walk(
+        trail,
+        query,
+        end,
+        Some(StraightLine { source, end }),
+        guide,
+        steps,
+    )
 }
 
 /// Of several lower parents it takes the one nearest the `line`, or with none the first.
@@ -84,6 +103,7 @@ pub(super) fn walk(
     query: &Query,
     end: Cell,
     line: Option<StraightLine>,
+    guide: Option<Guide<'_>>,
     mut steps: Vec<Step>,
 ) -> Result<ReversedPath, Error> {
     /// The most steps that room is made for in advance.
@@ -93,8 +113,10 @@ pub(super) fn walk(
     steps.try_reserve(line.map_or(0, |line| USUAL_STEPS.min(2 * apart(line.source))))?;
     let back = query.back();
     let mut plateaus = PlateauSearch::default();
+    plateaus.most_cells = guide.map(|guide| guide.most_searched);
     let mut cell = end;
     loop {
+        count_work(CELL_UNITS)?;
         cell = trail.hurry(cell, line, &mut steps)?;
         let Some(parents) = trail.parents_of(cell) else {
             let source = cell;
@@ -105,7 +127,18 @@ pub(super) fn walk(
             (0, _, None) => {
                 let plateau = Level { trail, start: cell };
                 let exit = plateaus.cross(query, &plateau, line, cell, &mut steps)?;
-                cell = exit.ok_or(Error::UNFINISHED)?;
+                match exit {
+                    Some(exit) => cell = exit,
+                    None => {
+                        let guide = guide.ok_or(Error::UNFINISHED)?;
+                        while plateau.level_moves(cell).is_some() {
+                            count_work(CELL_UNITS)?;
+                            let step = (guide.parent)(cell)?.ok_or(Error::UNFINISHED)?;
+                            memory::push(&mut steps, step)?;
+                            cell = back.after(cell, step);
+                        }
+                    }
+                }
                 continue;
             }
             (moves, Some(line), _) => line.choose(back, cell, moves | parents.rounded),

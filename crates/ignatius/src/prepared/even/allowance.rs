@@ -3,6 +3,7 @@
 //! Only counts enter into the caps, never a clock, so a map gets the same method on every machine.
 
 use crate::model::Error;
+use crate::model::monitor::REPORT_EVERY;
 use std::collections::TryReserveError;
 use std::ops::ControlFlow;
 
@@ -15,8 +16,6 @@ const WORK_A_CELL: u64 = 1400;
 const FEWEST_CELLS: u64 = 200_000;
 /// Labels are indexed in 31 bits, and an entry takes more than eight bytes.
 const MOST_BYTES: u64 = 8 << 31;
-/// The work between two calls of the monitor.
-const REPORT_EVERY: u64 = 1_000_000;
 
 /// Why there are no labels.
 pub(super) enum Stop {

@@ -23,7 +23,7 @@ pub(crate) struct BitGrid {
     /// The open neighbours of each open cell. A wall has none.
     surroundings: Vec<u8>,
     /// One for each straight heading. Their targets are the jump points.
-    planes: [Plane; 4],
+    pub(super) planes: [Plane; 4],
 }
 
 impl BitGrid {

@@ -10,8 +10,8 @@
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::BitGrid;
 use super::key::{Key, Layout};
-use super::planes::{Frame, Mark, Plane};
-use crate::jumps::turns::{DogLeg, Heading, Point, each_heading, has, trails_of};
+use super::planes::{Frame, IndexedPlanes, Mark, Plane};
+use crate::jumps::turns::{DogLeg, Point, each_heading, has, trails_of};
 use crate::model::{Error, memory};
 
 /// The work of one lead step and its two scans.
@@ -137,6 +137,7 @@ pub(super) fn graph<K: Key>(
         planes.iter_mut().for_each(|plane| plane.set(at, mark));
         allowance.spend(STEP_WORK)?;
     }
+    let planes = IndexedPlanes::new(&planes)?;
     let mut starts = memory::filled(1, 0)?;
     let mut items = Vec::new();
     for &from in &corners.points {
@@ -154,17 +155,16 @@ pub(super) fn graph<K: Key>(
 /// Reports the dog-legs from a corner whose parallelograms are empty, and counts the steps looked at.
 fn edges(
     grid: &BitGrid,
-    planes: &[Plane; 4],
+    planes: &IndexedPlanes<'_>,
     from: Point,
     mut found: impl FnMut(DogLeg) -> Result<(), Error>,
 ) -> Result<usize, Error> {
-    let scan = |at, trail: Heading| planes[trail / 2].scan(planes[trail / 2].frame.index(at));
     // For each trail, the steps to the first wall or corner, which bound the parallelograms.
     let mut clearances = [0; 8];
     // The scans from the corner itself count as two steps.
     let mut steps = 2;
     for trail in each_heading(grid.turns.trails) {
-        let (trails, is_corner) = scan(from, trail);
+        let (trails, is_corner) = planes.scan(from, trail);
         clearances[trail] = trails;
         if is_corner {
             found(DogLeg::new(trail, 0, trail, trails))?;
@@ -183,7 +183,7 @@ fn edges(
                 break;
             }
             for (trail, clearance) in &mut sides {
-                let (trails, is_corner) = scan(at, *trail);
+                let (trails, is_corner) = planes.scan(at, *trail);
                 if is_corner && trails < *clearance {
                     found(DogLeg::new(lead, leads, *trail, trails))?;
                 }

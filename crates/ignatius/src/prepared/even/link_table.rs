@@ -7,6 +7,7 @@
 use super::allowance::{Allowance, Stop};
 use super::bit_grid::{BitGrid, Reach};
 use super::corners::{CornerSet, STEP_WORK};
+use super::planes::IndexedPlanes;
 use crate::jumps::turns::{Heading, Point, each_heading, has, trails_of, turned};
 use crate::model::memory;
 
@@ -37,6 +38,7 @@ impl LinkTable {
             starts: memory::filled(starts, 0)?,
             words: Vec::new(),
         };
+        let planes = IndexedPlanes::new(&grid.planes)?;
         for at in grid.points().filter(|&at| grid.is_open(at)) {
             let moves = grid.legal_moves(at);
             let jumps = grid.turns.jumps(grid.surroundings(at));
@@ -44,7 +46,9 @@ impl LinkTable {
                 let lead = table.leads[lead_index];
                 // A run starts where no lead step arrives, or at a jump point.
                 if !has(moves, turned(lead, 4)) || has(jumps, lead) {
-                    allowance.spend(STEP_WORK * table.add_run(grid, corners, at, lead_index)?)?;
+                    allowance.spend(
+                        STEP_WORK * table.add_run((grid, &planes), corners, at, lead_index)?,
+                    )?;
                     allowance.check_room(size_of_val(&table.words[..]) as u64)?;
                 }
             }
@@ -56,7 +60,7 @@ impl LinkTable {
     /// Lists the links along one lead from the first cell of a run, and counts the run's cells.
     fn add_run(
         &mut self,
-        grid: &BitGrid,
+        (grid, planes): (&BitGrid, &IndexedPlanes<'_>),
         corners: &CornerSet,
         mut at: Point,
         lead_index: usize,
@@ -71,7 +75,7 @@ impl LinkTable {
                     let slot = self.slot(at) + lead_index;
                     self.starts[slot] = u32::try_from(self.words.len()).or(Err(Stop::Declined))?;
                 }
-                if let (steps, true) = grid.scan(at, trail) {
+                if let (steps, true) = planes.scan(at, trail) {
                     memory::push(&mut self.words, corners.number(at.ahead(trail, steps)))?;
                 }
             }

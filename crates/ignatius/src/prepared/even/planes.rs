@@ -102,14 +102,67 @@ impl Plane {
     pub fn scan(&self, index: usize) -> (u32, bool) {
         let mut next = index + 1;
         loop {
-            let bytes = self.stops[next / 8..].first_chunk();
-            let word = u64::from_le_bytes(*bytes.expect("the rim stops every scan")) >> (next % 8);
+            let word = self.stops_from(next);
             if word != 0 {
-                let stop = next + word.trailing_zeros() as usize;
-                let is_target = self.targets[stop / 8] >> (stop % 8) & 1 == 1;
-                return ((stop - index) as u32, is_target);
+                return self.way_to(index, next + word.trailing_zeros() as usize);
             }
             next += BITS_A_READ;
         }
+    }
+
+    /// The bits of at least [`BITS_A_READ`] cells, from one on.
+    #[inline(always)]
+    fn stops_from(&self, index: usize) -> u64 {
+        let bytes = self.stops[index / 8..].first_chunk();
+        u64::from_le_bytes(*bytes.expect("the rim stops every scan")) >> (index % 8)
+    }
+
+    #[inline(always)]
+    fn way_to(&self, index: usize, stop: usize) -> (u32, bool) {
+        let is_target = self.targets[stop / 8] >> (stop % 8) & 1 == 1;
+        ((stop - index) as u32, is_target)
+    }
+}
+
+/// Four planes that no longer change, on which a scan takes O(1) time however far it goes. Preparing scans
+/// from every cell, which would otherwise be quadratic in the length of an open row.
+pub(super) struct IndexedPlanes<'a> {
+    planes: &'a [Plane; 4],
+    /// For each plane, the first stop from each multiple of [`BITS_A_READ`] on.
+    first_stops: [Vec<u32>; 4],
+}
+
+impl<'a> IndexedPlanes<'a> {
+    pub fn new(planes: &'a [Plane; 4]) -> Result<Self, Error> {
+        let mut first_stops: [Vec<u32>; 4] = Default::default();
+        for (plane, firsts) in planes.iter().zip(&mut first_stops) {
+            let last_read = (plane.stops.len() - size_of::<u64>()) * 8;
+            *firsts = memory::filled(last_read / BITS_A_READ + 1, 0)?;
+            let mut stop = 0;
+            for (run, first) in firsts.iter_mut().enumerate().rev() {
+                let word = plane.stops_from(run * BITS_A_READ);
+                if word != 0 {
+                    stop = (run * BITS_A_READ) as u32 + word.trailing_zeros();
+                }
+                *first = stop;
+            }
+        }
+        Ok(Self {
+            planes,
+            first_stops,
+        })
+    }
+
+    /// As [`Plane::scan`], from a cell in a straight heading.
+    #[inline(always)]
+    pub fn scan(&self, from: Point, trail: Heading) -> (u32, bool) {
+        let (plane, first_stops) = (&self.planes[trail / 2], &self.first_stops[trail / 2]);
+        let index = plane.frame.index(from);
+        let next = index + 1;
+        let stop = match plane.stops_from(next) {
+            0 => first_stops[next / BITS_A_READ + 1] as usize,
+            word => next + word.trailing_zeros() as usize,
+        };
+        plane.way_to(index, stop)
     }
 }

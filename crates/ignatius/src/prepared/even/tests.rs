@@ -7,8 +7,7 @@ use crate::jumps::turns::HEADINGS;
 use crate::jumps::{
     JumpSearch, Lengths, Limits, Metric, Moves, Outcome, Scanner, Walls, dog_legs, straight_lines,
 };
-use crate::model::{Cell, Corners, Error, Shape};
-use crate::search::Progress;
+use crate::model::{Cell, Corners, Error, Progress, Shape};
 use crate::weights::{WallBits, WallTable};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

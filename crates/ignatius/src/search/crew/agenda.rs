@@ -5,7 +5,8 @@
 //! one. One thread, the *leader*, also collects the tally of everyone's work.
 
 use super::sync::{Condvar, Mutex, MutexGuard};
-use crate::search::budget::{REPORT_EVERY, Stop, Work};
+use crate::model::monitor::REPORT_EVERY;
+use crate::search::budget::{Stop, Work};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::sync::PoisonError;

@@ -3,8 +3,8 @@
 use super::agenda::Agenda;
 use super::bands::Bands;
 use super::worker::{Shared, Worker, entry};
-use crate::model::{Error, Shape, Tile, memory, threads};
-use crate::search::budget::{Account, Progress, Stop, WorkBudget, first_credit, monitor_in};
+use crate::model::{Error, Progress, Shape, Tile, memory, threads};
+use crate::search::budget::{Account, Stop, WorkBudget, first_credit};
 use crate::search::distances::{Distances, Pages, Width, with_pages};
 use crate::search::driver::{Engine, Search};
 use crate::search::flat::Flat;
@@ -121,7 +121,7 @@ impl Search {
             account,
             u64::MAX,
             &mut self.work,
-            monitor_in(&mut self.monitor),
+            self.monitor.as_ref(),
         );
         threads::with_help(threads, &|| work(None), || work(Some(budget)));
         let outcome = shared.agenda.outcome();
@@ -148,7 +148,7 @@ impl Search {
         let shape = *shape;
         with_pages!(&mut *pages, pages => pages.shrink_to_fit());
         let mut values = memory::zeroed(shape.len())?;
-        let mut progress = Progress::new(monitor_in(&mut self.monitor), shape.len());
+        let mut progress = Progress::new(self.monitor.as_ref(), shape.len());
         let fill = |part: &mut [f64]| {
             part.fill(f64::UNREACHED);
             Ok(part.len() as u64)

@@ -16,8 +16,9 @@ mod sync {
     pub use loom::sync::{Condvar, Mutex, MutexGuard};
 }
 
+use crate::model::monitor::REPORT_EVERY;
 use crate::model::{FieldOptions, Shape, Tile};
-use crate::search::budget::{REPORT_EVERY, Stop};
+use crate::search::budget::Stop;
 use crate::search::sweep::{Scratch, sweep_floats};
 use crate::search::tile_queue::{Status, ordered};
 use crate::simd::{Level, SIDE};
