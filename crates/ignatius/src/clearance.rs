@@ -67,26 +67,32 @@ impl Grid {
             }
             report(cols as u64)?;
         }
-        // In units of a cell's width, the squares of square cells are whole numbers, and do not round.
-        let (height, mut unit) = rules.cell_size();
-        let axis = |len, step: f64, wraps| Axis {
-            len,
-            squared_step: (step / rules.cell_size().1).powi(2),
-            wraps,
-        };
-        let down = axis(rows, height, rules.wrap().joins_rows());
-        let across = axis(cols, unit, rules.wrap().joins_cols());
+        let (height, width) = rules.cell_size();
         let depth = self
             .layers()
             .and_then(|layers| layers.depth)
             .unwrap_or(height);
         let are_alike = [height, depth]
             .iter()
-            .all(|side| (1e-100..1e100).contains(&(side / unit)));
+            .all(|side| (1e-100..1e100).contains(&(side / width)));
         Error::refuse(
             !are_alike,
             "clearance needs cells whose sides differ by less than a factor of 1e100",
         )?;
+        // In units of their side, the squares of square cells are whole numbers. Others are scaled by a
+        // power of two, which rounds nothing and keeps them finite.
+        let mut unit = if [height, depth] == [width; 2] {
+            width
+        } else {
+            libm::exp2(libm::ilogb(width).into())
+        };
+        let axis = move |len, step: f64, wraps| Axis {
+            len,
+            squared_step: (step / unit).powi(2),
+            wraps,
+        };
+        let down = axis(rows, height, rules.wrap().joins_rows());
+        let across = axis(cols, width, rules.wrap().joins_cols());
         if model.forward.volume().is_some() {
             squared_distances(
                 &mut squares,

@@ -50,7 +50,7 @@ class PreparedMap:
         self._native = _native.PreparedMap(grid._native, progress)
         # All that makes the grid but its weights, which the map now keeps.
         self._grid_type = type(grid)
-        self._grid_parts = dict(vars(grid), _native=None, _classes=None)
+        self._grid_parts: dict[str, Any] = dict(vars(grid), _native=None, _classes=None)
         self._shape = grid.shape
         self._editing = threading.RLock()
 

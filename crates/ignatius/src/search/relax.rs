@@ -121,6 +121,10 @@ impl DirtyCells {
         self.tiles.clear();
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
     /// Empties the queue of tiles, and adds their dirty cells.
     pub fn fill(&mut self, tiles: &TileIndex, queue: &mut TileQueue) -> Result<(), Error> {
         let known = self.tiles.len();

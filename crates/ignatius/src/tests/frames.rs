@@ -537,7 +537,7 @@ fn a_sliced_search_gives_the_route_of_the_grid_as_it_is_at_the_end() {
 #[test]
 fn a_sliced_search_gets_through_edits_in_every_slice() {
     let (search, mut slices, mut restarts) = (&mut RouteSearch::new(), 0, 0);
-    for seed in rounds(240) {
+    for seed in rounds(1500) {
         let dice = &mut Dice(seed * 61);
         let weights = dice.pick(&[&[1, 1, 9][..], &[0, 1, 2], &[1, 700], &[1]]);
         let mut world = match dice.below(2) {

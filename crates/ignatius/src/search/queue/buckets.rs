@@ -174,27 +174,18 @@ impl Buckets {
             dive_credit: &mut self.dive_credit,
             junctions: [Entry::default(); _],
         };
-        if !self.stale.is_empty() {
-            self.stale
-                .drain(..)
-                .try_for_each(|slot| this.make_words(slot))?;
-            let waiting = this
-                .ring
-                .items_mut()
-                .chain(later.iter_mut().map(|(_, entry)| entry));
-            for entry in waiting {
-                // The ring's unused items may be from an earlier search.
-                let words = this.words.get(entry.slot as usize);
-                entry.moves &= words.map_or(0, |words| words.0[usize::from(entry.position)]);
-            }
-        }
         for slot in this.words.len()..this.pages.len() {
             this.make_words(slot)?;
             this.run.budget.spend(WORDS_UNITS)?;
         }
-        let mut is_sorted = true;
+        let is_sorted = self.dirty.is_empty() && self.stale.is_empty();
+        if !is_sorted {
+            self.stale
+                .drain(..)
+                .try_for_each(|slot| this.make_words(slot))?;
+            this.take_back_ring(later)?;
+        }
         for cell in &mut self.dirty {
-            is_sorted = false;
             let (slot, position) = (this.run.tiles.slot(tile_of(cell)), within(cell));
             let distance = this.pages[slot].0[position];
             if distance < i32::UNREACHED {
@@ -443,6 +434,20 @@ impl<H: Fn(Cell) -> u32> InnerLoop<'_, H> {
 impl Expander<'_, '_> {
     fn key(&self, cell: Cell, distance: i32) -> u64 {
         distance as u64 + u64::from(self.run.heuristic.at(cell) as u32)
+    }
+
+    /// After an edit, some keys may be below the ring's first, and some moves may lead into walls. So the
+    /// ring starts again, and all that waited are put among the cells for `later`.
+    fn take_back_ring(&mut self, later: &mut Vec<(u64, Entry)>) -> Result<(), Error> {
+        while let Some(entry) = self.ring.pop(u64::MAX) {
+            let cell = self.run.tiles.touched[entry.slot as usize].cell(entry.position.into());
+            memory::push(later, (self.key(cell, entry.distance), entry))?;
+        }
+        self.ring.clear();
+        for (_, entry) in later {
+            entry.moves &= self.words[entry.slot as usize].0[usize::from(entry.position)];
+        }
+        Ok(())
     }
 
     /// Returns the steps taken, and whether it ran out of cells whose keys are at most `until`.

@@ -44,11 +44,6 @@ impl<T: Copy> Ring<T> {
         self.now = 0;
     }
 
-    /// Every item that waits, among others that have been taken.
-    pub fn items_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.nodes.iter_mut().map(|node| &mut node.item)
-    }
-
     /// A key outside the ring's span is taken as the nearest within it.
     #[inline(always)]
     pub fn push(&mut self, key: u64, item: T) -> Result<(), Error> {
