@@ -150,7 +150,7 @@ struct Agent {
     way: Vec<Cell>,
 }
 
-#[derive(Default, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Tally {
     routes: u64,
     refused_orders: u64,
@@ -262,34 +262,56 @@ impl Colony {
     }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let frames: usize = std::env::args()
-        .nth(1)
-        .map_or(Ok(3600), |given| given.parse())?;
-    let mut colony = Colony::new()?;
-    let mut times = Vec::new();
-    for _ in 0..frames.max(1) {
+/// Plays a colony, and times each frame.
+fn play(frames: usize) -> Result<(Tally, Vec<Duration>), Error> {
+    let (mut colony, mut times) = (Colony::new()?, Vec::new());
+    for _ in 0..frames {
         let start = Instant::now();
         colony.world.change()?;
         colony.walk()?;
         colony.plan()?;
         times.push(start.elapsed());
     }
-    times.sort();
+    Ok((colony.tally, times))
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let frames = std::env::args()
+        .nth(1)
+        .map_or(Ok(3600), |given| given.parse())?
+        .max(1);
+    let (tally, mut times) = play(frames)?;
     let Tally {
         routes,
         refused_orders,
         restarts,
         arrivals,
         blocked,
-    } = colony.tally;
+    } = tally;
     println!(
-        "{} frames: {routes} routes, {restarts} restarts, {refused_orders} impossible orders",
-        times.len()
+        "{frames} frames: {routes} routes, {restarts} restarts, {refused_orders} impossible orders"
     );
     println!("{arrivals} agents arrived, and {blocked} found their way shut");
+    report("in one run", &times);
+    // Work is counted, so a replay does the same in every frame. That takes out the system's pauses.
+    for _ in 0..2 {
+        let (again, replayed) = play(frames)?;
+        assert_eq!(again, tally);
+        for (time, replayed) in times.iter_mut().zip(replayed) {
+            *time = replayed.min(*time);
+        }
+    }
+    report("at best of three", &times);
+    Ok(())
+}
+
+fn report(how: &str, times: &[Duration]) {
+    let mut times = times.to_vec();
+    times.sort();
     let [median, worst, budget] = [times[times.len() / 2], times[times.len() - 1], BUDGET]
         .map(|time| time.as_secs_f64() * 1e3);
-    println!("median frame {median:.2} ms, worst frame {worst:.2} ms, budget {budget:.2} ms");
-    Ok(())
+    let late = times.iter().filter(|&&time| time > BUDGET).count();
+    println!(
+        "{how}: median frame {median:.2} ms, worst {worst:.2} ms, budget {budget:.2} ms, {late} frames over it"
+    );
 }
