@@ -124,7 +124,7 @@ impl RouteSearch {
     ///
     /// `work` is counted, not timed, so a replay takes the same slices on any machine. A unit takes one to
     /// three nanoseconds. A slice ends with the visit of a tile, or the jump point, that uses up its work.
-    /// The last one also traces the route, in time for its length.
+    /// The last one also lists the route's cells. `docs/games.md` names the other steps that are not cut.
     ///
     /// Give it the same grid each time, or a new view with the same table. With any other it starts again.
     ///
@@ -138,7 +138,7 @@ impl RouteSearch {
         let now = Seen::of(grid)?;
         if !self.catch_up(grid, &now)? {
             self.forget();
-            self.solver.restarts += 1;
+            self.solver.restarts += u64::from(self.work > 0);
         }
         self.seen = Some(now);
         let request = Request::new(&self.sources, &self.goals, self.options);

@@ -9,7 +9,7 @@ use crate::model::tolerance::BEYOND_BUDGET;
 use crate::model::{Cell, Compass, Cost, Error, FieldOptions, RouteOptions, Source, Ties};
 use crate::route::Route;
 use crate::search::{Mending, Problem, Progress, Query, Search, monitor_in};
-use crate::trace::{Backtracker, Candidates, ReversedPath, without_search};
+use crate::trace::{Backtracker, Candidates, ReversedPath, Walker, without_search};
 use std::sync::Arc;
 use std::task::Poll;
 
@@ -39,6 +39,7 @@ impl<'a> Request<'a> {
                 return Ok(None);
             };
             let mut work = i64::MAX;
+            plan.may_pause_trace = false;
             let Poll::Ready(route) = trip.advance(&mut plan, &mut work)? else {
                 unreachable!("no search does so much work")
             };
@@ -90,6 +91,9 @@ pub(super) struct Plan {
     stage: Stage,
     /// `None` until the tile search has started.
     tiles: Option<Steering>,
+    /// Whether the route may be traced over several slices, and how far that has got.
+    may_pause_trace: bool,
+    walker: Option<Walker>,
 }
 
 /// What a tile search's queue relies on, and links can change.
@@ -162,10 +166,12 @@ impl Trip<'_> {
             _ => Stage::Tiles,
         };
         Ok(Some(Plan {
+            may_pause_trace: options.ties == Ties::Straight && query.model.goes_by_steps(),
             ends,
             query,
             stage,
             tiles: None,
+            walker: None,
         }))
     }
 
@@ -177,6 +183,8 @@ impl Trip<'_> {
             query,
             stage,
             tiles,
+            may_pause_trace,
+            walker,
         } = plan;
         let goals = ends.goals.as_deref().unwrap_or(self.request.goals);
         while *work > 0 {
@@ -211,12 +219,16 @@ impl Trip<'_> {
                     }
                 }
                 Stage::Tiles | Stage::Flood => {
-                    if !self.search_tiles(query, tiles, work)? {
+                    if walker.is_none() && !self.search_tiles(query, tiles, work)? {
                         continue;
                     } else if *stage == Stage::Flood {
                         return self.route_to_nearest(query, goals).map(Poll::Ready);
                     }
-                    match self.trace(query, ends.stops(self.request.goals))? {
+                    let stops = ends.stops(self.request.goals);
+                    if *may_pause_trace && !self.walk_back(query, stops, walker, work)? {
+                        continue;
+                    }
+                    match self.trace(query, stops, walker.take().map(|walker| walker.path))? {
                         Some(route) => return self.arrived(route, ends, goals),
                         None if !options.partial => return Ok(Poll::Ready(None)),
                         // With no budget, the search that failed has settled every cell that it can reach.
@@ -280,12 +292,42 @@ impl Trip<'_> {
         if is_alike {
             // The quicker ways get another try, as they would in a new search.
             (plan.stage, plan.tiles) = (fresh.stage, Some(now));
+            // A trace that edits keep undoing would never end, so the next is made in one go.
+            if let Some(walker) = plan.walker.take() {
+                (plan.may_pause_trace, self.solver.route_lists.steps) = (false, walker.path.steps);
+            }
             for cell in edited {
                 self.solver.mender.note(cell, true)?;
             }
         }
         self.solver.keep_lists(fresh);
         Ok(is_alike)
+    }
+
+    /// One slice of the walk back from the cheapest of `ends`. It returns whether nothing is left to walk.
+    fn walk_back(
+        &mut self,
+        query: &Query,
+        ends: &[Cell],
+        walker: &mut Option<Walker>,
+        work: &mut i64,
+    ) -> Result<bool, Error> {
+        if walker.is_none()
+            && let Some((end, _)) = self.solver.cheapest(self.grid, query, ends)?
+        {
+            *walker = Some(Walker::new(
+                query,
+                end,
+                std::mem::take(&mut self.solver.route_lists.steps),
+            ));
+        }
+        let Some(walker) = walker else {
+            return Ok(true);
+        };
+        self.solver
+            .backtracker(self.grid, query)?
+            .walk_slice(walker, work)?;
+        Ok(walker.is_over)
     }
 
     /// One slice of the tile search, which it starts or mends if need be. It returns whether that is over.
@@ -349,7 +391,7 @@ impl Trip<'_> {
             Some(&self.solver.search.distances.tiles.touched[1..]),
         );
         self.solver.search.monitor = monitor;
-        let route = self.trace(query, &nearest?)?;
+        let route = self.trace(query, &nearest?, None)?;
         Ok(route.map(|route| route.with_reached_goal(false)))
     }
 
@@ -382,19 +424,29 @@ impl Trip<'_> {
         }
     }
 
-    /// After a search, the route to the cheapest of `ends`, if that is within the budget.
-    fn trace(&mut self, query: &Query, ends: &[Cell]) -> Result<Option<Route>, Error> {
+    /// After a search, the route to the cheapest of `ends`, if that is within the budget. The path
+    /// there may have been `walked` already.
+    fn trace(
+        &mut self,
+        query: &Query,
+        ends: &[Cell],
+        walked: Option<ReversedPath>,
+    ) -> Result<Option<Route>, Error> {
         let grid = self.grid;
         let RouteOptions { ties, budget, .. } = self.request.options;
         let cheapest = self.solver.cheapest(grid, query, ends)?;
         let Some((end, least)) = cheapest.filter(|&(_, least)| self.affords(least)) else {
             return Ok(None);
         };
-        let steps = std::mem::take(&mut self.solver.route_lists.steps);
-        let mut path = self
-            .solver
-            .backtracker(grid, query)?
-            .straight(end, None, steps)?;
+        let mut path = match walked {
+            Some(path) => path,
+            None => {
+                let steps = std::mem::take(&mut self.solver.route_lists.steps);
+                self.solver
+                    .backtracker(grid, query)?
+                    .straight(end, None, steps)?
+            }
+        };
         if query.model.is_any_angle {
             let route = self.solver.route_along(grid, query, path)?;
             return Ok(self.affords(route.cost()).then_some(route));

@@ -5,7 +5,7 @@ use super::headed::HeadedTracer;
 use super::heading::straightest_of;
 use super::line::StraightLine;
 use super::parents::{Parents, Tracer};
-use super::walk::{ReversedPath, Trail, walk, walk_straight};
+use super::walk::{ReversedPath, Trail, Walker, walk, walk_straight};
 use crate::model::{COMPASS, Cell, Error, Step, Total, TurnCosts, memory};
 use crate::search::{Distances, Page, Query, with_table};
 use crate::simd::{AREA, Arithmetic, Lane};
@@ -68,6 +68,19 @@ impl<'a> Backtracker<'a> {
         heading: Option<usize>,
     ) -> Result<(ReversedPath, Option<usize>), Error> {
         (self.headed().expect("turns count")).path_leaving(end, heading, None)
+    }
+
+    /// Goes on with a walk until the `work` is used up, and takes from that what it did. The search must go
+    /// [by steps](crate::model::Model::goes_by_steps).
+    pub fn walk_slice(self, walker: &mut Walker, work: &mut i64) -> Result<(), Error> {
+        // A node-weighted search has a short loop of its own.
+        let step_units = if self.query.is_node_weighted { 5 } else { 40 };
+        while *work > 0 && !walker.is_over {
+            let most = usize::try_from((*work as u64).div_ceil(step_units)).unwrap_or(usize::MAX);
+            let taken = with_tracer!(self, tracer => walker.advance(&tracer, self.query, most))?;
+            *work -= (taken as u64 * step_units) as i64;
+        }
+        Ok(())
     }
 
     /// Traces a cell back to a seed, taking the first tight move each time.
@@ -175,12 +188,13 @@ impl<P: Page> Trail for Tracer<'_, P> {
         cell: Cell,
         line: Option<StraightLine>,
         steps: &mut Vec<Step>,
+        most: usize,
     ) -> Result<Cell, Error> {
         if P::IS_FLOAT && self.query.model.is_any_angle && line.is_some() {
             return self.follow_line(cell, steps);
         }
         match self.query.is_node_weighted && !self.hides_plateaus {
-            true => self.descend(cell, line, steps),
+            true => self.descend(cell, line, steps, most),
             false => Ok(cell),
         }
     }
@@ -224,6 +238,7 @@ impl<P: Page> Tracer<'_, P> {
         mut cell: Cell,
         line: Option<StraightLine>,
         steps: &mut Vec<Step>,
+        most: usize,
     ) -> Result<Cell, Error> {
         /// The most steps between two looks at how far the seeds are.
         const STRETCH: u64 = 1 << 12;
@@ -238,6 +253,7 @@ impl<P: Page> Tracer<'_, P> {
                 self.distances.get(cell).to_cost().floor() - self.query.highest_seed.floor();
             let safe_steps =
                 Ord::min(u64::try_from(above).unwrap_or(0).div_ceil(dearest), STRETCH) as usize;
+            let safe_steps = safe_steps.min(most.saturating_sub(steps.len()));
             if safe_steps == 0 {
                 return Ok(cell);
             }

@@ -37,4 +37,4 @@ pub(crate) use nearest::Candidates;
 pub(crate) use parents::Parents;
 pub(crate) use shortcut::without_search;
 pub(crate) use times::{SpareTimes, Times};
-pub(crate) use walk::{ReversedPath, Trail, walk_straight};
+pub(crate) use walk::{ReversedPath, Trail, Walker, walk_straight};

@@ -27,8 +27,14 @@ pub(crate) trait Trail {
     fn places(&self) -> usize;
 
     /// Takes as many of the walk's next steps as it has a quicker way to find, and returns the cell
-    /// where it stopped.
-    fn hurry(&self, cell: Cell, _: Option<StraightLine>, _: &mut Vec<Step>) -> Result<Cell, Error> {
+    /// where it stopped. It may stop once there are so many steps in all.
+    fn hurry(
+        &self,
+        cell: Cell,
+        _: Option<StraightLine>,
+        _: &mut Vec<Step>,
+        _most: usize,
+    ) -> Result<Cell, Error> {
         Ok(cell)
     }
 }
@@ -78,7 +84,6 @@ pub(crate) fn walk_straight(
 }
 
 /// Of several lower parents it takes the one nearest the `line`, or with none the first.
-#[inline(never)]
 pub(super) fn walk(
     trail: &impl Trail,
     query: &Query,
@@ -91,27 +96,96 @@ pub(super) fn walk(
     let apart = |source: Cell| source.row.abs_diff(end.row) + source.col.abs_diff(end.col);
     steps.clear();
     steps.try_reserve(line.map_or(0, |line| USUAL_STEPS.min(2 * apart(line.source))))?;
+    let mut source = end;
+    walk_on(trail, query, &mut source, line, &mut steps, usize::MAX)?;
+    Ok(ReversedPath { end, steps, source })
+}
+
+/// A [straight walk](walk_straight) that pauses.
+pub(crate) struct Walker {
+    /// The way so far. Until the walk is over, its source is just where it has got to.
+    pub path: ReversedPath,
+    /// The source that it keeps a line to, once that is known.
+    source: Option<Cell>,
+    pub is_over: bool,
+}
+
+impl Walker {
+    /// `steps` is memory to use.
+    pub fn new(query: &Query, end: Cell, mut steps: Vec<Step>) -> Self {
+        steps.clear();
+        Self {
+            path: ReversedPath {
+                end,
+                steps,
+                source: end,
+            },
+            source: (query.seeds.len() == 1).then(|| query.seeds[0].cell),
+            is_over: false,
+        }
+    }
+
+    /// Takes about so many more steps, and returns how many it took.
+    pub(super) fn advance(
+        &mut self,
+        trail: &impl Trail,
+        query: &Query,
+        most: usize,
+    ) -> Result<usize, Error> {
+        let ReversedPath {
+            end,
+            steps,
+            source: cell,
+        } = &mut self.path;
+        let (line, before) = (
+            self.source.map(|source| StraightLine { source, end: *end }),
+            steps.len(),
+        );
+        let has_arrived = walk_on(trail, query, cell, line, steps, before.saturating_add(most))?;
+        let taken = steps.len() - before;
+        if has_arrived && self.source.is_none() {
+            self.source = Some(std::mem::replace(cell, *end));
+            steps.clear();
+        } else {
+            self.is_over = has_arrived;
+        }
+        Ok(taken)
+    }
+}
+
+/// Moves a cell back until it is a source, which returns true, or until there are `most` steps.
+#[inline(never)]
+fn walk_on(
+    trail: &impl Trail,
+    query: &Query,
+    at: &mut Cell,
+    line: Option<StraightLine>,
+    steps: &mut Vec<Step>,
+    most: usize,
+) -> Result<bool, Error> {
     let back = query.back();
     let mut plateaus = PlateauSearch::default();
-    let mut cell = end;
-    loop {
-        cell = trail.hurry(cell, line, &mut steps)?;
+    let mut cell = *at;
+    while steps.len() < most {
+        cell = trail.hurry(cell, line, steps, most)?;
         let Some(parents) = trail.parents_of(cell) else {
-            let source = cell;
-            return Ok(ReversedPath { end, steps, source });
+            *at = cell;
+            return Ok(true);
         };
         let step = match (parents.lower, line, parents.lower_link) {
             (0, _, Some(link)) => link,
             (0, _, None) => {
                 let plateau = Level { trail, start: cell };
-                let exit = plateaus.cross(query, &plateau, line, cell, &mut steps)?;
+                let exit = plateaus.cross(query, &plateau, line, cell, steps)?;
                 cell = exit.ok_or(Error::UNFINISHED)?;
                 continue;
             }
             (moves, Some(line), _) => line.choose(back, cell, moves | parents.rounded),
             (moves, None, _) => moves.trailing_zeros(),
         };
-        memory::push(&mut steps, step)?;
+        memory::push(steps, step)?;
         cell = back.after(cell, step);
     }
+    *at = cell;
+    Ok(false)
 }
