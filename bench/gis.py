@@ -3,7 +3,7 @@
     pip install geopandas rasterio; apt install grass-core
     python bench/gis.py --ignatius target/release/ignatius [--cover nlcd2011.tif]
 
-Every answer is checked: fields against GRASS's, the matrix against fields, and sums against NumPy's.
+Every answer is checked: fields by GRASS's, the matrix by fields, and sums by NumPy's.
 """
 
 import argparse
@@ -117,7 +117,7 @@ def matrix(time: Timer, folder: Path, weights: Path) -> None:
 
 
 def write_study(folder: Path, side: int) -> None:
-    """Land cover, people, and for 8,000 a side 100,000 road segments, 200 rivers and 1,000 clinics."""
+    """Land cover and people; at 8,000 a side, 100,000 road segments, 200 rivers, 1,000 clinics."""
     rng, share = np.random.default_rng(side), (side / 8000) ** 2
     with rasterio.open(folder / "weights.tif") as raster:
         ground, profile, (left, bottom, right, top) = raster.read(1), raster.profile, raster.bounds
@@ -156,7 +156,8 @@ def access(ignatius: str, folder: Path, side: int, runs: int) -> None:
     with ProcessPoolExecutor(1) as worker:
         # A child's peak memory starts at its parent's, so the large arrays are made elsewhere.
         worker.submit(write_study, folder, side).result()
-    bare = "field cover.tif --costs speeds.csv --speed km/h --sources clinics.gpkg -o t.tif --nearest n.tif"
+    bare = "field cover.tif --costs speeds.csv --speed km/h --sources clinics.gpkg"
+    bare += " -o t.tif --nearest n.tif"
     study = (
         f"{bare} --time-unit minutes --burn rivers.shp=wall --burn roads.shp=speed "
         "--contours 30,60,120 --sum people.tif --summary sums.csv"

@@ -1,4 +1,4 @@
-"""The jobs of an access study: units of time, sums of people, two sets of sites, stops and corridors.
+"""The jobs of an access study: times, sums of people, two sets of sites, stops and corridors.
 
 Run by .ci/gis.sh, with the binary's path in IGNATIUS.
 """

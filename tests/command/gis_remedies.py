@@ -82,9 +82,8 @@ def test_ogr2ogr_converts_features(crs, transform, kind):
 def test_ogr2ogr_places_features_that_name_no_system(name):
     point("seed.geojson", grid(*GRIDS[0])[0])
     shell("ogr2ogr wells.shp seed.geojson && rm wells.prj")
-    shell(
-        "ogr2ogr wells.gpkg wells.shp && python -m zipfile -c wells.zip wells.shp wells.shx wells.dbf"
-    )
+    shell("ogr2ogr wells.gpkg wells.shp")
+    shell("python -m zipfile -c wells.zip wells.shp wells.shx wells.dbf")
     follow(sources_refusal(name))
     assert sources_of("wells-placed.gpkg") == [CELL]
     save("w.tif", ONES, crs=None)

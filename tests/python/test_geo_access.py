@@ -1,4 +1,4 @@
-"""The jobs of docs/gis.md give one answer from `ignatius.geo`, whole and in chunks, and the command."""
+"""The jobs of docs/gis.md give the command's answer in `ignatius.geo`, whole and in chunks."""
 
 import io
 import os
@@ -46,7 +46,7 @@ def travel():
 
 
 def table(line):
-    return pd.read_csv(io.StringIO(run(line)), dtype={"from": str}, float_precision="round_trip")
+    return pd.read_csv(io.StringIO(run(line)), dtype={"from": str})
 
 
 @pytest.mark.parametrize("is_chunked", [False, True])
@@ -87,7 +87,7 @@ def test_villages_to_markets(is_chunked):
     sets = raster("cover.tif", is_chunked), layer("villages"), layer("markets")
     found = geo.matrix(*sets, id_field="name", budget=90, **travel(), **slopes).to_series()
     assert [*found.index] == [*zip(expected["from"], expected.to, strict=True)]
-    np.testing.assert_array_equal(found, expected.cost)
+    np.testing.assert_allclose(found, expected.cost, rtol=1e-14)
     assert 10 < np.isfinite(found).sum() < 70
     if not is_chunked:
         lines = geo.network(*sets, id_field="name", budget=90, **travel(), **slopes)

@@ -7,6 +7,10 @@ use crate::remark::{Result, ensure};
 use ignatius::Cell;
 use std::ops::Range;
 
+/// The points of lines and polygons are rounded to so many places along a cell's side. One that was drawn on a
+/// cell's edge is then on it again after a change of system, whichever library made that.
+const PLACES_IN_A_CELL: f64 = (1 << 20) as f64;
+
 /// One piece of a shape, in the raster's system.
 #[derive(Clone, Debug)]
 pub enum Part {
@@ -118,7 +122,8 @@ impl Frame {
             "its longitudes go round the globe more than once"
         );
         let copy = |shift: f64| {
-            let position = |&[x, y]: &Point| self.affine.position([x + shift, y]);
+            let settled = |at: f64| (at * PLACES_IN_A_CELL).round() / PLACES_IN_A_CELL;
+            let position = |&[x, y]: &Point| self.affine.position([x + shift, y]).map(settled);
             rings
                 .iter()
                 .map(|ring| ring.iter().map(position).collect())

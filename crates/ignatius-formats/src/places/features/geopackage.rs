@@ -27,10 +27,14 @@ impl Layer {
     pub fn open(path: &Path, wanted: Option<&str>) -> Result<Self> {
         let mut database = sqlite::open(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         sqlite::check_geopackage(&database)?;
-        let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
-        let bytes = database
-            .query_row(size, [], |row| row.get::<_, i64>(0))?
-            .unsigned_abs();
+        let size = "SELECT page_count, page_size FROM pragma_page_count, pragma_page_size";
+        let (pages, page): (u32, u32) = database.query_row(size, [], |row| row.try_into())?;
+        // SQLite takes what is missing of the last page for zeros.
+        ensure!(
+            path.metadata()?.len().is_multiple_of(page.into()),
+            "the GeoPackage is cut short"
+        );
+        let bytes = u64::from(pages) * u64::from(page);
         bound_work(&mut database, bytes)?;
         let mut layers: Vec<(String, String, i64)> = Vec::new();
         if sqlite::has_object(&database, "gpkg_geometry_columns")? {

@@ -214,7 +214,7 @@ def corridor(
 def _sets(
     finder: Finder, sites: tuple[Any, ...], goals: Any, budget: Number | None
 ) -> tuple[Sets, tuple[list[Any], list[Any]]]:
-    """With the ids of each. `sites` are the arguments that name the first, as `Finder.sites` has."""
+    """With the ids of each. `sites` name the first, as the arguments of `Finder.sites` do."""
     starts: dict[Any, Cells] = finder.sites("site" if goals is None else "source", *sites).by_id()
     others = (
         starts
