@@ -123,6 +123,13 @@ impl Error {
         }
     }
 
+    pub(crate) fn unless_distance(name: &'static str, distance: f64) -> Result<(), Self> {
+        match distance >= 0.0 {
+            true => Ok(()),
+            false => Err(Self::value(name, distance, "zero or more")),
+        }
+    }
+
     pub(crate) fn value(
         name: &'static str,
         value: impl Into<Cost>,
@@ -145,6 +152,9 @@ impl Error {
         }
     }
 }
+
+/// What a long pass calls with each count of cells that it has been over. An error stops the pass.
+pub(crate) type Report<'a> = &'a mut dyn FnMut(u64) -> Result<(), Error>;
 
 /// The rule that a step breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

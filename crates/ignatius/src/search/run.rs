@@ -26,6 +26,11 @@ impl<'a> Problem<'a> {
             heuristic: Heuristic::new(query, bound),
         }
     }
+
+    /// See [`Heuristic::cap`].
+    pub fn cap(&self) -> f64 {
+        self.heuristic.cap()
+    }
 }
 
 /// One engine's turn at a search: all of it but the typed pages.
@@ -37,6 +42,8 @@ pub(super) struct Run<'a> {
     pub tiles: &'a mut TileIndex,
     pub queue: &'a mut TileQueue,
     pub budget: WorkBudget<'a>,
+    /// The engine paused at the end of a slice, and its memory is as it left it.
+    pub is_resumed: bool,
 }
 
 impl Run<'_> {
