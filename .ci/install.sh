@@ -2,7 +2,7 @@
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cargo package --quiet --workspace --no-verify --allow-dirty --target-dir "$work"
+cargo package --quiet --workspace --exclude ignatius-c --no-verify --allow-dirty --target-dir "$work"
 for crate in "$work"/package/*.crate; do
     tar -xf "$crate" -C "$work"
 done
