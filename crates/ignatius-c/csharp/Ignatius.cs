@@ -436,6 +436,7 @@ namespace Ignatius
 
         /// <summary>
         /// `ignatius_grid_new_u8` for 16-bit weights.
+        /// `rules` may be NULL.
         /// </summary>
         public static Grid NewU16(Shape shape, ushort[] weights, Rules rules = null)
         {
@@ -445,6 +446,7 @@ namespace Ignatius
 
         /// <summary>
         /// `ignatius_grid_new_u8` for 32-bit weights.
+        /// `rules` may be NULL.
         /// </summary>
         public static Grid NewU32(Shape shape, uint[] weights, Rules rules = null)
         {
@@ -454,6 +456,7 @@ namespace Ignatius
 
         /// <summary>
         /// `ignatius_grid_new_u8` for signed weights, of which the negative are walls.
+        /// `rules` may be NULL.
         /// </summary>
         public static Grid NewI32(Shape shape, int[] weights, Rules rules = null)
         {
@@ -463,6 +466,7 @@ namespace Ignatius
 
         /// <summary>
         /// `ignatius_grid_new_u8` for floats, of which the negative, infinite and NaN are walls.
+        /// `rules` may be NULL.
         /// </summary>
         public static Grid NewF32(Shape shape, float[] weights, Rules rules = null)
         {
@@ -472,6 +476,7 @@ namespace Ignatius
 
         /// <summary>
         /// `ignatius_grid_new_u8` for doubles, of which the negative, infinite and NaN are walls.
+        /// `rules` may be NULL.
         /// </summary>
         public static Grid NewF64(Shape shape, double[] weights, Rules rules = null)
         {

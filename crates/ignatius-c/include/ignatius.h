@@ -269,6 +269,7 @@ IgnatiusStatus ignatius_grid_new_u8(IgnatiusShape shape,
                                     IgnatiusGrid **out);
 
 // `ignatius_grid_new_u8` for 16-bit weights.
+// `rules` may be NULL.
 IgnatiusStatus ignatius_grid_new_u16(IgnatiusShape shape,
                                      const uint16_t *weights,
                                      size_t count,
@@ -276,6 +277,7 @@ IgnatiusStatus ignatius_grid_new_u16(IgnatiusShape shape,
                                      IgnatiusGrid **out);
 
 // `ignatius_grid_new_u8` for 32-bit weights.
+// `rules` may be NULL.
 IgnatiusStatus ignatius_grid_new_u32(IgnatiusShape shape,
                                      const uint32_t *weights,
                                      size_t count,
@@ -283,6 +285,7 @@ IgnatiusStatus ignatius_grid_new_u32(IgnatiusShape shape,
                                      IgnatiusGrid **out);
 
 // `ignatius_grid_new_u8` for signed weights, of which the negative are walls.
+// `rules` may be NULL.
 IgnatiusStatus ignatius_grid_new_i32(IgnatiusShape shape,
                                      const int32_t *weights,
                                      size_t count,
@@ -290,6 +293,7 @@ IgnatiusStatus ignatius_grid_new_i32(IgnatiusShape shape,
                                      IgnatiusGrid **out);
 
 // `ignatius_grid_new_u8` for floats, of which the negative, infinite and NaN are walls.
+// `rules` may be NULL.
 IgnatiusStatus ignatius_grid_new_f32(IgnatiusShape shape,
                                      const float *weights,
                                      size_t count,
@@ -297,6 +301,7 @@ IgnatiusStatus ignatius_grid_new_f32(IgnatiusShape shape,
                                      IgnatiusGrid **out);
 
 // `ignatius_grid_new_u8` for doubles, of which the negative, infinite and NaN are walls.
+// `rules` may be NULL.
 IgnatiusStatus ignatius_grid_new_f64(IgnatiusShape shape,
                                      const double *weights,
                                      size_t count,

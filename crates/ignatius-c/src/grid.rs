@@ -186,7 +186,7 @@ pub unsafe extern "C" fn ignatius_grid_smooth(
 ) -> Status {
     guard(|| {
         let (grid, layout) = need!(grid).open();
-        let kept = match need!(route).cells() {
+        let kept = match need!(route).cells_in(layout.stack)? {
             [] => Vec::new(),
             all => grid.smooth(all)?,
         };

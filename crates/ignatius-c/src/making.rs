@@ -49,6 +49,7 @@ pub unsafe extern "C" fn ignatius_grid_new_u8(
 }
 
 /// `ignatius_grid_new_u8` for 16-bit weights.
+/// `rules` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ignatius_grid_new_u16(
     shape: Shape,
@@ -61,6 +62,7 @@ pub unsafe extern "C" fn ignatius_grid_new_u16(
 }
 
 /// `ignatius_grid_new_u8` for 32-bit weights.
+/// `rules` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ignatius_grid_new_u32(
     shape: Shape,
@@ -73,6 +75,7 @@ pub unsafe extern "C" fn ignatius_grid_new_u32(
 }
 
 /// `ignatius_grid_new_u8` for signed weights, of which the negative are walls.
+/// `rules` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ignatius_grid_new_i32(
     shape: Shape,
@@ -85,6 +88,7 @@ pub unsafe extern "C" fn ignatius_grid_new_i32(
 }
 
 /// `ignatius_grid_new_u8` for floats, of which the negative, infinite and NaN are walls.
+/// `rules` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ignatius_grid_new_f32(
     shape: Shape,
@@ -97,6 +101,7 @@ pub unsafe extern "C" fn ignatius_grid_new_f32(
 }
 
 /// `ignatius_grid_new_u8` for doubles, of which the negative, infinite and NaN are walls.
+/// `rules` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ignatius_grid_new_f64(
     shape: Shape,

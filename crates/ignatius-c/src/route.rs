@@ -2,7 +2,7 @@
 
 use crate::buffers::Buffer;
 use crate::cells::{Cell, cell_out};
-use crate::status::{Result, Status, answer, create, guard, need};
+use crate::status::{Failure, Result, Status, answer, create, guard, need};
 use crate::values::cost_out;
 use ignatius::{Cost, Stack};
 use std::mem::MaybeUninit;
@@ -55,7 +55,16 @@ impl Route {
         self.found.as_ref()
     }
 
-    pub(crate) fn cells(&self) -> &[ignatius::Cell] {
+    /// Its cells, for a call on a grid with this stack.
+    pub(crate) fn cells_in(&self, stack: Option<Stack>) -> Result<&[ignatius::Cell]> {
+        if self.get().is_some() && self.stack != stack {
+            let message = "the route was found on a grid with other planes";
+            return Err(Failure::new(Status::Invalid, message));
+        }
+        Ok(self.cells())
+    }
+
+    fn cells(&self) -> &[ignatius::Cell] {
         self.get().map_or(&[], ignatius::Route::cells)
     }
 }
