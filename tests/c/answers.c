@@ -211,6 +211,110 @@ static void edits(void) {
     ignatius_grid_free(grid);
 }
 
+static void pasting(void) {
+    IgnatiusGrid *grid = even(2, 3, 1, NULL);
+    IgnatiusGrid *patch;
+    OK(ignatius_grid_new_i32((IgnatiusShape){1, 2, 1}, (int32_t[]){2, -1}, 2, NULL, &patch));
+    FAILS(ignatius_grid_paste(grid, at(1, 2), patch), OUTSIDE, "outside");
+    OK(ignatius_grid_paste(grid, at(1, 1), patch));
+    CHECK(weight_at(grid, at(1, 1)) == 2 && weight_at(grid, at(1, 2)) == INFINITY);
+    ignatius_grid_free(patch);
+
+    OK(ignatius_grid_with_costs(grid, (double[]){0, 10, 20}, 3, &patch));
+    OK(ignatius_grid_paste(grid, at(0, 0), patch));
+    CHECK(weight_at(grid, at(1, 1)) == 20);
+    ignatius_grid_free(patch);
+    ignatius_grid_free(grid);
+}
+
+static void links(void) {
+    IgnatiusGrid *floors = even(1, 3, 2, rules_with("moves", "4"));
+    const IgnatiusCell upstairs = {0, 2, 1};
+    IgnatiusLink ladder = {at(0, 1), upstairs, -1};
+    FAILS(ignatius_grid_add_links(floors, &ladder, 1), INVALID, "cost of a link");
+    ladder.cost = 2.5;
+    OK(ignatius_grid_add_links(floors, &ladder, 1));
+    CHECK(cost(floors, at(0, 0), upstairs) == 3.5);
+
+    bool up, down;
+    OK(ignatius_grid_connected(floors, solver, at(0, 0), upstairs, &up));
+    OK(ignatius_grid_connected(floors, solver, upstairs, at(0, 0), &down));
+    CHECK(up && !down);
+
+    IgnatiusLink listed;
+    size_t count;
+    OK(ignatius_grid_copy_links(floors, &listed, 1, &count));
+    CHECK(count == 1 && same(listed.to, upstairs) && listed.cost == 2.5);
+    ladder.cost = NAN;
+    OK(ignatius_grid_remove_links(floors, &ladder, 1, &count));
+    CHECK(count == 1 && cost_to(upstairs, floors) == INFINITY);
+}
+
+static void views(void) {
+    IgnatiusGrid *grid, *walker, *swimmer, *snapshot;
+    OK(ignatius_grid_new_u8((IgnatiusShape){1, 3, 1}, (uint8_t[]){0, 2, 0}, 3, NULL, &grid));
+    FAILS(ignatius_grid_with_costs(grid, (double[]){1, 1}, 2, &walker), INVALID, "not 2");
+    OK(ignatius_grid_with_costs(grid, (double[]){1, 2, INFINITY}, 3, &walker));
+    OK(ignatius_grid_with_costs(walker, (double[]){1, 3, 4}, 3, &swimmer));
+    OK(ignatius_grid_clone(swimmer, &snapshot));
+    CHECK(cost(walker, at(0, 0), at(0, 2)) == INFINITY && cost(swimmer, at(0, 0), at(0, 2)) == 5);
+
+    OK(ignatius_grid_set(walker, at(0, 1), 1));
+    CHECK(weight_at(grid, at(0, 1)) == 1 && weight_at(swimmer, at(0, 1)) == 3);
+    OK(ignatius_grid_set(grid, at(0, 0), 9));
+    FAILS(ignatius_grid_route(walker, solver, at(0, 0), at(0, 2), NULL, route), INVALID, "not 9");
+    OK(ignatius_grid_set(walker, at(0, 0), 0));
+    ignatius_grid_free(grid);
+    CHECK(cost_to(at(0, 2), walker) == 3 && cost_to(at(0, 2), swimmer) == 4);
+    CHECK(cost_to(at(0, 2), snapshot) == 5);
+}
+
+static void slices(void) {
+    enum { SIDE = 40 };
+    static uint8_t stripes[SIDE * SIDE];
+    for (size_t index = 0; index < COUNT(stripes); index++) {
+        stripes[index] = (uint8_t)(1 + index % 7);
+    }
+    const IgnatiusCell start = at(0, 0), goal = at(SIDE - 1, SIDE - 1);
+    IgnatiusGrid *grid;
+    IgnatiusSearch *search;
+    IgnatiusSearchProgress progress;
+    OK(ignatius_grid_new_u8((IgnatiusShape){SIDE, SIDE, 1}, stripes, COUNT(stripes), NULL, &grid));
+    OK(ignatius_search_new(&search));
+    FAILS(ignatius_search_advance(search, 1, route, &progress), INVALID, "has not begun");
+
+    const double whole = cost(grid, start, goal);
+    OK(ignatius_search_begin(search, grid, &start, 1, &goal, 1, NULL));
+    OK(ignatius_search_advance(search, 1, route, &progress));
+    CHECK(!progress.finished && progress.work > 0 && !summary().found);
+    OK(ignatius_search_advance(search, UINT64_MAX, route, &progress));
+    CHECK(progress.finished && progress.restarts == 0 && summary().cost == whole);
+
+    // Every route ends on the goal, whose weight was 4.
+    OK(ignatius_grid_set(grid, goal, 104));
+    ignatius_grid_free(grid);
+    OK(ignatius_search_advance(search, UINT64_MAX, route, &progress));
+    CHECK(progress.finished && progress.restarts == 1 && summary().cost == whole + 100);
+
+    FAILS(ignatius_search_begin(search, NULL, &start, 1, &goal, 1, NULL), NULL_POINTER, "`grid`");
+    FAILS(ignatius_search_advance(search, 1, route, &progress), INVALID, "has not begun");
+    ignatius_search_free(search);
+}
+
+static void clearance(void) {
+    IgnatiusGrid *grid = even(2, 3, 1, rules_with("cell_size", "3,4"));
+    IgnatiusGrid *round;
+    double distances[6];
+    OK(ignatius_grid_set(grid, at(0, 0), -1));
+    OK(ignatius_grid_copy_clearance(grid, distances, 6));
+    CHECK(distances[0] == 0 && distances[2] == 8 && distances[3] == 3 && distances[4] == 5);
+    FAILS(ignatius_grid_for_radius(grid, NAN, &round), INVALID, "radius");
+    OK(ignatius_grid_for_radius(grid, 5, &round));
+    CHECK(weight_at(round, at(0, 1)) == INFINITY && weight_at(round, at(1, 1)) == 1);
+    ignatius_grid_free(round);
+    ignatius_grid_free(grid);
+}
+
 static void reading_a_route(void) {
     IgnatiusGrid *grid = even(3, 3, 1, rules_with("cell_size", "2"));
     OK(ignatius_grid_set_many(grid, (IgnatiusEdit[]){{at(0, 1), -1}, {at(1, 1), -1}}, 2));
@@ -253,7 +357,17 @@ static void route_options(void) {
     const IgnatiusCell starts[] = {at(0, 0), at(0, 8)};
     const IgnatiusCell goals[] = {at(0, 3), at(0, 6)};
     OK(ignatius_grid_route_any(grid, solver, starts, 2, goals, 2, NULL, route));
-    CHECK(summary().cost == 2);
+    CHECK(summary().cost == 2 && summary().goal_index == 1);
+
+    OK(ignatius_grid_set(grid, at(0, 8), -1));
+    OK(ignatius_route_options_new(&options));
+    OK(ignatius_route_options_set_number(options, "snap", 1));
+    OK(ignatius_grid_route(grid, solver, at(0, 0), at(0, 8), options, route));
+    CHECK(summary().cost == 7);
+    OK(ignatius_route_options_set_number(options, "within", 3));
+    OK(ignatius_grid_route(grid, solver, at(0, 0), at(0, 7), options, route));
+    CHECK(summary().cost == 4);
+    ignatius_route_options_free(options);
     ignatius_grid_free(grid);
 }
 
@@ -324,6 +438,14 @@ static void live_fields(void) {
     OK(ignatius_grid_live_field(grid, &(IgnatiusSource){at(0, 0), 0}, 1, NULL, &live));
     OK(ignatius_field_set_many(live, &(IgnatiusEdit){at(0, 2), -1}, 1));
     CHECK(cost_at(live, at(0, 4)) == 6 && cost_to(at(0, 4), grid) == 4);
+
+    const IgnatiusLink door = {at(0, 1), at(0, 3), 1};
+    size_t removed;
+    OK(ignatius_field_add_links(live, &door, 1));
+    CHECK(cost_at(live, at(0, 4)) == 3);
+    OK(ignatius_field_remove_links(live, &door, 1, &removed));
+    CHECK(cost_at(live, at(0, 4)) == 6 && removed == 1);
+
     OK(ignatius_field_set_sources(live, &(IgnatiusSource){at(1, 4), 0}, 1));
     CHECK(cost_at(live, at(0, 4)) == 1);
     OK(ignatius_field_to_grid(live, &grid));
@@ -341,14 +463,21 @@ static void prepared_maps(void) {
 
     double found;
     bool is_connected;
-    OK(ignatius_prepared_map_set(map, at(0, 2), -1));
+    OK(ignatius_prepared_map_set_many(map, &(IgnatiusEdit){at(0, 2), -1}, 1));
     OK(ignatius_prepared_map_refresh(map, solver));
     OK(ignatius_prepared_map_cost(map, solver, at(0, 0), at(0, 4), &found));
     OK(ignatius_prepared_map_connected(map, solver, at(0, 0), at(0, 4), &is_connected));
     CHECK(found == 6 && is_connected);
-    OK(ignatius_prepared_map_set(map, at(1, 2), -1));
+    OK(ignatius_prepared_map_set_many(map, &(IgnatiusEdit){at(1, 2), -1}, 1));
     OK(ignatius_prepared_map_connected(map, solver, at(0, 0), at(0, 4), &is_connected));
     CHECK(!is_connected);
+
+    const IgnatiusLink door = {at(0, 1), at(0, 3), 7};
+    size_t removed;
+    OK(ignatius_prepared_map_add_links(map, &door, 1));
+    OK(ignatius_prepared_map_cost(map, solver, at(0, 0), at(0, 4), &found));
+    OK(ignatius_prepared_map_remove_links(map, &door, 1, &removed));
+    CHECK(found == 9 && removed == 1);
     OK(ignatius_prepared_map_to_grid(map, &grid));
     ignatius_prepared_map_free(map);
     CHECK(cost_to(at(0, 4), grid) == INFINITY);
@@ -372,17 +501,24 @@ static void *search_on_a_thread(void *grid) {
     return NULL;
 }
 
-static void threads_share_a_grid_but_no_message(void) {
+static void threads_share_a_view_but_no_message(void) {
     IgnatiusGrid *grid = even(8, 8, 1, NULL);
+    IgnatiusGrid *view;
     pthread_t threads[3];
+    OK(ignatius_grid_with_costs(grid, (double[]){0, 1, 1}, 3, &view));
     FAILS(ignatius_grid_set(grid, at(8, 0), 1), OUTSIDE, "row 8");
     for (size_t i = 0; i < COUNT(threads); i++) {
-        CHECK(pthread_create(&threads[i], NULL, search_on_a_thread, grid) == 0);
+        CHECK(pthread_create(&threads[i], NULL, search_on_a_thread, view) == 0);
+    }
+    // The grid may be edited meanwhile. Both classes cost the same, so the answers stay.
+    for (int32_t row = 0; row < 8; row++) {
+        OK(ignatius_grid_set(grid, at(row, row), 2));
     }
     for (size_t i = 0; i < COUNT(threads); i++) {
         CHECK(pthread_join(threads[i], NULL) == 0);
     }
     CHECK(strstr(ignatius_message(), "row 8") != NULL);
+    ignatius_grid_free(view);
     ignatius_grid_free(grid);
 }
 
@@ -395,13 +531,18 @@ int main(void) {
     rules_that_need_data();
     volumes_and_floors();
     edits();
+    pasting();
+    links();
+    views();
+    slices();
+    clearance();
     reading_a_route();
     route_options();
     straight_lines();
     fields();
     live_fields();
     prepared_maps();
-    threads_share_a_grid_but_no_message();
+    threads_share_a_view_but_no_message();
     ignatius_route_free(route);
     ignatius_solver_free(solver);
     printf("Ignatius %s gives every answer\n", ignatius_version());

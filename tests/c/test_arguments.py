@@ -66,7 +66,11 @@ def good_handle(kind):
     maker = makers.get(kind, first_maker)
     arguments = good_arguments(maker)
     assert call(maker, arguments) == "OK"
-    return c.c_void_p(arguments[-1][0])
+    handle = c.c_void_p(arguments[-1][0])
+    if kind == "IgnatiusGrid":
+        link = TYPES["IgnatiusLink"](Cell(0, 1, 0), Cell(1, 0, 0), 9)
+        assert call("ignatius_grid_add_links", [handle, c.byref(link), c.c_size_t(1)]) == "OK"
+    return handle
 
 
 def good_arguments(function):
@@ -82,6 +86,9 @@ def good_arguments(function):
             arguments.append(good_handle(kind))
             if kind == "IgnatiusRoute" and const:
                 find_route(arguments[-1], is_line="points" in function)
+            elif function == "ignatius_search_advance" and name == "search":
+                ends = good_arguments("ignatius_search_begin")[1:]
+                assert call("ignatius_search_begin", [arguments[-1], *ends]) == "OK"
         elif stars:
             count = 1 if const and kind in ("IgnatiusCell", "IgnatiusLink") else SIDE * SIDE
             arguments.append((TYPES[kind] * count)(*[good_value(kind)] * count))

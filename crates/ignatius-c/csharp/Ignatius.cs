@@ -168,6 +168,11 @@ namespace Ignatius
         public UIntPtr CellCount;
 
         /// <summary>
+        /// The position in the list of goals of the one that it reached, or -1 if it reached none.
+        /// </summary>
+        public int GoalIndex;
+
+        /// <summary>
         /// Whether there is a route.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool Found;
@@ -177,11 +182,12 @@ namespace Ignatius
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool ReachedGoal;
 
-        public RouteSummary(double cost, double length, UIntPtr cellCount, bool found, bool reachedGoal)
+        public RouteSummary(double cost, double length, UIntPtr cellCount, int goalIndex, bool found, bool reachedGoal)
         {
             Cost = cost;
             Length = length;
             CellCount = cellCount;
+            GoalIndex = goalIndex;
             Found = found;
             ReachedGoal = reachedGoal;
         }
@@ -244,6 +250,35 @@ namespace Ignatius
         {
             Cell = cell;
             Weight = weight;
+        }
+    }
+
+    /// <summary>
+    /// How far a search has come.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct SearchProgress
+    {
+        /// <summary>
+        /// The work done since it began.
+        /// </summary>
+        public ulong Work;
+
+        /// <summary>
+        /// How often edits have made it start again. If that is in every frame, give it more work.
+        /// </summary>
+        public ulong Restarts;
+
+        /// <summary>
+        /// Whether the answer is ready.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool Finished;
+
+        public SearchProgress(ulong work, ulong restarts, bool finished)
+        {
+            Work = work;
+            Restarts = restarts;
+            Finished = finished;
         }
     }
 
@@ -347,10 +382,28 @@ namespace Ignatius
 
         /// <summary>
         /// Edits a live field's grid, and repairs the field once. If one edit is refused, none is made.
+        /// If the field was made from a view, the weights are classes.
         /// </summary>
         public void SetMany(Edit[] edits)
         {
             Native.Check(Native.ignatius_field_set_many(this, edits, Native.Length(edits)));
+        }
+
+        /// <summary>
+        /// `ignatius_grid_add_links` for a live field, which is repaired once.
+        /// </summary>
+        public void AddLinks(Link[] links)
+        {
+            Native.Check(Native.ignatius_field_add_links(this, links, Native.Length(links)));
+        }
+
+        /// <summary>
+        /// `ignatius_grid_remove_links` for a live field, which is repaired once.
+        /// </summary>
+        public int RemoveLinks(Link[] links)
+        {
+            Native.Check(Native.ignatius_field_remove_links(this, links, Native.Length(links), out UIntPtr result));
+            return checked((int)result);
         }
 
         /// <summary>
@@ -413,7 +466,7 @@ namespace Ignatius
     }
 
     /// <summary>
-    /// Weighted cells, and the rules for crossing them.
+    /// Weighted cells and the rules for crossing them, or a view of those.
     /// </summary>
     public sealed class Grid : Handle
     {
@@ -485,8 +538,21 @@ namespace Ignatius
         }
 
         /// <summary>
-        /// Makes a grid that later edits of this one leave alone. The weights are copied only at the first edit
-        /// of either, so this is a cheap way to give another thread a snapshot.
+        /// Makes a view for one kind of unit: the grid's cells hold classes, and `costs[class]` prices each. A
+        /// negative, infinite or NaN cost makes a wall. A query fails if some cell holds a class that has no cost.
+        ///
+        /// A view serves wherever a grid does. It copies no cells, so an edit of the grid or of any of its views
+        /// reaches them all. The weights in such edits are classes.
+        /// </summary>
+        public Grid WithCosts(double[] costs)
+        {
+            Native.Check(Native.ignatius_grid_with_costs(this, costs, Native.Length(costs), out Grid result));
+            return result;
+        }
+
+        /// <summary>
+        /// Makes a grid that later edits of this one leave alone. The cells are copied only at the first edit of
+        /// either, so this is a cheap way to give another thread a snapshot. A view's clone keeps its costs.
         /// </summary>
         public Grid Clone()
         {
@@ -505,6 +571,22 @@ namespace Ignatius
         }
 
         /// <summary>
+        /// Makes the grid for a round unit: cells whose clearance is less than `radius` are walls. Later edits do
+        /// not reach it.
+        /// </summary>
+        public Grid ForRadius(double radius)
+        {
+            Native.Check(Native.ignatius_grid_for_radius(this, radius, out Grid result));
+            return result;
+        }
+
+        protected override bool ReleaseHandle()
+        {
+            Native.ignatius_grid_free(handle);
+            return true;
+        }
+
+        /// <summary>
         /// The grid's size.
         /// </summary>
         public Shape Shape()
@@ -514,7 +596,7 @@ namespace Ignatius
         }
 
         /// <summary>
-        /// A cell's weight, or INFINITY for a wall.
+        /// A cell's weight, or INFINITY for a wall. In a view it is the cost of the cell's class.
         /// </summary>
         public double Get(Cell cell)
         {
@@ -523,7 +605,7 @@ namespace Ignatius
         }
 
         /// <summary>
-        /// The weight of every cell, with INFINITY for walls.
+        /// `ignatius_grid_get` for every cell.
         /// </summary>
         public void CopyWeights(double[] weights)
         {
@@ -547,8 +629,46 @@ namespace Ignatius
         }
 
         /// <summary>
+        /// Gives a rectangle of cells the weights and the walls of another grid, whose first cell comes to lie on
+        /// `corner`. This is the quick way to change many cells.
+        /// </summary>
+        public void Paste(Cell corner, Grid patch)
+        {
+            Native.Check(Native.ignatius_grid_paste(this, corner, patch ?? Ignatius.Grid.Null));
+        }
+
+        /// <summary>
+        /// Adds links, in time for their number. If one is refused, none is added.
+        /// </summary>
+        public void AddLinks(Link[] links)
+        {
+            Native.Check(Native.ignatius_grid_add_links(this, links, Native.Length(links)));
+        }
+
+        /// <summary>
+        /// Removes every link that has the same two ends as one of these, whatever its cost, and gives their number.
+        /// </summary>
+        public int RemoveLinks(Link[] links)
+        {
+            Native.Check(Native.ignatius_grid_remove_links(this, links, Native.Length(links), out UIntPtr result));
+            return checked((int)result);
+        }
+
+        /// <summary>
+        /// Every link that the grid has now.
+        /// </summary>
+        public int CopyLinks(Link[] links)
+        {
+            Native.Check(Native.ignatius_grid_copy_links(this, links, Native.Length(links), out UIntPtr count));
+            return checked((int)count);
+        }
+
+        /// <summary>
         /// Finds the cheapest route between two cells, and puts it in `route`. There is none if an end is a wall.
         /// `options` may be NULL.
+        ///
+        /// Once the solver and the route have grown to the queries' size, this allocates nothing. The exceptions
+        /// are options other than a budget, volumes, turns, moves at any angle, and cells of weight zero.
         /// </summary>
         public void Route(Solver solver, Cell from, Cell to, Route route, RouteOptions options = null)
         {
@@ -561,6 +681,16 @@ namespace Ignatius
         public void RouteAny(Solver solver, Cell[] starts, Cell[] goals, Route route, RouteOptions options = null)
         {
             Native.Check(Native.ignatius_grid_route_any(this, solver ?? Ignatius.Solver.Null, starts, Native.Length(starts), goals, Native.Length(goals), options ?? Ignatius.RouteOptions.Null, route ?? Ignatius.Route.Null));
+        }
+
+        /// <summary>
+        /// Whether there is a route from one cell to the other. Where steps are one-way, there may be one there and
+        /// none back. The first call reads the whole grid, and later ones stay quick under edits.
+        /// </summary>
+        public bool Connected(Solver solver, Cell from, Cell to)
+        {
+            Native.Check(Native.ignatius_grid_connected(this, solver ?? Ignatius.Solver.Null, from, to, out bool result));
+            return result;
         }
 
         /// <summary>
@@ -591,10 +721,13 @@ namespace Ignatius
             return checked((int)count);
         }
 
-        protected override bool ReleaseHandle()
+        /// <summary>
+        /// The distance from every cell's centre to the nearest wall's, in the unit of the cell size. The grid's
+        /// edge is no wall, so with none they are all INFINITY.
+        /// </summary>
+        public void CopyClearance(double[] distances)
         {
-            Native.ignatius_grid_free(handle);
-            return true;
+            Native.Check(Native.ignatius_grid_copy_clearance(this, distances, Native.Length(distances)));
         }
 
         /// <summary>
@@ -672,11 +805,29 @@ namespace Ignatius
         }
 
         /// <summary>
-        /// As `ignatius_grid_set`. Answers are exact at once, but may be slower until the map is refreshed.
+        /// As `ignatius_grid_set_many`. After any edit the answers are exact at once, but they may be slower until
+        /// the map is refreshed. If the map was made from a view, the weights are classes.
         /// </summary>
-        public void Set(Cell cell, double weight)
+        public void SetMany(Edit[] edits)
         {
-            Native.Check(Native.ignatius_prepared_map_set(this, cell, weight));
+            Native.Check(Native.ignatius_prepared_map_set_many(this, edits, Native.Length(edits)));
+        }
+
+        /// <summary>
+        /// As `ignatius_grid_add_links`.
+        /// </summary>
+        public void AddLinks(Link[] links)
+        {
+            Native.Check(Native.ignatius_prepared_map_add_links(this, links, Native.Length(links)));
+        }
+
+        /// <summary>
+        /// As `ignatius_grid_remove_links`.
+        /// </summary>
+        public int RemoveLinks(Link[] links)
+        {
+            Native.Check(Native.ignatius_prepared_map_remove_links(this, links, Native.Length(links), out UIntPtr result));
+            return checked((int)result);
         }
 
         /// <summary>
@@ -907,6 +1058,53 @@ namespace Ignatius
     }
 
     /// <summary>
+    /// A search for a route that does only so much work at a time, and finds the very route that a whole one
+    /// would. It has its own working memory, so keep one and reuse it.
+    /// </summary>
+    public sealed class Search : Handle
+    {
+        internal static readonly Search Null = new Search();
+
+        private Search() { }
+
+        /// <summary>
+        /// Makes a search that has not begun.
+        /// </summary>
+        public static Search New()
+        {
+            Native.Check(Native.ignatius_search_new(out Search result));
+            return result;
+        }
+
+        /// <summary>
+        /// Drops any earlier search, and begins one from any of `starts` to any of `goals`. It follows this grid or
+        /// view from then on: an edit that could matter starts it again. `options` may be NULL.
+        /// </summary>
+        public void Begin(Grid grid, Cell[] starts, Cell[] goals, RouteOptions options = null)
+        {
+            Native.Check(Native.ignatius_search_begin(this, grid ?? Ignatius.Grid.Null, starts, Native.Length(starts), goals, Native.Length(goals), options ?? Ignatius.RouteOptions.Null));
+        }
+
+        /// <summary>
+        /// Searches on for so much `work`, of which a unit takes a few nanoseconds. Work is counted, not timed, so a
+        /// replay takes the same slices.
+        ///
+        /// If the search is then finished, `route` has the answer for the grid as it is now. Otherwise it has none.
+        /// </summary>
+        public SearchProgress Advance(ulong work, Route route)
+        {
+            Native.Check(Native.ignatius_search_advance(this, work, route ?? Ignatius.Route.Null, out SearchProgress result));
+            return result;
+        }
+
+        protected override bool ReleaseHandle()
+        {
+            Native.ignatius_search_free(handle);
+            return true;
+        }
+    }
+
+    /// <summary>
     /// The working memory of searches, which is kept from one to the next. One solver serves any number of
     /// grids. Each thread that searches needs its own.
     /// </summary>
@@ -1042,10 +1240,19 @@ namespace Ignatius
         public static extern Status ignatius_grid_new_f64(Shape shape, [In] double[] weights, UIntPtr count, Rules rules, out Grid result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_grid_with_costs(Grid grid, [In] double[] costs, UIntPtr count, out Grid result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_grid_clone(Grid grid, out Grid result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_grid_for_size(Grid grid, uint height, uint width, out Grid result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_grid_for_radius(Grid grid, double radius, out Grid result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void ignatius_grid_free(IntPtr handle);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_grid_shape(Grid grid, out Shape result);
@@ -1063,10 +1270,25 @@ namespace Ignatius
         public static extern Status ignatius_grid_set_many(Grid grid, [In] Edit[] edits, UIntPtr count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_grid_paste(Grid grid, Cell corner, Grid patch);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_grid_add_links(Grid grid, [In] Link[] links, UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_grid_remove_links(Grid grid, [In] Link[] links, UIntPtr count, out UIntPtr result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_grid_copy_links(Grid grid, [Out] Link[] links, UIntPtr capacity, out UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_grid_route(Grid grid, Solver solver, Cell from, Cell to, RouteOptions options, Route route);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_grid_route_any(Grid grid, Solver solver, [In] Cell[] starts, UIntPtr startCount, [In] Cell[] goals, UIntPtr goalCount, RouteOptions options, Route route);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_grid_connected(Grid grid, Solver solver, Cell from, Cell to, [MarshalAs(UnmanagedType.U1)] out bool result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_grid_cost_of(Grid grid, [In] Cell[] cells, UIntPtr count, out double result);
@@ -1078,7 +1300,19 @@ namespace Ignatius
         public static extern Status ignatius_grid_smooth(Grid grid, Route route, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void ignatius_grid_free(IntPtr handle);
+        public static extern Status ignatius_grid_copy_clearance(Grid grid, [Out] double[] distances, UIntPtr capacity);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_search_new(out Search result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_search_begin(Search search, Grid grid, [In] Cell[] starts, UIntPtr startCount, [In] Cell[] goals, UIntPtr goalCount, RouteOptions options);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_search_advance(Search search, ulong work, Route route, out SearchProgress result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void ignatius_search_free(IntPtr handle);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_grid_field(Grid grid, Solver solver, [In] Source[] sources, UIntPtr count, FieldOptions options, out Field result);
@@ -1117,6 +1351,12 @@ namespace Ignatius
         public static extern Status ignatius_field_set_many(Field field, [In] Edit[] edits, UIntPtr count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_field_add_links(Field field, [In] Link[] links, UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_field_remove_links(Field field, [In] Link[] links, UIntPtr count, out UIntPtr result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_field_set_sources(Field field, [In] Source[] sources, UIntPtr count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -1135,7 +1375,13 @@ namespace Ignatius
         public static extern Status ignatius_prepared_map_connected(PreparedMap map, Solver solver, Cell from, Cell to, [MarshalAs(UnmanagedType.U1)] out bool result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status ignatius_prepared_map_set(PreparedMap map, Cell cell, double weight);
+        public static extern Status ignatius_prepared_map_set_many(PreparedMap map, [In] Edit[] edits, UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_prepared_map_add_links(PreparedMap map, [In] Link[] links, UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_prepared_map_remove_links(PreparedMap map, [In] Link[] links, UIntPtr count, out UIntPtr result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_prepared_map_refresh(PreparedMap map, Solver solver);

@@ -1,7 +1,7 @@
 """Prints Ignatius.cs, the C# binding, from the header that is on standard input.
 
-Each handle becomes a class, and each function a method of the handle that its name starts with. The
-header's conventions say what a pointer is: an array if a length follows it, and a result if it is last.
+Each handle becomes a class, and each function a method of the handle that its name starts with.
+By the header's conventions, a pointer is an array if a length follows it, and otherwise a result.
 """
 
 import re

@@ -5,7 +5,8 @@
  *
  * Ownership. A handle that a call writes to its `out` is yours, and is NULL if the call failed. Release
  * it once, with its type's ignatius_..._free, which does nothing for NULL. Handles may be freed in any
- * order. The library copies what it needs of your arrays and text, and keeps no pointer to them.
+ * order, even a grid before its views. The library copies what it needs of your arrays and text, and
+ * keeps no pointer to them.
  *
  * Pointers. NULL is an error, except where a comment allows it and for an array of no items. An array is
  * followed by the number of its items. What a call writes to must not overlap its other arguments.
@@ -17,7 +18,8 @@
  * Threads. Any handle may be used and freed on any thread. Calls that take it as a pointer to const may
  * run at the same time. A call that takes it without const must be the only one that is using it. So
  * threads share grids, fields, prepared maps and options, keep a solver and a route each, and take turns
- * around an edit. Each thread has its own message.
+ * around an edit. A grid, its views and their searches count as separate handles: an edit through one
+ * waits for the calls that are running on the others. Each thread has its own message.
  *
  * Numbers. Weights and costs are doubles here, and INFINITY stands for a wall or for no route. Integer
  * weights are summed as integers, so such a total is exact up to 2^53. Text is UTF-8, and ends with a zero.
@@ -59,7 +61,7 @@ typedef struct IgnatiusField IgnatiusField;
 // Options for any number of fields.
 typedef struct IgnatiusFieldOptions IgnatiusFieldOptions;
 
-// Weighted cells, and the rules for crossing them.
+// Weighted cells and the rules for crossing them, or a view of those.
 typedef struct IgnatiusGrid IgnatiusGrid;
 
 // A copy of a grid, with tables that make its routes many times faster and leave them exact.
@@ -75,6 +77,10 @@ typedef struct IgnatiusRouteOptions IgnatiusRouteOptions;
 // The rules of movement, set in any order. Whether they suit each other shows when a grid is made with
 // them. That grid has its own copy, so later changes do not reach it.
 typedef struct IgnatiusRules IgnatiusRules;
+
+// A search for a route that does only so much work at a time, and finds the very route that a whole one
+// would. It has its own working memory, so keep one and reuse it.
+typedef struct IgnatiusSearch IgnatiusSearch;
 
 // The working memory of searches, which is kept from one to the next. One solver serves any number of
 // grids. Each thread that searches needs its own.
@@ -103,6 +109,8 @@ typedef struct {
     double length;
     // The number of its cells, both ends included.
     size_t cell_count;
+    // The position in the list of goals of the one that it reached, or -1 if it reached none.
+    int32_t goal_index;
     // Whether there is a route.
     bool found;
     // False if there is no route, or if a partial one stops short.
@@ -129,6 +137,16 @@ typedef struct {
     IgnatiusCell cell;
     double weight;
 } IgnatiusEdit;
+
+// How far a search has come.
+typedef struct {
+    // The work done since it began.
+    uint64_t work;
+    // How often edits have made it start again. If that is in every frame, give it more work.
+    uint64_t restarts;
+    // Whether the answer is ready.
+    bool finished;
+} IgnatiusSearchProgress;
 
 // A cell that a field spreads from.
 typedef struct {
@@ -308,8 +326,18 @@ IgnatiusStatus ignatius_grid_new_f64(IgnatiusShape shape,
                                      const IgnatiusRules *rules,
                                      IgnatiusGrid **out);
 
-// Makes a grid that later edits of this one leave alone. The weights are copied only at the first edit
-// of either, so this is a cheap way to give another thread a snapshot.
+// Makes a view for one kind of unit: the grid's cells hold classes, and `costs[class]` prices each. A
+// negative, infinite or NaN cost makes a wall. A query fails if some cell holds a class that has no cost.
+//
+// A view serves wherever a grid does. It copies no cells, so an edit of the grid or of any of its views
+// reaches them all. The weights in such edits are classes.
+IgnatiusStatus ignatius_grid_with_costs(const IgnatiusGrid *grid,
+                                        const double *costs,
+                                        size_t count,
+                                        IgnatiusGrid **out);
+
+// Makes a grid that later edits of this one leave alone. The cells are copied only at the first edit of
+// either, so this is a cheap way to give another thread a snapshot. A view's clone keeps its costs.
 IgnatiusStatus ignatius_grid_clone(const IgnatiusGrid *grid, IgnatiusGrid **out);
 
 // Makes the grid for a unit of `height` rows and `width` columns, whose place is its top left cell. It
@@ -319,13 +347,19 @@ IgnatiusStatus ignatius_grid_for_size(const IgnatiusGrid *grid,
                                       uint32_t width,
                                       IgnatiusGrid **out);
 
+// Makes the grid for a round unit: cells whose clearance is less than `radius` are walls. Later edits do
+// not reach it.
+IgnatiusStatus ignatius_grid_for_radius(const IgnatiusGrid *grid, double radius, IgnatiusGrid **out);
+
+void ignatius_grid_free(IgnatiusGrid *grid);
+
 // The grid's size.
 IgnatiusStatus ignatius_grid_shape(const IgnatiusGrid *grid, IgnatiusShape *out);
 
-// A cell's weight, or INFINITY for a wall.
+// A cell's weight, or INFINITY for a wall. In a view it is the cost of the cell's class.
 IgnatiusStatus ignatius_grid_get(const IgnatiusGrid *grid, IgnatiusCell cell, double *out);
 
-// The weight of every cell, with INFINITY for walls.
+// `ignatius_grid_get` for every cell.
 IgnatiusStatus ignatius_grid_copy_weights(const IgnatiusGrid *grid, double *weights, size_t capacity);
 
 // Changes a cell's weight. A negative, infinite or NaN weight makes a wall.
@@ -334,8 +368,30 @@ IgnatiusStatus ignatius_grid_set(IgnatiusGrid *grid, IgnatiusCell cell, double w
 // Makes many edits, in order. If one is refused, none is made.
 IgnatiusStatus ignatius_grid_set_many(IgnatiusGrid *grid, const IgnatiusEdit *edits, size_t count);
 
+// Gives a rectangle of cells the weights and the walls of another grid, whose first cell comes to lie on
+// `corner`. This is the quick way to change many cells.
+IgnatiusStatus ignatius_grid_paste(IgnatiusGrid *grid, IgnatiusCell corner, const IgnatiusGrid *patch);
+
+// Adds links, in time for their number. If one is refused, none is added.
+IgnatiusStatus ignatius_grid_add_links(IgnatiusGrid *grid, const IgnatiusLink *links, size_t count);
+
+// Removes every link that has the same two ends as one of these, whatever its cost, and gives their number.
+IgnatiusStatus ignatius_grid_remove_links(IgnatiusGrid *grid,
+                                          const IgnatiusLink *links,
+                                          size_t count,
+                                          size_t *out);
+
+// Every link that the grid has now.
+IgnatiusStatus ignatius_grid_copy_links(const IgnatiusGrid *grid,
+                                        IgnatiusLink *links,
+                                        size_t capacity,
+                                        size_t *count);
+
 // Finds the cheapest route between two cells, and puts it in `route`. There is none if an end is a wall.
 // `options` may be NULL.
+//
+// Once the solver and the route have grown to the queries' size, this allocates nothing. The exceptions
+// are options other than a budget, volumes, turns, moves at any angle, and cells of weight zero.
 IgnatiusStatus ignatius_grid_route(const IgnatiusGrid *grid,
                                    IgnatiusSolver *solver,
                                    IgnatiusCell from,
@@ -352,6 +408,14 @@ IgnatiusStatus ignatius_grid_route_any(const IgnatiusGrid *grid,
                                        size_t goal_count,
                                        const IgnatiusRouteOptions *options,
                                        IgnatiusRoute *route);
+
+// Whether there is a route from one cell to the other. Where steps are one-way, there may be one there and
+// none back. The first call reads the whole grid, and later ones stay quick under edits.
+IgnatiusStatus ignatius_grid_connected(const IgnatiusGrid *grid,
+                                       IgnatiusSolver *solver,
+                                       IgnatiusCell from,
+                                       IgnatiusCell to,
+                                       bool *out);
 
 // What it costs to walk along these cells. A step that breaks a rule fails, with a message that names it.
 IgnatiusStatus ignatius_grid_cost_of(const IgnatiusGrid *grid,
@@ -373,7 +437,33 @@ IgnatiusStatus ignatius_grid_smooth(const IgnatiusGrid *grid,
                                     size_t capacity,
                                     size_t *count);
 
-void ignatius_grid_free(IgnatiusGrid *grid);
+// The distance from every cell's centre to the nearest wall's, in the unit of the cell size. The grid's
+// edge is no wall, so with none they are all INFINITY.
+IgnatiusStatus ignatius_grid_copy_clearance(const IgnatiusGrid *grid, double *distances, size_t capacity);
+
+// Makes a search that has not begun.
+IgnatiusStatus ignatius_search_new(IgnatiusSearch **out);
+
+// Drops any earlier search, and begins one from any of `starts` to any of `goals`. It follows this grid or
+// view from then on: an edit that could matter starts it again. `options` may be NULL.
+IgnatiusStatus ignatius_search_begin(IgnatiusSearch *search,
+                                     const IgnatiusGrid *grid,
+                                     const IgnatiusCell *starts,
+                                     size_t start_count,
+                                     const IgnatiusCell *goals,
+                                     size_t goal_count,
+                                     const IgnatiusRouteOptions *options);
+
+// Searches on for so much `work`, of which a unit takes a few nanoseconds. Work is counted, not timed, so a
+// replay takes the same slices.
+//
+// If the search is then finished, `route` has the answer for the grid as it is now. Otherwise it has none.
+IgnatiusStatus ignatius_search_advance(IgnatiusSearch *search,
+                                       uint64_t work,
+                                       IgnatiusRoute *route,
+                                       IgnatiusSearchProgress *out);
+
+void ignatius_search_free(IgnatiusSearch *search);
 
 // Makes the field of some sources. Those on walls are passed over. `options` may be NULL.
 IgnatiusStatus ignatius_grid_field(const IgnatiusGrid *grid,
@@ -431,7 +521,17 @@ IgnatiusStatus ignatius_grid_live_field(const IgnatiusGrid *grid,
                                         IgnatiusField **out);
 
 // Edits a live field's grid, and repairs the field once. If one edit is refused, none is made.
+// If the field was made from a view, the weights are classes.
 IgnatiusStatus ignatius_field_set_many(IgnatiusField *field, const IgnatiusEdit *edits, size_t count);
+
+// `ignatius_grid_add_links` for a live field, which is repaired once.
+IgnatiusStatus ignatius_field_add_links(IgnatiusField *field, const IgnatiusLink *links, size_t count);
+
+// `ignatius_grid_remove_links` for a live field, which is repaired once.
+IgnatiusStatus ignatius_field_remove_links(IgnatiusField *field,
+                                           const IgnatiusLink *links,
+                                           size_t count,
+                                           size_t *out);
 
 // Replaces a live field's sources, and repairs it.
 IgnatiusStatus ignatius_field_set_sources(IgnatiusField *field, const IgnatiusSource *sources, size_t count);
@@ -466,8 +566,22 @@ IgnatiusStatus ignatius_prepared_map_connected(const IgnatiusPreparedMap *map,
                                                IgnatiusCell to,
                                                bool *out);
 
-// As `ignatius_grid_set`. Answers are exact at once, but may be slower until the map is refreshed.
-IgnatiusStatus ignatius_prepared_map_set(IgnatiusPreparedMap *map, IgnatiusCell cell, double weight);
+// As `ignatius_grid_set_many`. After any edit the answers are exact at once, but they may be slower until
+// the map is refreshed. If the map was made from a view, the weights are classes.
+IgnatiusStatus ignatius_prepared_map_set_many(IgnatiusPreparedMap *map,
+                                              const IgnatiusEdit *edits,
+                                              size_t count);
+
+// As `ignatius_grid_add_links`.
+IgnatiusStatus ignatius_prepared_map_add_links(IgnatiusPreparedMap *map,
+                                               const IgnatiusLink *links,
+                                               size_t count);
+
+// As `ignatius_grid_remove_links`.
+IgnatiusStatus ignatius_prepared_map_remove_links(IgnatiusPreparedMap *map,
+                                                  const IgnatiusLink *links,
+                                                  size_t count,
+                                                  size_t *out);
 
 // Prepares the map again if it has been edited, which restores its speed.
 IgnatiusStatus ignatius_prepared_map_refresh(IgnatiusPreparedMap *map, IgnatiusSolver *solver);

@@ -45,6 +45,17 @@ pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     Ok(list)
 }
 
+/// Puts items in place of a list's, in the memory that it has if that is enough.
+pub fn refill<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) -> Result {
+    list.clear();
+    list.try_reserve(items.size_hint().0).map_err(Error::from)?;
+    for item in items {
+        list.try_reserve(1).map_err(Error::from)?;
+        list.push(item);
+    }
+    Ok(())
+}
+
 /// The room that the caller has for a result.
 pub struct Buffer<'a, T> {
     name: &'static str,

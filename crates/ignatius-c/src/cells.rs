@@ -1,8 +1,10 @@
 //! Cells as C has them, with a plane, and as the library has them, with all planes in one sheet of rows.
 
+use crate::buffers::Buffer;
 use crate::status::{Failure, Result, Status};
 use crate::values::cost_in;
 use ignatius::{Cost, Stack};
+use std::mem::MaybeUninit;
 
 /// A place in a grid, counted from zero at the top left: `row` is y, and `col` is x.
 #[repr(C)]
@@ -55,6 +57,18 @@ pub fn cell_out(stack: Option<Stack>, cell: ignatius::Cell) -> Cell {
     let (plane, row, col) = stack.map_or((0, cell.row, cell.col), |stack| stack.place(cell));
     let [row, col, plane] = [row, col, plane].map(|part| part as i32);
     Cell { row, col, plane }
+}
+
+impl Buffer<'_, Cell> {
+    /// [`write_list`](Self::write_list) for the library's cells.
+    pub fn write_cells(
+        self,
+        count: Option<&mut MaybeUninit<usize>>,
+        cells: &[ignatius::Cell],
+        stack: Option<Stack>,
+    ) -> Result {
+        self.write_list(count, || cells.iter().map(|&cell| cell_out(stack, cell)))
+    }
 }
 
 /// What it takes to check and convert the cells of one grid.
@@ -137,6 +151,14 @@ impl Layout {
             let [from, to] = [link.from, link.to].map(|end| self.checked_cell(end));
             (from, to, cost_in(link.cost))
         }))
+    }
+
+    /// The two ends of each link.
+    pub fn ends(
+        self,
+        links: &[Link],
+    ) -> Result<impl Iterator<Item = (ignatius::Cell, ignatius::Cell)>> {
+        Ok(self.links(links)?.map(|(from, to, _)| (from, to)))
     }
 
     pub fn sources(self, sources: &[Source]) -> Result<impl Iterator<Item = ignatius::Source>> {

@@ -45,10 +45,13 @@ pub unsafe extern "C" fn ignatius_grid_field(
     out: Option<&mut MaybeUninit<Option<Box<Field>>>>,
 ) -> Status {
     create(out, || {
-        let ((grid, layout), solver) = (need!(grid).open(), &mut need!(solver).0);
-        let sources = layout.sources(unsafe { items("sources", sources, count) }?)?;
-        let field = solver.field_with(grid, sources, field_options(options))?;
-        Ok(Field::snapshot(field))
+        need!(grid).read(|grid, layout| {
+            let sources = layout.sources(unsafe { items("sources", sources, count) }?)?;
+            let field = need!(solver)
+                .0
+                .field_with(grid, sources, field_options(options))?;
+            Ok(Field::snapshot(field))
+        })
     })
 }
 
@@ -64,10 +67,13 @@ pub unsafe extern "C" fn ignatius_grid_field_from_starts(
     out: Option<&mut MaybeUninit<Option<Box<Field>>>>,
 ) -> Status {
     create(out, || {
-        let ((grid, _), solver) = (need!(grid).open(), &mut need!(solver).0);
         let starts = unsafe { items("starts", starts, count) }?;
-        let field = solver.field_from_starts(grid, starts, field_options(options))?;
-        Ok(Field::snapshot(field))
+        need!(grid).read(|grid, _| {
+            let field = need!(solver)
+                .0
+                .field_from_starts(grid, starts, field_options(options))?;
+            Ok(Field::snapshot(field))
+        })
     })
 }
 
@@ -122,10 +128,9 @@ pub extern "C" fn ignatius_field_route(
     route: Option<&mut Route>,
 ) -> Status {
     guard(|| {
-        need!(route).fill(|| {
-            let (field, layout) = need!(field).open();
-            Ok((field.route(layout.cell(cell)?)?, layout.stack))
-        })
+        let route = need!(route).cleared();
+        let (field, layout) = need!(field).open();
+        route.copy(field.route(layout.cell(cell)?)?.as_ref(), layout)
     })
 }
 

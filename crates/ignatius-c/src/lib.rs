@@ -26,6 +26,10 @@ mod making;
 
 mod grid;
 
+mod edits;
+mod queries;
+mod search;
+
 mod field;
 mod live;
 mod prepared;

@@ -1,11 +1,11 @@
 //! Making and editing live fields.
 
 use crate::buffers::items;
-use crate::cells::{Edit, Layout, Source};
+use crate::cells::{Edit, Layout, Link, Source};
 use crate::field::{Field, Kind};
 use crate::grid::Grid;
 use crate::options::{FieldOptions, field_options};
-use crate::status::{Failure, Result, Status, create, guard, need};
+use crate::status::{Failure, Result, Status, answer, create, guard, need};
 use ignatius::LiveField;
 use std::mem::MaybeUninit;
 
@@ -32,14 +32,16 @@ pub unsafe extern "C" fn ignatius_grid_live_field(
     out: Option<&mut MaybeUninit<Option<Box<Field>>>>,
 ) -> Status {
     create(out, || {
-        let (grid, layout) = need!(grid).open();
-        let sources = layout.sources(unsafe { items("sources", sources, count) }?)?;
-        let live = grid.live_field(sources, field_options(options))?;
-        Ok(Field(Kind::Live(Box::new(live))))
+        need!(grid).read(|grid, layout| {
+            let sources = layout.sources(unsafe { items("sources", sources, count) }?)?;
+            let live = grid.live_field(sources, field_options(options))?;
+            Ok(Field(Kind::Live(Box::new(live))))
+        })
     })
 }
 
 /// Edits a live field's grid, and repairs the field once. If one edit is refused, none is made.
+/// If the field was made from a view, the weights are classes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ignatius_field_set_many(
     field: Option<&mut Field>,
@@ -49,6 +51,33 @@ pub unsafe extern "C" fn ignatius_field_set_many(
     guard(|| {
         let (layout, live) = open(field)?;
         Ok(live.set_many(layout.edits(unsafe { items("edits", edits, count) }?)?)?)
+    })
+}
+
+/// `ignatius_grid_add_links` for a live field, which is repaired once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ignatius_field_add_links(
+    field: Option<&mut Field>,
+    links: *const Link,
+    count: usize,
+) -> Status {
+    guard(|| {
+        let (layout, live) = open(field)?;
+        Ok(live.add_links(layout.links(unsafe { items("links", links, count) }?)?)?)
+    })
+}
+
+/// `ignatius_grid_remove_links` for a live field, which is repaired once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ignatius_field_remove_links(
+    field: Option<&mut Field>,
+    links: *const Link,
+    count: usize,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> Status {
+    answer(out, || {
+        let (layout, live) = open(field)?;
+        Ok(live.remove_links(layout.ends(unsafe { items("links", links, count) }?)?)?)
     })
 }
 
@@ -72,7 +101,7 @@ pub extern "C" fn ignatius_field_to_grid(
     out: Option<&mut MaybeUninit<Option<Box<Grid>>>>,
 ) -> Status {
     create(out, || match &need!(field).0 {
-        Kind::Live(live) => Ok(Grid(live.grid().clone())),
+        Kind::Live(live) => Ok(Grid::new(live.grid().clone())),
         Kind::Snapshot(_) => Err(not_live()),
     })
 }

@@ -29,7 +29,10 @@ unsafe fn new_grid<W: Weight>(
     if planes > 1 {
         grid = grid.with_planes(planes as usize)?;
     }
-    rules.unwrap_or(&Rules::default()).apply(grid).map(Grid)
+    rules
+        .unwrap_or(&Rules::default())
+        .apply(grid)
+        .map(Grid::new)
 }
 
 /// Makes a grid from a copy of `weights`, which has one for each cell. A weight of zero is free.

@@ -1,12 +1,13 @@
 //! Prepared maps.
 
-use crate::cells::{Cell, Layout};
+use crate::buffers::items;
+use crate::cells::{Cell, Edit, Layout, Link};
 use crate::grid::Grid;
 use crate::options::{RouteOptions, route_options};
 use crate::route::Route;
 use crate::solver::Solver;
 use crate::status::{Status, answer, create, guard, need};
-use crate::values::{cost_in, cost_out};
+use crate::values::cost_out;
 use std::mem::MaybeUninit;
 
 /// A copy of a grid, with tables that make its routes many times faster and leave them exact.
@@ -15,6 +16,11 @@ pub struct PreparedMap(ignatius::PreparedMap);
 impl PreparedMap {
     fn open(&self) -> (&ignatius::PreparedMap, Layout) {
         (&self.0, Layout::of_grid(self.0.grid()))
+    }
+
+    fn open_mut(&mut self) -> (&mut ignatius::PreparedMap, Layout) {
+        let layout = Layout::of_grid(self.0.grid());
+        (&mut self.0, layout)
     }
 }
 
@@ -26,8 +32,7 @@ pub extern "C" fn ignatius_grid_prepare(
     out: Option<&mut MaybeUninit<Option<Box<PreparedMap>>>>,
 ) -> Status {
     create(out, || {
-        let ((grid, _), solver) = (need!(grid).open(), &mut need!(solver).0);
-        Ok(PreparedMap(solver.prepare(grid)?))
+        need!(grid).read(|grid, _| Ok(PreparedMap(need!(solver).0.prepare(grid)?)))
     })
 }
 
@@ -42,12 +47,11 @@ pub extern "C" fn ignatius_prepared_map_route(
     route: Option<&mut Route>,
 ) -> Status {
     guard(|| {
-        need!(route).fill(|| {
-            let ((map, layout), solver) = (need!(map).open(), &mut need!(solver).0);
-            let (from, to) = (layout.cell(from)?, layout.cell(to)?);
-            let found = map.route_with(solver, from, to, route_options(options))?;
-            Ok((found, layout.stack))
-        })
+        let route = need!(route).cleared();
+        let ((map, layout), solver) = (need!(map).open(), &mut need!(solver).0);
+        let (from, to) = (layout.cell(from)?, layout.cell(to)?);
+        let found = map.route_with(solver, from, to, route_options(options))?;
+        route.take(found, layout, solver)
     })
 }
 
@@ -82,16 +86,44 @@ pub extern "C" fn ignatius_prepared_map_connected(
     })
 }
 
-/// As `ignatius_grid_set`. Answers are exact at once, but may be slower until the map is refreshed.
+/// As `ignatius_grid_set_many`. After any edit the answers are exact at once, but they may be slower until
+/// the map is refreshed. If the map was made from a view, the weights are classes.
 #[unsafe(no_mangle)]
-pub extern "C" fn ignatius_prepared_map_set(
+pub unsafe extern "C" fn ignatius_prepared_map_set_many(
     map: Option<&mut PreparedMap>,
-    cell: Cell,
-    weight: f64,
+    edits: *const Edit,
+    count: usize,
 ) -> Status {
     guard(|| {
-        let map = &mut need!(map).0;
-        Ok(map.set(Layout::of_grid(map.grid()).cell(cell)?, cost_in(weight))?)
+        let (map, layout) = need!(map).open_mut();
+        Ok(map.set_many(layout.edits(unsafe { items("edits", edits, count) }?)?)?)
+    })
+}
+
+/// As `ignatius_grid_add_links`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ignatius_prepared_map_add_links(
+    map: Option<&mut PreparedMap>,
+    links: *const Link,
+    count: usize,
+) -> Status {
+    guard(|| {
+        let (map, layout) = need!(map).open_mut();
+        Ok(map.add_links(layout.links(unsafe { items("links", links, count) }?)?)?)
+    })
+}
+
+/// As `ignatius_grid_remove_links`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ignatius_prepared_map_remove_links(
+    map: Option<&mut PreparedMap>,
+    links: *const Link,
+    count: usize,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> Status {
+    answer(out, || {
+        let (map, layout) = need!(map).open_mut();
+        Ok(map.remove_links(layout.ends(unsafe { items("links", links, count) }?)?)?)
     })
 }
 
@@ -110,7 +142,7 @@ pub extern "C" fn ignatius_prepared_map_to_grid(
     map: Option<&PreparedMap>,
     out: Option<&mut MaybeUninit<Option<Box<Grid>>>>,
 ) -> Status {
-    create(out, || Ok(Grid(need!(map).0.grid().clone())))
+    create(out, || Ok(Grid::new(need!(map).0.grid().clone())))
 }
 
 #[unsafe(no_mangle)]
