@@ -10,7 +10,7 @@ use super::totals::{Totals, overflows};
 use crate::model::tolerance;
 use crate::model::{
     Cell, Charge, Compass, Cost, Direction, Error, FieldOptions, Model, MoveTable, Offset, Source,
-    memory,
+    TurnCosts, Turning, memory,
 };
 use crate::simd::EXACT_IN_F64;
 use crate::weights::{Graph, Range, Weights};
@@ -20,7 +20,7 @@ use std::sync::Arc;
 /// distances must stay within 16,384 of its first, and crossing a tile takes about 32 steps.
 pub(super) const SMALL_STEP: u16 = 511;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Seed {
     pub cell: Cell,
     /// The position of the source in the user's list.
@@ -49,6 +49,8 @@ pub(crate) struct Query {
     pub dearest_step: f64,
     /// The move that the traveller faces along at each seed, if turns count.
     pub heading: Option<Offset>,
+    /// In place of the turns from that: what it costs to set out in each heading, as from a stop on the way.
+    pub first_turns: Option<Box<TurnCosts>>,
     /// What turns a cell of a block into one of the whole grid.
     pub origin: Offset,
     pub totals: Totals,
@@ -112,7 +114,7 @@ impl Query {
         sources: &[Source],
         options: FieldOptions,
     ) -> Result<Self, Error> {
-        Self::in_list(model, weights, sources, options, Vec::new())
+        Self::in_lists(model, weights, sources, options, QueryLists::default())
     }
 
     /// A query for a route between two open cells, made in an earlier one's lists.
@@ -120,14 +122,10 @@ impl Query {
         model: &Arc<Model>,
         weights: &Weights,
         (from, to): (Cell, Cell),
-        QueryLists { seeds, mut goals }: QueryLists,
+        lists: QueryLists,
     ) -> Result<Self, Error> {
-        goals.clear();
-        memory::push(&mut goals, to)?;
-        Ok(Self {
-            goals: Goals::new(goals),
-            ..Self::in_list(model, weights, &[from.into()], FieldOptions::new(), seeds)?
-        })
+        Self::in_lists(model, weights, &[from.into()], FieldOptions::new(), lists)?
+            .with_goals(weights, &[to])
     }
 
     pub fn into_lists(self) -> QueryLists {
@@ -137,12 +135,16 @@ impl Query {
         }
     }
 
-    fn in_list(
+    /// [`Self::new`] in an earlier query's lists.
+    pub fn in_lists(
         model: &Arc<Model>,
         weights: &Weights,
         sources: &[Source],
         options: FieldOptions,
-        mut seeds: Vec<Seed>,
+        QueryLists {
+            mut seeds,
+            mut goals,
+        }: QueryLists,
     ) -> Result<Self, Error> {
         if let Some(value) = options.budget.filter(|budget| budget.to_f64().is_nan()) {
             return Err(Error::value("budget", value, "a number"));
@@ -187,6 +189,7 @@ impl Query {
         });
 
         seeds.clear();
+        goals.clear();
         seeds.try_reserve_exact(sources.len())?;
         for (source, given) in sources.iter().enumerate() {
             let (cell, start) = (given.cell(), given.start());
@@ -245,12 +248,13 @@ impl Query {
             is_backward: towards != is_prepaid,
             seeds,
             highest_seed: highest_seed.unwrap_or(0.into()),
-            goals: Goals::new(Vec::new()),
+            goals: Goals::new(goals),
             slack,
             is_node_weighted,
             range,
             dearest_step,
             heading,
+            first_turns: None,
             origin: (0, 0),
             totals: Totals {
                 is_integral,
@@ -266,8 +270,8 @@ impl Query {
     }
 
     /// Lets the search stop at the nearest of `goals`. Those on walls are passed over.
-    pub fn with_goals(self, weights: &Weights, goals: &[Cell]) -> Result<Self, Error> {
-        let mut open = Vec::new();
+    pub fn with_goals(mut self, weights: &Weights, goals: &[Cell]) -> Result<Self, Error> {
+        let mut open = memory::reuse(&mut self.goals.cells, 0)?;
         for &goal in goals {
             if weights
                 .get(Error::unless_inside(goal, self.ahead().shape)?)
@@ -280,6 +284,18 @@ impl Query {
             goals: Goals::new(open),
             ..self
         })
+    }
+
+    /// What it costs to set out from a seed in each heading.
+    pub fn turns_from<'a>(&'a self, turning: &'a Turning, seed: Cell) -> &'a TurnCosts {
+        let facing = || turning.heading(seed, self.heading?);
+        (self.first_turns.as_deref()).unwrap_or_else(|| turning.costs_from(facing()))
+    }
+
+    /// Lets go of the grid's model, which can then change its links without a copy. It must be given one
+    /// again before it is searched or traced.
+    pub fn release_model(&mut self) {
+        self.model = Model::stand_in();
     }
 
     /// Whether a raw distance means the same in both, on one grid.
