@@ -33,15 +33,22 @@ cp -r "$crate/examples" tests/c "$work"
 cd "$work"
 warnings="-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror"
 export CFLAGS="-std=c99 -g $warnings" CXXFLAGS=$warnings
-for project in examples c; do
+# The first program of the docs, as a reader would copy it.
+block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$root/docs/c.md" | sed '/^```/d'; }
+mkdir docs
+block cmake >docs/CMakeLists.txt
+block c >docs/main.c
+for project in examples c docs; do
     cmake -S "$project" -B "$project/build" --log-level=WARNING -DCMAKE_PREFIX_PATH="$prefix"
-    cmake --build "$project/build" -- --quiet
+    cmake --build "$project/build" >/dev/null
 done
-memcheck=(valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=all)
+# Blocks that are still reachable at the end are the library's constants.
+memcheck=(valgrind --quiet --error-exitcode=1 --leak-check=full)
 "${memcheck[@]}" examples/build/tour-c | diff -u rust.txt -
 examples/build/tour-cpp | diff -u rust.txt -
 "${memcheck[@]}" c/build/answers
 c/build/allocations
+docs/build/game | diff -u <(block text) -
 IGNATIUS_PREFIX=$prefix pytest -q -p no:cacheprovider c
 
 export LD_LIBRARY_PATH=$prefix/lib PKG_CONFIG_PATH=$prefix/lib/pkgconfig

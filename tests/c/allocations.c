@@ -24,9 +24,9 @@ enum { SIDE = 60, CELLS = SIDE * SIDE };
 static IgnatiusSolver *solver;
 static IgnatiusSearch *search;
 static IgnatiusRoute *route;
+static IgnatiusCell cells[CELLS];
 
 static void read_route(IgnatiusCell goal) {
-    static IgnatiusCell cells[CELLS];
     static double times[CELLS];
     IgnatiusRouteSummary summary;
     size_t count;
@@ -37,8 +37,8 @@ static void read_route(IgnatiusCell goal) {
     CHECK(summary.found && same(cells[count - 1], goal) && times[count - 1] == summary.cost);
 }
 
-// Asks for some routes, whole and in slices, and counts what that allocates.
-static size_t allocations_of_routes(const IgnatiusGrid *grid) {
+// Asks for some routes, whole, in slices and from a prepared map, and counts what that allocates.
+static size_t allocations_of_routes(const IgnatiusGrid *grid, const IgnatiusPreparedMap *map) {
     const size_t before = allocations;
     for (int32_t col = 0; col < SIDE; col += 22) {
         const IgnatiusCell start = at(0, SIDE - 1 - col), goal = at(SIDE - 2, col);
@@ -51,6 +51,13 @@ static size_t allocations_of_routes(const IgnatiusGrid *grid) {
             OK(ignatius_search_advance(search, 5000, route, &progress));
         }
         read_route(goal);
+
+        double cost;
+        size_t count;
+        OK(ignatius_prepared_map_cost(map, solver, start, goal, &cost));
+        OK(ignatius_prepared_map_waypoints(map, solver, start, goal, cells, CELLS, &count));
+        OK(ignatius_prepared_map_cells(map, solver, start, goal, cells, CELLS, &count));
+        CHECK(cost < INFINITY && same(cells[count - 1], goal));
     }
     return allocations - before;
 }
@@ -77,10 +84,13 @@ int main(void) {
             OK(ignatius_solver_new(&solver));
             OK(ignatius_search_new(&search));
             OK(ignatius_route_new(&route));
+            IgnatiusPreparedMap *map;
+            OK(ignatius_grid_prepare(grids[j], solver, &map));
             // The cold round shows that the counters work.
-            CHECK(allocations_of_routes(grids[j]) > 0);
-            allocations_of_routes(grids[j]);
-            CHECK(allocations_of_routes(grids[j]) == 0);
+            CHECK(allocations_of_routes(grids[j], map) > 0);
+            allocations_of_routes(grids[j], map);
+            CHECK(allocations_of_routes(grids[j], map) == 0);
+            ignatius_prepared_map_free(map);
             ignatius_route_free(route);
             ignatius_search_free(search);
             ignatius_solver_free(solver);

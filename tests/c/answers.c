@@ -461,6 +461,13 @@ static void prepared_maps(void) {
     OK(ignatius_prepared_map_route(map, solver, at(0, 0), at(0, 4), NULL, route));
     CHECK(summary().cost == 4 && summary().cell_count == 5);
 
+    IgnatiusCell cells[5];
+    size_t count;
+    OK(ignatius_prepared_map_cells(map, solver, at(0, 0), at(0, 4), cells, 5, &count));
+    CHECK(count == 5 && same(cells[1], at(0, 1)));
+    OK(ignatius_prepared_map_waypoints(map, solver, at(0, 0), at(0, 4), cells, 5, &count));
+    CHECK(count == 2 && same(cells[1], at(0, 4)));
+
     double found;
     bool is_connected;
     OK(ignatius_prepared_map_set_many(map, &(IgnatiusEdit){at(0, 2), -1}, 1));

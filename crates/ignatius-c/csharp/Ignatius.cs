@@ -31,11 +31,7 @@ namespace Ignatius
     /// <summary>The C functions themselves, which can be given a part of an array and throw nothing.</summary>
     public static partial class Native
     {
-#if UNITY_IOS && !UNITY_EDITOR
-        private const string Library = "__Internal";
-#else
         private const string Library = "ignatius_c";
-#endif
 
         public static string Version => Marshal.PtrToStringUTF8(ignatius_version());
 
@@ -779,11 +775,30 @@ namespace Ignatius
         private PreparedMap() { }
 
         /// <summary>
-        /// As `ignatius_grid_route`. `options` may be NULL.
+        /// As `ignatius_grid_route`, but it allocates, which the next three do not once the solver is warm.
+        /// `options` may be NULL.
         /// </summary>
         public void Route(Solver solver, Cell from, Cell to, Route route, RouteOptions options = null)
         {
             Native.Check(Native.ignatius_prepared_map_route(this, solver ?? Ignatius.Solver.Null, from, to, options ?? Ignatius.RouteOptions.Null, route ?? Ignatius.Route.Null));
+        }
+
+        /// <summary>
+        /// The cells of the cheapest route. With no route there are none.
+        /// </summary>
+        public int Cells(Solver solver, Cell from, Cell to, Cell[] cells)
+        {
+            Native.Check(Native.ignatius_prepared_map_cells(this, solver ?? Ignatius.Solver.Null, from, to, cells, Native.Length(cells), out UIntPtr count));
+            return checked((int)count);
+        }
+
+        /// <summary>
+        /// The ends and the turns of the cheapest route. With no route there are none.
+        /// </summary>
+        public int Waypoints(Solver solver, Cell from, Cell to, Cell[] cells)
+        {
+            Native.Check(Native.ignatius_prepared_map_waypoints(this, solver ?? Ignatius.Solver.Null, from, to, cells, Native.Length(cells), out UIntPtr count));
+            return checked((int)count);
         }
 
         /// <summary>
@@ -1367,6 +1382,12 @@ namespace Ignatius
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_prepared_map_route(PreparedMap map, Solver solver, Cell from, Cell to, RouteOptions options, Route route);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_prepared_map_cells(PreparedMap map, Solver solver, Cell from, Cell to, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status ignatius_prepared_map_waypoints(PreparedMap map, Solver solver, Cell from, Cell to, [Out] Cell[] cells, UIntPtr capacity, out UIntPtr count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ignatius_prepared_map_cost(PreparedMap map, Solver solver, Cell from, Cell to, out double result);

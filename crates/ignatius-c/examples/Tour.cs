@@ -42,7 +42,7 @@ public static class Tour
     // The collector frees these handles. Dispose of one to free it at once.
     public static void Main()
     {
-        Cell home = new Cell(0, 0), mine = new Cell(12, 38), attic = new Cell(39, 25, 1);
+        Cell home = new Cell(0, 0), mine = new Cell(15, 38), attic = new Cell(39, 25, 1);
         var solver = Solver.New();
         var route = Route.New();
 
@@ -55,7 +55,7 @@ public static class Tour
         Report("swimmer", route);
 
         grid.Set(new Cell(30, Side / 2), Grass);
-        grid.AddLinks(new[] { new Link(mine, new Cell(12, 38, 1), 5) });
+        grid.AddLinks(new[] { new Link(mine, new Cell(15, 38, 1), 5) });
         var search = Search.New();
         search.Begin(walker, new[] { home }, new[] { attic });
         int frames = 1;

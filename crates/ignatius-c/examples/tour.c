@@ -47,7 +47,7 @@ static void report(const char *who, const IgnatiusRoute *route) {
 
 int main(void) {
     // A cell is a row, a column and a floor.
-    const IgnatiusCell home = {0, 0, 0}, mine = {12, 38, 0}, attic = {39, 25, 1};
+    const IgnatiusCell home = {0, 0, 0}, mine = {15, 38, 0}, attic = {39, 25, 1};
     IgnatiusSolver *solver;
     IgnatiusRoute *route;
     check(ignatius_solver_new(&solver));
@@ -65,7 +65,7 @@ int main(void) {
 
     // A bridge and a ladder, which every view sees. Then one slice of a search in each frame.
     check(ignatius_grid_set(grid, (IgnatiusCell){30, SIDE / 2, 0}, GRASS));
-    check(ignatius_grid_add_links(grid, &(IgnatiusLink){mine, {12, 38, 1}, 5}, 1));
+    check(ignatius_grid_add_links(grid, &(IgnatiusLink){mine, {15, 38, 1}, 5}, 1));
     IgnatiusSearch *search;
     IgnatiusSearchProgress progress = {0};
     int frames = 0;

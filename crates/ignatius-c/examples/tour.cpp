@@ -59,7 +59,7 @@ void report(const char *who, const IgnatiusRoute *route) {
 }
 
 void tour() {
-    const IgnatiusCell home{0, 0, 0}, mine{12, 38, 0}, attic{39, 25, 1};
+    const IgnatiusCell home{0, 0, 0}, mine{15, 38, 0}, attic{39, 25, 1};
     const auto solver = make(ignatius_solver_free, ignatius_solver_new);
     const auto route = make(ignatius_route_free, ignatius_route_new);
 
@@ -72,7 +72,7 @@ void tour() {
     check(ignatius_grid_route(swimmer.get(), solver.get(), home, mine, nullptr, route.get()));
     report("swimmer", route.get());
 
-    const IgnatiusLink ladder{mine, {12, 38, 1}, 5};
+    const IgnatiusLink ladder{mine, {15, 38, 1}, 5};
     check(ignatius_grid_set(grid.get(), {30, side / 2, 0}, grass));
     check(ignatius_grid_add_links(grid.get(), &ladder, 1));
     const auto search = make(ignatius_search_free, ignatius_search_new);

@@ -32,7 +32,7 @@ fn main() -> Result<(), Error> {
     let stack = grid.stack().expect("it has floors");
     let (home, mine, attic) = (
         stack.cell(0, 0, 0)?,
-        stack.cell(0, 12, 38)?,
+        stack.cell(0, 15, 38)?,
         stack.cell(1, 39, 25)?,
     );
     let report = |who: &str, route: Option<&Route>| {
@@ -58,7 +58,7 @@ fn main() -> Result<(), Error> {
     );
 
     grid.set(stack.cell(0, 30, SIDE / 2)?, GRASS)?;
-    grid.add_links([(mine, stack.cell(1, 12, 38)?, 5)])?;
+    grid.add_links([(mine, stack.cell(1, 15, 38)?, 5)])?;
     let walker = grid.with_costs(&walker)?;
     let mut search = walker.begin_route(home, attic, RouteOptions::new())?;
     let mut frames = 1;

@@ -544,13 +544,32 @@ IgnatiusStatus ignatius_grid_prepare(const IgnatiusGrid *grid,
                                      IgnatiusSolver *solver,
                                      IgnatiusPreparedMap **out);
 
-// As `ignatius_grid_route`. `options` may be NULL.
+// As `ignatius_grid_route`, but it allocates, which the next three do not once the solver is warm.
+// `options` may be NULL.
 IgnatiusStatus ignatius_prepared_map_route(const IgnatiusPreparedMap *map,
                                            IgnatiusSolver *solver,
                                            IgnatiusCell from,
                                            IgnatiusCell to,
                                            const IgnatiusRouteOptions *options,
                                            IgnatiusRoute *route);
+
+// The cells of the cheapest route. With no route there are none.
+IgnatiusStatus ignatius_prepared_map_cells(const IgnatiusPreparedMap *map,
+                                           IgnatiusSolver *solver,
+                                           IgnatiusCell from,
+                                           IgnatiusCell to,
+                                           IgnatiusCell *cells,
+                                           size_t capacity,
+                                           size_t *count);
+
+// The ends and the turns of the cheapest route. With no route there are none.
+IgnatiusStatus ignatius_prepared_map_waypoints(const IgnatiusPreparedMap *map,
+                                               IgnatiusSolver *solver,
+                                               IgnatiusCell from,
+                                               IgnatiusCell to,
+                                               IgnatiusCell *cells,
+                                               size_t capacity,
+                                               size_t *count);
 
 // The cost of the cheapest route, without its cells; or INFINITY if there is none.
 IgnatiusStatus ignatius_prepared_map_cost(const IgnatiusPreparedMap *map,

@@ -48,7 +48,7 @@ pub unsafe extern "C" fn ignatius_grid_field(
         need!(grid).read(|grid, layout| {
             let sources = layout.sources(unsafe { items("sources", sources, count) }?)?;
             let field = need!(solver)
-                .0
+                .inner
                 .field_with(grid, sources, field_options(options))?;
             Ok(Field::snapshot(field))
         })
@@ -69,9 +69,10 @@ pub unsafe extern "C" fn ignatius_grid_field_from_starts(
     create(out, || {
         let starts = unsafe { items("starts", starts, count) }?;
         need!(grid).read(|grid, _| {
-            let field = need!(solver)
-                .0
-                .field_from_starts(grid, starts, field_options(options))?;
+            let field =
+                need!(solver)
+                    .inner
+                    .field_from_starts(grid, starts, field_options(options))?;
             Ok(Field::snapshot(field))
         })
     })

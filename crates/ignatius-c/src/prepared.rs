@@ -1,6 +1,6 @@
 //! Prepared maps.
 
-use crate::buffers::items;
+use crate::buffers::{Buffer, items};
 use crate::cells::{Cell, Edit, Layout, Link};
 use crate::grid::Grid;
 use crate::options::{RouteOptions, route_options};
@@ -32,11 +32,12 @@ pub extern "C" fn ignatius_grid_prepare(
     out: Option<&mut MaybeUninit<Option<Box<PreparedMap>>>>,
 ) -> Status {
     create(out, || {
-        need!(grid).read(|grid, _| Ok(PreparedMap(need!(solver).0.prepare(grid)?)))
+        need!(grid).read(|grid, _| Ok(PreparedMap(need!(solver).inner.prepare(grid)?)))
     })
 }
 
-/// As `ignatius_grid_route`. `options` may be NULL.
+/// As `ignatius_grid_route`, but it allocates, which the next three do not once the solver is warm.
+/// `options` may be NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn ignatius_prepared_map_route(
     map: Option<&PreparedMap>,
@@ -48,10 +49,50 @@ pub extern "C" fn ignatius_prepared_map_route(
 ) -> Status {
     guard(|| {
         let route = need!(route).cleared();
-        let ((map, layout), solver) = (need!(map).open(), &mut need!(solver).0);
+        let ((map, layout), solver) = (need!(map).open(), &mut need!(solver).inner);
         let (from, to) = (layout.cell(from)?, layout.cell(to)?);
         let found = map.route_with(solver, from, to, route_options(options))?;
         route.take(found, layout, solver)
+    })
+}
+
+/// The cells of the cheapest route. With no route there are none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ignatius_prepared_map_cells(
+    map: Option<&PreparedMap>,
+    solver: Option<&mut Solver>,
+    from: Cell,
+    to: Cell,
+    cells: *mut Cell,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> Status {
+    guard(|| {
+        let ((map, layout), solver) = (need!(map).open(), need!(solver));
+        let (from, to) = (layout.cell(from)?, layout.cell(to)?);
+        map.cells_into(&mut solver.inner, from, to, &mut solver.cells)?;
+        let buffer = unsafe { Buffer::new("cells", cells, capacity) }?;
+        buffer.write_cells(count, &solver.cells, layout.stack)
+    })
+}
+
+/// The ends and the turns of the cheapest route. With no route there are none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ignatius_prepared_map_waypoints(
+    map: Option<&PreparedMap>,
+    solver: Option<&mut Solver>,
+    from: Cell,
+    to: Cell,
+    cells: *mut Cell,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> Status {
+    guard(|| {
+        let ((map, layout), solver) = (need!(map).open(), need!(solver));
+        let (from, to) = (layout.cell(from)?, layout.cell(to)?);
+        map.waypoints_into(&mut solver.inner, from, to, &mut solver.cells)?;
+        let buffer = unsafe { Buffer::new("cells", cells, capacity) }?;
+        buffer.write_cells(count, &solver.cells, layout.stack)
     })
 }
 
@@ -65,7 +106,7 @@ pub extern "C" fn ignatius_prepared_map_cost(
     out: Option<&mut MaybeUninit<f64>>,
 ) -> Status {
     answer(out, || {
-        let ((map, layout), solver) = (need!(map).open(), &mut need!(solver).0);
+        let ((map, layout), solver) = (need!(map).open(), &mut need!(solver).inner);
         let cost = map.cost(solver, layout.cell(from)?, layout.cell(to)?)?;
         Ok(cost_out(cost))
     })
@@ -81,7 +122,7 @@ pub extern "C" fn ignatius_prepared_map_connected(
     out: Option<&mut MaybeUninit<bool>>,
 ) -> Status {
     answer(out, || {
-        let ((map, layout), solver) = (need!(map).open(), &mut need!(solver).0);
+        let ((map, layout), solver) = (need!(map).open(), &mut need!(solver).inner);
         Ok(map.connected(solver, layout.cell(from)?, layout.cell(to)?)?)
     })
 }
@@ -133,7 +174,7 @@ pub extern "C" fn ignatius_prepared_map_refresh(
     map: Option<&mut PreparedMap>,
     solver: Option<&mut Solver>,
 ) -> Status {
-    guard(|| Ok(need!(map).0.refresh(&mut need!(solver).0)?))
+    guard(|| Ok(need!(map).0.refresh(&mut need!(solver).inner)?))
 }
 
 /// Makes a clone of the map's grid, as it is now.

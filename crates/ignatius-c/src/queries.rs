@@ -24,7 +24,7 @@ pub extern "C" fn ignatius_grid_route(
     route: Option<&mut Route>,
 ) -> Status {
     guard(|| {
-        let (route, solver) = (need!(route).cleared(), &mut need!(solver).0);
+        let (route, solver) = (need!(route).cleared(), &mut need!(solver).inner);
         need!(grid).read(|grid, layout| {
             let (from, to) = (layout.cell(from)?, layout.cell(to)?);
             let found = solver.route_with(grid, from, to, route_options(options))?;
@@ -46,7 +46,7 @@ pub unsafe extern "C" fn ignatius_grid_route_any(
     route: Option<&mut Route>,
 ) -> Status {
     guard(|| {
-        let (route, solver) = (need!(route).cleared(), &mut need!(solver).0);
+        let (route, solver) = (need!(route).cleared(), &mut need!(solver).inner);
         need!(grid).read(|grid, layout| {
             let starts = layout.cells(unsafe { items("starts", starts, start_count) }?)?;
             let goals = layout.cells(unsafe { items("goals", goals, goal_count) }?)?;
@@ -69,7 +69,7 @@ pub extern "C" fn ignatius_grid_connected(
     answer(out, || {
         need!(grid).read(|grid, layout| {
             let (from, to) = (layout.cell(from)?, layout.cell(to)?);
-            Ok(need!(solver).0.connected(grid, from, to)?)
+            Ok(need!(solver).inner.connected(grid, from, to)?)
         })
     })
 }
