@@ -59,7 +59,7 @@ public static class Tour
         var search = Search.New();
         search.Begin(walker, new[] { home }, new[] { attic });
         int frames = 1;
-        while (!search.Advance(20000, route).Finished)
+        while (!search.Advance(2000, route).Finished)
         {
             frames++;
         }

@@ -72,7 +72,7 @@ int main(void) {
     check(ignatius_search_new(&search));
     check(ignatius_search_begin(search, walker, &home, 1, &attic, 1, NULL));
     for (; !progress.finished; frames++) {
-        check(ignatius_search_advance(search, 20000, route, &progress));
+        check(ignatius_search_advance(search, 2000, route, &progress));
     }
     printf("the search took %d frames\n", frames);
     report("walker", route);

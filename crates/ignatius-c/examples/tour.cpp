@@ -79,7 +79,7 @@ void tour() {
     check(ignatius_search_begin(search.get(), walker.get(), &home, 1, &attic, 1, nullptr));
     int frames = 0;
     for (IgnatiusSearchProgress progress{}; !progress.finished; frames++) {
-        check(ignatius_search_advance(search.get(), 20000, route.get(), &progress));
+        check(ignatius_search_advance(search.get(), 2000, route.get(), &progress));
     }
     std::cout << "the search took " << frames << " frames\n";
     report("walker", route.get());

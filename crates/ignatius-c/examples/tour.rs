@@ -62,7 +62,7 @@ fn main() -> Result<(), Error> {
     let walker = grid.with_costs(&walker)?;
     let mut search = walker.begin_route(home, attic, RouteOptions::new())?;
     let mut frames = 1;
-    while !search.advance(&walker, 20_000)? {
+    while !search.advance(&walker, 2000)? {
         frames += 1;
     }
     println!("the search took {frames} frames");

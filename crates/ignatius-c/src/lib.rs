@@ -6,7 +6,7 @@
 //! function here.
 //!
 //! A pointer to one value arrives as an `Option` of a reference or a `Box`, which has the same layout.
-//! Only arrays and text need `unsafe`, and [`buffers`] alone turns those into slices.
+//! Only arrays and text need `unsafe`, and `buffers.rs` alone turns those into slices.
 #![allow(clippy::missing_safety_doc)]
 
 // The header lists the functions in this order. The blank lines keep rustfmt from sorting it.
