@@ -1093,7 +1093,7 @@ namespace Ignatius
 
         /// <summary>
         /// Drops any earlier search, and begins one from any of `starts` to any of `goals`. It follows this grid or
-        /// view from then on: an edit that could matter starts it again. `options` may be NULL.
+        /// view from then on, and after an edit it mends what it has found, or starts again. `options` may be NULL.
         /// </summary>
         public void Begin(Grid grid, Cell[] starts, Cell[] goals, RouteOptions options = null)
         {

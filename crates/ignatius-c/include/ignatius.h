@@ -445,7 +445,7 @@ IgnatiusStatus ignatius_grid_copy_clearance(const IgnatiusGrid *grid, double *di
 IgnatiusStatus ignatius_search_new(IgnatiusSearch **out);
 
 // Drops any earlier search, and begins one from any of `starts` to any of `goals`. It follows this grid or
-// view from then on: an edit that could matter starts it again. `options` may be NULL.
+// view from then on, and after an edit it mends what it has found, or starts again. `options` may be NULL.
 IgnatiusStatus ignatius_search_begin(IgnatiusSearch *search,
                                      const IgnatiusGrid *grid,
                                      const IgnatiusCell *starts,

@@ -37,7 +37,7 @@ pub extern "C" fn ignatius_search_new(
 }
 
 /// Drops any earlier search, and begins one from any of `starts` to any of `goals`. It follows this grid or
-/// view from then on: an edit that could matter starts it again. `options` may be NULL.
+/// view from then on, and after an edit it mends what it has found, or starts again. `options` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ignatius_search_begin(
     search: Option<&mut Search>,
