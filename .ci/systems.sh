@@ -17,5 +17,7 @@ export PATH=$toolchain/bin:$PATH
 actionlint
 
 export CARGO_TARGET_DIR=$root/target/systems CARGO_INCREMENTAL=0 RUSTFLAGS="-D warnings" PYO3_NO_PYTHON=1
+# There is no C compiler for those systems, so SQLite is taken to be installed there.
+export LIBSQLITE3_SYS_USE_PKG_CONFIG=1 SQLITE3_LIB_DIR=$CI_SCRATCH
 cargo check --locked --workspace --all-targets "${systems[@]/#/--target=}"
 cargo check --locked --manifest-path crates/ignatius-py/Cargo.toml "${systems[@]/#/--target=}"

@@ -1,5 +1,6 @@
 """Writes small files of every kind into fuzz/corpus. Needs rasterio and Pillow."""
 
+import sqlite3
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,8 @@ TEXTS = {
         "10\n0\n0\n-10\n5\n95\n",
         "Projection GEOGRAPHIC\nUnits DS\n",
         WKT,
+        "image: d.pgm\nmode: scale\nresolution: 0.5\norigin: [1, 2, 0]\nnegate: 0\n"
+        "free_thresh: 0.2\noccupied_thresh: 0.6\n",
         CRS.from_epsg(4807).to_wkt(version="WKT2_2019"),
         "<PAMDataset><SRS>EPSG:3857</SRS><GeoTransform>1,2,0,3,0,-2</GeoTransform>"
         '<Metadata><MDI key="NODATA_VALUES">1</MDI></Metadata><PAMRasterBand band="1">'
@@ -76,6 +79,19 @@ def write_rasters(folder: Path) -> None:
                 raster.scales = [2]
 
 
+def write_vector_files(folder: Path) -> None:
+    """The first byte of each tells the target what it is."""
+    folder.mkdir(exist_ok=True)
+    examples = Path(__file__).parent.parent / "examples/gis"
+    names = ["cores.shp", "cores.shx", "cores.dbf", "roads.zip"]
+    seeds = [bytes([kind]) + (examples / name).read_bytes() for kind, name in enumerate(names)]
+    package = sqlite3.connect(examples / "island.gpkg")
+    for layer in "rivers", "clinics", "reserves":
+        seeds.append(b"\4" + package.execute(f"SELECT geom FROM {layer}").fetchone()[0])
+    for index, seed in enumerate(seeds):
+        (folder / str(index)).write_bytes(seed)
+
+
 def main() -> None:
     for target, texts in TEXTS.items():
         (CORPUS / target).mkdir(parents=True, exist_ok=True)
@@ -86,6 +102,7 @@ def main() -> None:
     for suffix in ["png", "jpg", "bmp", "pgm"]:
         Image.fromarray(CELLS).save(CORPUS / f"grid/a.{suffix}")
     write_rasters(CORPUS / "grid")
+    write_vector_files(CORPUS / "vector_files")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-//! World files, .prj files and .aux.xml files, and the coordinate systems in them.
+//! World, .prj and .aux.xml files, the coordinate systems in them, and the YAML of ROS maps.
 #![no_main]
 
 use ignatius::Grid;
@@ -17,6 +17,7 @@ fn folder() -> TempDir {
         .write_geotiff(create("a.tif"), &mut Vec::new())
         .unwrap();
     surface.write_asc(create("b.asc"), &mut Vec::new()).unwrap();
+    fs::write(folder.path().join("d.pgm"), "P2 2 2 255 0 100 205 254").unwrap();
     folder
 }
 
@@ -26,11 +27,11 @@ thread_local! {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = |name| FOLDER.with(|folder| folder.path().join(name));
-    for name in ["a.tif.aux.xml", "a.tfw", "b.prj"] {
+    for name in ["a.tif.aux.xml", "a.tfw", "b.prj", "d.yaml"] {
         fs::write(path(name), bytes).unwrap();
     }
     let notes = &mut Vec::new();
-    for name in ["a.tif", "b.asc"] {
+    for name in ["a.tif", "b.asc", "d.pgm"] {
         if let Ok(map) = ignatius_formats::read(path(name), notes) {
             let _ = map.locate(Place::LonLat([10.0, 50.0]), notes);
             let _ = (map.cell_metres(0), map.clone().with_geodesic());

@@ -13,6 +13,7 @@ mod messages;
 mod output;
 mod overlay;
 mod pool;
+mod scratch;
 mod settings;
 mod target;
 

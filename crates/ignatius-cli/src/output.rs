@@ -3,18 +3,19 @@
 mod destination;
 mod packages;
 mod side_files;
+mod stand_in;
 
 use crate::input::extension_of;
 use crate::last_resort;
 use crate::messages::warn;
 use anyhow::{Context, Result, ensure};
-pub use destination::same_place;
 use destination::{Destination, folder_of, open_stream};
-use ignatius_formats::LayerDraft;
+pub use destination::{cannot_write, same_place};
+use ignatius_formats::{GridFile, LayerDraft, Options, Source};
 use packages::Pending;
-pub use packages::check_layer;
 pub use side_files::claim_on_prj;
 use side_files::side_files;
+use stand_in::stand_in_for;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -43,7 +44,7 @@ pub fn check(path: &Path, inputs: &[&Path]) -> Result<()> {
             input
         };
         ensure!(
-            !(path.is_file() && same_place(path, input)),
+            !(path.is_file() && (same_place(path, input) || is_picture_of(path, input))),
             "{name} is an input, and is never overwritten; give the output another name"
         );
         ensure!(
@@ -53,6 +54,20 @@ pub fn check(path: &Path, inputs: &[&Path]) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Whether `input` is the YAML file of a ROS map, whose picture is at `path`.
+fn is_picture_of(path: &Path, input: &Path) -> bool {
+    let open = || GridFile::open(Source::open(input)?, Options::default(), &mut Vec::new());
+    input != "/dev/stdin"
+        && input.is_file()
+        && open().is_ok_and(|file| file.path().is_some_and(|it| same_place(path, it)))
+}
+
+/// Like [`check`], for a layer of a GeoPackage. That may be an input too.
+pub fn check_layer(path: &Path, layer: &str) -> Result<()> {
+    check(path, &[])?;
+    packages::check(path, layer)
 }
 
 /// Whether `path` names a plain file, which unlike a stream never waits for a reader.
@@ -229,39 +244,11 @@ fn with_likely_cause(error: io::Error) -> anyhow::Error {
     error.into()
 }
 
-/// A new file beside `target`, with its permissions if it exists.
-fn stand_in_for(target: &Path) -> Result<(File, TempPath)> {
-    let permissions = fs::metadata(target).ok().map(|old| old.permissions());
-    ensure!(
-        !permissions.as_ref().is_some_and(fs::Permissions::readonly),
-        "it is read-only"
-    );
-    let made = last_resort::uninterrupted(|| {
-        // `make_in` leaves the mode to the umask, where `tempfile_in` would hide the file.
-        tempfile::Builder::new()
-            .prefix(".ignatius-")
-            .make_in(folder_of(target), |name| File::create_new(name))
-            .inspect(|file| last_resort::remove_on_signal(file.path()))
-    });
-    let (file, temporary) = made?.into_parts();
-    if let Some(permissions) = permissions {
-        file.set_permissions(permissions)?;
-    }
-    Ok((file, temporary))
-}
-
 /// A GIS looks for side files beside whichever name it is given, a link's or the file's.
 fn stale_files(path: &Path, destination: &Destination) -> Vec<PathBuf> {
     match destination {
         Destination::File(target) => [side_files(path), side_files(target)].concat(),
         Destination::Stream(_) => Vec::new(),
-    }
-}
-
-pub fn cannot_write(path: &Path) -> String {
-    match path == "-" {
-        true => "cannot write to standard output".to_owned(),
-        false => format!("cannot write {}", path.display()),
     }
 }
 

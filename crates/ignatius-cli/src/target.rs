@@ -2,8 +2,8 @@
 
 use crate::advice::Reporter;
 use crate::input::extension_of;
-use crate::large;
 use crate::output::{self, Staged};
+use crate::scratch::temporary_file;
 use anyhow::{Result, bail, ensure};
 use ignatius_draw::{Picture, Scene};
 use ignatius_formats::{GeoJson, Map, PrjChange, Source, Surface};
@@ -219,7 +219,7 @@ impl<'a> Target<'a> {
             return self.stage(fill);
         };
         let attempt = || {
-            let mut out = BufWriter::with_capacity(1 << 16, large::temporary_file()?.0);
+            let mut out = BufWriter::with_capacity(1 << 16, temporary_file()?.0);
             fill(&mut out)?;
             anyhow::Ok(out.into_inner().map_err(|failure| failure.into_error())?)
         };

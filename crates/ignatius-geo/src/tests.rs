@@ -4,7 +4,7 @@ use crate::columns::{self, Axes};
 use crate::units::Speed;
 use crate::values::{Scaling, check_palette, is_nodata_f32};
 use crate::*;
-use ignatius::{Cell, Ellipsoid, Rules, Walk};
+use ignatius::{Cell, Ellipsoid, Walk};
 use std::sync::Arc;
 
 const MOVES: [(isize, isize); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
@@ -157,19 +157,4 @@ fn a_shape_on_the_seam_of_a_globe_has_cells_on_both_sides() {
     let line = Part::Line(vec![[-10.0, 1.0], [10.0, 1.0]]);
     let cells = globe.footprint(&[line]).unwrap().cells;
     assert_eq!(cells, [Cell::new(0, 0), Cell::new(0, 9)]);
-}
-
-#[test]
-fn snapping_goes_by_distance_and_not_by_cells() {
-    let open = [Cell::new(4, 5), Cell::new(5, 8)];
-    let mut snapper = Snapper {
-        rows: 10,
-        cols: 10,
-        rules: Rules::new().with_cell_size(10.0, 2.0).unwrap(),
-        lengths: None,
-        is_open: &mut |cell| open.contains(&cell),
-    };
-    let site = [Cell::new(5, 5)];
-    assert_eq!(snapper.nearest_open(&[], &site, 50.0), Some((open[1], 6.0)));
-    assert_eq!(snapper.nearest_open(&[], &site, 5.9), None);
 }

@@ -1,13 +1,12 @@
 //! The open cells nearest to places.
 
 use crate::blocks::Plan;
-use crate::convert::Pair;
+use crate::convert::{Pair, raise};
 use crate::frame::pairs;
 use crate::grid::Grid;
 use crate::ground::Ground;
 use crate::layout::Layout;
-use ignatius::Cell;
-use ignatius_geo::Snapper;
+use ignatius::{Cell, Snapper};
 use numpy::{PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 
@@ -77,5 +76,8 @@ pub fn snap<'py>(
             nearest
         }
     };
-    Layout::FLAT.array(py, nearest.into_iter().map(|(cell, _)| cell))
+    Layout::FLAT.array(
+        py,
+        nearest.map_err(raise)?.into_iter().map(|(cell, _)| cell),
+    )
 }

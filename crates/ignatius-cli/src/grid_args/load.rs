@@ -3,9 +3,9 @@
 use super::{GridArgs, burn};
 use crate::advice::{Reporter, advise, advise_on};
 use crate::input::{self, name_of};
-use crate::large::scratch;
 use crate::messages::warn;
 use crate::pool::Pool;
+use crate::scratch::scratch;
 use anyhow::{Context, Result, ensure};
 use ignatius::maze::Maze;
 use ignatius::{Census, Grid, Walk};
@@ -218,6 +218,9 @@ impl GridArgs {
         if let Some(Elevation { layer, path, walk }) = elevation {
             map = (layer.raise(map, walk, reporter).map_err(advise))
                 .with_context(|| format!("--elevation {}", name_of(path)))?;
+        }
+        if let Some(radius) = self.rules.radius {
+            map.grid = map.grid.for_radius(radius).context("--radius")?;
         }
         if let Some(slope) = self
             .terrain

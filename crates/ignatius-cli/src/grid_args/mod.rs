@@ -235,6 +235,16 @@ impl GridArgs {
             .find_map(|(setting, flag)| self.rules.has(setting).then_some(flag))
     }
 
+    /// Why the grid cannot be solved in blocks under these flags, if so.
+    pub fn obstacle_to_blocks(&self) -> Option<String> {
+        let turns =
+            |flag| format!("{flag} needs a cost for each heading, which blocks do not keep");
+        let radius = |_| "--radius needs the whole grid".to_owned();
+        self.turn_flag()
+            .map(turns)
+            .or(self.rules.radius.map(radius))
+    }
+
     /// Whether routes are to be lines at any angle.
     pub fn is_any_angle(&self) -> bool {
         self.rules.are_at_any_angle()

@@ -1,5 +1,6 @@
 //! The rules of movement as flags, over the defaults that a format brings.
 
+use super::sites::parse_distance;
 use crate::messages::warn;
 use crate::settings::Setting;
 use anyhow::{Context, Result};
@@ -41,6 +42,11 @@ pub struct RuleArgs {
     /// from_plane and to_plane before the rows in a stack
     #[arg(long, value_name = "FILE")]
     pub links: Option<PathBuf>,
+
+    /// Keep a round traveller clear of walls: a cell whose centre is nearer than this to a wall's becomes one.
+    /// It is in the unit of the cell size
+    #[arg(long, value_name = "R", value_parser = parse_distance, allow_negative_numbers = true)]
+    pub radius: Option<f64>,
 }
 
 /// The settings of those [`FLAGS`] that were given.

@@ -51,10 +51,7 @@ impl MemoryArgs {
         path: Option<&Path>,
         mut task: Task,
     ) -> Result<Option<Allowance>> {
-        let turns = grid
-            .turn_flag()
-            .map(|flag| format!("{flag} needs a cost for each heading, which blocks do not keep"));
-        task.obstacle = turns.or(task.obstacle);
+        task.obstacle = grid.obstacle_to_blocks().or(task.obstacle);
         room::spare_address_space();
         let (way, memory) = match (self.memory, &task.obstacle) {
             (Some(_), Some(obstacle)) => bail!("--memory works in blocks, but {obstacle}"),

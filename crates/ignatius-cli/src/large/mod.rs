@@ -12,17 +12,16 @@ use crate::advice::Reporter;
 use crate::grid_args::GridArgs;
 use crate::messages::Progress;
 use crate::pool;
-use anyhow::{Context, Result};
+use crate::scratch::scratch;
+use anyhow::Result;
 pub use choice::{Allowance, MemoryArgs, Task};
 use crew::Crew;
 use ignatius::blocks::{Block, Plan, Schedule};
 use ignatius::{Cell, FieldOptions, Route, Source};
-use ignatius_formats::large::Scratch;
 use ignatius_formats::{Map, Place};
 pub use results::spill_for;
 use share::Shares;
 use std::cell::RefCell;
-use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 use store::{Post, Store};
@@ -51,22 +50,6 @@ fn unmap_what_is_freed() {
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 512 << 10);
     }
-}
-
-pub fn scratch() -> Result<Scratch> {
-    temporary_file().map(|(file, name)| Scratch::new(file, name))
-}
-
-/// With what messages call it. It has no name, so nothing is left of it however the process ends.
-pub fn temporary_file() -> Result<(File, String)> {
-    let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
-    let folder = std::env::temp_dir();
-    let name = format!(
-        "a temporary file in {} ({variable} names another folder)",
-        folder.display()
-    );
-    let file = tempfile::tempfile().with_context(|| format!("cannot make {name}"))?;
-    Ok((file, name))
 }
 
 /// What a search is for, beside the costs.

@@ -108,3 +108,10 @@ pub fn same_place(a: &Path, b: &Path) -> bool {
     };
     resolve(a) == resolve(b)
 }
+
+pub fn cannot_write(path: &Path) -> String {
+    match path == "-" {
+        true => "cannot write to standard output".to_owned(),
+        false => format!("cannot write {}", path.display()),
+    }
+}

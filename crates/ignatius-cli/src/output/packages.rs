@@ -1,16 +1,15 @@
 //! Layers of GeoPackages. All that go into one file are written in one transaction.
 
-use super::destination::Destination;
-use super::{cannot_write, stand_in_for};
+use super::destination::{Destination, cannot_write};
+use super::stand_in::stand_in_for;
 use crate::advice::advise;
 use anyhow::{Context, Result, bail};
 use ignatius_formats::{GeoPackage, LayerDraft};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
-/// Fails if the GeoPackage at `path` cannot take a layer of this name. It may be an input too.
-pub fn check_layer(path: &Path, layer: &str) -> Result<()> {
-    super::check(path, &[])?;
+/// Fails if the GeoPackage at `path` cannot take a layer of this name.
+pub fn check(path: &Path, layer: &str) -> Result<()> {
     let attempt = || GeoPackage::check(&file_of(path)?, layer).map_err(advise);
     attempt().with_context(|| cannot_write(path))
 }

@@ -175,29 +175,6 @@ fn a_text_map_marks_its_ends() {
 }
 
 #[test]
-fn a_robots_map_is_read_as_its_yaml_says() {
-    // Free, occupied and unknown pixels.
-    let picture = "P2 3 3 255\n254 0 254\n254 205 254\n254 254 254\n";
-    let yaml = "image: lab.pgm\nresolution: 0.5\norigin: [-2, 1, 0]\nnegate: 0\n\
-        occupied_thresh: 0.65\nfree_thresh: 0.196\n";
-    let padded = format!("{}{yaml}", "# A long history.\n".repeat(2000));
-    for yaml in [yaml, &format!("# R & D, floor *2\n{yaml}"), &padded] {
-        let folder = Folder::new()
-            .with("lab.pgm", picture)
-            .with("lab.yaml", yaml);
-        folder.run("route lab.yaml").refuses("name its picture");
-        let ends = "lab.pgm --from-xy -1.75,2.25 --to-xy -0.75,2.25";
-        assert_eq!(cost(&folder, ends), 3.0);
-        assert_eq!(cost(&folder, &format!("{ends} --threshold 100")), 2.0);
-    }
-    Folder::new()
-        .with("lab.pgm", picture)
-        .with("lab.yaml", format!("{yaml}a: &a [1]\nb: [*a, *a]\n"))
-        .run("route lab.pgm")
-        .refuses("alias");
-}
-
-#[test]
 fn a_centre_may_be_spelt_either_way() {
     for word in ["center", "centre", "CENTRE"] {
         let header = format!("ncols 3 / nrows 1 / xll{word} 700 / yll{word} 900 / cellsize 10");

@@ -15,6 +15,7 @@ mod other_files;
 mod outputs;
 mod planes;
 mod prepared;
+mod robots;
 mod route;
 mod show;
 mod sites;

@@ -1,6 +1,7 @@
 //! Hands a grid file to the reader of its format.
 
 use crate::error::{Result, bail, ensure};
+use crate::grids::picture::RosMap;
 use crate::grids::{esri, geotiff, json, maze, movingai, npy, picture, table, text_map};
 use crate::map::aligned_raster::Numbers;
 use crate::map::large::{Large, Named};
@@ -12,7 +13,7 @@ use crate::text::line_reader::Lines;
 use crate::{ErrorKind, Format, Layer, Map, Observer, Options, Setting, Source};
 use ignatius::maze::Maze;
 use ignatius::{Census, Rulebook};
-use ignatius_geo::Measuring;
+use ignatius_geo::{Measuring, defaults};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,11 +29,22 @@ pub struct GridFile {
     source: Source,
     format: Format,
     options: Options,
+    /// What its YAML file says, if it is the picture of a robot's map.
+    ros: Option<RosMap>,
 }
 
 impl GridFile {
-    /// Tells the format from the first bytes, and checks that `options` apply to it.
-    pub fn open(source: Source, options: Options, observer: &mut dyn Observer) -> Result<Self> {
+    /// Tells the format from the first bytes, and checks that `options` apply to it. The YAML file of a ROS map
+    /// stands for its picture.
+    pub fn open(mut source: Source, options: Options, observer: &mut dyn Observer) -> Result<Self> {
+        let mut ros = None;
+        if let Some((map, picture)) = RosMap::named_by(&source)? {
+            ensure!(
+                picture::is_png(picture.head()) || picture::is_image(picture.head()),
+                ErrorKind::Unsupported => "its image is not a PNG, JPEG, BMP or Netpbm picture"
+            );
+            (ros, source) = (Some(map), picture);
+        }
         let format = match options.format {
             Some(format) => format,
             None if options.describes_table() => Format::Csv,
@@ -70,11 +82,20 @@ impl GridFile {
             ErrorKind::Misapplied(Setting::Speed) => "it is an HDU maze, whose cells are no speeds"
         );
         options.legend.check_walls(format)?;
+        if let (None, Format::Png | Format::Image, Some(path)) = (&ros, format, source.path()) {
+            ros = RosMap::beside(path)?;
+        }
         Ok(Self {
+            ros,
             source,
             format,
             options,
         })
+    }
+
+    /// The file that has the cells, which for a ROS map is its picture.
+    pub fn path(&self) -> Option<&Path> {
+        self.source.path()
     }
 
     /// The format that it will be read as.
@@ -83,7 +104,7 @@ impl GridFile {
     }
 
     /// Reads the grid, and gives it its format's rules: eight moves and the mean weight for GIS
-    /// rasters, eight moves that cut no corner for Moving AI maps, six moves for a stack of planes, and otherwise the
+    /// rasters and ROS maps, eight moves that cut no corner for Moving AI maps, six moves for a stack of planes, and otherwise the
     /// defaults. On a georeferenced grid no diagonal passes between two walls, and steps are
     /// [measured](Map::measured).
     ///
@@ -103,7 +124,7 @@ impl GridFile {
         if format == Format::Maze {
             return Ok(Map::new(maze::read(self.source, &reading)?, format));
         }
-        let raster = read_raster(self.source, format, &reading)?;
+        let raster = read_raster(self.source, format, self.ros.as_ref(), &reading)?;
         let meaning = Meaning::of(&raster, format, options);
         let weights = raster.weights.timed(options.speed)?;
         let zeros = (weights.has_zero())
@@ -119,6 +140,7 @@ impl GridFile {
             Some(planes) => grid
                 .with_planes(planes)?
                 .with_rules(Rulebook::for_planes().rules()),
+            None if self.ros.is_some() => grid.with_rules(defaults::rules()),
             None => grid.with_rules(format.rules()),
         };
         let mut map = Map::new(grid, format);
@@ -134,6 +156,7 @@ impl GridFile {
         let raster = read_raster(
             self.source,
             self.format,
+            self.ros.as_ref(),
             &Reading::new(&self.options, observer),
         )?;
         Ok(layer(raster.map(Numbers::Held), path, &self.options))
@@ -215,7 +238,12 @@ fn layer(raster: Raster<Numbers>, path: Option<PathBuf>, options: &Options) -> L
     }
 }
 
-fn read_raster(source: Source, format: Format, reading: &Reading) -> Result<Raster> {
+fn read_raster(
+    source: Source,
+    format: Format,
+    ros: Option<&RosMap>,
+    reading: &Reading,
+) -> Result<Raster> {
     match format {
         Format::Maze => bail!("it is a maze, not a raster of numbers"),
         Format::Text => text_map::read(Lines::new(source)?, reading),
@@ -224,7 +252,7 @@ fn read_raster(source: Source, format: Format, reading: &Reading) -> Result<Rast
         Format::Asc => esri::read(source, reading),
         Format::Npy => npy::read(source, reading),
         Format::Json => json::read(Lines::new(source)?, reading),
-        Format::Png | Format::Image => picture::read(source, format, reading),
+        Format::Png | Format::Image => picture::read(source, format, ros, reading),
         Format::Geotiff => geotiff::read(source, reading),
     }
 }

@@ -97,7 +97,7 @@ pub fn check_extension(extension: &str) -> Result<()> {
 
 const YAML: (&str, &str) = (
     "YAML",
-    "save the grid as CSV or as a JSON array of rows; for a ROS map, name its picture, which is read as this file says",
+    "save the grid as CSV or as a JSON array of rows; only the file of a ROS map is read, which names its image",
 );
 
 /// Refuses text in a language that is not a grid's.

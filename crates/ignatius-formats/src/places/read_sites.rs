@@ -159,7 +159,7 @@ impl Placing {
             }
             if let Some(reach) = self.snap
                 && entry.cells.iter().all(|&cell| !map.is_open(cell))
-                && let Some((cell, distance)) = snap::nearest_open(map, &entry, reach)
+                && let Some((cell, distance)) = snap::nearest_open(map, &entry, reach)?
             {
                 entry.cells = vec![cell];
                 moves.push((distance, number));

@@ -2,11 +2,10 @@
 
 use crate::Map;
 use crate::places::site::Entry;
-use ignatius::Cell;
-use ignatius_geo::Snapper;
+use ignatius::{Cell, Error, Snapper};
 
 /// The cell, if there is one within `reach`, and how far it is.
-pub fn nearest_open(map: &Map, entry: &Entry, reach: f64) -> Option<(Cell, f64)> {
+pub fn nearest_open(map: &Map, entry: &Entry, reach: f64) -> Result<Option<(Cell, f64)>, Error> {
     let within_plane = |is_open: &mut dyn FnMut(Cell) -> bool, cells: &[Cell], reach| {
         let (rows, cols, rules, lengths) = (
             map.rows(),
@@ -50,12 +49,12 @@ pub fn nearest_open(map: &Map, entry: &Entry, reach: f64) -> Option<(Cell, f64)>
             }
             let placed = |cell: Cell| stack.cell(plane, cell.row, cell.col).ok();
             let is_open = &mut |cell| placed(cell).is_some_and(|cell| map.is_open(cell));
-            let found = within_plane(is_open, &flat, (reach * reach - rise * rise).sqrt());
+            let found = within_plane(is_open, &flat, (reach * reach - rise * rise).sqrt())?;
             let found = found.and_then(|(cell, run)| Some((placed(cell)?, run.hypot(rise))));
             best = found
                 .filter(|found| best.is_none_or(|best| found.1 < best.1))
                 .or(best);
         }
     }
-    best
+    Ok(best)
 }

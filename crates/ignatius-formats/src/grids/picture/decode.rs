@@ -183,7 +183,8 @@ impl Picture {
     }
 
     #[inline]
-    pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
+    /// Those with less than `least_alpha` are transparent.
+    pub fn pixels(&self, least_alpha: u16) -> impl Iterator<Item = Pixel> {
         let (channels, deep) = (self.channels, self.white > 255);
         self.bytes
             .chunks_exact(channels << usize::from(deep))
@@ -192,7 +193,7 @@ impl Picture {
                     true => u16::from_ne_bytes([pixel[2 * at], pixel[2 * at + 1]]),
                     false => u16::from(pixel[at]),
                 };
-                if channels % 2 == 0 && channel(channels - 1) == 0 {
+                if channels % 2 == 0 && channel(channels - 1) < least_alpha {
                     Pixel::Transparent
                 } else if channels < 3 || channel(0) == channel(1) && channel(0) == channel(2) {
                     Pixel::Grey(channel(0))

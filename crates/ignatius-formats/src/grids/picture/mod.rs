@@ -4,6 +4,7 @@ mod decode;
 mod ros;
 
 pub use decode::{is_image, is_png};
+pub use ros::RosMap;
 
 use crate::error::{Result, ensure};
 use crate::grids::sidecar::{Placement, SideFiles};
@@ -14,16 +15,16 @@ use crate::text::number::Number;
 use crate::{Error, ErrorKind, Format, NoteKind, Setting, Source};
 use decode::{Picture, Pixel};
 use ignatius_geo::values::Scaling;
-use ros::RosMap;
+use ros::UNKNOWN_GREY;
 
-pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster> {
+pub fn read(
+    source: Source,
+    format: Format,
+    ros: Option<&RosMap>,
+    reading: &Reading,
+) -> Result<Raster> {
     let side = SideFiles::of(source.path());
     let options = reading.options;
-    let ros = source
-        .path()
-        .map(|path| RosMap::beside(path, &side))
-        .transpose()?
-        .flatten();
     let picture = match (source.into_bytes()?, format) {
         (file, Format::Image) if !is_png(&file) => Picture::from_image(&file, reading),
         (file, _) => Picture::from_png(&file, reading),
@@ -41,13 +42,9 @@ pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster>
     // What the user says of the pixels outranks a robot's thresholds.
     let is_told =
         options.threshold.is_some() || options.legend.has_table() || options.legend.is_signed;
-    let robot = ros.as_ref().filter(|_| !is_told);
-    if let Some(RosMap { path, .. }) = robot {
-        let message = format_args!(
-            "following {}: free cells cost 1 a metre, and occupied and unknown ones are walls",
-            path.display()
-        );
-        reading.note(NoteKind::RobotMap, message);
+    let robot = ros.filter(|_| !is_told);
+    if let Some(robot) = robot {
+        note_robot(robot, &picture, reading);
     }
     let is_black_or_white = |grey| grey == 0 || grey == white;
     let palette = Palette {
@@ -64,7 +61,7 @@ pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster>
         threshold: options.threshold,
         is_maze: !options.legend.is_signed
             && scaling == Scaling::NONE
-            && (picture.pixels())
+            && (picture.pixels(1))
                 .all(|pixel| !matches!(pixel, Pixel::Grey(grey) if !is_black_or_white(grey))),
     };
     match options.threshold {
@@ -91,7 +88,8 @@ pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster>
 
     let mut weights = Weights::for_shape(rows, cols, options.max_cells)?;
     let mut known: Vec<(Pixel, Weight)> = vec![(Pixel::Transparent, palette.transparent()); 256];
-    for (at, pixel) in picture.pixels().enumerate() {
+    let least_alpha = robot.map_or(1, |robot| robot.least_alpha(white));
+    for (at, pixel) in picture.pixels(least_alpha).enumerate() {
         if missing.as_ref().is_some_and(|missing| missing[at]) {
             weights.push(None)?;
             continue;
@@ -121,6 +119,27 @@ pub fn read(source: Source, format: Format, reading: &Reading) -> Result<Raster>
         classes: None,
         ..raster
     })
+}
+
+fn note_robot(robot: &RosMap, picture: &Picture, reading: &Reading) {
+    let open = match robot.is_trinary() {
+        true => "free cells cost 1 a metre",
+        false => "a cell that is p% occupied costs 1 + p / 100 a metre",
+    };
+    let path = robot.path.display();
+    let message = format_args!("following {path}: {open}, and occupied and unknown ones are walls");
+    reading.note(NoteKind::RobotMap, message);
+    let unknown = Pixel::Grey(u16::from(UNKNOWN_GREY) * (picture.white / 255));
+    if robot.is_trinary()
+        && robot.occupancy(UNKNOWN_GREY).is_some()
+        && reading.options.legend.is_empty()
+        && picture.pixels(1).any(|pixel| pixel == unknown)
+    {
+        reading.warn(format_args!(
+            "ROS saves unknown cells as the grey {UNKNOWN_GREY}, but by the thresholds of {path} \
+             they are free, as they are to Nav2; with free_thresh: 0.196 they are walls"
+        ));
+    }
 }
 
 struct Palette<'a> {
@@ -157,14 +176,11 @@ impl Palette<'_> {
         Some(is_open.then_some(Number::Whole(1)))
     }
 
-    /// The weight that a robot's map gives to a pixel.
-    fn by_robot(&self, channels: [u16; 3]) -> Option<Weight> {
-        let sum: f64 = channels.map(f64::from).iter().sum();
-        Some(
-            self.robot?
-                .is_free(sum / 3.0 / f64::from(self.white))
-                .then_some(Number::Whole(1)),
-        )
+    /// The weight that a robot's map gives to a pixel as bright as `grey`.
+    fn by_robot(&self, grey: u16) -> Option<Weight> {
+        let level = (f64::from(grey) * 255.0 / f64::from(self.white)).round();
+        let occupancy = self.robot?.occupancy(level as u8);
+        Some(occupancy.map(|percent| Number::from(f64::from(100 + percent) / 100.0)))
     }
 
     fn named_grey(&self, grey: u16) -> Option<Weight> {
@@ -185,7 +201,7 @@ impl Palette<'_> {
                 let weight = named
                     .flatten()
                     .or(self.by_threshold(grey as u16))
-                    .or(self.by_robot(colour));
+                    .or(self.by_robot(grey as u16));
                 weight.or(self.legend.other()).ok_or_else(|| {
                     Error::new(
                         ErrorKind::Colour,
@@ -196,7 +212,7 @@ impl Palette<'_> {
             Pixel::Grey(grey) => match (self.named_grey(grey))
                 .or((self.nodata == Some(self.level(grey))).then_some(None))
                 .or(self.by_threshold(grey))
-                .or(self.by_robot([grey; 3]))
+                .or(self.by_robot(grey))
                 .or(self.legend.other())
             {
                 Some(weight) => Ok(weight),

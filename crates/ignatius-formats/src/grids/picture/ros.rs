@@ -1,5 +1,6 @@
-//! The YAML file beside a robot's map, as the map server of ROS reads it.
+//! The YAML file of a robot's map, as the map server of Nav2 reads it.
 
+use crate::Source;
 use crate::crs::Crs;
 use crate::error::{OrInvalid, Result, bail, ensure};
 use crate::grids::sidecar::{self, Placement, SideFiles};
@@ -7,79 +8,124 @@ use std::path::{Path, PathBuf};
 use yaml_rust2::scanner::{Scanner, TokenType};
 use yaml_rust2::{Yaml, YamlLoader};
 
-/// A map's YAML is a few lines. Large files of that kind beside a picture are not read.
+/// A map's YAML is a few lines. Large files of that kind are not read.
 const LONGEST_FILE: u64 = 1 << 20;
+/// The grey that ROS saves unknown cells as.
+pub const UNKNOWN_GREY: u8 = 205;
 
+#[derive(Debug)]
 pub struct RosMap {
     pub path: PathBuf,
     /// Metres a pixel.
     resolution: f64,
     /// The x, y and yaw of the bottom left corner.
     origin: [f64; 3],
-    /// `None` if a pixel's level is its occupancy in percent.
-    free_below: Option<f64>,
+    mode: Mode,
     /// Whether light pixels are the occupied ones.
     is_negated: bool,
 }
 
+/// How a pixel's darkness, from 0 to 1, tells its occupancy. Nav2 compares them as `f32`.
+#[derive(Clone, Copy, Debug)]
+enum Mode {
+    /// It is free up to this, and otherwise occupied or unknown.
+    Trinary { free: f32 },
+    /// The occupancy rises evenly between the two.
+    Scale { free: f32, occupied: f32 },
+    /// The pixel's level is the occupancy in percent.
+    Raw,
+}
+
 impl RosMap {
+    /// The map and its picture, if `source` is a map's YAML file.
+    pub fn named_by(source: &Source) -> Result<Option<(Self, Source)>> {
+        let has_key = |key: &[u8]| memchr::memmem::find(source.head(), key).is_some();
+        let is_yaml = matches!(&*source.extension(), "yaml" | "yml")
+            || has_key(b"image:")
+                && has_key(b"resolution:")
+                && str::from_utf8(source.head()).is_ok();
+        let Some(path) = source.path().filter(|_| is_yaml) else {
+            return Ok(None);
+        };
+        let Some(yaml) = text_of(path, "image")
+            .map(|text| parse(&text))
+            .transpose()?
+        else {
+            return Ok(None);
+        };
+        let Some(image) = yaml["image"].as_str() else {
+            return Ok(None);
+        };
+        let map = Self::new(&yaml, path)?;
+        let (named, beside) = (
+            path.with_file_name(image),
+            path.with_file_name(last_part(image)),
+        );
+        let picture = if named.exists() || !beside.exists() {
+            named
+        } else {
+            beside
+        };
+        let opened = Source::open(&picture)
+            .map_err(|error| error.within(format_args!("its image {}", picture.display())))?;
+        Ok(Some((map, opened)))
+    }
+
     /// That of the YAML file whose `image` is the `picture`, if there is one beside it.
-    pub fn beside(picture: &Path, side: &SideFiles) -> Result<Option<Self>> {
-        for path in side.all_with_extensions(&["yaml", "yml"]) {
-            let is_short = path.metadata().is_ok_and(|file| file.len() <= LONGEST_FILE);
-            let name = picture.file_name().unwrap_or_default().to_string_lossy();
-            let Some(text) = is_short.then(|| sidecar::read_text(&path).ok()).flatten() else {
+    pub fn beside(picture: &Path) -> Result<Option<Self>> {
+        let name = picture.file_name().unwrap_or_default().to_string_lossy();
+        for path in SideFiles::of(Some(picture)).all_with_extensions(&["yaml", "yml"]) {
+            let Some(text) = text_of(&path, &name).filter(|text| text.contains("resolution"))
+            else {
                 continue;
             };
-            if !text.contains(&*name) || !text.contains("resolution") {
-                continue;
-            }
             let within = |error: crate::Error| error.within(path.display());
-            // Aliases can make a few lines into gigabytes, and no map has them.
-            if Scanner::new(text.chars()).any(|token| matches!(token.1, TokenType::Alias(_))) {
-                bail!(
-                    "{}: its YAML has an alias, which is not read; write the value out",
-                    path.display()
-                );
-            }
-            let documents = YamlLoader::load_from_str(&text).or_invalid("its YAML is damaged");
-            let yaml = documents
-                .map_err(within)?
-                .into_iter()
-                .next()
-                .unwrap_or(Yaml::Null);
-            // The path is often that of the machine on which the map was saved.
-            let image = yaml["image"]
-                .as_str()
-                .and_then(|image| image.rsplit(['/', '\\']).next());
-            if image == Some(&name) {
-                return Self::new(&yaml, path.clone()).map(Some).map_err(within);
+            let yaml = parse(&text).map_err(within)?;
+            if yaml["image"].as_str().map(last_part) == Some(&name) {
+                return Self::new(&yaml, &path).map(Some).map_err(within);
             }
         }
         Ok(None)
     }
 
-    fn new(yaml: &Yaml, path: PathBuf) -> Result<Self> {
+    fn new(yaml: &Yaml, path: &Path) -> Result<Self> {
         let number = |value: &Yaml, key: &str| {
+            let quoted = || value.as_str()?.parse().ok();
             let number = value.as_f64().or(value.as_i64().map(|whole| whole as f64));
-            number
+            (number.or_else(quoted))
                 .filter(|number| number.is_finite())
                 .or_invalid(format_args!("{key} must be a number"))
         };
+        let threshold = |key| {
+            let share = number(&yaml[key], key)?;
+            ensure!((0.0..=1.0).contains(&share), "{key} must be from 0 to 1");
+            Ok(share as f32)
+        };
         let resolution = number(&yaml["resolution"], "resolution")?;
         ensure!(resolution > 0.0, "resolution must be above 0");
-        let part =
-            |index: usize| number(&yaml["origin"][index], "each of the three parts of origin");
-        let free_below = match &*yaml["mode"].as_str().unwrap_or("trinary").to_lowercase() {
-            "trinary" | "scale" => Some(number(&yaml["free_thresh"], "free_thresh")?),
-            "raw" => None,
-            _ => bail!("mode must be trinary, scale or raw"),
+        let Some([x, y, yaw]) = yaml["origin"].as_vec().map(Vec::as_slice) else {
+            bail!("origin must be three numbers: [x, y, yaw]");
+        };
+        let part = |value| number(value, "each part of origin");
+        let mode = match &yaml["mode"] {
+            Yaml::BadValue => "trinary".to_owned(),
+            named => named.as_str().unwrap_or_default().to_lowercase(),
         };
         Ok(Self {
-            path,
+            path: path.to_owned(),
             resolution,
-            origin: [part(0)?, part(1)?, part(2)?],
-            free_below,
+            origin: [part(x)?, part(y)?, part(yaw)?],
+            mode: match &*mode {
+                "trinary" => Mode::Trinary {
+                    free: threshold("free_thresh")?,
+                },
+                "scale" => Mode::Scale {
+                    free: threshold("free_thresh")?,
+                    occupied: threshold("occupied_thresh")?,
+                },
+                "raw" => Mode::Raw,
+                _ => bail!("mode must be trinary, scale or raw"),
+            },
             is_negated: match yaml["negate"] {
                 Yaml::Boolean(is_negated) => is_negated,
                 Yaml::BadValue => false,
@@ -88,16 +134,36 @@ impl RosMap {
         })
     }
 
-    /// Whether a pixel of this brightness, from 0 to 1, is known to be free.
-    pub fn is_free(&self, brightness: f64) -> bool {
-        let occupancy = if self.is_negated {
+    /// The occupancy in percent of a pixel of this grey. `None` if it is wholly occupied, or unknown.
+    pub fn occupancy(&self, grey: u8) -> Option<u8> {
+        let brightness = f32::from(grey) / 255.0;
+        let darkness = if self.is_negated {
             brightness
         } else {
             1.0 - brightness
         };
-        match self.free_below {
-            Some(threshold) => occupancy < threshold,
-            None => (brightness * 255.0).round() == 0.0,
+        let percent = match self.mode {
+            Mode::Raw => grey,
+            Mode::Trinary { free } | Mode::Scale { free, .. } if darkness <= free => 0,
+            Mode::Scale { free, occupied } if darkness < occupied => {
+                ((darkness - free) / (occupied - free) * 100.0).round() as u8
+            }
+            _ => 100,
+        };
+        (percent < 100).then_some(percent)
+    }
+
+    /// Whether a cell is either free or a wall.
+    pub fn is_trinary(&self) -> bool {
+        matches!(self.mode, Mode::Trinary { .. })
+    }
+
+    /// The least alpha of a known pixel, in a picture whose opaque ones have `white`.
+    pub fn least_alpha(&self, white: u16) -> u16 {
+        if matches!(self.mode, Mode::Raw) {
+            0
+        } else {
+            white
         }
     }
 
@@ -111,4 +177,29 @@ impl RosMap {
             ..Placement::default()
         }
     }
+}
+
+/// The text of a file, if it is short and has the `word`.
+fn text_of(path: &Path, word: &str) -> Option<String> {
+    path.metadata()
+        .ok()
+        .filter(|file| file.len() <= LONGEST_FILE)?;
+    sidecar::read_text(path)
+        .ok()
+        .filter(|text| text.contains(word))
+}
+
+fn parse(text: &str) -> Result<Yaml> {
+    // Aliases can make a few lines into gigabytes, and no map has them.
+    ensure!(
+        !Scanner::new(text.chars()).any(|token| matches!(token.1, TokenType::Alias(_))),
+        "its YAML has an alias, which is not read; write the value out"
+    );
+    let documents = YamlLoader::load_from_str(text).or_invalid("its YAML is damaged")?;
+    Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
+}
+
+/// The file's name. The rest of an `image` is often a path on the machine where the map was saved.
+fn last_part(image: &str) -> &str {
+    image.rsplit(['/', '\\']).next().unwrap_or(image)
 }
