@@ -127,13 +127,8 @@ class LiveField(Field):
             grid.ceiling,
             EditLock(),
         )
-        self._shape, self._dtype, self._rules, self._field_queries = (
-            grid.shape,
-            dtype,
-            rules,
-            {0: query},
-        )
-        self._arrays = {}
+        self._shape, self._dtype, self._rules = grid.shape, dtype, rules
+        self._field_queries, self._arrays = {0: query}, {}
 
     def _kept(self, name: str, make: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         with self._lock.held:

@@ -11,6 +11,7 @@ mod jumps;
 mod limits;
 mod live;
 mod mazes;
+mod monitors;
 mod options;
 mod oracle;
 mod planes;
