@@ -12,7 +12,7 @@ need_command
     cd "$(mktemp -d -p "$CI_SCRATCH")"
     pytest=(python -m pytest --quiet -p no:cacheprovider)
     python "$root/examples/vessel.py"
-    "${pytest[@]}" "$root/tests/python" "$root"/docs/{python,prepared,moves,games,imaging}.md --doctest-glob='*.md'
+    "${pytest[@]}" "$root/tests/python" "$root"/docs/{python,prepared,moves,games,imaging,robots}.md --doctest-glob='*.md'
     "${pytest[@]}" --doctest-modules --pyargs ignatius
     python "$root/examples/hike.py"
     python "$root/examples/seam.py"

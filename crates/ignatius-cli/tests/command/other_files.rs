@@ -164,12 +164,6 @@ fn a_file_that_is_not_read_is_named() {
             "gdal_rasterize",
         ),
         ("g.json", b"{\n \"grid\": [[1,2]]}", "JSON", "array of rows"),
-        (
-            "g",
-            b"image: map.pgm\nresolution: 0.05\norigin: [0, 0, 0]\n",
-            "YAML",
-            "picture",
-        ),
         ("g", b"---\ngrid:\n  - [1, 2]\n  - [3, 4]\n", "YAML", "CSV"),
         ("g.yml", b"- - 1\n  - 2\n", "YAML", "CSV"),
         ("g", b"\x89HDF\r\n\x1a\n", "HDF5", "gdal_translate"),

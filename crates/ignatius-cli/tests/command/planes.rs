@@ -153,7 +153,7 @@ fn what_cannot_have_planes_is_refused_by_name() {
         ),
         (
             "field h.npy --sources site.geojson -o f.npy",
-            "GeoJSON cannot hold a stack",
+            "shapes have no planes",
         ),
         (
             "matrix h.npy --sites sites.csv --routes r.geojson",

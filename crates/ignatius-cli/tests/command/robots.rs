@@ -94,7 +94,11 @@ fn each_mode_reads_the_levels_as_nav2_does() {
 fn thresholds_that_free_the_unknown_cells_get_a_warning() {
     let run = lab(&YAML.replace("0.196", "0.25")).run(&format!("route lab.yaml {ENDS} --moves 4"));
     assert!(run.stderr.contains("free_thresh: 0.196"));
-    assert!(run.ok().starts_with("cost 2 "));
+    assert!(
+        run.ok().starts_with(
+            "cost 2 from -1.75,2.25 to -0.75,2.25 in 4 steps\n  down  1 to -1.75,1.75 "
+        )
+    );
 }
 
 #[test]

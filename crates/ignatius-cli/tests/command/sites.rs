@@ -119,7 +119,7 @@ fn a_matrix_has_every_ordered_pair_and_keeps_ids_as_text() {
     assert_eq!(properties(&folder, "tree.geojson", "from"), ["=a,\"b\""]);
     assert_eq!(properties(&folder, "tree.geojson", "length"), [2]);
     assert!(folder.read("a.svg").contains("=a,&quot;b&quot;"));
-    matrix("--routes a.csv").refuses(".png, .svg or .geojson");
+    matrix("--routes a.csv").refuses(".png, .svg, .geojson or .gpkg");
     matrix("-o s.csv").refuses("s.csv");
 }
 
@@ -146,7 +146,7 @@ fn a_map_has_coordinates_and_a_scale_bar() {
         .run("field w.asc --from 0,0 --from 2,4 --contours 15 -o a.svg --nearest b.svg")
         .ok();
     for (name, words) in [
-        ("a.svg", [">10 m<", ">Contour<"]),
+        ("a.svg", [">10 m<", ">Up to 15<"]),
         ("b.svg", [">20<", "Catchments: w.asc"]),
     ] {
         assert!(
@@ -179,7 +179,7 @@ fn what_cannot_be_done_is_refused_before_anything_is_written() {
         ("--sources cut.geojson -o a.tif", "line 2"),
         ("--sources half.asc -o a.tif", "cell 0,3 holds 0.5"),
         ("--sources other.asc -o a.tif", "-ts 5 3 -r near"),
-        ("--sources s.shp -o a.tif", "ogr2ogr"),
+        ("--sources s.shp -o a.tif", "does not start as a shapefile"),
         ("--from-lonlat 5,95 -o a.tif", "in that order"),
         ("--from 0,0 -o a.geojson", "--contours"),
         ("--from 0,0 --contours 5 -o a.tif", "--contours needs"),

@@ -145,6 +145,7 @@ impl GridFile {
         };
         let mut map = Map::new(grid, format);
         map.spacing = raster.spacing;
+        map.is_told_in_xy = self.ros.is_some();
         (map.marks, map.unplaced, map.decimal) = (raster.marks, raster.unplaced, options.decimal);
         Ok(map.placed(raster.geo))
     }

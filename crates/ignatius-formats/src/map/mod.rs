@@ -35,6 +35,8 @@ pub struct Map {
     pub time_unit: Option<TimeUnit>,
     /// The shapes that were [laid over it](Self::with_burning), for pictures.
     pub burnt: Vec<BurntLayer>,
+    /// Whether its users know places by x and y alone, as on a robot's map.
+    pub(crate) is_told_in_xy: bool,
     /// Whether some turns are too sharp.
     pub(crate) limits_turns: bool,
     /// Set if the cells stay in their files. `grid` is then a small stand-in that only holds the rules.
@@ -80,6 +82,7 @@ impl Map {
             has_elevation: false,
             time_unit: None,
             burnt: Vec::new(),
+            is_told_in_xy: false,
             limits_turns: false,
             large: None,
             frame: None,

@@ -31,7 +31,9 @@ impl Place {
             (_, point) if in_map_units => Ok(Self::Point(point)),
             ([Some(row), Some(col)], _) => Ok(Self::Cell(Cell::new(row, col))),
             (_, [row, col]) => {
-                bail!("{row},{col} is no cell: rows and columns are whole numbers from 0")
+                bail!(
+                    "{row},{col} is no cell: rows and columns are whole numbers from 0; map coordinates are given as x and y"
+                )
             }
         }
     }

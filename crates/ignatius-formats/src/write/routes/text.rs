@@ -8,10 +8,11 @@ use std::cmp::Ordering;
 use std::io::{self, Write};
 
 pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Result<()> {
-    let (from, to) = (
-        writer.map.address(answer.from),
-        writer.map.address(answer.to),
-    );
+    let address = |cell: Cell| {
+        let centre = [cell.row as f64, cell.col as f64];
+        in_xy(writer.map, centre).unwrap_or_else(|| writer.map.address(cell).to_string())
+    };
+    let (from, to) = (address(answer.from), address(answer.to));
     let walk = match &answer.outcome {
         Ok(walk) => walk,
         Err(reason) => return writeln!(out, "no route from {from} to {to}: {reason}"),
@@ -65,7 +66,7 @@ pub fn write(out: &mut Vec<u8>, writer: &RouteWriter, answer: &Answer) -> io::Re
                 (plane, way) => format!("{plane}-{way}"),
             },
             leg.len().to_string(),
-            writer.map.address(walk.cells[end]).to_string(),
+            address(walk.cells[end]),
         ];
         widths = [0, 1, 2].map(|column| widths[column].max(columns[column].len()));
         legs.push((columns, walk.times[end]));
@@ -90,10 +91,21 @@ fn write_leg_of_line(out: &mut Vec<u8>, map: &Map, leg: &Leg) -> io::Result<()> 
         Some(_) if is_near => "straight",
         Some(_) => "wrap",
     };
+    let end = in_xy(map, leg.end).unwrap_or_else(|| listed(map.point_address(leg.end), 100.0));
+    writeln!(out, "  {way:8} to {end}")
+}
+
+/// The x and y of a row and a column, to a tenth of a millimetre, if that is how the map's places are told.
+fn in_xy(map: &Map, position: [f64; 2]) -> Option<String> {
+    let frame = map.frame.as_ref().filter(|_| map.is_told_in_xy)?;
+    Some(listed(frame.affine.point(position.map(|at| at + 0.5)), 1e4))
+}
+
+/// Some numbers between commas, each rounded to one of so many `parts` of 1.
+fn listed(numbers: impl IntoIterator<Item = f64>, parts: f64) -> String {
     // Adding zero turns a negative zero into a plain one.
-    let rounded = |at: f64| ((at * 100.0).round() / 100.0 + 0.0).to_string();
-    let end = Vec::from_iter(map.point_address(leg.end).into_iter().map(rounded));
-    writeln!(out, "  {way:8} to {}", end.join(","))
+    let rounded = |at: f64| ((at * parts).round() / parts + 0.0).to_string();
+    Vec::from_iter(numbers.into_iter().map(rounded)).join(",")
 }
 
 /// Which way a move of a volume goes among the planes, or nothing.
