@@ -2,7 +2,7 @@
 
 use crate::advice::Reporter;
 use crate::excess::Excess;
-use crate::grid_args::{GridArgs, PlacingArgs, parse_end, parse_lonlat};
+use crate::grid_args::{GridArgs, PlacingArgs, Side, Sides};
 use crate::large::{self, Allowance, MemoryArgs, Task};
 use crate::messages::{note, warn, watched_solver};
 use crate::output::{self, Draft, Staged, cannot_write};
@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use ignatius::{Cell, Corridor, Cost};
 use ignatius_draw::{Overlay, Regions, Scene, Subject, number};
 use ignatius_formats::large::{BlockWriter, Contents, Encoder};
-use ignatius_formats::{CostRows, GeoJson, Map, Place, Site, Surface};
+use ignatius_formats::{CostRows, GeoJson, Map, Site, Surface};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -25,6 +25,8 @@ use std::process::ExitCode;
 #[command(
     override_usage = "ignatius corridor [OPTIONS] [GRID] <--from..|--sources> <--to..|--goals> --output <FILE>"
 )]
+#[command(mut_group("StartFlags", |group| group.required(true)))]
+#[command(mut_group("GoalFlags", |group| group.required(true)))]
 #[command(after_help = "\
 Examples:
   ignatius corridor weights.csv --from 0,0 --to 3,4 -o -
@@ -57,10 +59,7 @@ pub struct Args {
     threads: Option<NonZeroUsize>,
 
     #[command(flatten)]
-    starts: StartArgs,
-
-    #[command(flatten)]
-    ends: GoalArgs,
+    sides: Sides,
 
     #[command(flatten)]
     placing: PlacingArgs,
@@ -72,69 +71,12 @@ pub struct Args {
     grid: GridArgs,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Ends")]
-#[group(required = true, multiple = true)]
-struct StartArgs {
-    /// A start, counted from 0,0 at the top left; each of these flags may be repeated
-    #[arg(long, value_name = "[PLANE,]ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse_end(Place::parse(text, false)?))]
-    from: Vec<Place>,
-
-    /// A start in map coordinates
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = |text: &str| parse_end(Place::parse(text, true)?))]
-    from_xy: Vec<Place>,
-
-    /// A start by its longitude and latitude on WGS 84
-    #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = |text: &str| parse_end(parse_lonlat(text)?))]
-    from_lonlat: Vec<Place>,
-
-    /// Starts from a table, a .geojson, .shp, .zip or .gpkg, or a raster of ids
-    #[arg(long, value_name = "FILE")]
-    sources: Option<PathBuf>,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Ends")]
-#[group(required = true, multiple = true)]
-struct GoalArgs {
-    /// A goal
-    #[arg(long, value_name = "[PLANE,]ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse_end(Place::parse(text, false)?))]
-    to: Vec<Place>,
-
-    /// A goal in map coordinates
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = |text: &str| parse_end(Place::parse(text, true)?))]
-    to_xy: Vec<Place>,
-
-    /// A goal by its longitude and latitude
-    #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = |text: &str| parse_end(parse_lonlat(text)?))]
-    to_lonlat: Vec<Place>,
-
-    /// Goals from such a file
-    #[arg(long, value_name = "FILE")]
-    goals: Option<PathBuf>,
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     pool::limit(args.threads);
-    let (
-        path,
-        StartArgs {
-            from,
-            from_xy,
-            from_lonlat,
-            sources,
-        },
-    ) = (args.path.as_deref(), &args.starts);
-    let GoalArgs {
-        to,
-        to_xy,
-        to_lonlat,
-        goals,
-    } = &args.ends;
-    let files = || [sources, goals].into_iter().filter_map(Option::as_deref);
-    args.placing.layer.check(files())?;
+    let (path, sides) = (args.path.as_deref(), &args.sides);
+    args.placing.layer.check(sides.files())?;
     let target = Target::new(&args.output, "corridor", |_| true)?;
-    target::check_names(&[target], &args.grid.inputs(path, files())?)?;
+    target::check_names(&[target], &args.grid.inputs(path, sides.files())?)?;
     args.style.check(Some(target), &[target])?;
     ensure!(
         !args.wgs84 || target.has_features(),
@@ -151,26 +93,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
         obstacle: target.obstacle_to_blocks(),
     };
     let allowance = args.memory.allowance(&args.grid, path, task)?;
-    let map = large::load_for(allowance, &args.grid, path, &[&from[..], to].concat())?;
+    let map = large::load_for(allowance, &args.grid, path, &sides.places())?;
     target.check_placement(&map)?;
     let geojson = GeoJson::new(&map, args.wgs84, &mut Reporter::writing()).context("--wgs84")?;
-    let sites = |noun, names: [&str; 3], places: [&Vec<Place>; 3], file: &Option<PathBuf>| {
-        let places = places.map(|places| Vec::from_iter(places.iter().map(|&place| (place, None))));
-        let flags = [0, 1, 2].map(|flag| (names[flag], &*places[flag]));
-        args.placing.sites(&map, noun, &flags, file.as_deref())
+    let sites = |noun, Side { flags, file }| {
+        let places =
+            flags.map(|(_, places)| Vec::from_iter(places.iter().map(|&place| (place, None))));
+        let flags = [0, 1, 2].map(|flag| (flags[flag].0, &*places[flag]));
+        args.placing.sites(&map, noun, &flags, file)
     };
-    let starts = sites(
-        "source",
-        ["--from", "--from-xy", "--from-lonlat"],
-        [from, from_xy, from_lonlat],
-        sources,
-    )?;
-    let ends = sites(
-        "goal",
-        ["--to", "--to-xy", "--to-lonlat"],
-        [to, to_xy, to_lonlat],
-        goals,
-    )?;
+    let [starts, ends] = sides.both();
+    let (starts, ends) = (sites("source", starts)?, sites("goal", ends)?);
     let cells = [&starts, &ends]
         .map(|sites| Vec::from_iter(sites.iter().flat_map(|site| site.cells.iter().copied())));
     if let Some(remark) = ignatius_geo::defaults::shared_end(&cells[0], &cells[1]) {

@@ -28,8 +28,9 @@ use std::process::ExitCode;
 /// Find the cheapest route across a map, table, picture or raster
 ///
 /// The grid may be a text map, an HDU maze, a CSV or other table, a JSON or .npy array, a picture,
-/// a Moving AI map, a GeoTIFF or an ESRI ASCII grid. A 3-D array or a TIFF stack is a volume, or floors.
-/// A cell's value is its weight. Zero is free; negative, empty and nodata cells are walls.
+/// a Moving AI or ROS map, a GeoTIFF or an ESRI ASCII grid. A 3-D array or a TIFF stack is a volume, or floors.
+/// A cell's value is its weight. Zero is free; negative, empty and nodata cells are walls. By default the
+/// route runs from the top left to the bottom right, or from a text map's S to its E or G.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -69,22 +70,9 @@ pub struct Args {
     #[arg(long)]
     cost_only: bool,
 
-    /// Find a route for each line of a Moving AI .scen file, or of a table of
-    /// from_row,from_col,to_row,to_col
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["EndArgs", "price"])]
-    queries: Option<PathBuf>,
-
     /// The most threads to run at once, for reading, queries or blocks [default: one a core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
-
-    /// Prepare the map for --queries [default: if that pays and changes no output]
-    #[arg(long, requires = "queries")]
-    prepare: bool,
-
-    /// Check and price your own route, given as a table of row,col or as JSON
-    #[arg(long, value_name = "FILE", conflicts_with = "EndArgs")]
-    price: Option<PathBuf>,
 
     #[command(flatten)]
     memory: MemoryArgs,
@@ -97,6 +85,19 @@ pub struct Args {
 
     #[command(flatten)]
     stops: StopArgs,
+
+    /// Find a route for each line of a Moving AI .scen file, or of a table of
+    /// from_row,from_col,to_row,to_col
+    #[arg(long, value_name = "FILE", conflicts_with_all = EndArgs::IDS, conflicts_with = "price", help_heading = "Routes from a file")]
+    queries: Option<PathBuf>,
+
+    /// Prepare the map for --queries [default: if that pays and changes no output]
+    #[arg(long, requires = "queries", help_heading = "Routes from a file")]
+    prepare: bool,
+
+    /// Check and price your own route, given as a table of row,col or as JSON
+    #[arg(long, value_name = "FILE", conflicts_with_all = EndArgs::IDS, help_heading = "Routes from a file")]
+    price: Option<PathBuf>,
 
     #[command(flatten)]
     grid: GridArgs,

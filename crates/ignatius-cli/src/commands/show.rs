@@ -46,7 +46,7 @@ pub struct Args {
 
     /// Draw a program's answer beside an optimal route, and mark its first fault; - is standard
     /// input
-    #[arg(long, value_name = "OUTPUT", conflicts_with = "EndArgs")]
+    #[arg(long, value_name = "OUTPUT", conflicts_with_all = EndArgs::IDS)]
     check: Option<PathBuf>,
 
     /// What the colour of the ground tells [default: weight, unless weights are all alike or are

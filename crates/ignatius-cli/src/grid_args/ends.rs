@@ -1,24 +1,14 @@
-//! Where routes start and end: `--from`, `--to` and their map-coordinate forms.
+//! Where a route starts and ends.
 
 use super::layer::LayerFlag;
-use super::sites::{parse_distance, parse_lonlat};
+use super::sides::{Side, Sides};
+use super::sites::parse_distance;
 use crate::advice::{Reporter, advise};
 use crate::input;
 use anyhow::{Context, Result, ensure};
-use ignatius::{Cell, Cost};
+use ignatius::Cell;
 use ignatius_formats::{ErrorKind, Map, Place, Placing, Starts};
-use std::path::{Path, PathBuf};
-
-fn parse(text: &str, in_map_units: bool) -> Result<Place> {
-    parse_end(Place::parse(text, in_map_units)?)
-}
-
-/// Refuses a start value, which the end of a route cannot have.
-pub fn parse_end(parsed: (Place, Option<Cost>)) -> Result<Place> {
-    let (place, extra) = Place::in_stack(parsed)?;
-    ensure!(extra.is_none(), "it has a number too many");
-    Ok(place)
-}
+use std::path::Path;
 
 fn default_ends(map: &Map) -> [Place; 2] {
     map.marked_ends()
@@ -29,39 +19,8 @@ fn default_ends(map: &Map) -> [Place; 2] {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Ends")]
 pub struct EndArgs {
-    /// The start, counted from 0,0 at the top left, or a symbol of a text map; repeat it to start from
-    /// the best of several [default: a text map's S, or the top left]
-    #[arg(long, value_name = "[PLANE,]ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse(text, false))]
-    from: Vec<Place>,
-
-    /// The goal; repeat it to go to the nearest of several [default: a text map's E or G, or the bottom
-    /// right]
-    #[arg(long, value_name = "[PLANE,]ROW,COL", allow_hyphen_values = true, value_parser = |text: &str| parse(text, false))]
-    to: Vec<Place>,
-
-    /// The start, in the map coordinates of a GeoTIFF or ESRI ASCII grid
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = |text: &str| parse(text, true))]
-    from_xy: Vec<Place>,
-
-    /// The goal, in map coordinates
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = |text: &str| parse(text, true))]
-    to_xy: Vec<Place>,
-
-    /// The start, by its longitude and latitude on WGS 84
-    #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = |text: &str| parse_end(parse_lonlat(text)?))]
-    from_lonlat: Vec<Place>,
-
-    /// The goal, by its longitude and latitude
-    #[arg(long, value_name = "LON,LAT", allow_hyphen_values = true, value_parser = |text: &str| parse_end(parse_lonlat(text)?))]
-    to_lonlat: Vec<Place>,
-
-    /// Starts from a table, a .geojson, .shp, .zip or .gpkg, or a raster of ids
-    #[arg(long, value_name = "FILE")]
-    sources: Option<PathBuf>,
-
-    /// Goals from such a file
-    #[arg(long, value_name = "FILE")]
-    goals: Option<PathBuf>,
+    #[command(flatten)]
+    sides: Sides,
 
     #[command(flatten)]
     layer: LayerFlag,
@@ -76,53 +35,36 @@ pub struct EndArgs {
 }
 
 impl EndArgs {
+    /// What a flag conflicts with if it brings ends of its own.
+    pub const IDS: [&str; 4] = ["StartFlags", "GoalFlags", "snap", "skip_outside"];
+
     /// Those that may be symbols.
     pub fn places(&self) -> Vec<Place> {
-        [&self.from[..], &self.to].concat()
+        self.sides.places()
     }
 
     /// The files of places, once `--layer` is seen to suit them.
     pub fn files(&self) -> Result<impl Iterator<Item = &Path>> {
-        let files = || {
-            [&self.sources, &self.goals]
-                .into_iter()
-                .filter_map(Option::as_deref)
-        };
-        self.layer.check(files()).map(|()| files())
+        self.layer.check(self.sides.files())?;
+        Ok(self.sides.files())
     }
 
     /// The starts, all inside the grid. There is at least one.
     pub fn starts(&self, map: &Map) -> Result<Vec<Cell>> {
-        let lists = [
-            ("from", &self.from),
-            ("from-xy", &self.from_xy),
-            ("from-lonlat", &self.from_lonlat),
-        ];
-        self.ends(map, lists, self.sources.as_deref(), default_ends(map)[0])
+        self.ends(map, self.sides.both()[0], default_ends(map)[0])
     }
 
     /// The goals, all inside the grid. There is at least one.
     pub fn goals(&self, map: &Map) -> Result<Vec<Cell>> {
-        let lists = [
-            ("to", &self.to),
-            ("to-xy", &self.to_xy),
-            ("to-lonlat", &self.to_lonlat),
-        ];
-        self.ends(map, lists, self.goals.as_deref(), default_ends(map)[1])
+        self.ends(map, self.sides.both()[1], default_ends(map)[1])
     }
 
-    fn ends(
-        &self,
-        map: &Map,
-        lists: [(&str, &Vec<Place>); 3],
-        file: Option<&Path>,
-        default: Place,
-    ) -> Result<Vec<Cell>> {
-        if file.is_none() && lists.iter().all(|(_, places)| places.is_empty()) {
-            return self.locate(map, lists[0].0, &[default]);
+    fn ends(&self, map: &Map, Side { flags, file }: Side, default: Place) -> Result<Vec<Cell>> {
+        if file.is_none() && flags.iter().all(|(_, places)| places.is_empty()) {
+            return self.locate(map, flags[0].0, &[default]);
         }
         let mut cells = Vec::new();
-        for (flag, places) in lists {
+        for (flag, places) in flags {
             cells.extend(self.locate(map, flag, places)?);
         }
         if let Some(path) = file {
@@ -161,7 +103,7 @@ impl EndArgs {
             ErrorKind::SiteOutside => error.into(),
             _ => advise(error),
         });
-        let sites = sites.with_context(|| format!("--{flag}"))?;
+        let sites = sites.with_context(|| flag.to_owned())?;
         Ok(sites.into_iter().flat_map(|site| site.cells).collect())
     }
 }

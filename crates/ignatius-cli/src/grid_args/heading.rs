@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 pub struct HeadingArgs {
     /// The move that the traveller faces at the start, in rows down and columns right, such as 0,1
     /// [default: the first step is no turn]
-    #[arg(long, value_name = "DR,DC", allow_hyphen_values = true, value_parser = parse, help_heading = "Rules")]
+    #[arg(long, value_name = "DR,DC", allow_hyphen_values = true, value_parser = parse)]
     pub heading: Option<(isize, isize)>,
 }
 

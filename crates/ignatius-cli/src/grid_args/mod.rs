@@ -9,13 +9,15 @@ mod heading;
 mod layer;
 mod load;
 mod rules;
+mod sides;
 mod sites;
 mod stops;
 mod terrain;
 
-pub use ends::{EndArgs, parse_end};
+pub use ends::EndArgs;
 pub use heading::HeadingArgs;
 pub use load::{Footprint, Loaded, read_amounts};
+pub use sides::{Side, Sides};
 pub use sites::{PlacingArgs, parse_budget, parse_distance, parse_lonlat};
 pub use stops::StopArgs;
 

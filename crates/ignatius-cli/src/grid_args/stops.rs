@@ -1,7 +1,6 @@
 //! The flags for the stops of a route, which count in the order given whichever of them is used.
 
-use super::ends::parse_end;
-use super::sites::parse_lonlat;
+use super::sides;
 use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use ignatius_formats::Place;
@@ -11,9 +10,9 @@ type Parser = fn(&str) -> Result<Place>;
 /// Each flag, what the help calls its value, its parser, and its help.
 #[rustfmt::skip]
 const FLAGS: [(&str, &str, Parser, &str); 3] = [
-    ("via", "[PLANE,]ROW,COL", |text| parse_end(Place::parse(text, false)?), "A stop on the way; repeat it for several, in order"),
-    ("via-xy", "X,Y", |text| parse_end(Place::parse(text, true)?), "A stop, in map coordinates"),
-    ("via-lonlat", "LON,LAT", |text| parse_end(parse_lonlat(text)?), "A stop, by its longitude and latitude"),
+    ("--via", "[PLANE,]ROW,COL", sides::cell, "A stop on the way; repeat it for several, in order"),
+    ("--via-xy", "X,Y", sides::xy, "A stop, in map coordinates"),
+    ("--via-lonlat", "LON,LAT", sides::lonlat, "A stop, by its longitude and latitude"),
 ];
 
 /// Each stop with its flag.
@@ -23,7 +22,7 @@ impl clap::Args for StopArgs {
     fn augment_args(command: Command) -> Command {
         command.args(FLAGS.map(|(flag, value_name, parser, help)| {
             Arg::new(flag)
-                .long(flag)
+                .long(&flag[2..])
                 .value_name(value_name)
                 .help(help)
                 .help_heading("Ends")

@@ -130,7 +130,7 @@ fn json_arrays() {
 
 #[test]
 fn a_file_that_is_not_read_is_named() {
-    let files: [(&str, &[u8], &str, &str); 17] = [
+    let files: [(&str, &[u8], &str, &str); 16] = [
         (
             "g",
             b"<?xml version=\"1.0\"?>\n<grid>1,2</grid>",

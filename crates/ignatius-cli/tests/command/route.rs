@@ -328,3 +328,26 @@ fn the_null_device_takes_an_output_and_leaves_no_file() {
     folder.run(&format!("route g.csv -o {null}")).ok();
     assert_eq!(folder.names(), ["g.csv"]);
 }
+
+#[test]
+fn ends_are_refused_beside_a_file_that_brings_its_own() {
+    for end in [
+        "--from 0,0",
+        "--to-xy 1,1",
+        "--goals g.csv",
+        "--snap 2",
+        "--via 0,0",
+    ] {
+        for line in ["route g.csv --queries g.csv", "route g.csv --price g.csv"] {
+            grid("g.csv", "1,2")
+                .run(&format!("{line} {end}"))
+                .refuses("cannot be used with");
+        }
+    }
+    grid("g.csv", "1,2")
+        .run("show g.csv --check g.csv --to 0,0")
+        .refuses("cannot be used with");
+    grid("g.csv", "1,2")
+        .run("corridor g.csv --to 0,0 -o -")
+        .refuses("--sources");
+}
