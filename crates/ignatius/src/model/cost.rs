@@ -60,16 +60,22 @@ impl Cost {
         match self.0 {
             Number::Exact(value) => Some(value),
             Number::Float(value) => {
-                (value.fract() == 0.0 && value.abs() < 1e38).then_some(value as i128)
+                let whole = floor_of(value);
+                (whole as f64 == value && value.abs() < 1e38).then_some(whole)
             }
         }
     }
 
     /// The greatest integer that is no larger, saturating.
     pub(crate) fn floor(self) -> i128 {
-        self.exact()
-            .unwrap_or_else(|| self.to_f64().floor() as i128)
+        self.exact().unwrap_or_else(|| floor_of(self.to_f64()))
     }
+}
+
+/// Inlined, this is also run ahead of time on the unset bytes of a `None`, which valgrind reports.
+#[inline(never)]
+fn floor_of(value: f64) -> i128 {
+    value.floor() as i128
 }
 
 macro_rules! from_numbers {
@@ -114,7 +120,7 @@ impl<T: Into<Cost> + Copy> PartialOrd<T> for Cost {
 /// Rounding keeps order, so only a tie after rounding needs the integer's low bits.
 fn compare_mixed(integer: i128, float: f64) -> Option<Ordering> {
     match Cost::from(integer).to_f64().partial_cmp(&float)? {
-        Ordering::Equal => Some(integer.cmp(&(float as i128))),
+        Ordering::Equal => Some(integer.cmp(&floor_of(float))),
         unequal => Some(unequal),
     }
 }
