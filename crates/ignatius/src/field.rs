@@ -10,12 +10,15 @@ use crate::trace::{Backtracker, Descent, Forest, Guide, ReversedPath};
 use crate::weights::{Graph, WeightSnapshot};
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 /// A route searches free ground for a way off until it has seen one in so many of the grid's cells, or
 /// [`LEAST_SEARCHED`] if that is more. Then the forest, which serves all later routes too, is worth growing.
 const SEARCHED_SHARE: usize = 512;
 const LEAST_SEARCHED: usize = 2048;
+/// Single next steps may search one in so many of the cells reached, in all, before the forest is grown.
+const STEPS_SHARE: usize = 64;
 /// The work of reading one cell's cost.
 const COST_UNITS: u64 = 10;
 
@@ -42,6 +45,8 @@ pub struct Field {
     weights: WeightSnapshot,
     has_exact_routes: bool,
     forest: OnceLock<Arc<Forest>>,
+    /// The cells that single next steps have searched in place of growing it.
+    searched: Arc<AtomicUsize>,
     /// The most threads for work on all cells.
     threads: usize,
     monitor: Option<Monitor>,
@@ -55,6 +60,7 @@ impl Field {
             query,
             distances,
             forest: OnceLock::new(),
+            searched: Arc::default(),
             threads: 1,
             monitor: None,
         };
@@ -266,7 +272,7 @@ impl Field {
     ///
     /// Repeating it always ends at the source, and over open ground it keeps within a few cells of
     /// the straight line. Steps whose float totals differ only by rounding count as equal. O(1), but
-    /// the first call on free ground, or among equal steps with several sources, takes O(reached).
+    /// the first call far inside free ground, or among equal steps with several sources, takes O(reached).
     ///
     /// # Errors
     /// [`Error::Outside`]; [`Error::OutOfMemory`]; [`Error::Cancelled`].
@@ -278,6 +284,11 @@ impl Field {
             Some(raw) if self.query.totals.may_pass(raw, || self.weight(cell)) => {
                 let step = match self.backtracker().next_step(cell) {
                     Some(step) => step,
+                    None if self.forest.get().is_none()
+                        && self.backtracker().descent(cell) == Descent::OnPlateau =>
+                    {
+                        self.step_off_plateau(cell)?
+                    }
                     None => self.forest()?.parent(self.distances.place(cell)),
                 };
                 Ok(step.map(|step| self.query.back().after(cell, step)))
@@ -471,6 +482,20 @@ impl Field {
             Descent::By { first, .. } => Some(first),
             Descent::OnPlateau => self.forest()?.parent(self.distances.place(cell)),
         })
+    }
+
+    /// The forest's step from a cell of free ground. A few are found by themselves, so that a live field need
+    /// not grow a forest after each edit.
+    fn step_off_plateau(&self, cell: Cell) -> Result<Option<Step>, Error> {
+        let allowed = (self.distances.tiles.touched.len() * AREA / STEPS_SHARE)
+            .saturating_sub(self.searched.load(Relaxed));
+        let mut left = allowed;
+        let step = self.backtracker().step_off_plateau(cell, &mut left)?;
+        self.searched.fetch_add(allowed - left, Relaxed);
+        match step {
+            Some(step) => Ok(Some(step)),
+            None => Ok(self.forest()?.parent(self.distances.place(cell))),
+        }
     }
 
     pub(crate) fn backtracker(&self) -> Backtracker<'_> {

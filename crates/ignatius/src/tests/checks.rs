@@ -286,7 +286,7 @@ fn check_in_bulk(field: &Field, is_thorough: bool, what: &str) -> Vec<([i32; 2],
     }
     let forests: Vec<_> = levels()
         .into_iter()
-        .map(|level| Forest::of_seeds(level, 1, backtracker, None).unwrap())
+        .map(|level| Forest::of_seeds(level, 1, backtracker).unwrap())
         .collect();
     assert!(forests.windows(2).all(|pair| pair[0] == pair[1]), "{what}");
     all

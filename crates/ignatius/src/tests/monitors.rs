@@ -21,14 +21,14 @@ fn with_moves(weights: Vec<f32>, moves: Moves) -> Grid {
 }
 
 fn rough(moves: Moves) -> Grid {
-    let mut dice = Dice::new(1);
+    let mut dice = Dice(1);
     let weights = (0..SIDE * SIDE).map(|_| 1.5 + dice.below(9) as f32);
     with_moves(weights.collect(), moves)
 }
 
 /// Free ground on which a fifth of the cells are walls, but none near two corners.
 fn free() -> Grid {
-    let mut dice = Dice::new(2);
+    let mut dice = Dice(2);
     let is_inner = |at: usize| (10..2 * SIDE - 10).contains(&(at / SIDE + at % SIDE));
     let is_wall = (0..SIDE * SIDE).map(|at| is_inner(at) && dice.below(5) == 0);
     let weights = is_wall.map(|is_wall| if is_wall { -1.0 } else { 0.0 });
@@ -36,7 +36,10 @@ fn free() -> Grid {
 }
 
 /// Runs some work from the start of a countdown, so that no earlier work brings a check on.
-fn checked<T>(check: impl FnMut() -> ControlFlow<()> + Send + 'static, work: impl FnOnce() -> T) -> T {
+fn checked<T>(
+    check: impl FnMut() -> ControlFlow<()> + Send + 'static,
+    work: impl FnOnce() -> T,
+) -> T {
     monitor::report(None).unwrap();
     stoppable(check, work)
 }
@@ -56,9 +59,16 @@ fn checks_in<T>(work: impl FnOnce() -> T) -> usize {
 fn every_long_call_can_be_stopped_and_leaves_its_solver_usable() {
     let (grid, free, any) = (rough(Moves::Eight), free(), rough(Moves::Any));
     let turning = grid.clone().with_turn_cost(2.0).unwrap();
-    let volume = Grid::with_planes(60, 60, 100, vec![1.5f32; SIDE * SIDE]).unwrap();
-    let (free_field, two) = (free.field([(0, 0)]).unwrap(), grid.field([(0, 0), FAR]).unwrap());
-    let sites = Sites::new(&grid, [[(0, 0)], [FAR]], false).unwrap();
+    let volume = grid
+        .clone()
+        .with_planes(20)
+        .unwrap()
+        .with_rules(Rules::new().with_moves(Moves::Six));
+    let (free_field, two) = (
+        free.field([(0, 0)]).unwrap(),
+        grid.field([(0, 0), FAR]).unwrap(),
+    );
+    let sites = Sites::new(&grid, [[(0, 0)], [FAR]]).unwrap();
     let plan = Plan::new(&grid, &[SIDE], &[SIDE]).unwrap();
     let plan = Arc::new(plan.with_sources([(0, 0)], FieldOptions::new()).unwrap());
     let [rows, cols] = plan.window(0).map(|lines| lines.len());
@@ -70,33 +80,60 @@ fn every_long_call_can_be_stopped_and_leaves_its_solver_usable() {
     type Call<'a> = &'a dyn Fn(&mut Solver) -> Option<Error>;
     let calls: &[(&str, Call<'_>)] = &[
         ("route", &|solver| solver.route(&grid, (0, 0), FAR).err()),
-        ("fewest turns", &|solver| solver.route_with(&grid, (0, 0), FAR, fewest_turns).err()),
-        ("stops", &|solver| solver.route_via(&grid, [(0, 0)], [FAR], [(0, 1)], RouteOptions::new()).err()),
+        ("fewest turns", &|solver| {
+            solver.route_with(&grid, (0, 0), FAR, fewest_turns).err()
+        }),
+        ("stops", &|solver| {
+            solver
+                .route_via(&grid, [(0, 0)], [FAR], [(0, 1)], RouteOptions::new())
+                .err()
+        }),
         ("field", &|solver| solver.field(&grid, [(0, 0)]).err()),
-        ("starts", &|solver| solver.field_from_starts(&grid, &starts, FieldOptions::new()).err()),
+        ("starts", &|solver| {
+            solver
+                .field_from_starts(&grid, &starts, FieldOptions::new())
+                .err()
+        }),
         ("turns", &|solver| solver.field(&turning, [(0, 0)]).err()),
         ("any angle", &|solver| solver.field(&any, [(0, 0)]).err()),
         ("volume", &|solver| solver.field(&volume, [(0, 0)]).err()),
-        ("corridor", &|solver| solver.corridor(&grid, [(0, 0)], [FAR]).err()),
+        ("corridor", &|solver| {
+            solver.corridor(&grid, [(0, 0)], [FAR]).err()
+        }),
         ("sites", &|solver| sites.costs_from(solver, 0).err()),
         ("prepare", &|solver| solver.prepare(&grid).err()),
-        ("connected", &|solver| solver.connected(&free, (0, 0), FAR).err()),
+        ("connected", &|solver| {
+            solver.connected(&free, (0, 0), FAR).err()
+        }),
         ("clearance", &|solver| solver.clearance(&free).err()),
         ("radius", &|solver| solver.for_radius(&free, 2.0).err()),
-        ("live field", &|_| grid.live_field([(0, 0)], FieldOptions::new()).err()),
+        ("live field", &|_| {
+            grid.live_field([(0, 0)], FieldOptions::new()).err()
+        }),
         ("trace on free ground", &|_| free_field.route(FAR).err()),
         ("nearest source", &|_| two.nearest_source((9, 9)).err()),
         ("slice", &|_| {
             let mut search = RouteSearch::new();
-            search.begin(&grid, [(0, 0)], [FAR], RouteOptions::new()).unwrap();
+            search
+                .begin(&grid, [(0, 0)], [FAR], RouteOptions::new())
+                .unwrap();
             search.advance(&grid, u64::MAX).err()
         }),
-        ("block", &|_| Block::new(&plan, 0, &window, &[]).unwrap().solve(&mail).err()),
+        ("block", &|_| {
+            Block::new(&plan, 0, &window, &[])
+                .unwrap()
+                .solve(&mail)
+                .err()
+        }),
     ];
     let solver = &mut Solver::new();
     let near = grid.route((5, 5), (20, 20));
     for (name, call) in calls {
-        assert_eq!(checked(STOP, || call(solver)), Some(Error::Cancelled), "{name}");
+        assert_eq!(
+            checked(STOP, || call(solver)),
+            Some(Error::Cancelled),
+            "{name}"
+        );
         assert_eq!(solver.route(&grid, (5, 5), (20, 20)), near, "{name}");
     }
     assert_eq!(free_field.route(FAR).unwrap().unwrap().cost(), 0);
@@ -121,7 +158,10 @@ fn a_stopped_edit_of_a_live_field_is_taken_back_without_a_search() {
         assert_eq!(live.route(FAR), expected);
     }
     live.set_wall((0, 1)).unwrap();
-    assert_eq!(live.route(FAR), live.grid().field([(0, 0)]).unwrap().route(FAR));
+    assert_eq!(
+        live.route(FAR),
+        live.grid().field([(0, 0)]).unwrap().route(FAR)
+    );
 }
 
 #[test]
@@ -144,9 +184,31 @@ fn routes_from_one_field_share_their_search_of_free_ground() {
         // Each route would take over ten checks if it searched all the ground.
         assert!(first.len() > 10 && checks_in(|| assert_eq!(routes(), first)) < 5);
         for route in first {
-            let (cells, source) = (route.cells(), field.nearest_source(route.cells()[route.cells().len() - 1]));
+            let (cells, source) = (
+                route.cells(),
+                field.nearest_source(route.cells()[route.cells().len() - 1]),
+            );
             assert_eq!(cells[0], sources[source.unwrap().unwrap()].into());
-            assert_eq!(grid.price(cells).unwrap().cost(), 0);
+            assert_eq!(grid.cost_of(cells).unwrap(), 0);
         }
+    }
+}
+
+#[test]
+fn a_step_on_a_patch_of_free_ground_needs_no_look_at_the_whole_field() {
+    let mut grid = rough(Moves::Eight);
+    let patch = (300..320).flat_map(|row| (300..330).map(move |col| Cell::new(row, col)));
+    grid.set_many(patch.clone().map(|cell| (cell, 0))).unwrap();
+    let mut live = grid.live_field([(0, 0)], FieldOptions::new()).unwrap();
+    let whole = grid.field([(0, 0)]).unwrap();
+    let mut steps = [[0; 2]; SIDE];
+    for (count, cell) in patch.step_by(7).enumerate() {
+        live.set(FAR, 20 + count as i32).unwrap();
+        whole.copy_steps_row(cell.row, &mut steps).unwrap();
+        let [down, right] = steps[cell.col].map(|by| by as isize);
+        assert_eq!(
+            checked(STOP, || live.next_step(cell)),
+            Ok(Some(cell.offset((down, right))))
+        );
     }
 }

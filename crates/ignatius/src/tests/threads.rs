@@ -86,7 +86,7 @@ fn threads_change_no_cost_step_or_source() {
             has_two_cores() && options.budget.is_none()
         );
         assert_eq!(shared.route((300, 500)), alone.route((300, 500)));
-        let forest = |threads| Forest::of_seeds(Level::new(), threads, shared.backtracker(), None);
+        let forest = |threads| Forest::of_seeds(Level::new(), threads, shared.backtracker());
         assert!(forest(1) == forest(7));
         assert!(everything(alone) == everything(shared));
     }

@@ -131,6 +131,12 @@ impl<'a> Backtracker<'a> {
         }
     }
 
+    /// The step that the [`Forest`](super::Forest) has for a cell of a plateau, unless finding it would take
+    /// more `cells` than are left.
+    pub fn step_off_plateau(self, cell: Cell, cells: &mut usize) -> Result<Option<Step>, Error> {
+        with_tracer!(self, tracer => tracer.step_to_exit(cell, cells))
+    }
+
     /// With moves at any angle, the rows and columns from a reached cell to the point that its cost came from.
     pub fn direction(self, cell: Cell) -> Option<[f64; 2]> {
         with_tracer!(self, tracer => tracer.way_into(cell)).map(direction_of)

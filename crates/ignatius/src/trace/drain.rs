@@ -8,10 +8,11 @@ use super::backtrack::{Backtracker, with_tracer};
 use super::growth::{CELL_UNITS, Growth};
 use super::parents::Tracer;
 use super::steps::{ON_PLATEAU, ROOT, Steps};
-use crate::model::{Cell, Error, Progress, Step, memory};
+use super::walk::Trail;
+use crate::model::{Cell, Error, Progress, Step, count_work, memory};
 use crate::search::{Page, with_table};
 use crate::simd::AREA;
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 /// A cell's way off its plateau. The lesser of two is preferred.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,6 +74,41 @@ impl Growth<'_> {
 }
 
 impl<P: Page> Tracer<'_, P> {
+    /// What [`Self::flood`] would choose for one cell, by a search from there. It takes the cells that it
+    /// looks at from `cells_left`, and gives up when none is.
+    pub(super) fn step_to_exit(
+        &self,
+        start: Cell,
+        cells_left: &mut usize,
+    ) -> Result<Option<Step>, Error> {
+        let mut seen = HashSet::from([start]);
+        // Each cell comes with the first step towards it. The list stays sorted by those, so a cell is first
+        // met with the least.
+        let mut front = vec![(start, None)];
+        while !front.is_empty() && front.len() <= *cells_left {
+            *cells_left -= front.len();
+            count_work(CELL_UNITS * front.len() as u64)?;
+            let is_exit = |&&(cell, _): &&(Cell, _)| {
+                self.parents_of(cell)
+                    .is_none_or(|parents| !parents.is_on_plateau())
+            };
+            if let Some(&(_, first)) = front.iter().filter(is_exit).min() {
+                return Ok(first);
+            }
+            for (cell, first) in std::mem::take(&mut front) {
+                for step in self.level_steps(cell) {
+                    let parent = self.graph.table.after(cell, step);
+                    seen.try_reserve(1)?;
+                    if seen.insert(parent) {
+                        memory::push(&mut front, (parent, first.or(Some(step))))?;
+                    }
+                }
+            }
+        }
+        *cells_left = 0;
+        Ok(None)
+    }
+
     /// The level parents of the plateaus' cells that are not on a plateau themselves, best exit first.
     fn shore(
         &self,

@@ -117,7 +117,15 @@ pub(super) fn walk(
     steps.clear();
     steps.try_reserve(line.map_or(0, |line| USUAL_STEPS.min(2 * apart(line.source))))?;
     let mut source = end;
-    walk_on(trail, query, &mut source, line, guide, &mut steps, usize::MAX)?;
+    walk_on(
+        trail,
+        query,
+        &mut source,
+        line,
+        guide,
+        &mut steps,
+        usize::MAX,
+    )?;
     Ok(ReversedPath { end, steps, source })
 }
 
@@ -161,7 +169,15 @@ impl Walker {
             self.source.map(|source| StraightLine { source, end: *end }),
             steps.len(),
         );
-        let has_arrived = walk_on(trail, query, cell, line, None, steps, before.saturating_add(most))?;
+        let has_arrived = walk_on(
+            trail,
+            query,
+            cell,
+            line,
+            None,
+            steps,
+            before.saturating_add(most),
+        )?;
         let taken = steps.len() - before;
         if has_arrived && self.source.is_none() {
             self.source = Some(std::mem::replace(cell, *end));

@@ -175,7 +175,8 @@ mod tests {
     fn indexed_scans_agree_with_plain_ones_along_long_open_lines() {
         for (rows, cols) in [(3, 700), (700, 3), (1, 54), (1, 1)] {
             let mut planes = Plane::all(rows, cols).unwrap();
-            let points = (0..rows as i32).flat_map(|row| (0..cols as i32).map(move |col| Point { row, col }));
+            let points = (0..rows as i32)
+                .flat_map(|row| (0..cols as i32).map(move |col| Point { row, col }));
             for (count, at) in points.clone().enumerate() {
                 let mark = match count % 401 {
                     150 => Mark::Wall,
@@ -187,7 +188,10 @@ mod tests {
             let indexed = IndexedPlanes::new(&planes).unwrap();
             for at in points {
                 for (index, plane) in planes.iter().enumerate() {
-                    assert_eq!(indexed.scan(at, 2 * index), plane.scan(plane.frame.index(at)));
+                    assert_eq!(
+                        indexed.scan(at, 2 * index),
+                        plane.scan(plane.frame.index(at))
+                    );
                 }
             }
         }
