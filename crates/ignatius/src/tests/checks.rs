@@ -5,7 +5,7 @@ use super::runner::{Runner, levels};
 use super::scenes::{cost, number};
 use crate::jumps::EvenGround;
 use crate::search::LowerBound;
-use crate::trace::Forest;
+use crate::trace::{Descent, Forest};
 use crate::{Cell, Direction, Field, FieldOptions, Grid, Route, Source};
 
 /// Set `IGNATIUS_ROUNDS` for a longer run.
@@ -278,6 +278,11 @@ fn check_in_bulk(field: &Field, is_thorough: bool, what: &str) -> Vec<([i32; 2],
             Ok((source != u32::MAX).then_some(source as usize)),
             "{what}: {cell}"
         );
+        if next != cell && backtracker.descent(cell) == Descent::OnPlateau {
+            let step = backtracker.step_off_plateau(cell, &mut { usize::MAX });
+            let alone = backtracker.query.back().after(cell, step.unwrap().unwrap());
+            assert_eq!(alone, next, "{what}: {cell}");
+        }
         let onward = field.nearest_source(next).unwrap();
         assert!(
             source == u32::MAX || onward.is_none_or(|onward| onward == source as usize),
