@@ -226,7 +226,7 @@ def games(tools: Tools) -> Report:
 
 def frames(tools: Tools) -> Report:
     """Each job of a frame, as a share of the plain way's time."""
-    side = 43 if tools.smoke else 600
+    side = 40 if tools.smoke else 600
     results = tools.rust("frames", *sized(tools, side), "--repeats", "1" if tools.smoke else "7")
     shares: dict[str, list[str]] = {}
     for key, times in results.items():

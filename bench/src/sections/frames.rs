@@ -115,37 +115,36 @@ fn connected(row: &mut Row, map: &Map, model: Model, edits: usize) -> Result<()>
     row.measure("reused", || Ok(timed(|| solver.field(&grid, [centre])).0))?;
     grid.connected(centre, centre)?;
     let mut cell = || Cell::new(random.usize(..map.rows), random.usize(..map.cols));
-    row.measure("connected", || {
-        let mut replay = grid.clone();
-        let mut questions = Vec::new();
-        for _ in 0..edits {
-            let edited = cell();
-            let weight = if replay.get(edited).is_some() { -1 } else { 1 };
-            replay.set(edited, weight)?;
-            let [from, to] = [(); 2].map(|()| {
-                std::iter::repeat_with(&mut cell).find(|cell| replay.get(cell).is_some())
-            });
-            let (from, to) = from.zip(to).context("no open cell")?;
-            questions.push((
-                edited,
-                weight,
-                from,
-                to,
-                solver.field(&replay, [from])?.cost(to).is_some(),
-            ));
-        }
-        let (seconds, outcome) = timed(|| {
-            questions
-                .iter()
-                .try_for_each(|&(edited, weight, from, to, is_joined)| {
-                    grid.set(edited, weight)?;
-                    ensure!(
-                        solver.connected(&grid, from, to)? == is_joined,
-                        "wrong from {from} to {to}"
-                    );
-                    Ok(())
-                })
-        });
-        outcome.map(|()| seconds / edits as f64)
-    })
+    let mut replay = grid.clone();
+    let mut questions = Vec::new();
+    for _ in 0..edits {
+        let edited = cell();
+        let weight = if replay.get(edited).is_some() { -1 } else { 1 };
+        replay.set(edited, weight)?;
+        let [from, to] = [(); 2]
+            .map(|()| std::iter::repeat_with(&mut cell).find(|cell| replay.get(cell).is_some()));
+        let (from, to) = from.zip(to).context("no open cell")?;
+        questions.push((
+            edited,
+            weight,
+            from,
+            to,
+            solver.field(&replay, [from])?.cost(to).is_some(),
+        ));
+    }
+    let (seconds, outcome) = timed(|| {
+        questions
+            .iter()
+            .try_for_each(|&(edited, weight, from, to, is_joined)| {
+                grid.set(edited, weight)?;
+                ensure!(
+                    solver.connected(&grid, from, to)? == is_joined,
+                    "wrong from {from} to {to}"
+                );
+                Ok(())
+            })
+    });
+    outcome?;
+    // The edits are made once, so their time is a true mean, and no best of several.
+    row.measure("connected", || Ok(seconds / edits as f64))
 }
