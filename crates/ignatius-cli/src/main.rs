@@ -69,9 +69,10 @@ fn with_compact_help(command: clap::Command) -> clap::Command {
 /// A file's name goes with each of its errors, so a lack of room with no name is standard output's.
 fn name_standard_output(error: anyhow::Error) -> anyhow::Error {
     let cause = error.root_cause();
-    let is_nameless = error
-        .chain()
-        .all(|link| link.to_string() == cause.to_string());
+    let text = cause.to_string();
+    // A temporary file puts its name into the cause itself.
+    let is_nameless =
+        error.chain().all(|link| link.to_string() == text) && !output::names_file(&text);
     match cause.downcast_ref().map(io::Error::kind) {
         Some(ErrorKind::StorageFull | ErrorKind::FileTooLarge | ErrorKind::QuotaExceeded)
             if is_nameless =>

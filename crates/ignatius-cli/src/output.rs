@@ -254,8 +254,13 @@ fn stale_files(path: &Path, destination: &Destination) -> Vec<PathBuf> {
 
 /// Names the output that could not be written, unless another that was being written meanwhile is at fault.
 pub fn blame(error: anyhow::Error, path: &Path) -> anyhow::Error {
-    match error.to_string().starts_with(&cannot_write(Path::new(""))) {
+    match names_file(&error.to_string()) {
         true => error,
         false => error.context(cannot_write(path)),
     }
+}
+
+/// Whether a message already says which file could not be written.
+pub fn names_file(message: &str) -> bool {
+    message.starts_with(&cannot_write(Path::new("")))
 }

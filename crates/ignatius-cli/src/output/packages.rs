@@ -24,6 +24,8 @@ fn file_of(path: &Path) -> Result<PathBuf> {
 /// A GeoPackage with its new layers, which no one sees yet.
 pub struct Pending {
     package: GeoPackage,
+    /// What the user called it, and the file that this leads to.
+    name: PathBuf,
     file: PathBuf,
     /// Where a new one is until it is whole.
     temporary: Option<TempPath>,
@@ -37,7 +39,7 @@ impl Pending {
             let mut attempt = || {
                 let file = file_of(&path)?;
                 if pending.iter().all(|known| known.file != file) {
-                    pending.push(Self::open(file.clone())?);
+                    pending.push(Self::open(&path, file.clone())?);
                 }
                 let own = pending.iter().find(|known| known.file == file);
                 own.expect("it was opened")
@@ -50,7 +52,7 @@ impl Pending {
         Ok(pending)
     }
 
-    fn open(file: PathBuf) -> Result<Self> {
+    fn open(name: &Path, file: PathBuf) -> Result<Self> {
         let (package, temporary) = if file.metadata().is_ok_and(|old| old.len() > 0) {
             (GeoPackage::open(&file)?, None)
         } else {
@@ -59,6 +61,7 @@ impl Pending {
         };
         Ok(Self {
             package,
+            name: name.to_owned(),
             file,
             temporary,
         })
@@ -77,6 +80,6 @@ impl Pending {
             }
             anyhow::Ok(())
         };
-        attempt().with_context(|| cannot_write(&self.file))
+        attempt().with_context(|| cannot_write(&self.name))
     }
 }

@@ -92,3 +92,20 @@ fn a_signal_leaves_no_part_of_a_file() {
         assert_eq!(folder.names(), ["g.txt", "pipe.csv"]);
     }
 }
+
+#[test]
+fn a_full_disk_leaves_a_geopackage_as_it_was() {
+    let folder = grid("g.txt", &["1912"; 600].join(" / "));
+    folder.run("route g.txt -o old.gpkg").ok();
+    let before = std::fs::read(folder.path("old.gpkg")).unwrap();
+    // There is room for the old file but no more layers, or for half of a new one.
+    for (name, bytes) in [("old.gpkg", before.len()), ("new.gpkg", before.len() / 2)] {
+        let script = format!(
+            "ulimit -f {}; exec \"$0\" field g.txt --from 0,0 --contours 9 -o {name} --nearest {name} --direction d.csv",
+            bytes / 512
+        );
+        assert_error(&folder.shell(&script), &format!("cannot write {name}: "));
+        assert_eq!(folder.names(), ["g.txt", "old.gpkg"]);
+        assert_eq!(std::fs::read(folder.path("old.gpkg")).unwrap(), before);
+    }
+}

@@ -223,7 +223,7 @@ fn a_run_that_is_cut_short_leaves_nothing() {
         (
             "ulimit -f 20; TMPDIR=tmp",
             "1200K",
-            "cannot write a temporary file in tmp",
+            "error: cannot write a temporary file in tmp",
         ),
         ("ulimit -f 20; TMPDIR=tmp", "1G", "cannot write f.tif"),
         (

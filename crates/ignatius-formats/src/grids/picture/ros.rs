@@ -67,7 +67,11 @@ impl RosMap {
             beside
         };
         // A pipe could keep us waiting for ever.
-        ensure!(picture.is_file(), "its image {} is not there", picture.display());
+        ensure!(
+            picture.is_file(),
+            "its image {} is not there",
+            picture.display()
+        );
         let opened = Source::open(&picture)
             .map_err(|error| error.within(format_args!("its image {}", picture.display())))?;
         Ok(Some((map, opened)))
