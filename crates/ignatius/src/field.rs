@@ -2,7 +2,9 @@
 
 use crate::grid::Grid;
 use crate::line::route_along;
-use crate::model::{Cell, Cost, Error, Monitor, Stack, Step, Watch, count_work, memory, threads};
+use crate::model::{
+    CELL_UNITS, Cell, Cost, Error, Monitor, Stack, Step, Watch, count_work, memory, threads,
+};
 use crate::route::Route;
 use crate::search::{Distances, Problem, Query, Search, overflows};
 use crate::simd::{AREA, Level};
@@ -19,8 +21,6 @@ const SEARCHED_SHARE: usize = 512;
 const LEAST_SEARCHED: usize = 2048;
 /// Single next steps may search one in so many of the cells reached, in all, before the forest is grown.
 const STEPS_SHARE: usize = 64;
-/// The work of reading one cell's cost.
-const COST_UNITS: u64 = 10;
 
 /// The least cost between a set of sources and every cell reached.
 ///
@@ -66,7 +66,7 @@ impl Field {
         };
         if field.query.totals.may_overflow() {
             for (_, cost) in field.reached() {
-                count_work(COST_UNITS)?;
+                count_work(CELL_UNITS)?;
                 if overflows(cost) {
                     return Err(Error::Overflow);
                 }

@@ -12,6 +12,8 @@ use std::sync::{Arc, Mutex, TryLockError};
 
 /// The work between two calls of a monitor: about a millisecond.
 pub(crate) const REPORT_EVERY: u64 = 1_000_000;
+/// The work of one cell, or one item of a list, in a plain pass over them.
+pub(crate) const CELL_UNITS: u64 = 10;
 
 thread_local! {
     static UNTIL_REPORT: Cell<u64> = const { Cell::new(REPORT_EVERY) };

@@ -4,7 +4,7 @@
 //! are one-way. An edit only ever merges components: after a new wall they may be too large.
 
 use super::reporter::Reporter;
-use crate::model::{COMPASS, Cell, Crossing, Error, Model, Step, memory};
+use crate::model::{CELL_UNITS, COMPASS, Cell, Crossing, Error, Model, Step, count_work, memory};
 use crate::weights::Graph;
 
 /// Cells between two reports.
@@ -102,6 +102,7 @@ impl Components {
         let Forest(mut numbers) = forest;
         let mut count = 0u32;
         for index in 0..numbers.len() {
+            count_work(CELL_UNITS)?;
             numbers[index] = match numbers[index] as usize {
                 _ if !open[index] => 0,
                 parent if parent < index => numbers[parent],

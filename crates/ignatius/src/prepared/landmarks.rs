@@ -9,7 +9,7 @@
 //! The search asks mostly about the borders of tiles, so those have a second copy, in which the
 //! sixteen numbers of a border lie together.
 
-use crate::model::{Cell, Error, Shape, memory};
+use crate::model::{Cell, Error, Shape, count_work, memory};
 use crate::search::{LowerBound, Query};
 use crate::simd::{Level, SIDE, on_level};
 use fearless_simd::{prelude::*, u16x16};
@@ -82,6 +82,7 @@ impl Landmarks {
             .iter_mut()
             .step_by(self.room);
         for top in (0..rows).step_by(SIDE) {
+            count_work((SIDE * cols) as u64)?;
             for left in (0..cols).step_by(SIDE) {
                 let (height, width) = (SIDE.min(rows - top), SIDE.min(cols - left));
                 let tile = &levels[top * cols + left..];

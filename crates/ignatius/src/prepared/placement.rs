@@ -7,7 +7,9 @@ use super::components::Components;
 use super::landmarks::{Landmarks, Scale, UNREACHED};
 use super::reporter::Reporter;
 use crate::grid::Grid;
-use crate::model::{Cell, Charge, Direction, Error, FieldOptions, Source, memory};
+use crate::model::{
+    CELL_UNITS, Cell, Charge, Direction, Error, FieldOptions, Source, count_work, memory,
+};
 use crate::search::{Problem, Query, Search};
 use crate::simd::{AREA, EXACT_IN_F64, Level, on_level};
 use std::ops::Range;
@@ -152,6 +154,7 @@ fn candidates(grid: &Grid, components: &Components) -> Result<Vec<Candidate>, Er
     let mut sizes = memory::filled(components.len(), 0u32)?;
     let mut candidates = Vec::new();
     for index in 0..grid.shape.len() {
+        count_work(CELL_UNITS)?;
         let component = components.number(index);
         sizes[component] += 1;
         if component > 0 && sizes[component] as usize % SPACING == 1 {
@@ -248,6 +251,7 @@ impl Surveyor<'_> {
         let mut levels = Vec::new();
         levels.try_reserve_exact(self.grid.shape.len())?;
         for row in 0..self.grid.rows() {
+            count_work(self.row.len() as u64)?;
             self.search.distances.copy_row(row, &mut self.row);
             // This turns raw distances into totals. It declines only beyond 2^53, and from one source
             // such distances are the totals already.

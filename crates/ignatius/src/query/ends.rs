@@ -2,7 +2,9 @@
 
 use crate::grid::Grid;
 use crate::model::memory::{collect, gather};
-use crate::model::{Cell, Error, Progress, Rectangle, RouteOptions, Source};
+use crate::model::{
+    CELL_UNITS, Cell, Error, Progress, Rectangle, RouteOptions, Source, count_work,
+};
 use crate::trace::Candidates;
 
 /// Each list is `None` if the request's own will do.
@@ -34,6 +36,7 @@ impl Ends {
             .map(Source::cell)
             .chain(goals.iter().copied())
         {
+            count_work(CELL_UNITS)?;
             grid.index(cell)?;
         }
         let is_wall = |cell: Cell| grid.get(cell).is_none();

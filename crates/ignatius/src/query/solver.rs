@@ -4,7 +4,7 @@ use super::jumps::Jumps;
 use crate::edits::SpareWeights;
 use crate::grid::Grid;
 use crate::line::route_along;
-use crate::model::{Cell, Cost, Error, Monitor, Watch, count_work};
+use crate::model::{CELL_UNITS, Cell, Cost, Error, Monitor, Watch, count_work};
 use crate::route::{Route, RouteLists};
 use crate::search::{Mender, Query, QueryLists, Search, overflows};
 use crate::trace::{Backtracker, ReversedPath};
@@ -145,10 +145,16 @@ impl Solver {
         query: &Query,
         ends: &[Cell],
     ) -> Result<Option<(Cell, Cost)>, Error> {
-        let reached = ends
-            .iter()
-            .filter_map(|&end| Some((end, self.total(grid, query, end)?)));
-        match reached.reduce(|a, b| if b.1 < a.1 { b } else { a }) {
+        let mut cheapest: Option<(Cell, Cost)> = None;
+        for &end in ends {
+            count_work(CELL_UNITS)?;
+            if let Some(total) = self.total(grid, query, end)
+                && cheapest.is_none_or(|(_, least)| total < least)
+            {
+                cheapest = Some((end, total));
+            }
+        }
+        match cheapest {
             Some((_, total)) if overflows(total) => Err(Error::Overflow),
             cheapest => Ok(cheapest),
         }

@@ -8,12 +8,9 @@ use crate::field::Field;
 use crate::grid::Grid;
 use crate::model::tolerance;
 use crate::model::{
-    Cell, Charge, Direction, Error, FieldOptions, Model, MoveTable, Offset, Source, count_work,
-    flat_cost, memory,
+    CELL_UNITS, Cell, Charge, Direction, Error, FieldOptions, Model, MoveTable, Offset, Source,
+    count_work, flat_cost, memory,
 };
-
-/// The work of one cell in a pass over the start values.
-const CELL_UNITS: u64 = 5;
 
 impl Solver {
     /// A [`field_with`](Self::field_with) whose sources are the cells that have a start value in

@@ -35,7 +35,7 @@ impl Query {
         Ok(Self {
             is_backward: own.is_towards,
             is_node_weighted: own.is_node_weighted && is_exact && pays_entry,
-            goals: Goals::new(Vec::new()),
+            goals: Goals::sorted(Vec::new()),
             slack: 0.0,
             totals: Totals {
                 is_integral: is_exact,

@@ -1,6 +1,6 @@
 //! The cells at which a search may stop.
 
-use crate::model::{Cell, Error, MAX_SIDE, Tile, memory, tile_of};
+use crate::model::{Cell, Error, MAX_SIDE, Tile, memory, sort_by, tile_of};
 use std::ops::Range;
 
 #[derive(Clone)]
@@ -16,9 +16,18 @@ pub(crate) struct Goals {
     site_count: usize,
 }
 
+fn by_tile(a: Cell, b: Cell) -> std::cmp::Ordering {
+    (tile_of(a), a).cmp(&(tile_of(b), b))
+}
+
 impl Goals {
-    pub fn new(mut cells: Vec<Cell>) -> Self {
-        cells.sort_unstable_by_key(|&goal| (tile_of(goal), goal));
+    pub fn new(mut cells: Vec<Cell>) -> Result<Self, Error> {
+        sort_by(&mut cells, |&a, &b| by_tile(a, b))?;
+        Ok(Self::sorted(cells))
+    }
+
+    /// For cells that are in order already, or none.
+    pub fn sorted(cells: Vec<Cell>) -> Self {
         let (mut first, mut last) = (Cell::new(MAX_SIDE, MAX_SIDE), Cell::new(0, 0));
         for goal in &cells {
             first = Cell::new(first.row.min(goal.row), first.col.min(goal.col));
@@ -43,11 +52,11 @@ impl Goals {
             pairs.extend(site.iter().map(|&cell| (cell, site_count)));
             site_count += 1;
         }
-        pairs.sort_unstable_by_key(|&(cell, _)| (tile_of(cell), cell));
+        sort_by(&mut pairs, |a, b| by_tile(a.0, b.0))?;
         Ok(Self {
             sites: memory::collect(pairs.iter().map(|&(_, site)| site))?,
             site_count,
-            ..Self::new(memory::collect(pairs.iter().map(|&(cell, _)| cell))?)
+            ..Self::sorted(memory::collect(pairs.iter().map(|&(cell, _)| cell))?)
         })
     }
 

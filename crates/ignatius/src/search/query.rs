@@ -9,8 +9,8 @@ use super::goals::Goals;
 use super::totals::{Totals, overflows};
 use crate::model::tolerance;
 use crate::model::{
-    Cell, Charge, Compass, Cost, Direction, Error, FieldOptions, Model, MoveTable, Offset, Source,
-    TurnCosts, Turning, memory,
+    CELL_UNITS, Cell, Charge, Compass, Cost, Direction, Error, FieldOptions, Model, MoveTable,
+    Offset, Source, TurnCosts, Turning, count_work, memory, sort_by,
 };
 use crate::simd::EXACT_IN_F64;
 use crate::weights::{Graph, Range, Weights};
@@ -78,6 +78,7 @@ impl Starts {
             lowest: None,
         };
         for source in sources {
+            count_work(CELL_UNITS)?;
             let (index, value) = (
                 Error::unless_inside(source.cell(), model.forward.shape)?,
                 source.start(),
@@ -192,6 +193,7 @@ impl Query {
         goals.clear();
         seeds.try_reserve_exact(sources.len())?;
         for (source, given) in sources.iter().enumerate() {
+            count_work(CELL_UNITS)?;
             let (cell, start) = (given.cell(), given.start());
             let Some(weight) = weights.get(shape.index(cell)) else {
                 continue;
@@ -206,13 +208,13 @@ impl Query {
                 seeds.push(Seed { cell, source, raw });
             }
         }
-        seeds.sort_unstable_by(|a, b| {
+        sort_by(&mut seeds, |a, b| {
             let by_raw = || a.raw.partial_cmp(&b.raw).expect("starts are finite");
             a.cell
                 .cmp(&b.cell)
                 .then_with(by_raw)
                 .then(a.source.cmp(&b.source))
-        });
+        })?;
         seeds.dedup_by_key(|seed| seed.cell);
         let heading = options.heading.filter(|_| model.turning.is_some());
         if let Some((turning, heading)) = model.turning.as_ref().zip(heading) {
@@ -248,7 +250,7 @@ impl Query {
             is_backward: towards != is_prepaid,
             seeds,
             highest_seed: highest_seed.unwrap_or(0.into()),
-            goals: Goals::new(goals),
+            goals: Goals::sorted(goals),
             slack,
             is_node_weighted,
             range,
@@ -273,6 +275,7 @@ impl Query {
     pub fn with_goals(mut self, weights: &Weights, goals: &[Cell]) -> Result<Self, Error> {
         let mut open = memory::reuse(&mut self.goals.cells, 0)?;
         for &goal in goals {
+            count_work(CELL_UNITS)?;
             if weights
                 .get(Error::unless_inside(goal, self.ahead().shape)?)
                 .is_some()
@@ -281,7 +284,7 @@ impl Query {
             }
         }
         Ok(Self {
-            goals: Goals::new(open),
+            goals: Goals::new(open)?,
             ..self
         })
     }

@@ -4,7 +4,7 @@
 //! again and again, the nearer half first, and a part is left out once it is further from every goal
 //! than the best cell so far.
 
-use crate::model::{Cell, Error, Progress, Rectangle, Ruler, Shape, Tile, memory};
+use crate::model::{Cell, Error, Progress, Rectangle, Ruler, Shape, Tile, memory, sort_by};
 use crate::simd::SIDE;
 
 /// A part with at most this many rows and columns is not halved again, but read cell by cell.
@@ -39,7 +39,7 @@ impl Candidates<'_> {
     pub fn nearest(&mut self, goals: &[Cell], tiles: Option<&[Tile]>) -> Result<Vec<Cell>, Error> {
         let found = self.find(goals, tiles, f64::INFINITY, true)?;
         let mut cells = memory::collect(found.cells.iter().map(|&(_, cell)| cell))?;
-        cells.sort_unstable();
+        sort_by(&mut cells, Ord::cmp)?;
         Ok(cells)
     }
 
@@ -77,7 +77,7 @@ impl Candidates<'_> {
         let mut cells = self
             .find(goals, None, self.ruler.gap_within(reach), false)?
             .cells;
-        cells.sort_unstable();
+        sort_by(&mut cells, Ord::cmp)?;
         Ok(cells)
     }
 
