@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -128,6 +129,43 @@ def test_a_child_forked_amid_edits_can_edit():
         editor.join()
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("kind", ["prepared", "live"])
+def test_a_child_forked_amid_work_on_a_locked_object_can_edit_it(problem, kind):
+    grid, pairs, _ = problem
+    shared, done = (
+        grid.prepare() if kind == "prepared" else grid.live_field((0, 0)),
+        threading.Event(),
+    )
+
+    def work():
+        while not done.is_set():
+            if kind == "prepared":
+                shared.costs(pairs)
+            else:
+                shared.set_sources((89, 89) if shared.cost((0, 0)) == 0 else (0, 0))
+            shared[40, 40] = 3
+
+    with ThreadPoolExecutor(1) as pool:
+        working = pool.submit(work)
+        try:
+            for _ in range(10):
+                if (child := os.fork()) == 0:
+                    weight = 0
+                    try:
+                        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                        signal.alarm(60)
+                        shared[0, 1] = 2
+                        weight = shared[0, 1]
+                    finally:
+                        os._exit(weight)
+                assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 2
+        finally:
+            done.set()
+        working.result()
+
+
 def test_the_gil_is_released(slow):
     # With no forced switches, this thread runs only when the other lets go of the GIL.
     done = []
@@ -153,6 +191,9 @@ def test_the_gil_is_released(slow):
         lambda grid: grid.routes([CORNERS] * 8),
         lambda grid: grid.routes([CORNERS] * 8, threads=1),
         lambda _: ignatius.solve_maze(MAZES),
+        lambda grid: grid.live_field((0, 0)),
+        lambda grid: grid.prepare(),
+        lambda grid: grid.begin_route(*CORNERS).advance(10**15),
     ],
 )
 def test_ctrl_c_stops_a_call(slow, call):
@@ -191,6 +232,36 @@ def test_ctrl_c_stops_a_fields_first_look_for_its_sources(ask, answer):
     with pytest.raises(KeyboardInterrupt), alarms(interrupt_the_second_time):
         ask(field)
     assert ask(field) == answer
+
+
+@needs_timer
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda live: live.set_sources(CORNERS[1]),
+        lambda live: live.__setitem__((0, 0), 1e7),
+    ],
+)
+def test_ctrl_c_takes_back_an_edit_of_a_live_field(slow, edit):
+    live = slow.live_field((0, 0))
+    expected, calls = live.cost(CORNERS[1]), []
+
+    def interrupt_the_second_time():
+        calls.append(None)
+        if len(calls) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), alarms(interrupt_the_second_time):
+        edit(live)
+    assert live.cost(CORNERS[1]) == pickle.loads(pickle.dumps(live)).cost(CORNERS[1]) == expected
+
+
+@needs_timer
+def test_a_signal_handler_is_refused_a_live_field_that_is_being_repaired(slow):
+    live = slow.live_field((0, 0))
+    with pytest.raises(RuntimeError, match="signal handler"), alarms(lambda: live.cost((0, 0))):
+        live.set_sources(CORNERS[1])
+    assert live.cost((0, 0)) == 0
 
 
 @needs_timer
