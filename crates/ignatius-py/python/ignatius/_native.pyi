@@ -10,7 +10,7 @@ from ._rules import Rules
 from ._weights import Census
 
 __all__ = ["VERSION", "Field", "Grid", "PreparedMap", "Route", "check_planes", "solve_maze"]
-__all__ += ["RouteSearch"]
+__all__ += ["RouteSearch", "after_fork", "before_fork"]
 __all__ += ["Block", "Plan", "Schedule"]
 __all__ += ["Frame", "Ground", "Heights", "Rulebook", "field_options", "option_names"]
 __all__ += ["apply_scale", "are_nodata", "check_walk", "corners_note", "find_column"]

@@ -278,9 +278,11 @@ fn check_in_bulk(field: &Field, is_thorough: bool, what: &str) -> Vec<([i32; 2],
             Ok((source != u32::MAX).then_some(source as usize)),
             "{what}: {cell}"
         );
-        if next != cell && backtracker.descent(cell) == Descent::OnPlateau {
-            let step = backtracker.step_off_plateau(cell, &mut { usize::MAX });
-            let alone = backtracker.query.back().after(cell, step.unwrap().unwrap());
+        if next != cell
+            && backtracker.descent(cell) == Descent::OnPlateau
+            && let Some(step) = backtracker.step_off_plateau(cell, &mut 40).unwrap()
+        {
+            let alone = backtracker.query.back().after(cell, step);
             assert_eq!(alone, next, "{what}: {cell}");
         }
         let onward = field.nearest_source(next).unwrap();

@@ -81,9 +81,10 @@ impl<P: Page> Tracer<'_, P> {
         start: Cell,
         cells_left: &mut usize,
     ) -> Result<Option<Step>, Error> {
+        let back = self.graph.table;
         let mut seen = HashSet::from([start]);
-        // Each cell comes with the first step towards it. The list stays sorted by those, so a cell is first
-        // met with the least.
+        // Each cell comes with the first step towards it. The list stays in the flood's order of those, so a
+        // cell is first met with the one that the flood prefers.
         let mut front = vec![(start, None)];
         while !front.is_empty() && front.len() <= *cells_left {
             *cells_left -= front.len();
@@ -96,8 +97,16 @@ impl<P: Page> Tracer<'_, P> {
                 return Ok(first);
             }
             for (cell, first) in std::mem::take(&mut front) {
-                for step in self.level_steps(cell) {
-                    let parent = self.graph.table.after(cell, step);
+                let mut steps = memory::gather(self.level_steps(cell))?;
+                if first.is_none() {
+                    // The flood offers the moves in their order ahead, and then the links, row by row.
+                    steps.sort_by_key(|&step| match back.link(step) {
+                        None => (None, back.reverse(step)),
+                        Some(link) => (Some(link.to), 0),
+                    });
+                }
+                for step in steps {
+                    let parent = back.after(cell, step);
                     seen.try_reserve(1)?;
                     if seen.insert(parent) {
                         memory::push(&mut front, (parent, first.or(Some(step))))?;
