@@ -3,8 +3,9 @@
 use crate::error::{Result, bail, ensure};
 use crate::grids::table::word_weight;
 use crate::raster::reading::{Raster, Reading};
+use crate::raster::shape::check_shape;
 use crate::raster::value_costs::{Legend, Weight};
-use crate::raster::weights::{Weights, check_shape};
+use crate::raster::weights::Weights;
 use crate::text::line_reader::Lines;
 use crate::text::number::Number;
 use serde::Deserializer;

@@ -2,7 +2,7 @@
 
 use crate::error::{OrInvalid, Result, ensure};
 use crate::raster::reading::Reading;
-use crate::raster::weights::check_shape;
+use crate::raster::shape::check_shape;
 use crate::source::Source;
 use crate::{ErrorKind, NoteKind, Setting};
 use ignatius::Grid;

@@ -9,6 +9,7 @@ pub mod planes;
 pub mod reading;
 pub mod sample;
 pub mod scratch;
+pub mod shape;
 pub mod spacing;
 pub mod value_costs;
 pub mod weights;

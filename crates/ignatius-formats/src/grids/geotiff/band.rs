@@ -8,7 +8,7 @@ use crate::raster::chunks::{Area, Chunks};
 use crate::raster::reading::Reading;
 use crate::raster::sample::{Kind, Sample};
 use crate::raster::scratch::Scratch;
-use crate::raster::weights::check_shape;
+use crate::raster::shape::check_shape;
 use crate::text::number::Number;
 use crate::{ErrorKind, Source};
 use std::fs::File;

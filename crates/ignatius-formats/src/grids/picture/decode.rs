@@ -2,7 +2,7 @@
 
 use crate::error::{OrInvalid, Result, bail, ensure};
 use crate::raster::reading::Reading;
-use crate::raster::weights::check_shape;
+use crate::raster::shape::check_shape;
 use crate::{ErrorKind, NoteKind};
 use image::ImageDecoder;
 use image::codecs::{bmp::BmpDecoder, jpeg::JpegDecoder, pnm::PnmDecoder};

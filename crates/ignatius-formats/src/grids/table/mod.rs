@@ -7,8 +7,9 @@ pub use cells::is_value;
 
 use crate::error::{OrInvalid, Result, bail};
 use crate::raster::reading::{Raster, Reading};
+use crate::raster::shape::check_shape;
 use crate::raster::value_costs::{Legend, Weight};
-use crate::raster::weights::{Weights, check_shape};
+use crate::raster::weights::Weights;
 use crate::text::delimiter::Delimiter;
 use crate::text::line_reader::{Lines, quoted};
 use crate::text::notation::Notation;
