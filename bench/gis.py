@@ -14,11 +14,11 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
 from pathlib import Path
 
-import geopandas  # type: ignore[import-untyped]
+import geopandas
 import grass
 import numpy as np
 import rasterio  # type: ignore[import-untyped]
-import shapely  # type: ignore[import-untyped]
+import shapely
 from numpy.typing import NDArray
 from raster import CELL, make_terrain, measure
 
@@ -135,9 +135,8 @@ def write_study(folder: Path, side: int) -> None:
         size = max(round(count * share), 2)
         angles = rng.uniform(0, 7, (size, 1)) + rng.normal(0, 0.3, (size, steps + 1)).cumsum(1)
         ways = 15 * CELL * np.stack([np.cos(angles), np.sin(angles)], -1)
-        return (
-            rng.uniform((left, bottom), (right, top), (size, 1, 2)) + ways.cumsum(1) - ways[:, :1]
-        )
+        starts = rng.uniform((left, bottom), (right, top), (size, 1, 2))
+        return np.asarray(starts + ways.cumsum(1) - ways[:, :1], np.float64)
 
     roads = walks(1000, 100)
     layers = {

@@ -9,10 +9,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import geopandas  # type: ignore[import-untyped]
+import geopandas
 import numpy as np
 import rasterio  # type: ignore[import-untyped]
-import shapely  # type: ignore[import-untyped]
+import shapely
 from numpy.typing import NDArray
 
 HERE = Path(__file__).parent

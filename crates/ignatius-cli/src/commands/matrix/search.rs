@@ -39,7 +39,7 @@ pub struct Matrix<'a> {
 }
 
 enum Way {
-    Whole(Sites),
+    Whole(Box<Sites>),
     Blocks(Allowance),
 }
 
@@ -61,7 +61,9 @@ impl<'a> Matrix<'a> {
                     whole = whole.with_goals(goals.iter().map(|goal| &goal.cells))?;
                 }
                 let whole = budget.into_iter().fold(whole, Sites::with_budget);
-                Way::Whole(heading.into_iter().fold(whole, Sites::with_heading))
+                Way::Whole(Box::new(
+                    heading.into_iter().fold(whole, Sites::with_heading),
+                ))
             }
         };
         let from = 0..sites.len();

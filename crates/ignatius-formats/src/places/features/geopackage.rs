@@ -118,7 +118,7 @@ impl VectorFile for Layer {
             .database
             .prepare(&format!("SELECT * FROM {}", identifier(&self.table)))?;
         let geometry = query.column_index(&self.geometry)?;
-        let mut names = Vec::from_iter(query.column_names().into_iter().map(str::to_owned));
+        let mut names = Vec::from_iter(query.column_names().map(str::to_owned));
         names.remove(geometry);
         let (mut rows, mut number) = (query.query([])?, 0);
         while let Some(row) = rows.next()? {

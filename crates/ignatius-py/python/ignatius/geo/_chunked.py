@@ -76,9 +76,9 @@ class Chunked:
         return whole
 
     def costs(self, sets: Sets) -> NDArray[np.float64]:
-        own, others, options = sets.starts, sets.goals, {"budget": sets.budget}
-        if is_towards := len(others) < len(own):
-            own, others, options = others, own, options | {"direction": "towards"}  # type: ignore[dict-item]
+        is_towards = len(sets.goals) < len(sets.starts)
+        own, others = (sets.goals, sets.starts) if is_towards else (sets.starts, sets.goals)
+        options = {"budget": sets.budget, "direction": "towards" if is_towards else "from"}
         cells, firsts = np.concatenate(others), np.cumsum([0, *map(len, others[:-1])])
         lines = [
             _costs_at(self._grid.search_to(site, others, False, options), cells) for site in own
