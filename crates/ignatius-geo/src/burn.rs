@@ -34,6 +34,16 @@ pub struct Burn {
     speed: Option<Speed>,
     rows: Vec<Row>,
     has_fractions: bool,
+    tally: Tally,
+}
+
+/// Counts of the shapes of the layer that is being added.
+#[derive(Clone, Debug, Default)]
+struct Tally {
+    shapes: usize,
+    with_cells: usize,
+    /// Those with a polygon that is on the grid, but has no cell's centre.
+    thin: usize,
 }
 
 impl Burn {
@@ -44,6 +54,7 @@ impl Burn {
             frame,
             speed,
             has_fractions: false,
+            tally: Tally::default(),
         }
     }
 
@@ -72,24 +83,44 @@ impl Burn {
             None => f64::NAN,
         };
         self.has_fractions |= weight.fract() > 0.0 || weight >= u64::MAX as f64;
-        let (cols, mut has_cell) = (self.frame.cols, false);
+        let (cols, mut has_cell, mut is_thin) = (self.frame.cols, false, false);
         for part in parts {
+            let mut is_empty = true;
             self.frame.runs(part, &mut |row, Range { start, end }| {
                 let (start, end) = (start as u32, end as u32);
                 self.rows[row].push(Run { start, end, weight }, cols);
-                has_cell = true;
+                is_empty = false;
             })?;
+            has_cell |= !is_empty;
+            if let Some(outline) = is_empty.then(|| part.outline()).flatten() {
+                self.frame.runs(&outline, &mut |_, _| is_thin = true)?;
+            }
         }
+        self.tally.shapes += 1;
+        self.tally.with_cells += usize::from(has_cell);
+        self.tally.thin += usize::from(is_thin);
         Ok(has_cell)
     }
 
-    /// A warning if, of so many `shapes` in one file, none has a cell.
-    pub fn miss(&self, shapes: usize, with_cells: usize) -> Option<Remark> {
-        let message = format_args!(
-            "none of its {shapes} shapes covers a cell of the grid, which spans {}",
-            self.frame.extent()
-        );
-        (with_cells == 0).then(|| Remark::new(Topic::Missed, message))
+    /// Ends a layer. It gives a warning if its shapes missed the grid, or fell between the cells' centres.
+    pub fn end_layer(&mut self) -> Option<Remark> {
+        let Tally {
+            shapes,
+            with_cells,
+            thin,
+        } = std::mem::take(&mut self.tally);
+        let message = if thin > 0 {
+            format!(
+                "in {thin} of its {shapes} shapes a polygon covers no cell's centre, and changes nothing; \
+                 to burn what is narrower than a cell, give its outline as lines"
+            )
+        } else if with_cells == 0 {
+            let extent = self.frame.extent();
+            format!("none of its {shapes} shapes covers a cell of the grid, which spans {extent}")
+        } else {
+            return None;
+        };
+        Some(Remark::new(Topic::Missed, message))
     }
 
     /// Whether some weight is no whole number.

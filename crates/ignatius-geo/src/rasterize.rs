@@ -18,8 +18,8 @@ struct Edge {
 }
 
 impl Rasterizer<'_> {
-    /// Every cell that the line passes through. Where it goes exactly through a corner, it takes a cell
-    /// beside that too, so its cells are joined by their sides.
+    /// Every cell that the line passes through. Where it goes exactly through a corner, it takes the lower
+    /// cell beside that too, so its cells are joined by their sides.
     pub fn line(&mut self, points: &[Position]) {
         // The row and the column at which the line so far ends.
         let mut end: Option<(usize, usize)> = None;
@@ -49,7 +49,8 @@ impl Rasterizer<'_> {
                 if let Some((last_row, last_col)) = end.replace((row, left))
                     && (last_row.abs_diff(row), last_col.abs_diff(entered)) == (1, 1)
                 {
-                    (self.take)(row, last_col..last_col + 1);
+                    let (row, col) = (row, last_col).max((last_row, entered));
+                    (self.take)(row, col..col + 1);
                 }
                 (self.take)(row, cols);
             }

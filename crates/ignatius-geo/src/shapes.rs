@@ -32,6 +32,14 @@ impl Part {
         }
     }
 
+    /// A polygon's outer ring, as a line.
+    pub(crate) fn outline(&self) -> Option<Self> {
+        match self {
+            Self::Polygon(rings) => rings.first().cloned().map(Self::Line),
+            _ => None,
+        }
+    }
+
     /// Changes each of its points, up to the first error.
     pub fn convert<E>(
         &mut self,
@@ -63,13 +71,11 @@ impl Frame {
         for part in parts {
             let before = cells.added;
             self.runs(part, &mut |row, cols| cells.add(row, cols))?;
-            match part {
-                &Part::Point(point) => points.push(locate(point)),
-                Part::Polygon(rings) if cells.added == before && !rings.is_empty() => {
-                    let outline = Part::Line(rings[0].clone());
-                    self.runs(&outline, &mut |row, cols| cells.add(row, cols))?;
-                }
-                _ => {}
+            if let &Part::Point(point) = part {
+                points.push(locate(point));
+            }
+            if let Some(outline) = (cells.added == before).then(|| part.outline()).flatten() {
+                self.runs(&outline, &mut |row, cols| cells.add(row, cols))?;
             }
         }
         cells.drop_repeats();

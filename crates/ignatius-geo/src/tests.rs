@@ -158,3 +158,40 @@ fn a_shape_on_the_seam_of_a_globe_has_cells_on_both_sides() {
     let cells = globe.footprint(&[line]).unwrap().cells;
     assert_eq!(cells, [Cell::new(0, 0), Cell::new(0, 9)]);
 }
+
+#[test]
+fn a_line_through_corners_has_the_same_cells_both_ways() {
+    let frame = frame(System::Unnamed, [0.0, 10.0], 1.0);
+    let cells = |line: [Point; 2]| frame.footprint(&[Part::Line(line.into())]).unwrap().cells;
+    for (from, to, expected) in [
+        ([0.5, 9.5], [1.5, 8.5], [(0, 0), (1, 0), (1, 1)]),
+        ([1.5, 9.5], [0.5, 8.5 + 1e-11], [(0, 1), (1, 0), (1, 1)]),
+    ] {
+        assert_eq!(cells([from, to]), expected.map(Cell::from));
+        assert_eq!(cells([to, from]), expected.map(Cell::from));
+    }
+}
+
+#[test]
+fn a_polygon_between_the_centres_gets_a_warning() {
+    let mut burn = crate::Burn::new(frame(System::Unnamed, [0.0, 10.0], 1.0), None);
+    let strip = |left, right| {
+        Part::Polygon(vec![vec![
+            [left, 0.0],
+            [right, 0.0],
+            [right, 9.0],
+            [left, 9.0],
+        ]])
+    };
+    for (left, right, has_cell) in [(2.6, 2.9, false), (4.0, 6.0, true), (20.0, 21.0, false)] {
+        assert_eq!(burn.add(&[strip(left, right)], -1.0).unwrap(), has_cell);
+    }
+    assert!(
+        burn.end_layer()
+            .unwrap()
+            .to_string()
+            .starts_with("in 1 of its 3 shapes")
+    );
+    burn.add(&[strip(4.0, 6.0)], -1.0).unwrap();
+    assert!(burn.end_layer().is_none());
+}

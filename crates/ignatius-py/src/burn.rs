@@ -29,18 +29,13 @@ impl Burn {
         self.burn.find_column(&names, wanted).map_err(refuse)
     }
 
-    /// Adds the shapes of one layer, each with its value. Gives a warning if none has a cell.
+    /// Adds the shapes of one layer, each with its value, and gives any warning.
     fn add(&mut self, py: Python, shapes: Vec<(GivenParts, f64)>) -> PyResult<Option<String>> {
-        let mut with_cells = 0;
         for (parts, value) in &shapes {
-            with_cells += usize::from(self.burn.add(&parts_of(parts)?, *value).map_err(refuse)?);
+            self.burn.add(&parts_of(parts)?, *value).map_err(refuse)?;
             py.check_signals()?;
         }
-        Ok(self
-            .burn
-            .miss(shapes.len(), with_cells)
-            .as_ref()
-            .map(worded))
+        Ok(self.burn.end_layer().as_ref().map(worded))
     }
 
     /// As arrays, which can be sent to Dask's workers. They are sorted by row.

@@ -80,7 +80,6 @@ impl Burning {
             is_wall: *value == BurnValue::Wall,
             lines: Vec::new(),
         };
-        let (mut shapes, mut with_cells) = (0, 0);
         features::read(
             file,
             &mut Locator::new(map, observer),
@@ -108,22 +107,14 @@ impl Burning {
                         }
                     }
                 };
-                shapes += 1;
-                if self.burn.add(&feature.parts, value)? {
-                    with_cells += 1;
-                    if map.large.is_none() {
-                        layer.lines.extend(
-                            feature
-                                .parts
-                                .iter()
-                                .flat_map(|part| outlines(part, &locator.frame)),
-                        );
-                    }
+                if self.burn.add(&feature.parts, value)? && map.large.is_none() {
+                    let parts = feature.parts.iter();
+                    (layer.lines).extend(parts.flat_map(|part| outlines(part, &locator.frame)));
                 }
                 Ok(())
             },
         )?;
-        if let Some(miss) = self.burn.miss(shapes, with_cells) {
+        if let Some(miss) = self.burn.end_layer() {
             observer.note(Note::new(
                 NoteKind::Dropped,
                 format_args!("{}: {miss}", quoted(&layer.name)),
