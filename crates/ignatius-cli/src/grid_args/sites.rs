@@ -105,7 +105,11 @@ impl PlacingArgs {
 
     fn check_walls(&self, map: &Map, noun: &str, sites: &[Site]) -> Result<()> {
         const MOST_NAMED: usize = 5;
-        let walled: Vec<_> = sites.iter().filter(|site| site.is_walled(map)).collect();
+        let first_cell = |site: &Site| site.cells.first().copied();
+        let are_walled = map.test_each(sites, first_cell, |site| site.is_walled(map));
+        let pairs = sites.iter().zip(are_walled);
+        let walled =
+            Vec::from_iter(pairs.filter_map(|(site, is_walled)| is_walled.then_some(site)));
         let Some((first, others)) = walled.split_first() else {
             return Ok(());
         };

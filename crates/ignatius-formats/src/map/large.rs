@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 /// The side of the grid that stands in for the map's: room for a knight's move from any parity.
 const STAND_IN: usize = 6;
 /// To look up one cell, a square of this side is read.
-const SQUARE: usize = 32;
+pub const SQUARE: usize = 32;
 /// How many such squares are cached.
 const KEPT_SQUARES: usize = 256;
 

@@ -118,6 +118,25 @@ impl Map {
         }
     }
 
+    /// The answer of `test` for each of some `items`, each of which asks whether cells [are open](Self::is_open)
+    /// near its `place`. They are taken from neighbour to neighbour, so that no part of a file is read twice.
+    pub fn test_each<T>(
+        &self,
+        items: &[T],
+        place: impl Fn(&T) -> Option<Cell>,
+        test: impl Fn(&T) -> bool,
+    ) -> Vec<bool> {
+        let (mut order, mut answers) = (Vec::from_iter(0..items.len()), vec![false; items.len()]);
+        if self.large.is_some() {
+            let square = |cell: Cell| [cell.row, cell.col].map(|line| line / large::SQUARE);
+            order.sort_by_cached_key(|&index| place(&items[index]).map(square));
+        }
+        for index in order {
+            answers[index] = test(&items[index]);
+        }
+        answers
+    }
+
     pub(crate) fn move_between(&self, from: Cell, to: Cell) -> Option<(isize, isize)> {
         match &self.large {
             Some(large) => large.move_between(&self.grid, from, to),

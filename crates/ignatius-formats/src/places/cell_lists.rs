@@ -55,11 +55,13 @@ pub fn read_links(
             map,
             observer,
         )?;
-        let walled = |record: &Located<2>| {
-            let end = record.cells.into_iter().find(|&end| !map.is_open(end));
-            Some((record.line, map.address(end?)))
+        let ends = Vec::from_iter(records.iter().flat_map(|record| record.cells));
+        let are_open = map.test_each(&ends, |&end| Some(end), |&end| map.is_open(end));
+        let walled = |(record, are_open): (&Located<2>, &[bool])| {
+            let end = are_open.iter().position(|is_open| !is_open)?;
+            Some((record.line, map.address(record.cells[end])))
         };
-        let mut closed = records.iter().filter_map(walled);
+        let mut closed = records.iter().zip(are_open.chunks(2)).filter_map(walled);
         if let Some((line, end)) = closed.next() {
             let more = match closed.count() {
                 0 => String::new(),
