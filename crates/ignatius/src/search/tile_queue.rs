@@ -168,6 +168,8 @@ pub(super) struct TileQueue {
     /// Cells with a higher key cannot matter.
     pub cutoff: f64,
     sites: SiteDistances,
+    /// Memory for a list of slots, which is kept so that a warm search allocates nothing.
+    pub spare_slots: Vec<usize>,
 }
 
 impl TileQueue {

@@ -378,12 +378,12 @@ impl Sweeper<'_> {
     /// Marks the cells that the waiting tiles would have pulled their gains from.
     #[cold]
     fn mark_offers(&mut self) -> Result<(), Stop> {
-        let mut waiting = Vec::new();
+        let mut waiting = std::mem::take(&mut self.run.queue.spare_slots);
         self.run
             .queue
             .waiting()
             .try_for_each(|slot| memory::push(&mut waiting, slot))?;
-        for slot in waiting {
+        for slot in waiting.drain(..) {
             let tile = self.run.tiles.touched[slot];
             for (side, (down, right)) in SIDES.into_iter().enumerate() {
                 let next = self.run.tiles.slot(tile.offset(down, right));
@@ -408,6 +408,7 @@ impl Sweeper<'_> {
                 }
             }
         }
+        self.run.queue.spare_slots = waiting;
         Ok(())
     }
 }
