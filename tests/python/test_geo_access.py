@@ -117,7 +117,7 @@ def test_a_power_line(keywords, flags, is_chunked):
 
 @pytest.mark.parametrize("walk", ["tobler", "naismith"])
 def test_a_walk_in_hours_on_a_burnt_mask(walk):
-    mask = (opened("cost.tif") == 8).astype("uint8")
+    mask = (opened("cost.tif") == 8).astype("uint8").rio.write_nodata(None)
     mask.rio.to_raster("mask.tif")
     flags = f"--elevation heights.tif --walk {walk} --time-unit hours --burn roads.zip=0.5"
     keywords = {"elevation": opened("heights.tif"), "walk": walk, "time_unit": "hours"}

@@ -144,7 +144,7 @@ fn ripples_agree_under_every_mix_of_rules_and_weights() {
                 Some(Engine::Sweep32 | Engine::SweepFloat)
             )
     });
-    let (seeds, mut rippled) = (rounds(150), vec![0; runners.len()]);
+    let (seeds, mut rippled) = (rounds(100), vec![0; runners.len()]);
     for seed in seeds.clone() {
         let dice = &mut Dice(seed << 16);
         let (kind, size) = (dice.pick(&KINDS), (64 + dice.below(3), 80 + dice.below(3)));

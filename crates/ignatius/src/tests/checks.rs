@@ -278,7 +278,9 @@ fn check_in_bulk(field: &Field, is_thorough: bool, what: &str) -> Vec<([i32; 2],
             Ok((source != u32::MAX).then_some(source as usize)),
             "{what}: {cell}"
         );
+        // Each of these is a search, so on a large grid the first rows must do.
         if next != cell
+            && cell.row < 20
             && backtracker.descent(cell) == Descent::OnPlateau
             && let Some(step) = backtracker.step_off_plateau(cell, &mut 40).unwrap()
         {

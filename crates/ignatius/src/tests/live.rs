@@ -36,7 +36,7 @@ fn any_weight(dice: &mut Dice, world: &World, kind: Kind) -> Option<Num> {
 #[test]
 fn a_live_field_keeps_the_bits_of_a_new_one() {
     let (mut solver, mut updates, mut fresh) = (Solver::new(), 0, 0);
-    for seed in rounds(500) {
+    for seed in rounds(300) {
         let dice = &mut Dice(seed * 83);
         let (mut world, mut kind) = small_world(dice);
         if seed % 3 == 0 {

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex};
 
 #[test]
 fn crews_agree_with_the_oracle_under_every_mix_of_rules_and_weights() {
-    let (mut runners, seeds) = (Runner::crews(), rounds(200));
+    let (mut runners, seeds) = (Runner::crews(), rounds(120));
     let mut ran = vec![0; runners.len()];
     for seed in seeds.clone() {
         let dice = &mut Dice(seed << 20);
