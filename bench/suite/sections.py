@@ -147,8 +147,8 @@ def plain_queues(tools: Tools) -> Report:
 
 
 def movingai(tools: Tools) -> Report:
-    queries = "2" if tools.smoke else "24"
-    results = tools.rust("movingai", "--data", tools.data, "--queries", queries)
+    sample = ["--queries", "2", "--family", "arena2"] if tools.smoke else ["--queries", "24"]
+    results = tools.rust("movingai", "--data", tools.data, *sample)
     published, cutting = select(results, "forbid"), select(results, "allow")
     job = "A route on Moving AI's maps, in Rust"
     return Report(

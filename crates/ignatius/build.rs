@@ -3,18 +3,19 @@
 
 use std::env;
 
-/// Set in the workspace's `.cargo/config.toml`.
-const BASELINE_IN_DEBUG: &str = "IGNATIUS_BASELINE_IN_DEBUG";
+/// It may name `debug` or `release`. The workspace sets it in `.cargo/config.toml`.
+const BASELINE_PROFILE: &str = "IGNATIUS_BASELINE_PROFILE";
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rerun-if-env-changed={BASELINE_IN_DEBUG}");
+    println!("cargo::rerun-if-env-changed={BASELINE_PROFILE}");
     println!("cargo::rustc-check-cfg=cfg(unoptimised, baseline_only)");
-    let has = |name, value| env::var(name).is_ok_and(|given| given == value);
-    if has("OPT_LEVEL", "0") {
+    let is_unoptimised = env::var("OPT_LEVEL").is_ok_and(|level| level == "0");
+    if is_unoptimised {
         println!("cargo::rustc-cfg=unoptimised");
     }
-    if has("OPT_LEVEL", "0") || has(BASELINE_IN_DEBUG, "1") && has("PROFILE", "debug") {
+    let is_named = env::var(BASELINE_PROFILE).is_ok_and(|named| env::var("PROFILE") == Ok(named));
+    if is_unoptimised || is_named {
         println!("cargo::rustc-cfg=baseline_only");
     }
 }

@@ -56,6 +56,7 @@ def playing(maze, *flags, columns=60, rows=16):
             yield terminal, process
             terminal.read_until(lambda: b"\x1b[?1049l" in terminal.output)
             assert not terminal.screen.cursor.hidden
+            process.wait(20)
             assert termios.tcgetattr(terminal.slave) == before
         finally:
             process.kill()
