@@ -5,8 +5,6 @@ crate=$PWD/crates/ignatius-py
 export CARGO_TARGET_DIR=$crate/target
 source=$PWD
 if [ -n "${CI_ALL_PARTS:-}" ]; then
-    # The command, which the package is compared with, has every instruction set.
-    export IGNATIUS_BASELINE_PROFILE=release
     maturin sdist --out "$1"
     source=$(echo "$1"/ignatius-*.tar.gz)
     # The files of an sdist have a fixed date, so Cargo would take an earlier build as up to date.

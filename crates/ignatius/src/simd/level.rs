@@ -6,8 +6,8 @@ pub(crate) use fearless_simd::Level;
 ///
 /// A row of a tile is one 256-bit vector or a few, so AVX-512 processors run the AVX2 code.
 /// Everything that `$body` calls must be `#[inline(always)]` to get the instructions. SSE4.2 has
-/// little for `floats` that SSE2 lacks, so a body that works in them is not compiled for it. Under
-/// `baseline_only`, which `build.rs` sets, there is only SSE2.
+/// little for `floats` that SSE2 lacks, so a body that works in them is not compiled for it. Without
+/// optimisation wider vectors gain nothing, so only the tests have them.
 macro_rules! on_level {
     ($level:expr, $simd:ident => $body:expr) => {
         $crate::simd::on_level!($level, floats: false, $simd => $body)
@@ -17,7 +17,7 @@ macro_rules! on_level {
         #[cfg(target_arch = "x86_64")]
         {
             use fearless_simd::Simd;
-            const IS_WIDER: bool = cfg!(any(test, not(baseline_only)));
+            const IS_WIDER: bool = cfg!(any(test, not(unoptimised)));
             if const { IS_WIDER } && let Some($simd) = level.as_avx2() {
                 $simd.vectorize(#[inline(always)] || $body)
             } else if const { IS_WIDER && !$floats } && let Some($simd) = level.as_sse4_2() {
