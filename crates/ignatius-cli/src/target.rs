@@ -6,6 +6,7 @@ use crate::output::{self, Staged};
 use crate::scratch::temporary_file;
 use anyhow::{Result, bail, ensure};
 use ignatius_draw::{Picture, Scene};
+use ignatius_formats::large::Contents;
 use ignatius_formats::{GeoJson, Map, PrjChange, Source, Surface};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -28,6 +29,14 @@ pub struct StyleArgs {
 }
 
 impl StyleArgs {
+    /// What a raster of costs holds, if it is written in blocks.
+    pub fn costs_in_blocks(&self) -> Contents<'static> {
+        match self.float32 {
+            true => Contents::Float32Costs,
+            false => Contents::Costs,
+        }
+    }
+
     /// Fails if a flag applies to none of the `targets`, of which `costs` is one.
     pub fn check(&self, costs: Option<Target>, targets: &[Target]) -> Result<()> {
         ensure!(
@@ -136,6 +145,11 @@ impl<'a> Target<'a> {
             kind: Kind::Numbers(Format::Csv),
             layer: None,
         }
+    }
+
+    /// Whether a name suits a table that is CSV.
+    pub fn may_be_csv(path: &Path) -> bool {
+        matches!(&*extension_of(path), "csv" | "txt" | "")
     }
 
     pub fn has_features(&self) -> bool {

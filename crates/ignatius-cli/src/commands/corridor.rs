@@ -12,7 +12,7 @@ use crate::target::{self, Kind, StyleArgs, Target};
 use anyhow::{Context, Result, ensure};
 use ignatius::{Cell, Corridor, Cost};
 use ignatius_draw::{Overlay, Regions, Scene, Subject, number};
-use ignatius_formats::large::{BlockWriter, Contents, Encoder};
+use ignatius_formats::large::{BlockWriter, Encoder};
 use ignatius_formats::{CostRows, GeoJson, Map, Site, Surface};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -116,11 +116,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
             args.in_blocks(allowance, &map, [&cells[0], &cells[1]], (target, &geojson))?
         }
         None => {
-            let corridor = watched_solver().corridor(&map.grid, &cells[0], &cells[1])?;
+            let mut corridor = watched_solver().corridor(&map.grid, &cells[0], &cells[1])?;
             let least = corridor.least();
-            let corridor = least.into_iter().fold(corridor, |corridor, least| {
-                corridor.with_limit(args.limit(least))
-            });
+            if let Some(least) = least {
+                corridor = corridor.with_limit(args.limit(least));
+            }
             (
                 args.stage(&map, &corridor, [&starts, &ends], (target, &geojson))?,
                 least,
@@ -199,15 +199,10 @@ impl Args {
             ));
         }
         let (plan, mut draft) = (map.plan(SIDE)?, Draft::new(target.path, true)?);
-        let contents = if self.style.float32 {
-            Contents::Float32Costs
-        } else {
-            Contents::Costs
-        };
         let encoder = Encoder::new(
             map,
             &plan,
-            contents,
+            self.style.costs_in_blocks(),
             target.block_format(),
             self.style.compress,
         );

@@ -1,8 +1,8 @@
-//! What is read from a finished search in blocks, beside its rasters and its route.
+//! What is read from a finished search in blocks, beside its rasters.
 
 use super::{Aim, Allowance, Solved, scratch};
 use anyhow::Result;
-use ignatius::{Cell, Corridor, Cost, Direction, FieldOptions, Source};
+use ignatius::{Cell, Corridor, Cost, Direction, FieldOptions, Route, Source};
 use ignatius_formats::Map;
 use ignatius_formats::large::{Spill, SpiltCorridor};
 
@@ -56,6 +56,21 @@ impl Solved<'_> {
 }
 
 impl Allowance {
+    /// The cheapest route from any of `starts` to any of `goals`.
+    pub fn route(
+        self,
+        map: &Map,
+        starts: &[Cell],
+        goals: &[Cell],
+        is_partial: bool,
+    ) -> Result<Option<Route>> {
+        // A goal on a wall would have the search go everywhere.
+        let is_hopeless = !is_partial && !goals.iter().any(|&goal| map.is_open(goal));
+        let sources = Vec::from_iter(starts.iter().filter(|_| !is_hopeless).map(Source::from));
+        self.solve(map, &sources, FieldOptions::new(), Aim::Route(goals))?
+            .route(is_partial)
+    }
+
     /// A corridor and its least cost, by one search after the other. `limit_of` gives its limit from that cost,
     /// which may be `known` already.
     pub fn corridor(

@@ -24,10 +24,7 @@ pub fn run(
         .filter(|target| !target.has_features())
         .map(|_| sources.whole_ids())
         .transpose()?;
-    let costs = match layers.style().float32 {
-        true => Contents::Float32Costs,
-        false => Contents::Costs,
-    };
+    let costs = layers.style().costs_in_blocks();
     let outputs = [
         layers.costs.map(|target| (target, costs)),
         layers.nearest.zip(ids.as_deref().map(Contents::Nearest)),

@@ -3,7 +3,7 @@
 use super::sources::Sources;
 use crate::advice::Reporter;
 use crate::grid_args::read_amounts;
-use crate::input::{extension_of, name_of};
+use crate::input::name_of;
 use crate::output::{self, Staged};
 use crate::overlay;
 use crate::pool::Pool;
@@ -105,7 +105,7 @@ impl LayerArgs {
             .map(|path| Target::new(path, "", |kind| matches!(kind, Kind::Numbers(_))));
         if let Some(path) = summary {
             ensure!(
-                matches!(&*extension_of(path), "csv" | "txt" | ""),
+                Target::may_be_csv(path),
                 "cannot write {}: the summary is CSV",
                 path.display()
             );

@@ -4,7 +4,6 @@ use super::picture;
 use super::search::{Matrix, Pair, RouteSink};
 use crate::advice::Reporter;
 use crate::excess::Excess;
-use crate::input::extension_of;
 use crate::messages::note;
 use crate::output::{self, Staged, cannot_write};
 use crate::overlay;
@@ -69,7 +68,7 @@ impl OutputArgs {
     pub fn check(&self, inputs: &[&Path]) -> Result<Outputs<'_>> {
         let package = Target::of_layer(&self.output, "costs");
         ensure!(
-            package.is_some() || matches!(&*extension_of(&self.output), "csv" | "txt" | ""),
+            package.is_some() || Target::may_be_csv(&self.output),
             "cannot write {}: the table is CSV or a layer of a .gpkg, and --routes writes routes",
             self.output.display()
         );

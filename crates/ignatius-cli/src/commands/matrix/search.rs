@@ -167,7 +167,12 @@ impl<'a> Matrix<'a> {
             .fold(FieldOptions::new(), FieldOptions::with_budget);
         let solved = allowance.solve(
             self.map,
-            &self.sources(own.start + number),
+            &Vec::from_iter(
+                self.sites[own.start + number]
+                    .cells
+                    .iter()
+                    .map(Source::from),
+            ),
             options.with_direction(direction),
             Aim::Costs,
         )?;
@@ -180,10 +185,6 @@ impl<'a> Matrix<'a> {
         });
         let routes = routes.collect::<Result<_>>()?;
         Ok((costs, routes))
-    }
-
-    fn sources(&self, site: usize) -> Vec<Source> {
-        self.sites[site].cells.iter().map(Source::from).collect()
     }
 
     fn cells(&self, pair: Pair) -> [&[Cell]; 2] {
@@ -200,14 +201,7 @@ impl<'a> Matrix<'a> {
                     .fold(RouteOptions::new(), RouteOptions::with_heading);
                 Ok(solver.route_any_with(&self.map.grid, starts, goals, options)?)
             }
-            Way::Blocks(allowance) => allowance
-                .solve(
-                    self.map,
-                    &self.sources(pair[0]),
-                    FieldOptions::new(),
-                    Aim::Route(goals),
-                )?
-                .route(false),
+            Way::Blocks(allowance) => allowance.route(self.map, starts, goals, false),
         }
     }
 

@@ -1,9 +1,9 @@
 //! Answers one query.
 
 use super::choice::Choice;
-use crate::large::{Aim, Allowance};
+use crate::large::Allowance;
 use anyhow::Result;
-use ignatius::{Cell, Cost, FieldOptions, Route, Solver, Source};
+use ignatius::{Cell, Cost, Route, Solver};
 use ignatius_formats::Map;
 use ignatius_formats::routes::{Answer, TimedRoute};
 
@@ -65,7 +65,7 @@ pub fn find_via(
             let ends = Vec::from_iter([starts].into_iter().chain(stops.chunks(1)).chain([goals]));
             let legs = ends
                 .windows(2)
-                .map(|leg| route_in_blocks(allowance, map, leg[0], leg[1], false));
+                .map(|leg| allowance.route(map, leg[0], leg[1], false));
             Route::joined(legs.collect::<Result<Option<_>>>()?.unwrap_or_default())?
         }
     };
@@ -91,23 +91,8 @@ pub fn find_in_blocks(
     goals: &[Cell],
     choice: Choice,
 ) -> Result<Answer> {
-    let route = route_in_blocks(allowance, map, starts, goals, choice.partial)?;
+    let route = allowance.route(map, starts, goals, choice.partial)?;
     Ok(of_route(map, route, starts, goals, choice))
-}
-
-fn route_in_blocks(
-    allowance: Allowance,
-    map: &Map,
-    starts: &[Cell],
-    goals: &[Cell],
-    is_partial: bool,
-) -> Result<Option<Route>> {
-    // A goal on a wall would have the search go everywhere.
-    let is_hopeless = !is_partial && !goals.iter().any(|&goal| map.is_open(goal));
-    let sources = Vec::from_iter(starts.iter().filter(|_| !is_hopeless).map(Source::from));
-    allowance
-        .solve(map, &sources, FieldOptions::new(), Aim::Route(goals))?
-        .route(is_partial)
 }
 
 /// The answer that gives a route, or says why there is none between these ends.
