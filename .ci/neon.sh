@@ -16,7 +16,7 @@ export RUSTC=$toolchain/bin/rustc CARGO_TARGET_DIR=target/neon IGNATIUS_ROUNDS=$
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
-"$toolchain/bin/cargo" test --package ignatius --lib --features geodesic \
-    --config profile.dev.package.ignatius.debug-assertions=true --target aarch64-unknown-linux-gnu -- \
+"$toolchain/bin/cargo" test --package ignatius --lib --features geodesic --profile thorough \
+    --target aarch64-unknown-linux-gnu -- \
     agree_under_every_mix_of_moves agree_bit_for_bit routes_agree_under tests::limits::totals tests::mazes tests::jumps prepared::even \
     volumes_agree turns_agree fields_equal_fast_marching

@@ -13,6 +13,10 @@ PYTHON_PEERS = ["scikit-image", "tcod", "pyastar2d", "dijkstra3d", "w9-pathfindi
 # These solve the same problem as Ignatius. The other two take simpler steps.
 SURFACE_PEERS = ["scikit-image", "whitebox"]
 FIELD_PEERS = [*SURFACE_PEERS, "tcod", "dijkstra3d"]
+FIELD_SOLVERS = ["ignatius", "two-threads", *FIELD_PEERS]
+FIELD_LEADS = {"Lead over the first two": SURFACE_PEERS, "Over all": FIELD_PEERS}
+SURFACE_LIBRARIES = "the faster of scikit-image and Whitebox"
+TWO_THREADS = "The same on two threads"
 FIVE_LIBRARIES = "the fastest of five libraries"
 GAME_TITLES = {
     "reused": "a new field",
@@ -80,9 +84,10 @@ def python_fields(tools: Tools) -> Report:
     results = tools.measure("fields", "--size", str(side), "--seeds", "2")
     job = f"A field over {side:,} x {side:,} cells, from Python"
     return Report(
-        [],
+        [comparison(results, FIELD_SOLVERS, FIELD_LEADS, MILLISECONDS)],
         [
-            Lead(job, "the faster of scikit-image and Whitebox", leads(results, SURFACE_PEERS)),
+            Lead(job, SURFACE_LIBRARIES, leads(results, SURFACE_PEERS)),
+            Lead(TWO_THREADS, SURFACE_LIBRARIES, leads(results, SURFACE_PEERS, "two-threads")),
             Lead(job, "tcod or dijkstra3d, with simpler steps", leads(results, FIELD_PEERS[2:])),
         ],
     )
@@ -91,15 +96,15 @@ def python_fields(tools: Tools) -> Report:
 def python_rasters(tools: Tools) -> Report:
     results = tools.measure("rasters", "--data", tools.data)
     fields, routes = select(results, "field"), select(results, "route")
-    columns = {"Lead over the first two": SURFACE_PEERS, "Over all": FIELD_PEERS}
     return Report(
-        [comparison(fields, ["ignatius", *FIELD_PEERS], columns, MILLISECONDS)],
+        [comparison(fields, FIELD_SOLVERS, FIELD_LEADS, MILLISECONDS)],
         [
             Lead(
                 "A field over four real rasters, from Python",
-                "the faster of scikit-image and Whitebox",
+                SURFACE_LIBRARIES,
                 leads(fields, SURFACE_PEERS),
             ),
+            Lead(TWO_THREADS, SURFACE_LIBRARIES, leads(fields, SURFACE_PEERS, "two-threads")),
             Lead("A route over them", "scikit-image", leads(routes, ["scikit-image"])),
         ],
     )
@@ -273,7 +278,8 @@ def maze(tools: Tools) -> Report:
     if not baseline:
         return Report([text])
     job = "2,000 contest mazes of 100 x 100, on one thread"
-    return Report([text], [Lead(job, "an accepted C++ solution", speed_ups(text)[1:2])])
+    peer, ratios = "an accepted C++ solution", speed_ups(text)
+    return Report([text], [Lead(job, peer, ratios[1:2]), Lead(TWO_THREADS, peer, ratios[2:3])])
 
 
 def raster_files(tools: Tools) -> Report:

@@ -199,9 +199,10 @@ def field_solvers(weights: Array, source: Cell, cell_size: CellSize) -> dict[str
     costs = floats(weights)
     by_column, narrow = np.asfortranarray(costs), dijkstra3d_input(weights)
     geometric: Any = partial(MCP_Geometric, sampling=cell_size)
-    rules: dict[str, Any] = {"moves": 8, "charge": "mean", "cell_size": cell_size}
+    ours = partial(ignatius.field, costs, [source], moves=8, charge="mean", cell_size=cell_size)
     solvers = {
-        "ignatius": FieldSolver(lambda: ignatius.field(costs, [source], **rules).costs),
+        "ignatius": FieldSolver(lambda: ours(threads=1).costs),
+        "two-threads": FieldSolver(lambda: ours(threads=2).costs),
         "scikit-image": FieldSolver(lambda: geometric(by_column).find_costs([source])[0]),
         "whitebox": whitebox_field(costs, source, cell_size),
         "dijkstra3d": FieldSolver(

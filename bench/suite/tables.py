@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-TITLES = {"ignatius": "Ignatius", "whitebox": "Whitebox"}
+TITLES = {"ignatius": "Ignatius", "two-threads": "On two threads", "whitebox": "Whitebox"}
 
 
 class Key(NamedTuple):

@@ -227,15 +227,13 @@ impl Grid {
 
     fn clearance<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let grid = self.priced(py)?;
-        let distances = self.solvers().run(py, |solver| solver.clearance(&grid))?;
+        let distances = detach(py, || grid.clearance())?.map_err(raise)?;
         Ok(PyArray1::from_vec(py, distances))
     }
 
     fn for_radius(&self, py: Python, radius: f64) -> PyResult<Self> {
         let grid = self.priced(py)?;
-        let round = self
-            .solvers()
-            .run(py, |solver| solver.for_radius(&grid, radius))?;
+        let round = detach(py, || grid.for_radius(radius))?.map_err(raise)?;
         Ok(Self::wrap(round, self.totals, self.ceiling(py)))
     }
 

@@ -2,7 +2,8 @@
 
 use crate::grid::Grid;
 use crate::model::{
-    Axis, Cell, Error, Lattice, Moves, Report, Stack, Wrap, memory, squared_distances, tolerance,
+    Axis, CELL_UNITS, Cell, Error, Lattice, Moves, Stack, Wrap, count_work, memory,
+    squared_distances, tolerance,
 };
 
 impl Grid {
@@ -21,30 +22,8 @@ impl Grid {
     ///
     /// # Errors
     /// [`Error::Rules`] with [true lengths](Self::with_step_lengths), and for hexagons in axial coordinates
-    /// that wrap; [`Error::OutOfMemory`].
+    /// that wrap; [`Error::OutOfMemory`] and [`Error::Cancelled`].
     pub fn clearance(&self) -> Result<Vec<f64>, Error> {
-        self.clearance_with(&mut |_| Ok(()))
-    }
-
-    /// The grid for a round unit: cells whose [clearance](Self::clearance) is less than `radius` are
-    /// walls. Later edits of either grid leave the other alone. O(cells).
-    ///
-    /// # Errors
-    /// As [`clearance`](Self::clearance); [`Error::Value`] for a radius that is negative or NaN.
-    pub fn for_radius(&self, radius: f64) -> Result<Self, Error> {
-        self.for_radius_with(radius, &mut |_| Ok(()))
-    }
-
-    pub(crate) fn for_radius_with(&self, radius: f64, report: Report<'_>) -> Result<Self, Error> {
-        Error::unless_distance("radius", radius)?;
-        let least = radius * (1.0 - tolerance::DISTANCE);
-        let clearance = self.clearance_with(report)?;
-        let is_narrow = memory::collect(clearance.iter().map(|&room| room > 0.0 && room < least))?;
-        self.clone().with_wall_mask(&is_narrow)
-    }
-
-    /// It reports a few times the grid's cells.
-    pub(crate) fn clearance_with(&self, report: Report<'_>) -> Result<Vec<f64>, Error> {
         let (model, rules) = (self.model()?, self.rules());
         let reason = "clearance needs one cell size, which a grid with true lengths does not have";
         Error::refuse(
@@ -65,7 +44,7 @@ impl Grid {
                     0.0
                 };
             }
-            report(cols as u64)?;
+            count_work(CELL_UNITS * cols as u64)?;
         }
         let (height, width) = rules.cell_size();
         let depth = self
@@ -94,14 +73,10 @@ impl Grid {
         let down = axis(rows, height, rules.wrap().joins_rows());
         let across = axis(cols, width, rules.wrap().joins_cols());
         if model.forward.volume().is_some() {
-            squared_distances(
-                &mut squares,
-                &[axis(planes, depth, false), down, across],
-                report,
-            )?;
+            squared_distances(&mut squares, &[axis(planes, depth, false), down, across])?;
         } else if model.lattice == Lattice::SQUARES {
             for floor in squares.chunks_exact_mut(rows * cols) {
-                squared_distances(floor, &[down, across], report)?;
+                squared_distances(floor, &[down, across])?;
             }
         } else {
             let reason = "hexagons in axial coordinates have no clearance if their edges join";
@@ -111,13 +86,26 @@ impl Grid {
             )?;
             unit /= 2.0;
             for floor in squares.chunks_exact_mut(rows * cols) {
-                among_hexagons(floor, model.lattice, [down, across], report)?;
+                among_hexagons(floor, model.lattice, [down, across])?;
             }
         }
         for square in &mut squares {
             *square = square.sqrt() * unit;
         }
         Ok(squares)
+    }
+
+    /// The grid for a round unit: cells whose [clearance](Self::clearance) is less than `radius` are
+    /// walls. Later edits of either grid leave the other alone. O(cells).
+    ///
+    /// # Errors
+    /// As [`clearance`](Self::clearance); [`Error::Value`] for a radius that is negative or NaN.
+    pub fn for_radius(&self, radius: f64) -> Result<Self, Error> {
+        Error::unless_distance("radius", radius)?;
+        let least = radius * (1.0 - tolerance::DISTANCE);
+        let clearance = self.clearance()?;
+        let is_narrow = memory::collect(clearance.iter().map(|&room| room > 0.0 && room < least))?;
+        self.clone().with_wall_mask(&is_narrow)
     }
 }
 
@@ -127,7 +115,6 @@ fn among_hexagons(
     squares: &mut [f64],
     lattice: Lattice,
     [down, across]: [Axis; 2],
-    report: Report<'_>,
 ) -> Result<(), Error> {
     let (rows, cols) = (down.len, across.len);
     // Axial coordinates are the same with rows and columns swapped. Fewer lines are shifted by less.
@@ -175,7 +162,6 @@ fn among_hexagons(
             },
             halves,
         ],
-        report,
     )?;
     for (index, square) in squares.iter_mut().enumerate() {
         *square = points[place(index)];

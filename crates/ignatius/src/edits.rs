@@ -1,10 +1,15 @@
 //! Changing many weights at once, and the grids that are made from another.
 
 use crate::grid::Grid;
-use crate::model::{Cell, CellBits, Cost, Error, Footprint, Lattice, Moves, Stack, memory};
+use crate::model::{
+    Cell, CellBits, Cost, Error, Footprint, Lattice, Moves, Stack, count_work, memory,
+};
 use crate::simd::EXACT_IN_F64;
 use crate::weights::{Version, Weights};
 use std::sync::Arc;
+
+/// The work of checking one edit, or of making it.
+pub(crate) const EDIT_UNITS: u64 = 50;
 
 impl Grid {
     /// [`set`](Self::set) for many cells, in order. If one is refused, none is changed.
@@ -19,7 +24,7 @@ impl Grid {
     /// ```
     ///
     /// # Errors
-    /// As [`set`](Self::set).
+    /// As [`set`](Self::set), and [`Error::Cancelled`].
     pub fn set_many(
         &mut self,
         edits: impl IntoIterator<Item = (impl Into<Cell>, impl Into<Cost>)>,
@@ -44,7 +49,7 @@ impl Grid {
     /// ```
     ///
     /// # Errors
-    /// As [`set`](Self::set).
+    /// As [`set`](Self::set), and [`Error::Cancelled`].
     pub fn paste(&mut self, corner: impl Into<Cell>, patch: &Self) -> Result<(), Error> {
         /// Smaller edits go cell by cell, and keep what has been worked out from the rest of the grid.
         const SHARE_FOR_ROWS: usize = 64;
@@ -179,6 +184,7 @@ impl Grid {
         let mut list = Vec::new();
         for (cell, weight) in edits {
             let (cell, weight): (Cell, Cost) = (cell.into(), weight.into());
+            count_work(EDIT_UNITS)?;
             self.index(cell)?;
             if weight >= 0 && weight < f64::INFINITY {
                 self.weights.check(weight)?;

@@ -186,7 +186,8 @@ impl Route {
     }
 
     /// The two ends, and the cells between them at which the route turns. The ends of a link, and of
-    /// a step over an edge that joins another, are among them. O(length).
+    /// a step over an edge that joins another, are among them. But links that go straight on from
+    /// each other, as in a stairwell, count as one. O(length).
     pub fn waypoints(&self) -> impl Iterator<Item = Cell> {
         self.lattice.turns(&self.cells).map(|at| self.cells[at])
     }

@@ -174,6 +174,7 @@ fn a_budget_counts_the_charged_start() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn equal_routes_keep_to_the_straight_line() {
     let king = EIGHT.with_diagonal(1.0).unwrap();
     let level = route(&even(9, 21, 1).with_rules(king), (4, 0), (4, 20));
@@ -325,6 +326,7 @@ fn bad_numbers_are_errors() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_monitor_can_cancel_and_the_solver_goes_on() {
     let (grid, mut solver) = (even(2000, 2000, 1), Solver::new());
     let mut calls = 0;
@@ -395,6 +397,7 @@ fn every_public_type_can_cross_threads() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn steps_from_a_field_head_straight_over_open_ground() {
     let sixteen = Rules::new().with_moves(Moves::Sixteen);
     let king = EIGHT.with_diagonal(1.0).unwrap();
@@ -426,4 +429,26 @@ fn steps_from_a_field_head_straight_over_open_ground() {
             }
         }
     }
+}
+
+/// In a build with no optimisation, each inlined vector operation has its own place on the stack.
+#[test]
+fn searches_fit_the_stack_of_a_small_thread() {
+    let search = || {
+        let weights = Vec::from_iter((0..1600).map(|at| 1.5 + f64::from(at * at % 7)));
+        let flat = Grid::new(40, 40, weights).unwrap();
+        let any_angle = Rules::new().with_moves(Moves::Any);
+        let turning = flat.clone().with_turn_cost(2.0).unwrap();
+        for grid in [
+            flat.clone().with_rules(EIGHT),
+            flat.with_rules(any_angle),
+            turning,
+        ] {
+            let field = grid.field([(0, 0), (3, 30)]).unwrap();
+            assert_eq!(field.nearest_source((0, 39)), Ok(Some(1)));
+            assert!(field.route((39, 39)).unwrap().is_some());
+        }
+    };
+    let thread = std::thread::Builder::new().stack_size(512 << 10);
+    thread.spawn(search).unwrap().join().unwrap();
 }

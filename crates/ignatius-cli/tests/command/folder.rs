@@ -1,5 +1,6 @@
 //! Runs the binary in a scratch folder.
 
+use crate::binary;
 use serde_json::Value;
 use std::fs;
 use std::path::PathBuf;
@@ -46,7 +47,7 @@ impl Folder {
     #[cfg(target_os = "linux")]
     pub fn shell(&self, script: &str) -> std::process::Output {
         Command::new("sh")
-            .args(["-c", script, env!("CARGO_BIN_EXE_ignatius")])
+            .args(["-c", script, binary()])
             .current_dir(&self.0)
             .env("RUST_BACKTRACE", "0")
             .output()
@@ -63,7 +64,7 @@ impl Folder {
     }
 
     pub fn run_words<'a>(&self, words: impl IntoIterator<Item = &'a str>, stdin: Stdio) -> Run {
-        let output = Command::new(env!("CARGO_BIN_EXE_ignatius"))
+        let output = Command::new(binary())
             .args(words)
             .current_dir(&self.0)
             .stdin(stdin)

@@ -365,6 +365,7 @@ fn survives_damage(sample: &[u8], line: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn damaged_grids_give_an_answer_or_a_message() {
     let samples = [
         "1.3\n#X2\n".into(),

@@ -1,4 +1,6 @@
 //! The command, run as users run it. One test program, since each takes seconds to build.
+//!
+//! The tests that are ignored as slow need an optimised command: name it in `IGNATIUS`.
 
 mod any_angle;
 mod defaults;
@@ -22,3 +24,10 @@ mod sites;
 mod solve;
 mod threads;
 mod turns;
+
+/// The command to test.
+fn binary() -> &'static str {
+    static NAMED: std::sync::LazyLock<Option<String>> =
+        std::sync::LazyLock::new(|| std::env::var("IGNATIUS").ok());
+    NAMED.as_deref().unwrap_or(env!("CARGO_BIN_EXE_ignatius"))
+}

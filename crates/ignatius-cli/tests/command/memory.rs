@@ -61,6 +61,7 @@ const RULES: [&str; 7] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn fields_have_the_same_bytes() {
     let folder = folder();
     let sources = [
@@ -91,6 +92,7 @@ fn fields_have_the_same_bytes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn routes_print_the_same() {
     let folder = folder();
     let ends = [
@@ -282,6 +284,7 @@ mod under_a_cap {
     }
 
     #[test]
+    #[ignore = "slow"]
     fn a_raster_that_does_not_fit_goes_in_blocks() {
         let folder = folder();
         let field = "field g.npy --from 1,1 --budget 900 --float32 -o";

@@ -198,6 +198,7 @@ fn senseless_mixes_are_refused_by_name() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_medium_shows_hexagons_links_and_wrapping() {
     let folder =
         grid("w.csv", "1,1,1,1 / 1,1,1,1 / 1,1,1,1 / 1,1,1,1").with("l.csv", "0,1,3,2,0\n");

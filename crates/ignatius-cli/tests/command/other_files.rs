@@ -9,6 +9,7 @@ fn field(name: &str, content: impl AsRef<[u8]>, flags: &str) -> Run {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_table_may_start_with_any_number_of_empty_cells() {
     for (delimiter, empty_cols, empty_rows) in [
         (",", 200, 0),

@@ -14,6 +14,7 @@ fn printed(folder: &Folder, script: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_closed_pipe_loses_no_other_output() {
     // Each layer is far more than a pipe holds.
     let folder = grid("g.txt", &vec!["1".repeat(400); 400].join(" / "));

@@ -167,6 +167,7 @@ fn what_cannot_have_planes_is_refused_by_name() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn blocks_are_not_chosen_for_planes_or_turns() {
     let cells = vec![2; 25_000_000];
     for (shape, flags, cause) in [

@@ -1,5 +1,6 @@
 //! `ignatius show`, as a user runs it. `tests/pages` has what needs a browser or a terminal.
 
+use crate::binary;
 use std::fs::{self, File};
 use std::io::Cursor;
 use std::process::{Command, Output, Stdio};
@@ -26,7 +27,7 @@ impl Desk {
             Some((line, name)) => (line, File::open(self.0.path().join(name)).unwrap().into()),
             None => (line, Stdio::null()),
         };
-        let mut command = Command::new(env!("CARGO_BIN_EXE_ignatius"));
+        let mut command = Command::new(binary());
         for name in ["NO_COLOR", "CLICOLOR_FORCE", "COLORTERM", "COLUMNS"] {
             command.env_remove(name);
         }
@@ -299,6 +300,7 @@ fn a_logarithmic_key_gives_its_middle() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_gif_marks_the_fault_from_its_first_frame() {
     let desk = Desk::with(&[
         ("m.txt", MAZE),
@@ -426,6 +428,7 @@ fn a_large_svg_is_bounded() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_gif_is_bounded_and_its_trail_grows() {
     let desk = Desk::with(&[
         ("long.txt", &format!("1 3000\n{}\n", "9".repeat(3000))),

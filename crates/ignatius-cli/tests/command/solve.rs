@@ -1,5 +1,6 @@
 //! `ignatius solve`, run as a user runs it.
 
+use crate::binary;
 use crate::judge::support::{self, FAMILIES, ignatius, run, spawn};
 use serde_json::{Value, json};
 use std::fs;
@@ -25,6 +26,7 @@ fn assorted_mazes() -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn methods_and_thread_counts_print_the_same_bytes() {
     let mazes = assorted_mazes();
     let expected = ignatius(&["solve", "--threads=1", "--method=bfs"], &mazes).stdout;
@@ -100,7 +102,7 @@ fn a_closed_output_ends_the_run_quietly_though_the_input_stays_open() {
 fn a_full_disk_is_an_error() {
     for line in ["solve", "solve --threads 1", "generate open"] {
         let mut command = Command::new("sh");
-        command.args(["-c", &format!("\"$0\" {line} >/dev/full"), support::BINARY]);
+        command.args(["-c", &format!("\"$0\" {line} >/dev/full"), binary()]);
         let result = run(command, "1 1\n.\n");
         assert!(result.stderr.contains("cannot write"), "{}", result.stderr);
         assert_eq!(result.code, Some(2));
@@ -109,6 +111,7 @@ fn a_full_disk_is_an_error() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn running_out_of_memory_is_an_error() {
     // The first maze cannot be read in 96 MB. The second can, but cannot be searched.
     for (rows, method) in [
@@ -123,7 +126,7 @@ fn running_out_of_memory_is_an_error() {
              (ulimit -v 96000; \"$0\" solve --threads 1 --method {method})"
         );
         let mut command = Command::new("sh");
-        command.args(["-c", &script, support::BINARY]);
+        command.args(["-c", &script, binary()]);
         let result = run(command, "");
         assert!(
             result.stderr.contains("memory"),

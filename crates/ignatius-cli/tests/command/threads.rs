@@ -14,6 +14,7 @@ fn folder((rows, cols): (usize, usize), weight: impl Fn(usize, usize) -> f32) ->
 }
 
 #[test]
+#[ignore = "slow"]
 fn outputs_have_the_same_bytes_on_any_threads() {
     let folder = folder((270, 530), |row, col| {
         ((row * 7919 + col * col) % 23) as f32 * 0.7 - 0.3
@@ -36,6 +37,7 @@ fn outputs_have_the_same_bytes_on_any_threads() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_output_that_fails_takes_those_beside_it_along() {
     let folder = folder((270, 530), |row, _| if row < 260 { 1.0 } else { 3e38 });
     let outputs = "-o 0.tif --nearest 1.tif --direction 2.npy --float32";

@@ -2,10 +2,13 @@
 
 mod repair;
 
+use crate::edits::EDIT_UNITS;
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::model::memory::gather;
-use crate::model::{Cell, Cost, Error, FieldOptions, GivenLink, Source, memory, monitor};
+use crate::model::{
+    Cell, Cost, Error, FieldOptions, GivenLink, Source, count_work, memory, monitor,
+};
 use crate::query::Solver;
 use crate::search::{Distances, Query};
 use repair::{Change, Repairer};
@@ -226,15 +229,26 @@ impl LiveField {
         let old = std::mem::replace(&mut self.sources, sources);
         self.update(&[], &old).inspect_err(|_| {
             let refused = std::mem::replace(&mut self.sources, old);
-            drop(self.change(&[], &refused));
+            self.take_back(&[], &refused);
         })
     }
 
     fn edit(&mut self, edits: &[(Cell, Cost)]) -> Result<(), Error> {
+        /// Taking back more edits than these would take long, so the grids are copied first.
+        const MOST_UNDONE: usize = 1 << 18;
+        if edits.len() > MOST_UNDONE {
+            let before = (self.grid.clone(), self.opened.clone());
+            return (self.update(edits, &[])).inspect_err(|_| (self.grid, self.opened) = before);
+        }
         let undo = edits.iter().map(|&(cell, _)| (cell, self.grid.held(cell)));
         let undo = memory::collect(undo)?;
         self.update(edits, &[])
-            .inspect_err(|_| drop(self.change(&undo, &[])))
+            .inspect_err(|_| self.take_back(&undo, &[]))
+    }
+
+    /// A [`change`](Self::change) that undoes one that failed, and so must not be stopped.
+    fn take_back(&mut self, edits: &[(Cell, Cost)], refused_sources: &[Source]) {
+        drop(monitor::unwatched(|| self.change(edits, refused_sources)));
     }
 
     /// Makes some edits, and brings the field up to date with them and with the sources.
@@ -260,6 +274,7 @@ impl LiveField {
             }
             Some(opened) => {
                 for &(cell, weight) in edits {
+                    count_work(EDIT_UNITS)?;
                     self.grid.set(cell, weight)?;
                 }
                 let mut ends = memory::collect(self.sources.iter().map(Source::cell))?;

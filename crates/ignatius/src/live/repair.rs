@@ -2,8 +2,9 @@
 //!
 //! [`Mender`] does the first two. This decides when that is worth it.
 
+use crate::edits::EDIT_UNITS;
 use crate::grid::Grid;
-use crate::model::{Cell, Cost, Error, memory};
+use crate::model::{Cell, Cost, Error, count_work, memory};
 use crate::search::{Distances, Mender, Mending, Problem, Query, Search};
 use crate::weights::Weights;
 
@@ -25,6 +26,7 @@ impl Change {
         weight: Cost,
         changes: &mut Vec<Self>,
     ) -> Result<(), Error> {
+        count_work(EDIT_UNITS)?;
         let old = grid.get(cell);
         if grid.class(cell).is_some_and(|held| held == weight) {
             return Ok(());
@@ -94,6 +96,7 @@ impl Repairer {
         let query = problem.query;
         self.mender.clear();
         for change in changes {
+            count_work(EDIT_UNITS)?;
             self.mender.note(change.cell, change.is_dearer)?;
         }
         let mut kept_seeds = 0;

@@ -4,8 +4,9 @@
 //! scans find the nearest mark. Along each later one, every point stands for a parabola, and the answer is
 //! their lower envelope (Felzenszwalb and Huttenlocher, "Distance transforms of sampled functions", 2012).
 
-use super::error::{Error, Report};
+use super::error::Error;
 use super::memory;
+use super::monitor::{CELL_UNITS, count_work};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Axis {
@@ -18,13 +19,9 @@ pub(crate) struct Axis {
 
 /// Takes 0 at each mark and infinity elsewhere, and leaves the squared distance to the nearest mark. The
 /// last axis is the one along which the values lie together.
-pub(crate) fn squared_distances(
-    values: &mut [f64],
-    axes: &[Axis],
-    report: Report<'_>,
-) -> Result<(), Error> {
+pub(crate) fn squared_distances(values: &mut [f64], axes: &[Axis]) -> Result<(), Error> {
     let mut stride = values.len() / axes[0].len;
-    scan(values, axes[0], report)?;
+    scan(values, axes[0])?;
     let mut envelope = Envelope::default();
     for &axis in &axes[1..] {
         stride /= axis.len;
@@ -42,7 +39,7 @@ pub(crate) fn squared_distances(
                 }
                 let line = block[first..].iter_mut().step_by(stride);
                 envelope.write((copies / 2 * axis.len..).zip(line), axis.squared_step);
-                report(axis.len as u64)?;
+                count_work(CELL_UNITS * axis.len as u64)?;
             }
         }
     }
@@ -50,7 +47,7 @@ pub(crate) fn squared_distances(
 }
 
 /// The first axis. All its lines advance together, so the loops are vector code.
-fn scan(values: &mut [f64], axis: Axis, report: Report<'_>) -> Result<(), Error> {
+fn scan(values: &mut [f64], axis: Axis) -> Result<(), Error> {
     let width = values.len() / axis.len;
     let mut steps = memory::filled(width, f64::INFINITY)?;
     for is_back in [false, true] {
@@ -69,7 +66,7 @@ fn scan(values: &mut [f64], axis: Axis, report: Report<'_>) -> Result<(), Error>
                 };
                 *value = *steps;
             }
-            report(width as u64)?;
+            count_work(CELL_UNITS * width as u64)?;
         }
     }
     for value in values {

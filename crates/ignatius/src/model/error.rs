@@ -153,9 +153,6 @@ impl Error {
     }
 }
 
-/// What a long pass calls with each count of cells that it has been over. An error stops the pass.
-pub(crate) type Report<'a> = &'a mut dyn FnMut(u64) -> Result<(), Error>;
-
 /// The rule that a step breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -37,7 +37,6 @@ pub(crate) use cell::{MAX_CELLS, MAX_SIDE, Offset, Shape};
 pub(crate) use compile::Model;
 pub use cost::Cost;
 pub(crate) use distance_transform::{Axis, squared_distances};
-pub(crate) use error::Report;
 pub use error::{Error, StepFault};
 pub(crate) use footprint::Footprint;
 pub(crate) use lattice::Lattice;

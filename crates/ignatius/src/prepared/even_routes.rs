@@ -34,8 +34,8 @@ impl EvenMap {
 pub(super) struct EvenQuery<'a> {
     pub map: &'a EvenMap,
     pub grid: &'a Grid,
-    /// The walls are not those that the labels were made for.
-    pub is_edited: bool,
+    /// There are labels, and they were made for the walls as they are now.
+    pub labels_hold: bool,
     pub ends: (Cell, Cell),
     pub search: &'a mut Search,
     pub jumps: &'a mut Jumps,
@@ -98,7 +98,10 @@ impl EvenQuery<'_> {
     #[inline(always)]
     fn find(&mut self, with_steps: bool) -> Result<Option<Cost>, Error> {
         let EvenMap { ground, labelled } = self.map;
-        let units = if self.is_edited {
+        let units = if self.labels_hold {
+            let bends = with_steps.then_some(&mut self.jumps.search.bends);
+            labelled.route(self.ends, self.scratch, bends)?
+        } else {
             let walls = (&labelled.grid, &ground.moves);
             match self
                 .jumps
@@ -107,9 +110,6 @@ impl EvenQuery<'_> {
                 Outcome::Found(units) => Some(units),
                 Outcome::NoRoute | Outcome::GaveUp | Outcome::Paused => None,
             }
-        } else {
-            let bends = with_steps.then_some(&mut self.jumps.search.bends);
-            labelled.route(self.ends, self.scratch, bends)?
         };
         if with_steps && units.is_some() {
             dog_legs(

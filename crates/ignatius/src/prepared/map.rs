@@ -426,6 +426,10 @@ impl PreparedMap {
         Ok(())
     }
 
+    fn labels_hold(&self, map: &EvenMap) -> bool {
+        self.spoiling == 0 && map.labelled.has_labels()
+    }
+
     fn landmarks(&self) -> Option<&Landmarks> {
         match &self.tables {
             Tables::Landmarks(landmarks) if self.spoiling + self.shortcuts == 0 => Some(landmarks),
@@ -474,7 +478,7 @@ impl PreparedMap {
                 map,
                 grid: &self.grid,
                 jumps: &mut solver.jumps,
-                is_edited: self.spoiling > 0,
+                labels_hold: self.labels_hold(map),
                 ends,
                 search,
                 scratch: &mut scratch.even,
@@ -492,7 +496,9 @@ impl PreparedMap {
     /// The method that a query would take now.
     fn method_name(&self) -> &'static str {
         match &self.tables {
-            Tables::Labels(_) if self.uneven + self.shortcuts == 0 && self.spoiling == 0 => LABELS,
+            Tables::Labels(map) if self.uneven + self.shortcuts == 0 && self.labels_hold(map) => {
+                LABELS
+            }
             Tables::Labels(_) if self.uneven + self.shortcuts == 0 => "jump points",
             _ if self.landmarks().is_some() => "landmarks",
             _ => "plain search",

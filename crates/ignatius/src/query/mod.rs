@@ -1,5 +1,6 @@
 //! The questions that a grid answers. A request goes in, and an answer comes out.
 
+mod connected;
 mod corridor;
 mod ends;
 mod field;
@@ -11,7 +12,6 @@ mod solver;
 mod starts;
 mod trip;
 mod via;
-mod walls;
 
 pub use corridor::Corridor;
 pub(crate) use jumps::Jumps;

@@ -82,10 +82,12 @@ impl Engine {
         }
     }
 
-    /// Without optimisation every vector operation is a chain of calls, and the queues win.
+    /// Without optimisation every vector operation is a chain of calls, and the queues win. The tests
+    /// choose as an optimised build does.
     pub fn fastest(query: &Query) -> Self {
         let has_queues = query.model.goes_by_steps();
-        let is_quick = |engine: &Self| !(cfg!(unoptimised) && engine.sweeps() && has_queues);
+        let is_quick =
+            |engine: &Self| !(cfg!(all(unoptimised, not(test))) && engine.sweeps() && has_queues);
         let first = Self::ALL
             .into_iter()
             .filter(is_quick)

@@ -46,15 +46,15 @@ pub(crate) trait Formula {
 
 macro_rules! comparisons {
     () => {
-        #[inline(always)]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn min(self, other: Self) -> Self {
             if self < other { self } else { other }
         }
-        #[inline(always)]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn max(self, other: Self) -> Self {
             if self > other { self } else { other }
         }
-        #[inline(always)]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn gated(self, gate: Self) -> Self {
             select_unpredictable(gate < Self::UNREACHED, self, Self::UNREACHED)
         }
@@ -64,11 +64,11 @@ macro_rules! comparisons {
 macro_rules! integers {
     ($($integer:ty),*) => {$(
         impl Arithmetic for $integer {
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn plus(self, other: Self) -> Self {
                 self.saturating_add(other)
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn times(self, other: Self) -> Self {
                 self.checked_mul(other).filter(|&product| product < Self::MAX).unwrap_or(Self::MAX - 1)
             }
@@ -79,74 +79,74 @@ macro_rules! integers {
 integers!(u64, u128);
 
 impl Arithmetic for f64 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn plus(self, other: Self) -> Self {
         self + other
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn times(self, other: Self) -> Self {
         Arithmetic::min(self * other, Self::MAX)
     }
     comparisons!();
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn evaluate(formula: &impl Formula, arguments: [Self; 5]) -> [Self; 2] {
         formula.of(arguments)
     }
 }
 
 impl Real for f64 {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn constant(self, value: f64) -> Self {
         value
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn minus(self, other: Self) -> Self {
         self - other
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn over(self, other: Self) -> Self {
         self / other
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn abs(self) -> Self {
         self.abs()
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sqrt(self) -> Self {
         self.sqrt()
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn if_below(self, other: Self, then: Self, otherwise: Self) -> Self {
         select_unpredictable(self < other, then, otherwise)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn low_bits_as_exponent(self) -> Self {
         Self::from_bits(self.to_bits() << (Self::MANTISSA_DIGITS - 1))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn span(self) -> (f64, f64) {
         (self, self)
     }
 }
 
 impl<S: Simd> Arithmetic for u16x16<S> {
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn plus(self, other: Self) -> Self {
         self.saturating_add(other)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn times(self, other: Self) -> Self {
         self * other
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn min(self, other: Self) -> Self {
         SimdBase::min(self, other)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn max(self, other: Self) -> Self {
         SimdBase::max(self, other)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn gated(self, gate: Self) -> Self {
         gate.simd_eq(u16::UNREACHED).select(gate, self)
     }

@@ -1,4 +1,7 @@
 //! Vectors: the choice of instruction set, rows of lanes, and transposes.
+//!
+//! The operations on rows are always inlined, except without optimisation. There each copy would keep
+//! its own place on the stack, and a sweep would take more of it than a thread has.
 
 mod arithmetic;
 mod extremes;

@@ -16,7 +16,7 @@ pub(crate) trait WideLane: Lane + Transpose + SimdElement + Into<f64> {
 impl WideLane for i32 {
     const IS_FLOAT: bool = false;
     type Row<S: Simd> = Vectors<i32x8<S>, 2>;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from_f64(value: f64) -> Self {
         value as Self
     }
@@ -25,7 +25,7 @@ impl WideLane for i32 {
 impl WideLane for f64 {
     const IS_FLOAT: bool = true;
     type Row<S: Simd> = Vectors<f64x4<S>, 4>;
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn from_f64(value: f64) -> Self {
         value
     }
@@ -46,7 +46,7 @@ pub(crate) trait Row<S: Simd, L>: Arithmetic {
     /// The lanes that are lower than the other's.
     fn less(self, other: Self) -> Self::Mask;
     /// A bit for each lane that is lower than the other's.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn below(self, other: Self) -> u16 {
         self.less(other).bits()
     }
@@ -87,7 +87,7 @@ macro_rules! each {
 /// Defines methods that combine two rows lane by lane.
 macro_rules! lane_by_lane {
     ($n:literal, |$a:ident, $b:ident| $($name:ident => $result:expr),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn $name(self, other: Self) -> Self {
             each!(self.0[0], $n, i => {
                 let ($a, $b) = (self.0[i], other.0[i]);
@@ -101,7 +101,7 @@ macro_rules! rows {
     ($($lane:ty, $vector:ident, $mask:ident, $n:literal, { $($more:item)* })*) => {$(
         impl<S: Simd> Arithmetic for Vectors<$vector<S>, $n> {
             lane_by_lane!($n, |a, b| plus => a + b, times => a * b, min => a.lower(b), max => a.higher(b));
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn gated(self, gate: Self) -> Self {
                 self.where_below(gate, Row::splat(self.0[0].simd, <$lane>::UNREACHED))
             }
@@ -110,7 +110,7 @@ macro_rules! rows {
 
         impl<S: Simd> RowMask for Vectors<$mask<S>, $n> {
             lane_by_lane!($n, |a, b| or => a | b);
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn any(self) -> bool {
                 let mut all = self.0[0];
                 for i in 1..$n {
@@ -118,7 +118,7 @@ macro_rules! rows {
                 }
                 all.any_true()
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn bits(self) -> u16 {
                 let mut bits = 0;
                 for i in 0..$n {
@@ -130,49 +130,49 @@ macro_rules! rows {
 
         impl<S: Simd> Row<S, $lane> for Vectors<$vector<S>, $n> {
             type Mask = Vectors<$mask<S>, $n>;
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn splat(simd: S, value: $lane) -> Self {
                 Self([$vector::splat(simd, value); $n])
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn load(simd: S, values: &[$lane]) -> Self {
                 let values = &values[..SIDE];
                 each!($vector::splat(simd, <$lane>::UNREACHED), $n, i => $vector::from_slice(simd, &values[i * SIDE / $n..][..SIDE / $n]))
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn gather(simd: S, cells: &[$lane; AREA], col: usize) -> Self {
-                each!($vector::splat(simd, <$lane>::UNREACHED), $n, i => $vector::from_fn(simd, #[inline(always)] |lane| {
+                each!($vector::splat(simd, <$lane>::UNREACHED), $n, i => $vector::from_fn(simd, #[cfg_attr(not(unoptimised), inline(always))] |lane| {
                     cells[(i * SIDE / $n + lane) * SIDE + col % SIDE]
                 }))
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn store(self, values: &mut [$lane]) {
                 let values = &mut values[..SIDE];
                 for i in 0..$n {
                     self.0[i].store_slice(&mut values[i * SIDE / $n..][..SIDE / $n]);
                 }
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn lanes(self) -> [$lane; SIDE] {
                 let mut lanes = [<$lane>::UNREACHED; SIDE];
                 self.store(&mut lanes);
                 lanes
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn less(self, other: Self) -> Self::Mask {
                 each!(self.0[0].simd_lt(other.0[0]), $n, i => self.0[i].simd_lt(other.0[i]))
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn where_below(self, a: Self, b: Self) -> Self {
                 let none = $vector::splat(self.0[0].simd, <$lane>::UNREACHED);
                 each!(none, $n, i => a.0[i].simd_lt(b.0[i]).select(self.0[i], none))
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn without(self, lanes: u16) -> Self {
                 let none = $vector::splat(self.0[0].simd, <$lane>::UNREACHED);
                 each!(none, $n, i => $mask::from_bitmask(none.simd, (lanes >> (i * SIDE / $n)).into()).select(none, self.0[i]))
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn shifted(self, by: isize) -> Self {
                 const LANES: usize = SIDE / $n;
                 let none = $vector::splat(self.0[0].simd, <$lane>::UNREACHED);
@@ -189,7 +189,7 @@ macro_rules! rows {
                     }
                 }
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn shifted_both(self, zero: Self) -> (Self, Self) {
                 const HALF: usize = SIDE / $n / 2;
                 if size_of::<$lane>() < 8 {
@@ -208,7 +208,7 @@ macro_rules! rows {
                     each!(none, $n, i => self.0[i].slide_within_blocks::<1>(seams[i + 1])),
                 )
             }
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn least(self) -> $lane {
                 let mut least = self.0[0];
                 for i in 1..$n {
@@ -223,7 +223,7 @@ rows! {
     i32, i32x8, mask32x8, 2, {}
     f64, f64x4, mask64x4, 4, {
         const ABSORBS: bool = true;
-        #[inline(always)]
+        #[cfg_attr(not(unoptimised), inline(always))]
         fn evaluate(formula: &impl Formula, arguments: [Self; 5]) -> [Self; 2] {
             formula.of(arguments)
         }
@@ -232,27 +232,27 @@ rows! {
 
 impl<S: Simd> Real for Vectors<f64x4<S>, 4> {
     lane_by_lane!(4, |a, b| minus => a - b, over => a / b);
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn constant(self, value: f64) -> Self {
         Row::splat(self.0[0].simd, value)
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn abs(self) -> Self {
         each!(self.0[0], 4, i => self.0[i].abs())
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn sqrt(self) -> Self {
         each!(self.0[0], 4, i => self.0[i].sqrt())
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn if_below(self, other: Self, then: Self, otherwise: Self) -> Self {
         each!(self.0[0], 4, i => self.0[i].simd_lt(other.0[i]).select(then.0[i], otherwise.0[i]))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn low_bits_as_exponent(self) -> Self {
         each!(self.0[0], 4, i => SimdFloat::from_bits(self.0[i].to_bits() << (f64::MANTISSA_DIGITS - 1)))
     }
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn span(self) -> (f64, f64) {
         let [a, b, c, d] = self.0;
         (self.least(), a.higher(b).higher(c.higher(d)).reduce_max())

@@ -28,7 +28,7 @@ macro_rules! shuffle {
 macro_rules! transposes {
     ($($lane:ty, $half:ident, $lanes:literal, $low:ident, $high:ident;)*) => {$(
         impl Transpose for $lane {
-            #[inline(always)]
+            #[cfg_attr(not(unoptimised), inline(always))]
             fn transpose<S: Simd, const STRIDE: usize>(simd: S, from: &[Self], to: &mut [Self]) {
                 let len = (SIDE - 1) * STRIDE + SIDE;
                 let (from, to) = (&from[..len], &mut to[..len]);
@@ -36,7 +36,7 @@ macro_rules! transposes {
                 if let Some(avx2) = simd.level().as_avx2() {
                     use std::arch::x86_64::{__m256i, $high, $low};
                     fearless_simd::kernel!(
-                        #[inline(always)]
+                        #[cfg_attr(not(unoptimised), inline(always))]
                         fn zip(avx2: Avx2, a: __m256i, b: __m256i) -> (__m256i, __m256i) {
                             ($low(a, b), $high(a, b))
                         }

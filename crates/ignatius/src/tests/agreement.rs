@@ -135,6 +135,7 @@ fn mazes_with_few_loops_agree() {
 
 /// Only tiles that are visited again take ripples, and most random worlds have few tiles.
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn ripples_agree_under_every_mix_of_rules_and_weights() {
     let mut runners = Runner::all();
     runners.retain(|runner| {

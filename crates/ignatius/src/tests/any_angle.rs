@@ -339,6 +339,7 @@ fn ground(side: usize, cell_size: (f64, f64), weight: impl Fn(usize, usize) -> f
 
 /// Where speed rises linearly with depth, rays are arcs of circles. Distances are in a cell's longer side.
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn costs_are_near_the_true_ones() {
     for (height, rise, most) in [
         (1.0, 0.0, [0.004, 0.0013]),
@@ -374,6 +375,7 @@ fn costs_are_near_the_true_ones() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn a_route_is_straight_on_open_ground_and_bends_as_light_does() {
     let open = ground(300, (1.0, 2.0), |_, _| 3.0);
     for goal in [(299, 0), (290, 111), (7, 299), (298, 299)] {
@@ -412,6 +414,7 @@ fn a_route_is_straight_on_open_ground_and_bends_as_light_does() {
 
 /// Steps that always took the nearer neighbour would carry a wedge of cells over the border.
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn catchments_end_within_two_cells_of_the_true_border() {
     let sources = [(140usize, 130usize), (160, 185)];
     let field = ground(400, (1.0, 1.0), |_, _| 1.0).field(sources).unwrap();

@@ -8,9 +8,21 @@ use crate::search::LowerBound;
 use crate::trace::{Descent, Forest};
 use crate::{Cell, Direction, Field, FieldOptions, Grid, Route, Source};
 
-/// Set `IGNATIUS_ROUNDS` for a longer run.
-pub fn rounds(usual: u64) -> std::ops::Range<u64> {
+/// The seeds of a property test. Without optimisation it gets a few of them. Set `IGNATIUS_ROUNDS`
+/// for a longer run.
+pub fn rounds(thorough: u64) -> std::ops::Range<u64> {
+    let usual = if cfg!(unoptimised) {
+        thorough.div_ceil(40)
+    } else {
+        thorough
+    };
     0..std::env::var("IGNATIUS_ROUNDS").map_or(usual, |rounds| rounds.parse().unwrap())
+}
+
+/// Asserts that the rounds of a thorough run met a case more often than `floor`, so that it is tested.
+#[track_caller]
+pub fn assert_common<N: Ord + std::fmt::Display>(count: N, floor: N) {
+    assert!(cfg!(unoptimised) || count > floor, "only {count} times");
 }
 
 pub fn at(cell: Cell) -> At {

@@ -1,6 +1,6 @@
 //! Clearance, snapping and stopping within a distance, against a look at every pair of cells.
 
-use super::checks::{assert_near, at, rounds};
+use super::checks::{assert_common, assert_near, at, rounds};
 use super::oracle::{At, Num, World};
 use super::scenes::{self, Dice, Kind, number};
 use crate::{Cell, Grid, Moves, RouteOptions, Rules, Snapper, Solver};
@@ -232,7 +232,7 @@ fn routes_snap_their_ends_and_stop_within_a_distance() {
             found += 1;
         }
     }
-    assert!(found > 200, "{found}");
+    assert_common(found, 200);
 }
 
 #[test]

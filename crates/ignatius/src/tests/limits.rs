@@ -49,6 +49,7 @@ fn assert_ran(runners: &[Runner], engine: Engine, finishes: bool, what: &str) {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn totals_just_around_each_limit_are_exact_in_the_engine_that_has_it() {
     const STEPS: u64 = 300;
     // The 32-bit sweeps stop one step short of their limit.
@@ -142,6 +143,7 @@ fn totals_around_sixteen_bits_within_one_tile_are_exact() {
 
 /// Node-weighted steps are small, so only a start value brings a test near 2^30 and 2^31.
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn the_bucket_queue_and_the_narrow_sweeps_go_on_past_thirty_bits() {
     let mut runners = Runner::all();
     let world = scenes::plain(18, 40, |row, _| (row != 15).then_some(500));
@@ -183,6 +185,7 @@ fn the_bucket_queue_and_the_narrow_sweeps_go_on_past_thirty_bits() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn snakes_outgrow_each_lane_within_one_tile() {
     for weight in [1, 10, 255, 511, 512, 1 << 18, 1 << 22, 1 << 42, 1 << 50] {
         check_corner_to_corner(&scenes::snake(41, 200, weight), &format!("weight {weight}"));
@@ -190,6 +193,7 @@ fn snakes_outgrow_each_lane_within_one_tile() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn sixteen_bit_tiles_carry_totals_far_beyond_sixteen_bits() {
     let dice = &mut Dice(1);
     let world = scenes::plain(40, 3000, |_, col| {
@@ -289,6 +293,7 @@ fn free_cells_under_huge_lengths_stay_free() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn the_bound_hides_no_equal_route_just_below_two_to_the_53() {
     let mut runners = Runner::all();
     for seed in 0..150 {

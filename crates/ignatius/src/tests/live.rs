@@ -153,6 +153,7 @@ fn a_live_field_keeps_the_bits_of_a_new_one() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn small_edits_of_a_large_map_are_repairs() {
     for moves in [Moves::Four, Moves::Eight, Moves::HexOddR] {
         let dice = &mut Dice(5);

@@ -65,6 +65,7 @@ fn dungeon(dice: &mut Dice, (rows, cols): At, traps: usize, monsters: usize) -> 
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn every_engine_agrees_at_every_size_around_the_tile_edges() {
     let mut runners = Runner::all();
     let dice = &mut Dice(7);

@@ -1,6 +1,7 @@
 //! Tests that reach inside: they run each engine at each CPU level, and read the work counters.
 
 mod agreement;
+mod allocation;
 mod any_angle;
 mod blocks;
 mod checks;

@@ -56,6 +56,7 @@ fn checks_in<T>(work: impl FnOnce() -> T) -> usize {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn every_long_call_can_be_stopped_and_leaves_its_solver_usable() {
     let (grid, free, any) = (rough(Moves::Eight), free(), rough(Moves::Any));
     let turning = grid.clone().with_turn_cost(2.0).unwrap();
@@ -105,8 +106,8 @@ fn every_long_call_can_be_stopped_and_leaves_its_solver_usable() {
         ("connected", &|solver| {
             solver.connected(&free, (0, 0), FAR).err()
         }),
-        ("clearance", &|solver| solver.clearance(&free).err()),
-        ("radius", &|solver| solver.for_radius(&free, 2.0).err()),
+        ("clearance", &|_| free.clearance().err()),
+        ("radius", &|_| free.for_radius(2.0).err()),
         ("live field", &|_| {
             grid.live_field([(0, 0)], FieldOptions::new()).err()
         }),
@@ -141,6 +142,7 @@ fn every_long_call_can_be_stopped_and_leaves_its_solver_usable() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn a_stopped_edit_of_a_live_field_is_taken_back_without_a_search() {
     let grid = rough(Moves::Four);
     let options = FieldOptions::new().with_open_ends(true);
@@ -165,6 +167,21 @@ fn a_stopped_edit_of_a_live_field_is_taken_back_without_a_search() {
 }
 
 #[test]
+fn an_edit_of_a_whole_live_field_can_be_stopped_halfway() {
+    let grid = rough(Moves::Four);
+    let options = FieldOptions::new().with_budget(20);
+    let mut live = grid.live_field([(0, 0)], options).unwrap();
+    let cells = || (0..SIDE * SIDE).map(|at| (at / SIDE, at % SIDE));
+    // Checking the edits takes 18 calls, and making them as many again.
+    let mut calls = 0..27;
+    let check = move || calls.next().map_or(STOP(), |_| ControlFlow::Continue(()));
+    let outcome = checked(check, || live.set_many(cells().map(|cell| (cell, 99))));
+    assert_eq!(outcome, Err(Error::Cancelled));
+    assert!(cells().all(|cell| live.grid().get(cell) == grid.get(cell)));
+    assert_eq!(live.cost((0, 1)), grid.get((0, 1)));
+}
+
+#[test]
 fn many_short_searches_call_the_monitor_as_one_long_one_does() {
     let (grid, solver) = (rough(Moves::Eight), &mut Solver::new());
     assert_eq!(checks_in(|| solver.route(&grid, (0, 0), (40, 40))), 0);
@@ -174,6 +191,7 @@ fn many_short_searches_call_the_monitor_as_one_long_one_does() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn routes_from_one_field_share_their_search_of_free_ground() {
     let grid = free();
     for sources in [&[(0, 0)][..], &[(0, 0), (0, 3)]] {
@@ -195,6 +213,7 @@ fn routes_from_one_field_share_their_search_of_free_ground() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn a_step_on_a_patch_of_free_ground_needs_no_look_at_the_whole_field() {
     let mut grid = rough(Moves::Eight);
     let patch = (300..320).flat_map(|row| (300..330).map(move |col| Cell::new(row, col)));

@@ -1,6 +1,6 @@
 //! Route options, open ends and fields from start values, against the oracle.
 
-use super::checks::{agree, at, check_legal, rounds};
+use super::checks::{agree, assert_common, at, check_legal, rounds};
 use super::oracle::{At, Num, Shift, World};
 use super::scenes::{self, Dice, KINDS, Kind, cost, number};
 use crate::{Cell, Direction, FieldOptions, Route, RouteOptions, Solver, Source, Ties};
@@ -277,7 +277,7 @@ fn routes_with_any_options_match_the_oracle() {
             }
         }
     }
-    assert!(stopped_short > 100);
+    assert_common(stopped_short, 100);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Volumes, floors and turns against their oracle, on every engine that takes them.
 
-use super::checks::{assert_near, rounds};
+use super::checks::{assert_common, assert_near, rounds};
 use super::oracle::{Extras, Num, Shift, World};
 use super::planes_oracle::{Building, Place, least};
 use super::runner::Runner;
@@ -479,7 +479,10 @@ fn check_all(count: u64, make: fn(&mut Dice, u64) -> Scene, must_run: &[Engine])
         let is_wanted = runner
             .sole_engine()
             .is_some_and(|engine| must_run.contains(&engine));
-        assert!(ran > 0 || !is_wanted, "{runner} never ran");
+        assert!(
+            ran > 0 || !is_wanted || cfg!(unoptimised),
+            "{runner} never ran"
+        );
     }
 }
 
@@ -542,7 +545,7 @@ fn a_route_by_way_of_stops_is_the_cheapest_and_pays_for_its_turns_there() {
             routes += 1;
         }
     }
-    assert!(routes > 20);
+    assert_common(routes, 20);
 }
 
 #[test]

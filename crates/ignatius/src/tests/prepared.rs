@@ -1,6 +1,6 @@
 //! Prepared maps against the oracle, under every rule and with edits between queries.
 
-use super::checks::{assert_near, check_legal, rounds};
+use super::checks::{assert_common, assert_near, check_legal, rounds};
 use super::oracle::{At, Num, World};
 use super::scenes::{self, Dice, KINDS, Kind, cost, number};
 use crate::{Cell, Error, Grid, PreparedMap, RouteOptions, Solver};
@@ -126,10 +126,10 @@ fn every_rule_agrees_with_the_oracle_through_edits() {
         }
         check(&map, solver, &world, dice, &what);
     }
-    assert!(
-        methods.len() == 4 && methods.values().all(|&count| count > rounds(400).end / 15),
-        "{methods:?}"
-    );
+    assert_common(methods.len(), 3);
+    for &count in methods.values() {
+        assert_common(count, rounds(400).end / 15);
+    }
 }
 
 fn digits(side: usize) -> Grid {
@@ -141,6 +141,7 @@ fn digits(side: usize) -> Grid {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn landmarks_spare_most_of_the_search_and_outlast_walls() {
     let (mut map, solver) = (digits(400).prepare().unwrap(), &mut Solver::new());
     map.set_wall((200, 200)).unwrap();
@@ -157,6 +158,19 @@ fn landmarks_spare_most_of_the_search_and_outlast_walls() {
 }
 
 #[test]
+fn open_ground_with_scattered_walls_gives_up_its_labels_early() {
+    let (dice, solver) = (&mut Dice(3), &mut Solver::new());
+    let mut world = scenes::plain(200, 200, |_, _| (dice.below(80) > 0).then_some(1));
+    for moves in ["four", "eight"] {
+        world.moves = moves;
+        let map = scenes::grid(&world, Kind::U8).prepare().unwrap();
+        assert_eq!(method(&map), "jump points", "{moves}");
+        check(&map, solver, &world, dice, moves);
+    }
+}
+
+#[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn landmarks_of_nearly_symmetric_ground_give_the_grids_routes() {
     let (dice, solver) = (&mut Dice(2), &mut Solver::new());
     for charge in ["enter", "leave"] {

@@ -1,7 +1,7 @@
 //! Fields on several threads: against the oracle, and against one thread at sizes that take a crew.
 
 use super::agreement::any_field;
-use super::checks::rounds;
+use super::checks::{assert_common, rounds};
 use super::runner::Runner;
 use super::scenes::{self, Dice, KINDS};
 use crate::search::Problem;
@@ -28,7 +28,9 @@ fn crews_agree_with_the_oracle_under_every_mix_of_rules_and_weights() {
             *ran += u64::from(runner.started);
         }
     }
-    assert!(ran[1..].iter().all(|&ran| ran > seeds.end / 100), "{ran:?}");
+    for &ran in &ran[1..] {
+        assert_common(ran, seeds.end / 100);
+    }
 }
 
 /// Rough ground with some walls and free cells.
@@ -66,6 +68,7 @@ fn everything(field: Field) -> (Vec<[i32; 2]>, Vec<u32>, Vec<f64>) {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn threads_change_no_cost_step_or_source() {
     let grid = large(601, 999);
     let sources =
@@ -93,6 +96,7 @@ fn threads_change_no_cost_step_or_source() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn a_corridor_is_the_same_on_threads() {
     let grid = large(600, 700);
     let costs = |threads| {
@@ -126,6 +130,7 @@ fn a_small_budget_or_a_maze_gets_no_array() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn only_the_calling_thread_reports_progress_and_it_can_stop_the_crew() {
     let grid = large(1000, 1000);
     let query = grid

@@ -181,6 +181,7 @@ fn every_engine_heads_for_its_goal_and_touches_little_else() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn a_queue_goes_on_from_the_distances_of_the_sweeps() {
     // Open ground, and beyond it one long staircase.
     let weight = |row: usize, col: usize| match worst::CASES[2].1(row.saturating_sub(100), col, 300)
@@ -219,6 +220,7 @@ fn a_queue_goes_on_from_the_distances_of_the_sweeps() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn open_ground_stays_on_the_sweeps_under_every_rule() {
     const SIDE: usize = 300;
     let dice = &mut Dice(3);
@@ -302,6 +304,7 @@ fn open_ground_stays_on_the_sweeps_under_every_rule() {
 /// either stay on the sweeps for well under the larger figure, or leave them so soon that a queue,
 /// which takes each cell about once, does nearly all the work.
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn grids_built_to_hurt_the_tiles_take_bounded_work() {
     const SIDE: usize = 400;
     for (name, pattern) in worst::CASES {

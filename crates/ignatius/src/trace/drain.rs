@@ -9,7 +9,7 @@ use super::growth::{CELL_UNITS, Growth};
 use super::parents::Tracer;
 use super::steps::{ON_PLATEAU, ROOT, Steps};
 use super::walk::Trail;
-use crate::model::{Cell, Error, Progress, Step, count_work, memory};
+use crate::model::{Cell, Error, MoveTable, Progress, Step, count_work, memory};
 use crate::search::{Page, with_table};
 use crate::simd::AREA;
 use std::collections::{HashSet, VecDeque};
@@ -99,11 +99,7 @@ impl<P: Page> Tracer<'_, P> {
             for (cell, first) in std::mem::take(&mut front) {
                 let mut steps = memory::gather(self.level_steps(cell))?;
                 if first.is_none() {
-                    // The flood offers the moves in their order ahead, and then the links, row by row.
-                    steps.sort_by_key(|&step| match back.link(step) {
-                        None => (None, back.reverse(step)),
-                        Some(link) => (Some(link.to), 0),
-                    });
+                    sort_as_offered(back, &mut steps);
                 }
                 for step in steps {
                     let parent = back.after(cell, step);
@@ -224,4 +220,12 @@ impl<P: Page> Tracer<'_, P> {
             }
         }
     }
+}
+
+/// Sorts steps back as the flood offers their reverses: the moves in their order, and then the links, row by row.
+fn sort_as_offered(back: &MoveTable, steps: &mut [Step]) {
+    steps.sort_unstable_by_key(|&step| match back.link(step) {
+        None => (None, back.reverse(step)),
+        Some(link) => (Some(link.to), step),
+    });
 }

@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::regions::{Regions, Terrain};
 use super::shelf::Key;
 use super::store::with_store;
-use crate::model::{Cell, Cost, Error, Footprint, Model, Report, Stamp, memory};
+use crate::model::{Cell, Cost, Error, Footprint, Model, Stamp, memory};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Cloning is O(1), and allocates nothing.
@@ -217,21 +217,16 @@ impl Weights {
 
     /// Whether some of a model's steps lead from one cell to the other. The first call makes the
     /// [`Regions`], and later ones catch up with the edits.
-    pub fn have_steps(
-        &self,
-        model: &Model,
-        [from, to]: [Cell; 2],
-        report: Report<'_>,
-    ) -> Result<bool, Error> {
+    pub fn have_steps(&self, model: &Model, [from, to]: [Cell; 2]) -> Result<bool, Error> {
         let terrain = Terrain {
             model,
             weights: self.reader(),
             journal: self.journal(),
         };
-        let make = || Regions::new(terrain, report).map(Mutex::new);
+        let make = || Regions::new(terrain).map(Mutex::new);
         let regions = (self.cells.regions).get_or_make(self.key(Some(model.moves_stamp)), make)?;
         let mut regions = regions.lock().unwrap_or_else(PoisonError::into_inner);
-        regions.catch_up(terrain, report)?;
-        regions.have_route(terrain, [from, to], report)
+        regions.catch_up(terrain)?;
+        regions.have_route(terrain, [from, to])
     }
 }

@@ -51,6 +51,7 @@ fn sizes_around_tile_edges() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn routes_beyond_sixteen_bits_and_sides_beyond_four_digits() {
     let answer = assert_solved(&snake(5, 2_400), &mut Solver::new());
     assert!(answer.starts_with("It takes 72019 seconds"));

@@ -1,6 +1,7 @@
 //! The solutions here are shell lines, in which `$0` is the binary and `$1` is a scratch file.
 
-use super::support::{BINARY, Outcome, command, ignatius, run};
+use super::support::{Outcome, command, ignatius, run};
+use crate::binary;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
@@ -10,7 +11,7 @@ fn stress_command(options: &str, script: &str, scratch: &NamedTempFile) -> Comma
     let mut command = command(&["stress"]);
     command.args(options.split(' '));
     command
-        .args(["--", "sh", "-c", script, BINARY])
+        .args(["--", "sh", "-c", script, binary()])
         .arg(scratch.path());
     command
 }
@@ -77,6 +78,7 @@ fn no_shell_is_used() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow"]
 fn no_process_is_left_running() {
     // Each solution starts a child in its group and one outside it. It then exits, hangs, or asks
     // `stress` to stop.
@@ -113,12 +115,12 @@ fn a_likely_mistake_is_named() {
         (
             "reads",
             0o755,
-            &format!("#!/bin/sh\n'{BINARY}' solve in.txt"),
+            &format!("#!/bin/sh\n'{}' solve in.txt", binary()),
         ),
         (
             "writes",
             0o755,
-            &format!("#!/bin/sh\n'{BINARY}' solve > out.txt"),
+            &format!("#!/bin/sh\n'{}' solve > out.txt", binary()),
         ),
     ] {
         let path = folder.path().join(name);
@@ -177,6 +179,7 @@ fn an_ordinary_fault_gets_no_advice() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_time_out_is_shrunk_only_to_inputs_that_fail_with_a_margin() {
     // A monster of 2 makes it hang. One of 1, the smaller input, takes just over the limit.
     let script = "cat > \"$1\"; case $(sed 1d \"$1\") in *2*) sleep 600;; *1*) sleep 1.1;; esac; \

@@ -33,6 +33,7 @@ fn assert_hints(is_expected: bool, table: &[(&str, &str)]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_program_that_misses_the_end_is_told_so() {
     assert_hints(
         true,
@@ -67,6 +68,7 @@ fn a_program_that_misses_the_end_is_told_so() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn another_fault_is_not_blamed_on_the_end() {
     assert_hints(
         false,

@@ -1,6 +1,7 @@
 //! The memory limit of `stress`.
 
-use super::support::{BINARY, Outcome, command, compile, run};
+use super::support::{Outcome, command, compile, run};
+use crate::binary;
 use std::fs;
 
 /// Touches as many megabytes as its argument says, without end if that is 0, and then runs `solve`.
@@ -23,7 +24,7 @@ fn stress(options: &[&str], script: &str) -> Outcome {
     fs::hard_link(folder.path().join("hog"), folder.path().join("python3.13")).unwrap();
     let mut stress = command(&["stress", "--runs=0", "--time-limit=60"]);
     stress.args(options).args(["--", "sh", "-c", script]);
-    stress.env("IGNATIUS", BINARY).current_dir(&folder);
+    stress.env("IGNATIUS", binary()).current_dir(&folder);
     run(stress, "")
 }
 

@@ -1,12 +1,12 @@
 //! Runs the binary.
 
+use crate::binary;
 use std::io::Write;
 #[cfg(unix)]
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_ignatius");
 pub const FAMILIES: [&str; 9] = [
     "random",
     "dungeon",
@@ -26,7 +26,7 @@ pub struct Outcome {
 }
 
 pub fn command(args: &[&str]) -> Command {
-    let mut command = Command::new(BINARY);
+    let mut command = Command::new(binary());
     command.args(args);
     command
 }

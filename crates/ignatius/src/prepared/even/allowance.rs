@@ -12,6 +12,8 @@ use std::ops::ControlFlow;
 const BYTES_A_CELL: u64 = 75;
 /// The work that building may take for each cell. A unit takes one or two nanoseconds.
 const WORK_A_CELL: u64 = 1400;
+/// The work that finding hubs may take for each cell of open ground, where labels gain little.
+const OPEN_WORK_A_CELL: u64 = 100;
 /// A smaller map is allowed as much as one of this many cells.
 const FEWEST_CELLS: u64 = 200_000;
 /// Labels are indexed in 31 bits, and an entry takes more than eight bytes.
@@ -21,6 +23,8 @@ const MOST_BYTES: u64 = 8 << 31;
 pub(super) enum Stop {
     /// They would pass a cap.
     Declined,
+    /// They would take long, on ground so open that jump point search goes straight to its goal.
+    Needless,
     Failed(Error),
 }
 
@@ -73,6 +77,18 @@ impl<'a> Allowance<'a> {
         self.check_room(bytes)?;
         self.bytes -= bytes;
         Ok(())
+    }
+
+    /// Gives up on the labels of open ground, if they have taken too much since the work was `before`.
+    pub fn check_open_ground(&self, before: u64) -> Result<(), Stop> {
+        if self.spent - before > self.work / WORK_A_CELL * OPEN_WORK_A_CELL {
+            return Err(Stop::Needless);
+        }
+        Ok(())
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 
     /// Notes that at least this share of the building is done.

@@ -13,7 +13,8 @@ use std::ops::ControlFlow;
 pub(crate) struct LabelledGround {
     /// Edits change these walls. The labels hold while they are as they first were.
     pub grid: BitGrid,
-    pub(super) labels: AnyLabels,
+    /// `None` on open ground that does as well without.
+    pub(super) labels: Option<AnyLabels>,
 }
 
 /// Labels in the narrowest keys that are exact.
@@ -46,21 +47,27 @@ impl LabelledGround {
             let narrow = Layout::<u64>::new(metric, count);
             let wide = Layout::<u128>::new(metric, count);
             let labels = match (narrow, wide) {
-                (Some(layout), _) => {
-                    AnyLabels::Narrow(Box::new(Labels::new(ground, corners, layout, allowance)?))
-                }
-                (_, Some(layout)) => {
-                    AnyLabels::Wide(Box::new(Labels::new(ground, corners, layout, allowance)?))
-                }
-                _ => return Err(Stop::Declined),
+                (Some(layout), _) => Labels::new(ground, corners, layout, allowance)
+                    .map(|labels| AnyLabels::Narrow(Box::new(labels))),
+                (_, Some(layout)) => Labels::new(ground, corners, layout, allowance)
+                    .map(|labels| AnyLabels::Wide(Box::new(labels))),
+                _ => Err(Stop::Declined),
+            };
+            let labels = match labels {
+                Err(Stop::Needless) => None,
+                labels => Some(labels?),
             };
             Ok(Self { grid, labels })
         };
         match build() {
             Ok(ground) => Ok(Some(ground)),
-            Err(Stop::Declined) => Ok(None),
+            Err(Stop::Declined | Stop::Needless) => Ok(None),
             Err(Stop::Failed(error)) => Err(error),
         }
+    }
+
+    pub fn has_labels(&self) -> bool {
+        self.labels.is_some()
     }
 
     /// The metric's units in a shortest route between two open cells. Its bends replace any `bends`.
@@ -73,7 +80,7 @@ impl LabelledGround {
     ) -> Result<Option<u128>, Error> {
         let ends = (from.into(), to.into());
         bends.iter_mut().for_each(|bends| bends.clear());
-        match &self.labels {
+        match self.labels.as_ref().expect("the caller has checked") {
             AnyLabels::Narrow(labels) => labels.route(&self.grid, ends, &mut scratch.narrow, bends),
             AnyLabels::Wide(labels) => labels.route(&self.grid, ends, &mut scratch.wide, bends),
         }

@@ -33,8 +33,7 @@ macro_rules! keys {
             const ZERO: Self = 0;
             const UNREACHED: Self = 1 << (Self::BITS - 1);
             #[inline(always)]
-            /// The low bits of a value.
-    fn truncated(value: u128) -> Self {
+            fn truncated(value: u128) -> Self {
                 value as Self
             }
             #[inline(always)]

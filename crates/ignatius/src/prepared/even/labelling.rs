@@ -16,9 +16,11 @@ const POP_WORK: usize = 80;
 const PLACE_BYTES: u64 = size_of::<u32>() as u64;
 
 /// Each corner's label, as keys of distances and hubs in the order of the hubs; and their trees.
+/// `straight` is the distance between two corners if there were no walls.
 pub(super) fn label<K: Key>(
     graph: Lists<K>,
     layout: Layout<K>,
+    straight: impl Fn(u32, u32) -> K,
     allowance: &mut Allowance,
 ) -> Result<(Lists<K>, Trees), Stop> {
     let corners = graph.len();
@@ -28,7 +30,12 @@ pub(super) fn label<K: Key>(
     // An entry is a key and a place in its hub's tree.
     let mut entries = 0;
     let entry_bytes = size_of::<K>() as u64 + PLACE_BYTES;
+    let before = allowance.spent();
+    let is_open = search.is_open_ground(straight, allowance)?;
     for hub in 0..corners as u32 {
+        if is_open {
+            allowance.check_open_ground(before)?;
+        }
         if samples.are_spent() {
             samples.clear();
             while let Some(root) = samples.next_root() {
@@ -153,6 +160,24 @@ impl<K: Key> PrunedSearch<K> {
             to_hubs[layout.index(entry)] = K::UNREACHED;
         }
         Ok(&self.tree)
+    }
+
+    /// Whether walls lengthen the routes from a sample corner to only an eighth of the others. On such
+    /// ground the shortest routes share few corners, so the labels grow with the side of the map.
+    fn is_open_ground(
+        &mut self,
+        straight: impl Fn(u32, u32) -> K,
+        allowance: &mut Allowance,
+    ) -> Result<bool, Stop> {
+        let corners = self.graph.len();
+        if corners == 0 {
+            return Ok(true);
+        }
+        let root = corners as u32 / 2;
+        self.run(root, allowance)?;
+        let unhindered = (self.tree.iter().zip(&self.distances))
+            .filter(|&(branch, &distance)| distance == straight(root, branch.corner));
+        Ok(unhindered.count() >= corners - corners / 8)
     }
 
     /// Makes the last search's root a hub, and counts the labels that it enters.

@@ -68,7 +68,9 @@ impl<K: Key> Labels<K> {
         let corner_bytes = size_of::<(Point, u32, Spans)>();
         allowance.keep(corners.points.len() as u64 * corner_bytes as u64)?;
         let graph = corners::graph(grid, &mut corners, &layout, allowance)?;
-        let (mut labels, mut trees) = labelling::label(graph, layout, allowance)?;
+        let point = |corner: u32| corners.points[corner as usize];
+        let straight = |from, to| layout.of(grid.turns.dog_leg(point(from), point(to)));
+        let (mut labels, mut trees) = labelling::label(graph, layout, straight, allowance)?;
         trees.finish(&labels)?;
         let spans = spans::sort((grid, metric), &corners, &mut labels, &mut trees, allowance)?;
         let links = match LinkTable::new(grid, &corners, allowance) {

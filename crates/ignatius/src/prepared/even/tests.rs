@@ -15,7 +15,7 @@ use std::ops::ControlFlow;
 
 const RULES: [Corners; 3] = [Corners::Allow, Corners::OneOpen, Corners::Forbid];
 /// Maps for each set of lengths under each corner rule.
-const ROUNDS: usize = 4;
+const ROUNDS: usize = if cfg!(unoptimised) { 1 } else { 4 };
 const ROOT_TWO: f64 = std::f64::consts::SQRT_2;
 /// Every length below is a whole number of this.
 const UNIT: f64 = 1.0 / (1u64 << 60) as f64;
@@ -276,6 +276,7 @@ fn every_rule_agrees_with_dijkstra_before_and_after_edits() {
 
 /// Long walls send short routes far round, over the borders of patches and the search's fence.
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn jump_points_agree_with_dijkstra_across_patches_and_under_edits() {
     let random = &mut Random(3);
     for round in 0..12 {
@@ -355,13 +356,14 @@ fn the_closest_lengths_compare_exactly_at_every_size() {
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn labels_without_the_link_table_scan_for_their_links() {
     let (random, side) = (&mut Random(5), 61);
     for corners in RULES {
         let mut map = Map::empty(side, side, lengths(1.0, 1.0, Some(ROOT_TWO)), corners);
         map.scatter(random);
         let mut ground = map.ground().unwrap();
-        let AnyLabels::Narrow(labels) = &mut ground.labels else {
+        let Some(AnyLabels::Narrow(labels)) = &mut ground.labels else {
             panic!("a small map has narrow labels");
         };
         labels.links.take().unwrap();

@@ -90,6 +90,7 @@ fn three_threads_visit_each_entry_once_and_all_end() {
 
 /// Two fronts run into each other's tile, so each thread lowers cells that the other is settling.
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn two_threads_find_the_costs_of_one_in_every_order() {
     check_two_fronts(Moves::Eight);
     check_two_fronts(Moves::Any);

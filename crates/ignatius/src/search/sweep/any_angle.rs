@@ -2,30 +2,18 @@
 //!
 //! A triangle needs two neighbours at once, which may lie in different tiles. So nothing is offered across
 //! a border. A visit *pulls*: it reads a rim of one cell, writes only its own tile, and wakes the tiles
-//! around that might gain. In scalar form:
-//!
-//! ```text
-//! repeat until no distance falls:
-//!     for each row, downwards and then upwards:
-//!         lower each cell by the moves and triangles that lie in its row and the row before
-//! ```
-//!
-//! 1. A row is a vector, and the tile is transposed if the front runs along the rows.
-//! 2. A row is relaxed from the row before once, and then from itself until nothing falls.
-//! 3. Square roots are slow. So a triangle is skipped where a bound shows that it can lower no lane.
+//! around that might gain. The [`triangles`](super::triangles) kernel settles the tile.
 
 use super::board::{Board, Visit};
 use super::pricer::{Pricer, Windows, in_view};
 use super::ripple::relax_remote;
-use crate::model::{
-    COMPASS, Cell, MoveTable, Offset, RightTriangle, TRIANGLES, Tile, memory, skewed_crossing,
-    weight_across,
-};
+use super::triangles::{Stencil, View};
+use crate::model::{Cell, Tile, memory};
 use crate::search::across::cheapest_way;
 use crate::search::budget::Stop;
 use crate::search::page::{Page, Square};
 use crate::search::tile_queue::{Heading, Lines};
-use crate::simd::{Arithmetic, Floats, Lane, Level, Row, RowMask, SIDE, on_level, outlined};
+use crate::simd::{Arithmetic, Floats, Lane, Level, Row, SIDE, on_level, outlined};
 use crate::weights::{Graph, Window, prefetch_rows};
 use fearless_simd::Simd;
 
@@ -47,24 +35,6 @@ struct Sweeper {
     /// No offer that rests on a neighbour is below its distance plus this share of the price of the
     /// shortest move between their weights.
     least_share: f64,
-}
-
-/// A triangle as a sweep sees it.
-#[derive(Clone, Copy)]
-struct Wedge {
-    /// As in [`TRIANGLES`].
-    moves: [usize; 3],
-    shape: RightTriangle,
-}
-
-/// The triangles of one sweep, each to the lane before and then to the lane after.
-#[derive(Clone, Copy)]
-struct Stencil {
-    /// -1 if the row before is above.
-    back: isize,
-    /// Those whose side neighbour is in the row before, and those whose side neighbour is in the row itself.
-    ahead: [Wedge; 2],
-    beside: [Wedge; 2],
 }
 
 /// Visits the tiles of a board until none waits.
@@ -96,27 +66,6 @@ pub(super) fn sweep_any_angle(
         }
         Ok(())
     })
-}
-
-impl Stencil {
-    fn new(table: &MoveTable, is_transposed: bool, back: isize) -> Self {
-        let wedge = |side: Offset, diagonal: Offset| {
-            let offsets = [side, diagonal].map(|offset| in_view(offset, is_transposed));
-            let found = TRIANGLES
-                .into_iter()
-                .find(|moves| [COMPASS[moves[0]], COMPASS[moves[1]]] == offsets);
-            let moves = found.expect("each side has a triangle with each diagonal that it touches");
-            Wedge {
-                moves,
-                shape: RightTriangle::new(moves.map(|index| table.moves[index].length)),
-            }
-        };
-        Self {
-            back,
-            ahead: [-1, 1].map(|across| wedge((back, 0), (back, across))),
-            beside: [-1, 1].map(|across| wedge((0, across), (back, across))),
-        }
-    }
 }
 
 impl Sweeper {
@@ -333,183 +282,6 @@ impl Sweeper {
             }
         }
         Ok(())
-    }
-}
-
-/// A tile as it is swept: upright or transposed.
-struct View<'a> {
-    distances: &'a mut Window<f64>,
-    weights: &'a Window<f64>,
-    prices: &'a [Square<f64>; 8],
-    lengths: &'a [Square<f64>],
-    least_share: f64,
-}
-
-impl View<'_> {
-    #[inline(always)]
-    fn sweep<S: Simd, const IS_SKEWED: bool>(
-        &mut self,
-        simd: S,
-        stencils: &[Stencil; 2],
-        mut is_up: bool,
-    ) -> (bool, u64) {
-        // For each direction, the rows that are due: they, or the row before, have fallen since its last pass.
-        let (mut due, mut fell, mut count) = ([u16::MAX; 2], false, 0);
-        let mut is_first_pass = true;
-        while due != [0; 2] {
-            let (pass, other) = (usize::from(is_up), usize::from(!is_up));
-            for turn in 0..SIDE {
-                let row = if is_up { SIDE - 1 - turn } else { turn };
-                if due[pass] >> row & 1 == 0
-                    || !(is_first_pass || self.has_lower_row_before(simd, &stencils[pass], row))
-                {
-                    continue;
-                }
-                count += 1;
-                if self.relax::<S, IS_SKEWED>(simd, &stencils[pass], row) {
-                    let (bit, below, above) = (1 << row, 1 << row << 1, 1 << row >> 1);
-                    due[pass] |= if is_up { above } else { below };
-                    due[other] |= bit | if is_up { below } else { above };
-                    fell = true;
-                }
-            }
-            (due[pass], is_up, is_first_pass) = (0, !is_up, false);
-        }
-        (fell, count)
-    }
-
-    /// Whether some cell of a row is above a neighbour in the row before. If not, a row that has been
-    /// relaxed from itself has nothing to gain.
-    #[inline(always)]
-    fn has_lower_row_before<S: Simd>(&self, simd: S, stencil: &Stencil, row: usize) -> bool {
-        let before = |across| self.distances.row(row, (stencil.back, across));
-        let least = Floats::<S>::load(simd, before(-1))
-            .min(Row::load(simd, before(0)))
-            .min(Row::load(simd, before(1)));
-        // A wall is never reached, so it is above all, and must not count.
-        let own = Floats::<S>::load(simd, self.distances.row(row, (0, 0)));
-        least
-            .gated(Row::load(simd, self.weights.row(row, (0, 0))))
-            .less(own)
-            .any()
-    }
-
-    /// Tricks 2 and 3. Returns whether any distance fell.
-    #[inline(always)]
-    fn relax<S: Simd, const IS_SKEWED: bool>(
-        &mut self,
-        simd: S,
-        stencil: &Stencil,
-        row: usize,
-    ) -> bool {
-        macro_rules! at {
-            ($window:ident, $offset:expr) => {
-                Floats::<S>::load(simd, self.$window.row(row, $offset))
-            };
-            ($tables:ident[$index:expr]) => {
-                Floats::<S>::load(simd, &self.$tables[$index % 8].0[row % SIDE * SIDE..])
-            };
-        }
-        let back = stencil.back;
-        // The weight across a triangle. It is infinite if the rule for corners forbids its diagonal.
-        macro_rules! weight {
-            ($wedge:expr, $side:expr, $across:expr) => {
-                weight_across(
-                    at!(weights, (0, 0)),
-                    at!(weights, $side),
-                    at!(weights, (back, $across)),
-                )
-                .gated(at!(prices[$wedge.moves[1]]))
-            };
-        }
-        macro_rules! skewed {
-            ($wedge:expr, $side:expr, $diagonal:expr, $weight:expr) => {{
-                let [a, b, c] = $wedge.moves;
-                skewed_crossing(
-                    [at!(lengths[a]), at!(lengths[b]), at!(lengths[c])],
-                    $side,
-                    $diagonal,
-                    $weight,
-                )
-                .0
-            }};
-        }
-        let share = Floats::<S>::splat(simd, self.least_share);
-        let known = at!(distances, (0, 0));
-        let [left, right] = &stencil.ahead;
-        let (side, price) = (at!(distances, (back, 0)), at!(prices[left.moves[0]]));
-        let diagonals = [at!(distances, (back, -1)), at!(distances, (back, 1))];
-        let by_diagonal = diagonals[0]
-            .plus(at!(prices[left.moves[1]]))
-            .min(diagonals[1].plus(at!(prices[right.moves[1]])));
-        let mut best = known.min(side.plus(price)).min(by_diagonal);
-        if IS_SKEWED {
-            best = best.min(skewed!(
-                left,
-                side,
-                diagonals[0],
-                weight!(left, (back, 0), -1)
-            ));
-            best = best.min(skewed!(
-                right,
-                side,
-                diagonals[1],
-                weight!(right, (back, 0), 1)
-            ));
-        } else if side.plus(price.times(share)).less(best).any() {
-            let rises = [
-                left.shape
-                    .squared_rise(side, diagonals[0], weight!(left, (back, 0), -1)),
-                right
-                    .shape
-                    .squared_rise(side, diagonals[1], weight!(right, (back, 0), 1)),
-            ];
-            best = best.min(left.shape.offer(side, rises[0].min(rises[1])));
-        }
-
-        // The rim's cells at the two ends of the row, each in the lane that it touches.
-        let ends = [
-            at!(distances, (0, -1)).without(!1),
-            at!(distances, (0, 1)).without(u16::MAX >> 1),
-        ];
-        loop {
-            let before = best;
-            macro_rules! from_beside {
-                ($end:literal, $across:literal) => {{
-                    let wedge = &stencil.beside[$end];
-                    let (side, price) = (
-                        best.shifted(-$across).min(ends[$end]),
-                        at!(prices[wedge.moves[0]]),
-                    );
-                    let may_gain = if IS_SKEWED {
-                        side.min(diagonals[$end]).gated(price)
-                    } else {
-                        side.plus(price.times(share))
-                    };
-                    if may_gain.less(best).any() {
-                        let weight = weight!(wedge, (0, $across), $across);
-                        let across = match IS_SKEWED {
-                            true => skewed!(wedge, side, diagonals[$end], weight),
-                            false => wedge.shape.offer(
-                                side,
-                                wedge.shape.squared_rise(side, diagonals[$end], weight),
-                            ),
-                        };
-                        best = best.min(side.plus(price)).min(across);
-                    }
-                }};
-            }
-            from_beside!(0, -1);
-            from_beside!(1, 1);
-            if !best.less(before).any() {
-                break;
-            }
-        }
-        let fell = best.less(known).any();
-        if fell {
-            self.distances.set_line(false, row as isize, &best.lanes());
-        }
-        fell
     }
 }
 

@@ -12,6 +12,7 @@ mod paged;
 mod pricer;
 mod prices;
 mod ripple;
+mod triangles;
 mod wide;
 
 pub(super) use board::{Board, Ripple, Visit, WIDEST_RIPPLE};

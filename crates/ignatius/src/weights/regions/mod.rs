@@ -9,100 +9,21 @@
 //!
 //! So a door that parts two halves of a map costs a flood over its tiles, and none over its cells.
 
-use super::journal::Journal;
-use super::reader::Reader;
-use crate::model::{
-    COMPASS, Cell, Crossing, Error, Model, MoveTable, Report, Stamp, Step, Tile, memory, within,
-};
-use crate::simd::{AREA, SIDE, each_bit};
+mod in_tile;
+mod terrain;
 
-/// The region of a wall, and of a cell outside the grid.
-const WALL: u16 = u16::MAX;
+pub(super) use terrain::Terrain;
+
+use crate::model::{COMPASS, Cell, Error, Stamp, Step, Tile, count_work, memory, within};
+use crate::simd::{AREA, SIDE, each_bit};
+use in_tile::{WALL, regions_of};
+use terrain::Passage;
+
 /// The component of a region that no flood has reached.
 const UNKNOWN: u32 = u32::MAX;
-/// A look at the ways out of a region is reported as so many cells.
-const REGION_CELLS: u64 = 8;
-
-/// The positions in a tile, those on its border first. Regions are numbered in this order, so that
-/// a pocket that comes or goes inside the tile leaves the numbers of those that have joins.
-static BORDER_FIRST: [u8; AREA] = {
-    let (mut order, mut on_border, mut inside, mut position) = ([0; AREA], 0, 4 * (SIDE - 1), 0);
-    while position < AREA {
-        let (row, col) = (position / SIDE, position % SIDE);
-        let is_inside = row % (SIDE - 1) != 0 && col % (SIDE - 1) != 0;
-        let next = if is_inside {
-            &mut inside
-        } else {
-            &mut on_border
-        };
-        order[*next] = position as u8;
-        *next += 1;
-        position += 1;
-    }
-    order
-};
-
-/// What regions are made from.
-#[derive(Clone, Copy)]
-pub(super) struct Terrain<'a> {
-    pub(super) model: &'a Model,
-    pub(super) weights: Reader<'a>,
-    pub(super) journal: &'a Journal,
-}
-
-impl Terrain<'_> {
-    fn is_open(self, cell: Cell) -> bool {
-        self.weights.is_open(self.model.forward.shape.index(cell))
-    }
-
-    fn is_legal(self, table: &MoveTable, from: Cell, step: Step, to: Cell) -> bool {
-        let weight = |cell| {
-            if self.is_open(cell) {
-                1.0
-            } else {
-                f64::INFINITY
-            }
-        };
-        table.cost::<f64>(from, step, to, weight) < f64::INFINITY
-    }
-
-    /// Whether a move between open cells may be taken, and if so whether some move leads back.
-    #[inline(always)]
-    fn passage(self, from: Cell, step: Step, to: Cell) -> Option<Passage> {
-        #[inline(never)]
-        fn by_the_rules(terrain: Terrain<'_>, from: Cell, step: Step, to: Cell) -> Option<Passage> {
-            let table = &terrain.model.forward;
-            let leads_back = |back| {
-                table.target(to, back) == Some(from) && terrain.is_legal(table, to, back, from)
-            };
-            terrain.is_legal(table, from, step, to).then(|| {
-                match (0..table.moves.len() as Step).any(leads_back) {
-                    true => Passage::BothWays,
-                    false => Passage::OneWay,
-                }
-            })
-        }
-        match self.model.has_symmetric_moves() {
-            true => Some(Passage::BothWays),
-            false => by_the_rules(self, from, step, to),
-        }
-    }
-
-    /// The set of moves to look at. If all go both ways, one that needs an open cell beside it is left
-    /// out, since straight steps join the same cells.
-    fn moves(self) -> u32 {
-        let is_symmetric = self.model.has_symmetric_moves();
-        let moves = (0..).zip(&self.model.forward.moves);
-        let needed = moves.filter(|(_, known)| !is_symmetric || known.crossing == Crossing::Free);
-        needed.fold(0, |set, (index, _)| set | 1 << index)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Passage {
-    BothWays,
-    OneWay,
-}
+/// The work of a pass over a tile, and of a look at the ways out of a region.
+const TILE_UNITS: u64 = 4 * AREA as u64;
+const REGION_UNITS: u64 = 32;
 
 /// A region among all: its tile's number, counted row by row, and its own number there.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -118,11 +39,15 @@ struct Ways {
     one_way: Vec<(u16, Region)>,
 }
 
-fn ways_from(ways: &[(u16, Region)], number: u16) -> impl Iterator<Item = Region> {
-    let rest = &ways[ways.partition_point(|way| way.0 < number)..];
-    rest.iter()
-        .take_while(move |way| way.0 == number)
-        .map(|way| way.1)
+/// The places in a list of [`Ways`] of those that leave one region.
+fn ways_from(ways: &[(u16, Region)], number: u16) -> std::ops::Range<usize> {
+    let first = ways.partition_point(|way| way.0 < number);
+    first
+        ..first
+            + ways[first..]
+                .iter()
+                .take_while(|way| way.0 == number)
+                .count()
 }
 
 #[derive(Clone, Default)]
@@ -167,8 +92,7 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    /// It reports twice the grid's cells.
-    pub(super) fn new(terrain: Terrain<'_>, report: Report<'_>) -> Result<Self, Error> {
+    pub(super) fn new(terrain: Terrain<'_>) -> Result<Self, Error> {
         let shape = terrain.model.forward.shape;
         let across = shape.cols.div_ceil(SIDE);
         let count = shape.rows.div_ceil(SIDE) * across;
@@ -190,11 +114,11 @@ impl Regions {
         };
         for tile in 0..count {
             regions.numbers[tile] = regions_of(terrain, regions.tile(tile as u32));
-            report(AREA as u64)?;
+            count_work(TILE_UNITS)?;
         }
         for tile in 0..count {
             regions.find_ways(terrain, tile as u32)?;
-            report(AREA as u64)?;
+            count_work(TILE_UNITS)?;
         }
         Ok(regions)
     }
@@ -227,31 +151,27 @@ impl Regions {
     }
 
     /// Takes in the edits since the last call. After an error, the next call goes on from there.
-    pub(super) fn catch_up(
-        &mut self,
-        terrain: Terrain<'_>,
-        report: Report<'_>,
-    ) -> Result<(), Error> {
+    pub(super) fn catch_up(&mut self, terrain: Terrain<'_>) -> Result<(), Error> {
         if self.links != terrain.model.stamp {
             self.links = terrain.model.stamp;
             self.drop_components();
         }
         match terrain.journal.after(self.edits) {
             Some(mut edited) => edited.try_for_each(|index| self.note_edit(terrain, index))?,
-            None => *self = Self::new(terrain, report)?,
+            None => *self = Self::new(terrain)?,
         }
         self.edits = terrain.journal.edits();
         sort_and_dedup(&mut self.edited);
         while let Some(&tile) = self.edited.last() {
             self.renumber(terrain, tile)?;
             self.edited.pop();
-            report(AREA as u64)?;
+            count_work(TILE_UNITS)?;
         }
         sort_and_dedup(&mut self.disturbed);
         while let Some(&tile) = self.disturbed.last() {
             self.find_ways(terrain, tile)?;
             self.disturbed.pop();
-            report(AREA as u64)?;
+            count_work(TILE_UNITS)?;
         }
         Ok(())
     }
@@ -388,12 +308,7 @@ impl Regions {
     }
 
     /// A region's component, which is flooded if it is not known yet.
-    fn component(
-        &mut self,
-        terrain: Terrain<'_>,
-        start: Region,
-        report: Report<'_>,
-    ) -> Result<u32, Error> {
+    fn component(&mut self, terrain: Terrain<'_>, start: Region) -> Result<u32, Error> {
         let (new, first_exit) = (self.components.len() as u32, self.exits.len());
         let known = self.component_mut(start)?;
         if *known != UNKNOWN {
@@ -404,20 +319,17 @@ impl Regions {
         self.flood.clear();
         memory::push(&mut self.flood, start)?;
         while let Some(region) = self.flood.pop() {
-            report(REGION_CELLS)?;
+            count_work(REGION_UNITS)?;
             let ways = &self.tiles[region.tile as usize].ways;
             let has_links = !links.is_empty() && !links.in_tile(self.tile(region.tile)).is_empty();
             if has_links || !ways.one_way.is_empty() {
                 memory::push(&mut self.exits, region)?;
             }
-            let mut place = ways.joins.partition_point(|way| way.0 < region.number);
-            while let Some(&(from, next)) = self.tiles[region.tile as usize].ways.joins.get(place)
-                && from == region.number
-            {
+            for place in ways_from(&ways.joins, region.number) {
+                let (_, next) = self.tiles[region.tile as usize].ways.joins[place];
                 if std::mem::replace(self.component_mut(next)?, new) == UNKNOWN {
                     memory::push(&mut self.flood, next)?;
                 }
-                place += 1;
             }
         }
         let exits = first_exit..self.exits.len();
@@ -430,13 +342,12 @@ impl Regions {
         &mut self,
         terrain: Terrain<'_>,
         [from, to]: [Cell; 2],
-        report: Report<'_>,
     ) -> Result<bool, Error> {
         let Some((from, to)) = self.region(from).zip(self.region(to)) else {
             return Ok(false);
         };
         // A flood that was stopped has left its component unfinished.
-        self.follow_exits(terrain, from, to, report)
+        self.follow_exits(terrain, from, to)
             .inspect_err(|_| self.drop_components())
     }
 
@@ -445,18 +356,17 @@ impl Regions {
         terrain: Terrain<'_>,
         from: Region,
         to: Region,
-        report: Report<'_>,
     ) -> Result<bool, Error> {
         let links = &terrain.model.forward.links;
         self.queries += 1;
         self.pending.clear();
-        if from == to || self.arrive(terrain, from, to, report)? {
+        if from == to || self.arrive(terrain, from, to)? {
             return Ok(true);
         }
         while let Some(component) = self.pending.pop() {
             for exit in self.components[component as usize].exits.clone() {
                 let exit = self.exits[exit];
-                report(REGION_CELLS)?;
+                count_work(REGION_UNITS)?;
                 for link in links
                     .in_tile(self.tile(exit.tile))
                     .iter()
@@ -465,20 +375,17 @@ impl Regions {
                     if let Some(next) = self
                         .region(link.to)
                         .filter(|_| self.region(link.from) == Some(exit))
-                        && self.arrive(terrain, next, to, report)?
+                        && self.arrive(terrain, next, to)?
                     {
                         return Ok(true);
                     }
                 }
-                let way = |this: &Self, nth| {
-                    ways_from(&this.tiles[exit.tile as usize].ways.one_way, exit.number).nth(nth)
-                };
-                let mut nth = 0;
-                while let Some(next) = way(self, nth) {
-                    if self.arrive(terrain, next, to, report)? {
+                let tile = exit.tile as usize;
+                for place in ways_from(&self.tiles[tile].ways.one_way, exit.number) {
+                    let (_, next) = self.tiles[tile].ways.one_way[place];
+                    if self.arrive(terrain, next, to)? {
                         return Ok(true);
                     }
-                    nth += 1;
                 }
             }
         }
@@ -491,9 +398,8 @@ impl Regions {
         terrain: Terrain<'_>,
         region: Region,
         goal: Region,
-        report: Report<'_>,
     ) -> Result<bool, Error> {
-        let component = self.component(terrain, region, report)?;
+        let component = self.component(terrain, region)?;
         if std::mem::replace(&mut self.components[component as usize].query, self.queries)
             != self.queries
         {
@@ -510,102 +416,6 @@ fn lanes_that_stay(right: isize) -> u16 {
         lanes if right >= 0 => u16::MAX >> lanes,
         lanes => u16::MAX << lanes,
     }
-}
-
-/// The region of each cell of a tile.
-fn regions_of(terrain: Terrain<'_>, tile: Tile) -> [u16; AREA] {
-    let (table, corner) = (&terrain.model.forward, tile.corner());
-    let mut open = [0u16; SIDE];
-    for (open, row) in open.iter_mut().zip(corner.row..table.shape.rows) {
-        let weights = &mut [f64::INFINITY; SIDE];
-        let width = SIDE.min(table.shape.cols - corner.col);
-        terrain.weights.copy_numbers(
-            table.shape.index(Cell::new(row, corner.col)),
-            &mut weights[..width],
-        );
-        *open = (0..SIDE).fold(0, |lanes, col| {
-            lanes | u16::from(weights[col] < f64::INFINITY) << col
-        });
-    }
-
-    // A union-find forest of the positions. Each cell starts with the first of its run as its parent,
-    // where a run is cells that are joined from left to right.
-    let mut parents: [u8; AREA] = std::array::from_fn(|position| position as u8);
-    let root = |parents: &mut [u8; AREA], mut at: u8| {
-        while parents[usize::from(at)] != at {
-            parents[usize::from(at)] = parents[usize::from(parents[usize::from(at)])];
-            at = parents[usize::from(at)];
-        }
-        at
-    };
-    // Of a move and its opposite, the one that goes to an earlier cell will do. Those along the rows come first.
-    let mut along_rows = [0u16; SIDE];
-    for is_along_rows in [true, false] {
-        for index in each_bit(terrain.moves()) {
-            let known = &table.moves[index];
-            let (down, right) = known.offset;
-            let is_short = down.unsigned_abs().max(right.unsigned_abs()) < SIDE;
-            if known.offset > (0, 0) || !is_short || is_along_rows != (known.offset == (0, -1)) {
-                continue;
-            }
-            let shifted = |lanes: u16| {
-                if right < 0 {
-                    lanes << -right
-                } else {
-                    lanes >> right
-                }
-            };
-            for row in down.unsigned_abs()..SIDE {
-                let other_row = row.wrapping_add_signed(down);
-                let mut lanes = open[row] & shifted(open[other_row]);
-                if !terrain.model.has_symmetric_moves()
-                    || known.is_restricted()
-                    || table.stack.is_some() && table.reach > 2
-                {
-                    for col in each_bit(lanes) {
-                        let from = tile.cell(row * SIDE + col);
-                        let passage = table
-                            .target(from, index as Step)
-                            .and_then(|to| terrain.passage(from, index as Step, to));
-                        lanes &= !(u16::from(passage != Some(Passage::BothWays)) << col);
-                    }
-                }
-                if is_along_rows {
-                    along_rows[row] = lanes;
-                    each_bit(lanes)
-                        .for_each(|col| parents[row * SIDE + col] = parents[row * SIDE + col - 1]);
-                    continue;
-                }
-                // A step joins nothing new if the one to its left joins the same two runs.
-                lanes &= !(lanes << 1 & along_rows[row] & shifted(along_rows[other_row]));
-                for col in each_bit(lanes) {
-                    let a = root(&mut parents, (row * SIDE + col) as u8);
-                    let b = root(
-                        &mut parents,
-                        (other_row * SIDE + col.wrapping_add_signed(right)) as u8,
-                    );
-                    parents[usize::from(a.max(b))] = a.min(b);
-                }
-            }
-        }
-    }
-
-    // Every parent comes before its child, so one pass gives each cell its root.
-    for position in 0..AREA {
-        parents[position] = parents[usize::from(parents[position])];
-    }
-    let (mut numbers, mut of_roots, mut count) = ([WALL; AREA], [WALL; AREA], 0);
-    for position in BORDER_FIRST.map(usize::from) {
-        if open[position / SIDE] >> (position % SIDE) & 1 == 1 {
-            let number = &mut of_roots[usize::from(parents[position])];
-            if *number == WALL {
-                *number = count;
-                count += 1;
-            }
-            numbers[position] = *number;
-        }
-    }
-    numbers
 }
 
 /// Adds an item unless it is the list's last, which takes out most repeats.

@@ -1,11 +1,8 @@
-//! The questions that rest on the walls alone, whatever the open cells cost.
+//! Whether there is a route at all, which rests on the walls alone.
 
 use super::solver::Solver;
 use crate::grid::Grid;
-use crate::model::{Cell, Error, Progress};
-
-/// The work of one cell in a pass over the grid, in the units of a monitor.
-const CELL_UNITS: u64 = 4;
+use crate::model::{Cell, Error};
 
 impl Solver {
     /// Whether there is a route from one cell to the other. Where steps are one-way, as links are, there
@@ -36,42 +33,14 @@ impl Solver {
 
     fn has_route(&mut self, grid: &Grid, from: Cell, to: Cell) -> Result<bool, Error> {
         grid.index(from).and(grid.index(to))?;
-        let has_steps = (grid.weights).have_steps(
-            grid.model()?,
-            [from, to],
-            &mut self.reporter(2 * grid.shape.len()),
-        )?;
+        let _watch = self.watch();
+        let has_steps = grid.weights.have_steps(grid.model()?, [from, to])?;
         if !has_steps || grid.layers().is_none_or(|layers| layers.max_turn.is_none()) {
             return Ok(has_steps);
         }
         match self.route(grid, from, to) {
             Err(Error::Overflow) => Ok(true),
             route => Ok(route?.is_some()),
-        }
-    }
-
-    /// [`Grid::clearance`], which the monitor can stop.
-    ///
-    /// # Errors
-    /// As that, and [`Error::Cancelled`].
-    pub fn clearance(&mut self, grid: &Grid) -> Result<Vec<f64>, Error> {
-        grid.clearance_with(&mut self.reporter(4 * grid.shape.len()))
-    }
-
-    /// [`Grid::for_radius`], which the monitor can stop.
-    ///
-    /// # Errors
-    /// As that, and [`Error::Cancelled`].
-    pub fn for_radius(&mut self, grid: &Grid, radius: f64) -> Result<Grid, Error> {
-        grid.for_radius_with(radius, &mut self.reporter(4 * grid.shape.len()))
-    }
-
-    /// A [report](crate::model::Report) of about `total` cells, which heeds the monitor.
-    fn reporter(&mut self, total: usize) -> impl FnMut(u64) -> Result<(), Error> {
-        let (mut progress, mut done) = (Progress::new(self.search.monitor.as_ref(), total), 0);
-        move |cells| {
-            done += cells;
-            progress.advance(CELL_UNITS * cells, done)
         }
     }
 }

@@ -1,31 +1,10 @@
 //! Routes into a list allocate nothing once their solver and lists have grown.
 
-use ignatius::{CostTable, Grid, Moves, RouteOptions, RouteSearch, Rules, Solver};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
-struct Counted;
-
-#[global_allocator]
-static ALLOCATOR: Counted = Counted;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-// SAFETY: every call is passed on unchanged.
-unsafe impl GlobalAlloc for Counted {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(block, layout) }
-    }
-}
+use crate::{CostTable, Grid, Moves, RouteOptions, RouteSearch, Rules, Solver};
+use allocation_counter::measure;
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn warm_queries_allocate_nothing() {
     const SIDE: usize = 120;
     for (most, moves) in [1, 9]
@@ -42,23 +21,24 @@ fn warm_queries_allocate_nothing() {
             (grid.prepare().unwrap(), &mut Solver::new(), &mut Vec::new());
         for is_edited in [false, true] {
             let [_, warm] = [(); 2].map(|()| {
-                let before = ALLOCATIONS.get();
-                for turn in 0..30 {
-                    let (from, to) = ((turn % 3, turn * 4), (119, 119 - turn * 3));
-                    let cost = map.cost(solver, from, to).unwrap();
-                    assert!(cost.is_some());
-                    assert_eq!(map.cells_into(solver, from, to, list), Ok(cost));
-                    assert_eq!(map.waypoints_into(solver, from, to, list), Ok(cost));
-                }
-                ALLOCATIONS.get() - before
+                measure(|| {
+                    for turn in 0..30 {
+                        let (from, to) = ((turn % 3, turn * 4), (119, 119 - turn * 3));
+                        let cost = map.cost(solver, from, to).unwrap();
+                        assert!(cost.is_some());
+                        assert_eq!(map.cells_into(solver, from, to, list), Ok(cost));
+                        assert_eq!(map.waypoints_into(solver, from, to, list), Ok(cost));
+                    }
+                })
             });
-            assert_eq!(warm, 0, "{map:?}, edited: {is_edited}");
+            assert_eq!(warm.count_total, 0, "{map:?}, edited: {is_edited}");
             map.set_wall((60, 60)).unwrap();
         }
     }
 }
 
 #[test]
+#[cfg_attr(unoptimised, ignore = "needs --profile thorough")]
 fn warm_routes_on_grids_and_views_allocate_nothing() {
     const SIDE: usize = 121;
     let rooms = |row: usize, col: usize| row % 7 == 3 && (2..9).contains(&(col % 11));
@@ -98,14 +78,14 @@ fn warm_routes_on_grids_and_views_allocate_nothing() {
                 }
             };
             let [_, _, warm] = [(); 3].map(|()| {
-                let before = ALLOCATIONS.get();
-                ask(&grid);
-                tables
-                    .iter()
-                    .for_each(|table| ask(&grid.with_costs(table).unwrap()));
-                ALLOCATIONS.get() - before
+                measure(|| {
+                    ask(&grid);
+                    tables
+                        .iter()
+                        .for_each(|table| ask(&grid.with_costs(table).unwrap()));
+                })
             });
-            assert_eq!(warm, 0, "{moves:?} with {links} links");
+            assert_eq!(warm.count_total, 0, "{moves:?} with {links} links");
         }
     }
 }
