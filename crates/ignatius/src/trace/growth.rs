@@ -186,7 +186,7 @@ impl Chooser<'_> {
         let backtracker = self.backtracker;
         let back = backtracker.query.back();
         let (moves, has_links) = (back.moves.len(), !back.links.is_empty());
-        let mut found = Box::new(TileParents::new(moves, has_links || has_other_links));
+        let mut found = Box::new(TileParents::new(back, has_links || has_other_links));
         let mut units = 0;
         for (slot, codes) in (first..)
             .zip(codes.chunks_mut(AREA))

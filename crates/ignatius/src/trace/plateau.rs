@@ -5,7 +5,7 @@
 //! fewest steps to the nearest exit.
 
 use super::line::StraightLine;
-use crate::model::{Cell, Error, MAX_MOVES, Step, count_work, memory};
+use crate::model::{Cell, Error, MAX_MOVES, Progress, Step, count_work, memory};
 use crate::search::Query;
 use crate::simd::each_bit;
 
@@ -13,6 +13,8 @@ use crate::simd::each_bit;
 const BLOCK: usize = 256;
 /// The work of finding one cell's parents.
 pub(super) const CELL_UNITS: u64 = 40;
+/// The steps of a way that are counted as work at once.
+const STEPS_A_COUNT: u32 = 64;
 /// Several steps, or a link.
 const SEVERAL: u8 = MAX_MOVES as u8;
 
@@ -74,7 +76,9 @@ impl PlateauSearch {
         };
         let mut cell = exit;
         for depth in (1..depth).rev() {
-            count_work(CELL_UNITS)?;
+            if depth % STEPS_A_COUNT == 0 {
+                count_work(CELL_UNITS * u64::from(STEPS_A_COUNT))?;
+            }
             let place = plateau.place(cell);
             let back = self.came_by[self.blocks[place / BLOCK] as usize][place % BLOCK];
             if back != SEVERAL {
@@ -112,6 +116,7 @@ impl PlateauSearch {
     }
 
     /// Returns the exit with its depth.
+    #[inline(never)]
     fn nearest_exit<P: Plateau>(
         &mut self,
         query: &Query,
@@ -127,9 +132,10 @@ impl PlateauSearch {
         let mut depth = 1;
         self.mark(plateau.place(start), depth, SEVERAL.into())?;
         let mut cells_left = self.most_cells.unwrap_or(usize::MAX);
+        let mut progress = Progress::new(None, 1);
         while !front.is_empty() && depth <= P::DEEPEST && cells_left > 0 {
             cells_left = cells_left.saturating_sub(front.len());
-            count_work(CELL_UNITS * front.len() as u64)?;
+            progress.advance(CELL_UNITS * front.len() as u64, 0)?;
             for &cell in &front {
                 let Some(moves) = plateau.level_moves(cell) else {
                     return Ok(Some((cell, depth)));

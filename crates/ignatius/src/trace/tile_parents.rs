@@ -2,7 +2,7 @@
 
 use super::parents::Tracer;
 use crate::model::tolerance;
-use crate::model::{COMPASS, MAX_MOVES, Move, Tile, Total};
+use crate::model::{COMPASS, MAX_MOVES, Move, MoveTable, Tile, Total};
 use crate::search::{Page, Pricer, Query, Windows, price_in_volume};
 use crate::simd::{AREA, Arithmetic, Floats, Lane, Level, Real, Row, SIDE, each_bit, on_level};
 use crate::weights::{Graph, Window};
@@ -24,7 +24,7 @@ pub(super) struct TileParents {
     has_links: bool,
     distances: Window<f64>,
     /// In a volume, the distances and the weights in the plane before the tile's, and in the one after.
-    beside: [[Window<f64>; 2]; 2],
+    beside: Vec<[Window<f64>; 2]>,
     windows: Windows<f64>,
     /// For each move.
     costs: Vec<Aligned>,
@@ -37,16 +37,19 @@ pub(super) struct TileParents {
 struct Aligned([f64; AREA]);
 
 impl TileParents {
-    pub fn new(moves: usize, has_links: bool) -> Self {
+    pub fn new(back: &MoveTable, has_links: bool) -> Self {
+        let planes_beside = if back.volume().is_some() { 2 } else { 0 };
         Self {
             has_links,
             reached: [0; _],
             lower: [[0; _]; _],
             near: [[0; _]; _],
             distances: Window::new(),
-            beside: std::array::from_fn(|_| [Window::new(), Window::new()]),
+            beside: (0..planes_beside)
+                .map(|_| [Window::new(), Window::new()])
+                .collect(),
             windows: Windows::new(),
-            costs: vec![Aligned([0.0; _]); moves],
+            costs: vec![Aligned([0.0; _]); back.moves.len()],
             highest: Aligned([0.0; _]),
         }
     }
@@ -133,9 +136,11 @@ impl TileParents {
     /// For each cell of a row, the least distance of its four neighbours.
     #[inline(always)]
     fn least_beside<S: Simd>(&self, simd: S, row: usize) -> Floats<S> {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|index| self.distances.row(row, COMPASS[index]));
-        let one = Floats::<S>::load(simd, a).min(Row::load(simd, b));
-        one.min(Floats::<S>::load(simd, c).min(Row::load(simd, d)))
+        let mut least = Floats::<S>::load(simd, self.distances.row(row, COMPASS[0]));
+        for &offset in &COMPASS[1..4] {
+            least = least.min(Row::load(simd, self.distances.row(row, offset)));
+        }
+        least
     }
 
     fn compare(&mut self, level: Level, graph: Graph<'_>, query: &Query, tile: Tile) {

@@ -310,6 +310,17 @@ impl Seam {
     }
 }
 
+/// The lengths of sixteen rows, from `row` on. Those outside the grid get any.
+#[inline(always)]
+fn down_from(lengths: &[f64], row: isize) -> [f64; SIDE] {
+    match lengths.get(row as usize..).and_then(<[f64]>::first_chunk) {
+        Some(&whole) => whole,
+        None => {
+            std::array::from_fn(|down| *lengths.get(down.wrapping_add_signed(row)).unwrap_or(&1.0))
+        }
+    }
+}
+
 impl MoveLengths {
     /// No length is below the first of these, or above the second.
     pub fn bounds(&self) -> [f64; 2] {
@@ -363,8 +374,11 @@ impl MoveLengths {
                 index,
                 origin,
             } => patches.line(*index, (origin.0 + row, origin.1 + col), is_column, latest),
-            Self::ByRow(lengths, seam) if !is_column && seam.as_ref().is_none_or(is_clear_of) => {
-                [lengths.get(row as usize).copied().unwrap_or(1.0); SIDE]
+            Self::ByRow(lengths, seam) if seam.as_ref().is_none_or(is_clear_of) => {
+                match is_column {
+                    true => down_from(lengths, row),
+                    false => [lengths.get(row as usize).copied().unwrap_or(1.0); SIDE],
+                }
             }
             Self::ByRow(..) => self.of_each(from, offset, is_column),
         }
@@ -394,8 +408,7 @@ impl MoveLengths {
             Self::ByRow(lengths, seam)
                 if seam.as_ref().is_none_or(|seam| seam.is_clear(col, right)) =>
             {
-                let of_row = |down: usize| lengths.get(down.wrapping_add_signed(row)).copied();
-                let column: [f64; SIDE] = std::array::from_fn(|down| of_row(down).unwrap_or(1.0));
+                let column = down_from(lengths, row);
                 for line in 0..SIDE {
                     write(
                         line,
