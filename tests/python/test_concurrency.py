@@ -212,6 +212,27 @@ def test_ctrl_c_stops_a_call(slow, call):
 
 
 @needs_timer
+def test_a_long_edit_is_made_whole_or_stopped_by_ctrl_c():
+    weights = np.random.default_rng(0).integers(1, 9, (2000, 2000))
+    grid, is_dear, calls = ignatius.Grid(weights), weights > 1, []
+
+    def interrupt_within_the_edit():
+        # The frame of the statement that was interrupted lies under the two of the handler.
+        frame = sys._getframe(2)
+        calls.append((frame.f_code.co_name, frame.f_lasti))
+        if calls[-1][0] == "__setitem__" and calls.count(calls[-1]) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), alarms(interrupt_within_the_edit):
+        grid[is_dear] = 20
+    assert np.array_equal(grid, weights)
+    grid[is_dear] = 20
+    assert np.array_equal(grid, np.where(is_dear, 20, weights))
+    grid.add_links([((0, 0), (row, col), 1) for row in range(1800, 2000) for col in range(200)])
+    assert grid.route((0, 0), (1999, 199)).cost == 1
+
+
+@needs_timer
 @pytest.mark.parametrize(
     ("ask", "answer"),
     [

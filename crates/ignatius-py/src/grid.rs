@@ -13,7 +13,7 @@ use crate::settings::Keywords;
 use crate::shared::between_forks;
 use crate::signals::{CELL_UNITS, detach};
 use crate::weights::{self, Copied};
-use ignatius::{Census, Cost, CostTable, RouteOptions, count_work};
+use ignatius::{Census, Cost, CostTable, Error, RouteOptions, count_work};
 use numpy::prelude::*;
 use numpy::{
     Element, PyArray1, PyArray2, PyReadonlyArray2, PyReadonlyArrayDyn, PyReadwriteArrayDyn,
@@ -21,6 +21,12 @@ use numpy::{
 };
 use pyo3::prelude::*;
 use std::sync::{Arc, Mutex};
+
+/// Larger edits would keep Ctrl-C waiting, so they are made in parts of `PART`, each of about `PART_UNITS` of work.
+const MOST_CELLS_AT_ONCE: usize = 1 << 19;
+const MOST_LINKS_AT_ONCE: usize = 1 << 15;
+const PART: usize = 1 << 12;
+const PART_UNITS: u64 = 1_000_000;
 
 /// Grids up to this size share solvers that last as long as the process. A larger grid keeps its
 /// own, so that their memory is freed with it.
@@ -52,6 +58,25 @@ pub fn under(
 }
 
 impl Grid {
+    /// Makes a long edit on a copy, so that Ctrl-C can stop it and leave the grid as it was.
+    fn edit_in_parts<T: Sync>(
+        &self,
+        py: Python,
+        edits: &[T],
+        edit: impl Fn(&mut ignatius::Grid, &[T]) -> Result<(), Error> + Sync,
+    ) -> PyResult<()> {
+        let mut copy = ignatius::Grid::clone(&lock(py, &self.history).grid(py));
+        detach(py, || {
+            edits.chunks(PART).try_for_each(|part| {
+                count_work(PART_UNITS)?;
+                edit(&mut copy, part)
+            })
+        })?
+        .map_err(raise)?;
+        lock(py, &self.history).change(py, |grid| *grid = copy);
+        Ok(())
+    }
+
     pub fn wrap(grid: ignatius::Grid, totals: Totals, ceiling: Option<u64>) -> Self {
         let layout = Layout(grid.stack());
         Self {
@@ -198,6 +223,11 @@ impl Grid {
 
     fn add_links(&self, py: Python, given: links::Given) -> PyResult<()> {
         let links = links::links(self.layout, given)?;
+        if links.len() > MOST_LINKS_AT_ONCE {
+            return self.edit_in_parts(py, &links, |grid, part| {
+                grid.add_links(part.iter().copied())
+            });
+        }
         lock(py, &self.history)
             .change(py, |grid| grid.add_links(links))
             .map_err(raise)
@@ -270,9 +300,14 @@ impl Grid {
     }
 
     fn set_many(&self, cells: PyReadonlyArray2<i64>, weights: &Bound<PyAny>) -> PyResult<()> {
-        let (py, mut edits) = (cells.py(), paired::edits(self.layout, &cells, weights)?);
+        let (py, edits) = (cells.py(), paired::edits(self.layout, &cells, weights)?);
+        if edits.len() > MOST_CELLS_AT_ONCE {
+            return self
+                .edit_in_parts(py, &edits, |grid, part| grid.set_many(part.iter().copied()));
+        }
         let mut history = lock(py, &self.history);
         edits
+            .into_iter()
             .try_for_each(|(cell, weight)| history.set(py, cell, weight))
             .map_err(raise)
     }

@@ -45,7 +45,7 @@ pub fn edits(
     layout: Layout,
     cells: &PyReadonlyArray2<i64>,
     weights: &Bound<PyAny>,
-) -> PyResult<impl Iterator<Item = (Cell, Cost)> + use<>> {
+) -> PyResult<Vec<(Cell, Cost)>> {
     let pairs = sources(layout, cells, Some(weights))?.into_iter();
-    Ok(pairs.map(|pair| (pair.cell(), pair.start())))
+    Ok(pairs.map(|pair| (pair.cell(), pair.start())).collect())
 }

@@ -28,6 +28,11 @@ impl EvenMap {
         })?;
         Ok(labelled.map(|labelled| Self { ground, labelled }))
     }
+
+    /// Whether it beats the sweeps. Without labels it has only jump points, which need diagonals for that.
+    pub fn is_quicker(&self) -> bool {
+        self.labelled.has_labels() || self.ground.moves.turns.diagonals.is_some()
+    }
 }
 
 /// A query between two open cells.

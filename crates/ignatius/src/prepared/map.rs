@@ -66,7 +66,7 @@ pub struct PreparedMap {
 enum Tables {
     Labels(Box<EvenMap>),
     Landmarks(Landmarks),
-    /// The grid is tiny or free, so the plain search is as fast as any.
+    /// The grid is tiny, free or open, so the plain search is as fast as any.
     None,
 }
 
@@ -112,7 +112,8 @@ impl Solver {
         Reporter::lend(&mut self.search, |reporter| {
             let components = Components::new(grid.model()?, grid.graph()?, &reporter.stage(0.03))?;
             let tables = match EvenMap::new(grid, &reporter.stage(1.0))? {
-                Some(even) => Tables::Labels(Box::new(even)),
+                Some(even) if even.is_quicker() => Tables::Labels(Box::new(even)),
+                Some(_) => Tables::None,
                 None => placement::place(grid, &components, reporter)?
                     .map_or(Tables::None, Tables::Landmarks),
             };

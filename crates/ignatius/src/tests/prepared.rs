@@ -161,10 +161,10 @@ fn landmarks_spare_most_of_the_search_and_outlast_walls() {
 fn open_ground_with_scattered_walls_gives_up_its_labels_early() {
     let (dice, solver) = (&mut Dice(3), &mut Solver::new());
     let mut world = scenes::plain(200, 200, |_, _| (dice.below(80) > 0).then_some(1));
-    for moves in ["four", "eight"] {
+    for (moves, expected) in [("four", "plain search"), ("eight", "jump points")] {
         world.moves = moves;
         let map = scenes::grid(&world, Kind::U8).prepare().unwrap();
-        assert_eq!(method(&map), "jump points", "{moves}");
+        assert_eq!(method(&map), expected);
         check(&map, solver, &world, dice, moves);
     }
 }
