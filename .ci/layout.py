@@ -108,7 +108,9 @@ def python_imports(folder: Path) -> Imports:
                     is_stub = (module / f"{name.name}.pyi").exists()
                     yield None if is_stub else file_of(module / name.name) or file_of(module)
 
-    return {file: set(filter(None, imported(file))) for file in folder.rglob("*.py")}
+    # The benchmark keeps an environment of other people's packages in its folder.
+    files = (file for file in folder.rglob("*.py") if ".venv" not in file.parts)
+    return {file: set(filter(None, imported(file))) for file in files}
 
 
 def module_imports(folder: Path) -> Imports:

@@ -28,6 +28,8 @@ jobs:
 
       - if: matrix.package == 'rust'
         run: cargo test --workspace --locked --no-fail-fast
+      - name: Test the engines at full depth
+        run: cargo test --package ignatius --lib --all-features --locked --profile thorough
 
       - if: matrix.package == 'python'
         uses: actions/setup-python@v6
