@@ -28,7 +28,7 @@ jobs:
 
       - if: matrix.package == 'rust'
         run: cargo test --workspace --locked --no-fail-fast
-      - name: Test the engines at full depth
+      - if: matrix.package == 'rust'
         run: cargo test --package ignatius --lib --all-features --locked --profile thorough
 
       - if: matrix.package == 'python'
