@@ -1,6 +1,5 @@
 //! `ignatius solve`, run as a user runs it.
 
-use crate::binary;
 use crate::judge::support::{self, FAMILIES, ignatius, run, spawn};
 use serde_json::{Value, json};
 use std::fs;
@@ -102,7 +101,7 @@ fn a_closed_output_ends_the_run_quietly_though_the_input_stays_open() {
 fn a_full_disk_is_an_error() {
     for line in ["solve", "solve --threads 1", "generate open"] {
         let mut command = Command::new("sh");
-        command.args(["-c", &format!("\"$0\" {line} >/dev/full"), binary()]);
+        command.args(["-c", &format!("\"$0\" {line} >/dev/full"), crate::binary()]);
         let result = run(command, "1 1\n.\n");
         assert!(result.stderr.contains("cannot write"), "{}", result.stderr);
         assert_eq!(result.code, Some(2));
@@ -126,7 +125,7 @@ fn running_out_of_memory_is_an_error() {
              (ulimit -v 96000; \"$0\" solve --threads 1 --method {method})"
         );
         let mut command = Command::new("sh");
-        command.args(["-c", &script, binary()]);
+        command.args(["-c", &script, crate::binary()]);
         let result = run(command, "");
         assert!(
             result.stderr.contains("memory"),
