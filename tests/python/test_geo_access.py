@@ -140,6 +140,10 @@ def test_mistakes_are_named():
     ]:
         with pytest.raises((ValueError, TypeError), match=re.escape(words)):
             geo.field(cost, clinics, **keywords)
+    for nothing in None, shapely.Point():
+        lacking = clinics.set_geometry([clinics.geometry[0], nothing, clinics.geometry[2]])
+        with pytest.raises(ValueError, match="'Norhaven' has no geometry; skip_outside"):
+            geo.field(cost, lacking, id_field="name")
     with pytest.raises(ValueError, match="give a point for each stop"):
         geo.route(cost, clinics[:1], clinics[1:], via=layer("reserves"))
 

@@ -154,7 +154,8 @@ def _links_in_rows(links: NDArray[Any], shape: Shape) -> tuple[tuple[Place, Plac
         )
     columns = ends.astype(np.int64).T.tolist()
     starts, goals = zip(*columns[:axes], strict=True), zip(*columns[axes:], strict=True)
-    return tuple(zip(starts, goals, costs.tolist(), strict=True))
+    # Unlike `tuple(zip(...))`, a loop in Python heeds Ctrl-C.
+    return tuple(link for link in zip(starts, goals, costs.tolist(), strict=True))
 
 
 def for_size(rules: Rules, height: int, width: int) -> Rules:

@@ -27,6 +27,7 @@ class Entry(NamedTuple):
     """Those that are on the raster."""
     positions: NDArray[np.float64] = NO_POINTS
     """Exactly where it is, in rows and columns, if it is no line or area."""
+    has_geometry: bool = True
 
 
 class Locator:
@@ -51,7 +52,8 @@ class Locator:
 
     def entries(self, listing: Listing) -> list[Entry]:
         if isinstance(listing.places, list):
-            return [Entry(*self.placement.frame.footprint(parts)) for parts in self.shapes(listing)]
+            footprint = self.placement.frame.footprint
+            return [Entry(*footprint(parts), bool(parts)) for parts in self.shapes(listing)]
         positions, cells, is_inside = self.placement.locate(self.converted(listing.places))
         return [
             Entry(cells[at : at + inside], positions[at : at + 1])

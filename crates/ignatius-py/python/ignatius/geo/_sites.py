@@ -117,6 +117,10 @@ class Finder:
         if outside := [number for number, cells in enumerate(sites.cells) if not len(cells)]:
             fault = f"{sites.named(outside)} is outside {placement.extent()}"
             fault += _hint(placement, listing, outside[0]) if listing else ""
+            if empty := [number for number in outside if not entries[number].has_geometry]:
+                fault = f"{sites.named(empty)} has no geometry"
+                if more := len(outside) - len(empty):
+                    fault += f" ({more} more: outside the raster)"
             if len(outside) == len(ids):
                 raise ValueError(fault)
             if not self.skip_outside:
