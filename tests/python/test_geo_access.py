@@ -89,10 +89,13 @@ def test_villages_to_markets(is_chunked):
     assert [*found.index] == [*zip(expected["from"], expected.to, strict=True)]
     np.testing.assert_allclose(found, expected.cost, rtol=1e-14)
     assert 10 < np.isfinite(found).sum() < 70
-    if not is_chunked:
-        lines = geo.network(*sets, id_field="name", budget=90, **travel(), **slopes)
-        written = geopandas.read_file("a.gpkg").sort_values(["from", "to"], ignore_index=True)
-        assert lines.geom_equals(written).all()
+    lines = geo.network(*sets, id_field="name", budget=90, **travel(), **slopes)
+    written = geopandas.read_file("a.gpkg").sort_values(["from", "to"], ignore_index=True)
+    # In chunks, the choice among equal routes may differ.
+    assert is_chunked or lines.geom_equals(written).all()
+    assert lines.interpolate(0).geom_equals(written.interpolate(0)).all()
+    measures = ["cost", "length"]
+    np.testing.assert_allclose(lines[measures], written[measures], rtol=1e-12)
 
 
 @pytest.mark.parametrize(

@@ -76,9 +76,7 @@ class Chunked:
         return whole
 
     def costs(self, sets: Sets) -> NDArray[np.float64]:
-        is_towards = len(sets.goals) < len(sets.starts)
-        own, others = (sets.goals, sets.starts) if is_towards else (sets.starts, sets.goals)
-        options = {"budget": sets.budget, "direction": "towards" if is_towards else "from"}
+        is_towards, own, others, options = _from_smaller(sets)
         cells, firsts = np.concatenate(others), np.cumsum([0, *map(len, others[:-1])])
         lines = [
             _costs_at(self._grid.search_to(site, others, False, options), cells) for site in own
@@ -87,11 +85,14 @@ class Chunked:
         return np.ascontiguousarray(costs.T if is_towards else costs)
 
     def routes(self, sets: Sets, wanted: NDArray[np.bool_]) -> list[tuple[int, int, Path]]:
-        found, goals, options = [], sets.goals, {"budget": sets.budget}
-        for a, start in enumerate(sets.starts):
-            if ends := np.flatnonzero(wanted[a]).tolist():
-                search = self._grid.search_to(start, [goals[b] for b in ends], True, options)
-                found += [(a, b, path) for b in ends if (path := self._path(search, goals[b]))]
+        is_towards, own, others, options = _from_smaller(sets)
+        found = []
+        for a, site in enumerate(own):
+            if ends := np.flatnonzero(wanted[:, a] if is_towards else wanted[a]).tolist():
+                search = self._grid.search_to(site, [others[b] for b in ends], True, options)
+                for b in ends:
+                    if path := self._path(search, others[b], is_towards):
+                        found.append((b, a, path) if is_towards else (a, b, path))
         return found
 
     def corridor(
@@ -113,16 +114,26 @@ class Chunked:
         has_route = min(_costs_at(outwards, goals)) < math.inf
         return costs if limit is None else da.where(costs <= limit, costs, np.nan), has_route
 
-    def _path(self, search: Search, goals: Cells) -> Path | None:
+    def _path(self, search: Search, goals: Cells, is_towards: bool = False) -> Path | None:
+        """In a search towards its sources, `goals` are starts, and the path has no times."""
         costs = _costs_at(search, goals)
         if (cost := min(costs)) == math.inf:
             return None
-        cells = search.route_to(goals[costs.index(cost)])
+        cells = search.route_to(goals[costs.index(cost)])[:: -1 if is_towards else 1]
         kind = np.float64 if isinstance(cost, float) else np.int64 if cost < 1 << 63 else np.uint64
         ends = [*map(tuple, cells.tolist())]
         moves = filter(None, map(self._plan.move_between, ends, ends[1:]))
         length = math.fsum(length for _, length in moves)
-        return Path(cost, length, cells, np.array(search.costs_at(cells), kind))
+        times = [] if is_towards else search.costs_at(cells)
+        return Path(cost, length, cells, np.array(times, kind))
+
+
+def _from_smaller(sets: Sets) -> tuple[bool, list[Cells], list[Cells], dict[str, Any]]:
+    """Whether the goals are the smaller set; that set, the other, and the searches' options."""
+    is_towards = len(sets.goals) < len(sets.starts)
+    own, others = (sets.goals, sets.starts) if is_towards else (sets.starts, sets.goals)
+    options = {"budget": sets.budget, "direction": "towards" if is_towards else "from"}
+    return is_towards, own, others, options
 
 
 def _joined(first: Path, second: Path) -> Path:
