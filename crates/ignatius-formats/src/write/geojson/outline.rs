@@ -182,8 +182,8 @@ mod tests {
     }
 
     #[test]
-    fn small_rasters_give_simple_rings_of_the_right_area() {
-        for bits in (0..1_u32 << 16).step_by(13) {
+    fn every_small_raster_gives_simple_rings_of_the_right_area() {
+        for bits in 0..1_u32 << 16 {
             let mut outliner = Outliner::default();
             for row in 0..4 {
                 outliner.push_row((0..4).map(|col| i64::from(bits >> (4 * row + col) & 1)));
