@@ -212,6 +212,22 @@ def test_ctrl_c_stops_a_call(slow, call):
 
 
 @needs_timer
+def test_a_signal_handlers_edits_outlast_a_long_edit():
+    expected = np.random.default_rng(0).integers(1, 9, (2000, 2000))
+    grid, is_dear, edited = ignatius.Grid(expected), expected > 1, []
+    others = iter(np.argwhere(~is_dear).tolist())
+
+    def edit_another_cell():
+        edited.append(tuple(next(others)))
+        grid[edited[-1]] = 30
+
+    with alarms(edit_another_cell):
+        grid[is_dear] = 20
+    assert {grid[cell] for cell in edited} == {30}
+    assert (np.asarray(grid)[is_dear] == 20).all()
+
+
+@needs_timer
 def test_a_long_edit_is_made_whole_or_stopped_by_ctrl_c():
     weights = np.random.default_rng(0).integers(1, 9, (2000, 2000))
     grid, is_dear, calls = ignatius.Grid(weights), weights > 1, []

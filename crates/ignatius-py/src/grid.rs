@@ -65,7 +65,8 @@ impl Grid {
         edits: &[T],
         edit: impl Fn(&mut ignatius::Grid, &[T]) -> Result<(), Error> + Sync,
     ) -> PyResult<()> {
-        let mut copy = ignatius::Grid::clone(&lock(py, &self.history).grid(py));
+        let before = self.snapshot(py);
+        let mut copy = ignatius::Grid::clone(&before);
         detach(py, || {
             edits.chunks(PART).try_for_each(|part| {
                 count_work(PART_UNITS)?;
@@ -73,7 +74,12 @@ impl Grid {
             })
         })?
         .map_err(raise)?;
-        lock(py, &self.history).change(py, |grid| *grid = copy);
+        let mut history = lock(py, &self.history);
+        if !Arc::ptr_eq(&before, &history.grid(py)) {
+            // The copy lacks what a signal handler has edited meanwhile. Other threads wait for Python's lock.
+            return history.change(py, |grid| edit(grid, edits)).map_err(raise);
+        }
+        history.change(py, |grid| *grid = copy);
         Ok(())
     }
 
