@@ -42,12 +42,8 @@ struct Ways {
 /// The places in a list of [`Ways`] of those that leave one region.
 fn ways_from(ways: &[(u16, Region)], number: u16) -> std::ops::Range<usize> {
     let first = ways.partition_point(|way| way.0 < number);
-    first
-        ..first
-            + ways[first..]
-                .iter()
-                .take_while(|way| way.0 == number)
-                .count()
+    let own = ways[first..].iter().take_while(|way| way.0 == number);
+    first..first + own.count()
 }
 
 #[derive(Clone, Default)]
