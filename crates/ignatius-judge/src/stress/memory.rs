@@ -18,7 +18,7 @@ const RUNAWAY_MARGIN: u64 = 256 << 20;
 #[derive(Clone, Default)]
 pub struct Peak {
     pub bytes: u64,
-    /// The executable of the largest process that a sample caught.
+    /// The executable of the largest process, if a sample caught the run over the limit.
     pub executable: Option<PathBuf>,
     pub runtime: Option<Runtime>,
 }
@@ -89,6 +89,10 @@ impl Meter {
     /// The peak, given the system's account of the finished processes.
     pub fn finish(self, accounted: u64) -> Peak {
         let mut peak = self.sampled();
+        // The account names nobody, and the samples may have missed the process that it tells of.
+        if peak.bytes <= peak.allowed(self.limit) {
+            peak.executable = None;
+        }
         if accounted > self.inherited {
             peak.bytes = peak.bytes.max(accounted);
         }
@@ -139,6 +143,13 @@ mod tests {
     fn our_own_size_is_not_charged_to_the_program() {
         let peak = |accounted: u64| meter(50, &[("a.out", 3)]).0.finish(accounted << 20);
         assert_eq!((peak(49).bytes >> 20, peak(80).bytes >> 20), (3, 80));
+    }
+
+    #[test]
+    fn only_a_program_that_was_seen_over_the_limit_is_named() {
+        let named = |processes| meter(1, processes).0.finish(80 << 20).executable;
+        assert_eq!(named(&[("cc", 70), ("a.out", 9)]), Some("cc".into()));
+        assert_eq!(named(&[("cc", 2), ("a.out", 9)]), None);
     }
 
     #[test]

@@ -38,12 +38,10 @@ fn children(id: u32) -> Vec<u32> {
 }
 
 fn sample(id: u32) -> Option<Sample> {
-    // In this order, an `exec` in between cannot charge the new program's memory to the old one.
-    let status = status(id)?;
-    Some(Sample {
-        executable: fs::read_link(format!("/proc/{id}/exe")).ok()?,
-        resident: bytes(&status, "VmRSS:")?,
-        peak: bytes(&status, "VmHWM:")?,
+    let executable = || fs::read_link(format!("/proc/{id}/exe")).ok();
+    Sample::take(executable, || {
+        let status = status(id)?;
+        Some((bytes(&status, "VmRSS:")?, bytes(&status, "VmHWM:")?))
     })
 }
 

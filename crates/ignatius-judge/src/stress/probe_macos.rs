@@ -3,10 +3,11 @@
 use super::usage::Sample;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 
 /// The most bytes that a child forked now can have before it becomes another program.
 pub fn inheritance() -> Option<u64> {
-    Some(sample(std::process::id() as libc::pid_t)?.resident)
+    resident(std::process::id() as libc::pid_t)
 }
 
 /// The processes in the group that the program leads, where no stranger is.
@@ -22,19 +23,23 @@ pub fn samples(program: u32, _strangers: &[i32]) -> Vec<Sample> {
 }
 
 fn sample(id: libc::pid_t) -> Option<Sample> {
+    // The system tells the true peak only once the process has ended.
+    Sample::take(|| executable(id), || resident(id).map(|now| (now, now)))
+}
+
+fn resident(id: libc::pid_t) -> Option<u64> {
     // SAFETY: the struct holds only integers.
     let mut task: libc::proc_taskinfo = unsafe { std::mem::zeroed() };
     let size = size_of_val(&task) as libc::c_int;
     // SAFETY: the buffer is live, and has `size` bytes.
     let filled =
         unsafe { libc::proc_pidinfo(id, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size) };
+    (filled == size).then_some(task.pti_resident_size)
+}
+
+fn executable(id: libc::pid_t) -> Option<PathBuf> {
     let mut path = [0_u8; libc::PROC_PIDPATHINFO_MAXSIZE as usize];
     // SAFETY: the buffer is live, and its length goes with it.
     let length = unsafe { libc::proc_pidpath(id, path.as_mut_ptr().cast(), path.len() as u32) };
-    (filled == size && length > 0).then(|| Sample {
-        executable: OsStr::from_bytes(&path[..length as usize]).into(),
-        resident: task.pti_resident_size,
-        // The system tells the true peak only once the process has ended.
-        peak: task.pti_resident_size,
-    })
+    (length > 0).then(|| OsStr::from_bytes(&path[..length as usize]).into())
 }

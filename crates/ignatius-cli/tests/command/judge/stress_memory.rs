@@ -41,8 +41,10 @@ fn a_solution_of_80_mb_fails_however_it_is_started() {
         let result = stress(&[], script);
         let peak = mib_after("too much memory: a peak of ", &result);
         assert!((76.0..90.0).contains(&peak), "{script}: {peak}");
-        let end = "of 32 MiB allowed, in \"hog\"; --memory-limit sets the limit\n";
-        assert!(result.stdout.ends_with(end), "{}", result.stdout);
+        // It is large so briefly that no sample may catch it, and then nobody is named.
+        let report = result.stdout.replace(", in \"hog\"", "");
+        let end = "of 32 MiB allowed; --memory-limit sets the limit\n";
+        assert!(report.ends_with(end), "{}", result.stdout);
         assert_eq!(result.code, Some(1));
     }
 }
@@ -86,8 +88,10 @@ fn the_failure_is_shrunk() {
 #[test]
 fn a_runaway_is_stopped_even_as_an_orphan() {
     for script in ["./hog 0", "(setsid ./hog 0 &); sleep 600"] {
-        let peak = mib_after("too much memory: stopped at ", &stress(&[], script));
+        let result = stress(&[], script);
+        let peak = mib_after("too much memory: stopped at ", &result);
         assert!(peak > 280.0, "{script}: {peak}");
+        assert!(result.stdout.contains(", in \"hog\";"), "{}", result.stdout);
     }
 }
 
