@@ -162,6 +162,18 @@ def test_one_geopackage_takes_the_matrix_the_network_and_the_corridors(way):
             np.testing.assert_array_equal(inside, np.isfinite(gdal_cells("c.tif")))
 
 
+def test_a_network_with_no_route_has_the_columns_of_any_other():
+    job = ["matrix", *TIMED, "--sites", "s.csv", "--corridors", "4%"]
+    run(*job, "-o", "a.gpkg")
+    run(*job, "--budget", 0, "-o", "b.gpkg")
+    for name in ("costs", "routes", "corridors"):
+        full, bare = (pyogrio.read_info(path, layer=name) for path in ("a.gpkg", "b.gpkg"))
+        assert full["features"] > 0
+        assert bare["features"] == (full["features"] if name == "costs" else 0)
+        for key in ("fields", "dtypes"):
+            assert bare[key].tolist() == full[key].tolist()
+
+
 @pytest.mark.parametrize("flags", [[], ["--charge-start", "--float32"], SLOPES])
 def test_blocks_give_the_same_corridor_contours_and_catchments(flags):
     found = []

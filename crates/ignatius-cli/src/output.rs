@@ -204,11 +204,9 @@ impl Staged {
         }
     }
 
-    /// Makes a layer a plain table, with no geometry.
-    pub fn make_table(&mut self) {
-        self.layer
-            .iter_mut()
-            .for_each(|(_, layer)| layer.is_table = true);
+    /// The layer, if this is one.
+    pub fn layer(&mut self) -> Option<&mut LayerDraft> {
+        self.layer.as_mut().map(|(_, layer)| layer)
     }
 
     /// Has a side file removed when this one takes its name.

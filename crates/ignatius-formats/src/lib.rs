@@ -65,7 +65,7 @@ pub use write::cost_rows::{CostRows, FieldRows};
 pub use write::esri::PrjChange;
 pub use write::geojson::GeoJson;
 pub use write::geopackage::{GeoPackage, LayerDraft};
-pub use write::matrix::{MatrixWriter, NetworkWriter};
+pub use write::matrix::{MatrixWriter, NetworkPart, NetworkWriter};
 pub use write::summary::{Amounts, write_summary};
 
 /// Reads files that list cells of a map: queries, links and routes to price.

@@ -53,6 +53,27 @@ impl<'a, W: Write> MatrixWriter<'a, W> {
     }
 }
 
+/// What a [`NetworkWriter`] has written of each pair of sites.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum NetworkPart {
+    /// A plain table, whose features have no geometry.
+    Costs,
+    /// Lines, with their costs and lengths.
+    Routes,
+    /// Outlines, with the least cost and the most.
+    Corridors,
+}
+
+impl NetworkPart {
+    pub(crate) fn columns(self) -> &'static [&'static str] {
+        match self {
+            Self::Costs => &["from", "to", "cost"],
+            Self::Routes => &["from", "to", "cost", "length"],
+            Self::Corridors => &["from", "to", "least", "cost"],
+        }
+    }
+}
+
 /// Writes a collection with a feature for each pair of sites: their route, their corridor, or only their cost.
 pub struct NetworkWriter<'a, W> {
     out: W,

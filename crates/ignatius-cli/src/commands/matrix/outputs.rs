@@ -11,7 +11,7 @@ use crate::target::{self, Kind, Target};
 use anyhow::{Context, Result, ensure};
 use ignatius::Cost;
 use ignatius_draw::TimedWalk;
-use ignatius_formats::{GeoJson, Map, MatrixWriter, NetworkWriter, Site};
+use ignatius_formats::{GeoJson, Map, MatrixWriter, NetworkPart, NetworkWriter, Site};
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -169,7 +169,7 @@ impl Outputs<'_> {
                     overlay::title(self.args.title.as_deref(), subject, name),
                 )?
             }
-            Some((target, _)) => target.stage_features(geojson, |out| {
+            Some((target, _)) => stage_part(target, NetworkPart::Routes, geojson, |out| {
                 let mut writer = NetworkWriter::new(out, geojson, ids, &mut Reporter::writing())?;
                 staged = self.solve(
                     matrix,
@@ -189,14 +189,23 @@ impl Outputs<'_> {
         };
         staged.extend(network);
         if let Some((target, excess)) = self.corridors {
-            staged.extend(target.stage_features(geojson, |out| {
-                let mut writer = NetworkWriter::new(out, geojson, ids, &mut Vec::new())?;
-                for (pair, least) in joined {
-                    let costs = [least, excess.limit(least)].map(Cost::to_f64);
-                    writer.write_corridor(pair, &*matrix.corridor(pair, least, excess)?, costs)?;
-                }
-                Ok(writer.finish()?)
-            })?);
+            staged.extend(stage_part(
+                target,
+                NetworkPart::Corridors,
+                geojson,
+                |out| {
+                    let mut writer = NetworkWriter::new(out, geojson, ids, &mut Vec::new())?;
+                    for (pair, least) in joined {
+                        let costs = [least, excess.limit(least)].map(Cost::to_f64);
+                        writer.write_corridor(
+                            pair,
+                            &*matrix.corridor(pair, least, excess)?,
+                            costs,
+                        )?;
+                    }
+                    Ok(writer.finish()?)
+                },
+            )?);
         }
         output::commit(staged)
     }
@@ -211,7 +220,7 @@ impl Outputs<'_> {
     ) -> Result<Vec<Staged>> {
         let Target { path, layer, .. } = self.table;
         if layer.is_some() {
-            let mut staged = self.table.stage_features(geojson, |out| {
+            return stage_part(self.table, NetworkPart::Costs, geojson, |out| {
                 let mut table = NetworkWriter::new(out, geojson, ids, &mut Vec::new())?;
                 self.fill(
                     matrix,
@@ -221,9 +230,7 @@ impl Outputs<'_> {
                     routes,
                 )?;
                 Ok(table.finish()?)
-            })?;
-            staged.iter_mut().for_each(Staged::make_table);
-            return Ok(staged);
+            });
         }
         let as_csv = |out: &mut dyn Write| {
             let mut table = MatrixWriter::new(out, ids)?;
@@ -279,4 +286,18 @@ impl Outputs<'_> {
         }
         of_tree.map_or(Ok(()), |sink| matrix.route_tree(&kept, sink))
     }
+}
+
+/// Stages the features that `fill` writes, which are this `part` of the network.
+fn stage_part(
+    target: Target,
+    part: NetworkPart,
+    geojson: &GeoJson,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<Vec<Staged>> {
+    let mut staged = target.stage_features(geojson, fill)?;
+    for layer in staged.iter_mut().filter_map(Staged::layer) {
+        layer.part = Some(part);
+    }
+    Ok(staged)
 }

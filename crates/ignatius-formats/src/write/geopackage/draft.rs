@@ -3,6 +3,7 @@
 use crate::crs::Crs;
 use crate::error::{OrInvalid, Result};
 use crate::write::geojson::{GeoJson, Geometry};
+use crate::write::matrix::NetworkPart;
 use serde::Deserialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::Value;
@@ -15,8 +16,8 @@ use std::io::{BufRead, BufReader, Seek};
 pub struct LayerDraft {
     /// What it will be called.
     pub name: String,
-    /// It is a plain table, whose features have no geometry.
-    pub is_table: bool,
+    /// If it is a part of a network, it gets that part's columns even when no pair has a route.
+    pub part: Option<NetworkPart>,
     pub(super) system: Option<Crs>,
     features: File,
 }
@@ -26,7 +27,7 @@ impl GeoJson<'_> {
     pub fn layer(&self, name: &str, features: File) -> LayerDraft {
         LayerDraft {
             name: name.to_owned(),
-            is_table: false,
+            part: None,
             system: self.system(),
             features,
         }
@@ -41,6 +42,10 @@ pub(super) struct Feature {
 }
 
 impl LayerDraft {
+    pub(super) fn is_table(&self) -> bool {
+        self.part == Some(NetworkPart::Costs)
+    }
+
     /// We write each feature on a line of its own, between a first and a last line.
     pub(super) fn each(&self, mut take: impl FnMut(Feature) -> Result<()>) -> Result<()> {
         let mut file = &self.features;

@@ -100,13 +100,13 @@ impl GeoPackage {
         let (database, name) = (&self.0, &layer.name);
         self.check_layer(name)?;
         self.remove(name)?;
-        let system = layer.system.as_ref().filter(|_| !layer.is_table);
+        let system = layer.system.as_ref().filter(|_| !layer.is_table());
         let system = system.map_or(Ok(NO_SYSTEM), |system| self.id_of(system))?;
         let schema = Schema::of(layer)?;
         schema.write(database, layer, system)?;
         let [left, right, bottom, top] =
             [0, 1, 2, 3].map(|side| schema.envelope.map(|it| it[side]));
-        let kind = if layer.is_table {
+        let kind = if layer.is_table() {
             "attributes"
         } else {
             "features"
@@ -116,9 +116,9 @@ impl GeoPackage {
                  (table_name, data_type, identifier, description, last_change, min_x, min_y, max_x, max_y, srs_id)
              VALUES (?1, ?2, (SELECT ?1 WHERE NOT EXISTS (SELECT 1 FROM gpkg_contents WHERE identifier = ?1)),
                  ?3, strftime('%Y-%m-%dT%H:%M:%fZ', 'now'), ?4, ?5, ?6, ?7, ?8)",
-            params![name, kind, MARK, left, bottom, right, top, Some(system).filter(|_| !layer.is_table)],
+            params![name, kind, MARK, left, bottom, right, top, Some(system).filter(|_| !layer.is_table())],
         )?;
-        if !layer.is_table {
+        if !layer.is_table() {
             let register = "INSERT INTO gpkg_geometry_columns VALUES (?1, ?2, ?3, ?4, 0, 0)";
             database.execute(
                 register,

@@ -4,6 +4,7 @@ use super::draft::{Feature, LayerDraft};
 use crate::error::{OrInvalid, Result};
 use crate::sqlite::identifier;
 use crate::write::geojson::Geometry;
+use crate::write::matrix::NetworkPart;
 use geozero::wkb::{WkbDialect, WkbWriter};
 use geozero::{CoordDimensions, GeomProcessor};
 use rusqlite::types::Value as Sql;
@@ -27,8 +28,16 @@ pub struct Schema {
 
 impl Schema {
     pub fn of(layer: &LayerDraft) -> Result<Self> {
+        let known = layer.part.map_or(&[][..], NetworkPart::columns);
+        let kind = |name| {
+            if MEASURES.contains(name) {
+                "REAL"
+            } else {
+                "TEXT"
+            }
+        };
         let mut schema = Self {
-            columns: Vec::new(),
+            columns: Vec::from_iter(known.iter().map(|name| (name.to_string(), kind(name)))),
             geometry: None,
             envelope: None,
         };
@@ -87,7 +96,7 @@ impl Schema {
 
     /// Makes the table, and fills it with geometries in the system that has this id.
     pub fn write(&self, database: &Connection, layer: &LayerDraft, system: i32) -> Result<()> {
-        let geometry = (!layer.is_table).then(|| (GEOMETRY_COLUMN, self.geometry_type()));
+        let geometry = (!layer.is_table()).then(|| (GEOMETRY_COLUMN, self.geometry_type()));
         let columns = Vec::from_iter(
             geometry
                 .into_iter()
@@ -113,7 +122,7 @@ impl Schema {
                  geometry,
              }| {
                 let mut row = Vec::new();
-                if !layer.is_table {
+                if !layer.is_table() {
                     let blob = geometry
                         .map(|geometry| blob_of(&geometry, system))
                         .transpose();
