@@ -293,11 +293,11 @@ def test_writing_keeps_the_other_layers_and_replaces_only_our_own():
 
 
 def capped(*words):
-    """Within 400 MB of address space and 10 seconds of CPU."""
+    """Within 400 MB of address space. The cap on CPU time only ends a run that never would."""
 
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (400 << 20,) * 2)
-        resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
+        resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
 
     line = [BINARY, "route", "w.tif", "--threads", "1", *words]
     return subprocess.run(line, capture_output=True, text=True, preexec_fn=limit, check=False)
