@@ -292,12 +292,12 @@ def test_writing_keeps_the_other_layers_and_replaces_only_our_own():
     assert Path("text.gpkg").read_text().startswith("my notes")
 
 
-def capped(*words):
-    """Within 400 MB of address space. The cap on CPU time only ends a run that never would."""
+def capped(*words, seconds=10):
+    """Within 400 MB of address space and so many seconds of CPU."""
 
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (400 << 20,) * 2)
-        resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
 
     line = [BINARY, "route", "w.tif", "--threads", "1", *words]
     return subprocess.run(line, capture_output=True, text=True, preexec_fn=limit, check=False)
@@ -348,7 +348,8 @@ def test_many_shapes_that_overlap_take_little_memory():
     save("w.tif", np.ones((3000, 40), "uint8"))
     cover = on_map(shapely.box(-1, -1, 41, 3001))
     write("s.shp", [cover] * 10_000)
-    assert capped("--burn", "s.shp=2", "--cost-only").returncode == 0
+    # This is real work, which a debug build does nearly ten times as slowly.
+    assert capped("--burn", "s.shp=2", "--cost-only", seconds=60).returncode == 0
 
 
 def test_polygon_sites_have_gdals_cells_in_every_format():
