@@ -189,23 +189,15 @@ impl Outputs<'_> {
         };
         staged.extend(network);
         if let Some((target, excess)) = self.corridors {
-            staged.extend(stage_part(
-                target,
-                NetworkPart::Corridors,
-                geojson,
-                |out| {
-                    let mut writer = NetworkWriter::new(out, geojson, ids, &mut Vec::new())?;
-                    for (pair, least) in joined {
-                        let costs = [least, excess.limit(least)].map(Cost::to_f64);
-                        writer.write_corridor(
-                            pair,
-                            &*matrix.corridor(pair, least, excess)?,
-                            costs,
-                        )?;
-                    }
-                    Ok(writer.finish()?)
-                },
-            )?);
+            let fill = |out: &mut dyn Write| {
+                let mut writer = NetworkWriter::new(out, geojson, ids, &mut Vec::new())?;
+                for (pair, least) in joined {
+                    let costs = [least, excess.limit(least)].map(Cost::to_f64);
+                    writer.write_corridor(pair, &*matrix.corridor(pair, least, excess)?, costs)?;
+                }
+                Ok(writer.finish()?)
+            };
+            staged.extend(stage_part(target, NetworkPart::Corridors, geojson, fill)?);
         }
         output::commit(staged)
     }
